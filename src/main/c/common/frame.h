@@ -1,0 +1,38 @@
+/* The one encoding of messages, launch specs and exit records. docs/formats.md describes it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define PROTOCOL_VERSION "1"
+
+/* A frame that was read. Every field ends in a NUL, and `fields` ends in NULL, so it can serve as an argv. */
+struct frame {
+    const char *kind;
+    size_t count;
+    char **fields;
+    size_t *sizes;
+    void *storage;
+};
+
+/* False at the end of the stream, and for a frame that is cut short or malformed. */
+bool frame_read(int fd, struct frame *frame);
+void frame_free(struct frame *frame);
+bool frame_is(const struct frame *frame, const char *kind, size_t least_fields);
+
+/* Frames being written. Start from all zeroes. */
+struct frames {
+    char *bytes;
+    size_t size, capacity, last_start;
+};
+
+void frames_begin(struct frames *frames, const char *kind);
+void frames_add(struct frames *frames, const char *string);
+void frames_add_bytes(struct frames *frames, const void *bytes, size_t size);
+void frames_add_number(struct frames *frames, long long number);
+
+/* Writes the frames and frees them. A closed socket gives false, never SIGPIPE. */
+bool frames_send(struct frames *frames, int fd);
+
+/* Sends one frame of at most one field. */
+bool frame_send(int fd, const char *kind, const char *field_or_null);

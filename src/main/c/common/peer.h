@@ -1,0 +1,14 @@
+/* Unix sockets between berth's processes. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Connects to a socket whose path has any length. Gives -1 and errno on failure; EPERM if a stranger listens. */
+int peer_connect(const char *path);
+
+/* Whether the other end is this user or root. */
+bool peer_is_trusted(int socket);
+
+/* Passes standard input, output and error from a relay to a shepherd. */
+bool peer_send_streams(int socket);
+bool peer_receive_streams(int socket, int streams[3]);

@@ -1,0 +1,65 @@
+/* Finds a target's socket without a JVM. berth.service.Target follows the same rule: change both or neither. */
+#include "relay.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+enum { MACHINE_KEY_SIZE = 12 };
+
+static const char *variable(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static const char *state_root(void) {
+    const char *folder;
+    if ((folder = variable("BERTH_HOME"))) {
+        if (*folder != '/') die("BERTH_HOME must be an absolute path, not %s", folder);
+        return folder;
+    }
+    if ((folder = variable("XDG_STATE_HOME")) && *folder == '/') return text("%s/berth", folder);
+    if ((folder = variable("HOME")) && *folder == '/') return text("%s/.local/state/berth", folder);
+    die("set HOME or BERTH_HOME, so that berth knows where to keep its queue");
+}
+
+static const char *machine_key(void) {
+    static char id[MACHINE_KEY_SIZE + 1];
+    int file = open("/etc/machine-id", O_RDONLY | O_CLOEXEC);
+    bool has_id = file >= 0 && read(file, id, MACHINE_KEY_SIZE) == MACHINE_KEY_SIZE;
+    if (file >= 0) close(file);
+    if (has_id) return id;
+    static struct utsname system;
+    uname(&system);
+    return system.nodename;
+}
+
+static bool is_site_file(const char *target) {
+    const char *dot = strrchr(target, '.');
+    if (strncmp(target, "ssh://", 6) == 0) return false;
+    return strchr(target, '/') || (dot && equal(dot, ".toml"));
+}
+
+/* FNV-1a. */
+static unsigned long long hash(const char *string) {
+    uint64_t value = 0xcbf29ce484222325;
+    while (*string) value = (value ^ (unsigned char)*string++) * 0x100000001b3;
+    return value;
+}
+
+struct service locate_service(void) {
+    const char *named = variable("BERTH_ON") ? variable("BERTH_ON") : "local";
+    const char *target = named, *key = name_of(named);
+    if (is_site_file(named)) {
+        if (!(target = realpath(named, NULL))) die("cannot read the site file %s: %s", named, strerror(errno));
+        key = text("site-%016llx", hash(target));
+    }
+    /* A job's socket holds only while BERTH_ON still names the job's target. */
+    const char *inherited = variable("BERTH_SOCKET");
+    if (inherited && equal(name_of(folder_of(inherited)), key)) return (struct service){target, inherited, true};
+    return (struct service){target, text("%s/%s/%s/socket", state_root(), machine_key(), key), false};
+}

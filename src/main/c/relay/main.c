@@ -1,0 +1,69 @@
+/*
+ * The relay is `berth`, and by symbolic links each of Slurm's commands.
+ *
+ * Slurm's commands are carried to the service, which parses and answers them, so no JVM starts on their path.
+ * berth's own commands go to a JVM, together with an exact description of the caller: a JVM alters its
+ * arguments, environment and limits before any Java code can read them.
+ */
+#include "relay.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Otherwise a socket could become descriptor 1, and be printed to. */
+static void open_missing_streams(void) {
+    for (int fd = 0; fd < 3; fd++) {
+        if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0) die("cannot open /dev/null");
+    }
+}
+
+static bool is_slurm_command(const char *word) {
+    return word && word[0] == 's' && !strchr(word, '/') &&
+           access(text("%s/libexec/commands/%s", release_folder(), word), F_OK) == 0;
+}
+
+static _Noreturn void exec_own_command(char **arguments) {
+    failure_status = 125;
+    struct frames caller = {0};
+    describe_caller(&caller, arguments);
+    int file = memfd_create("caller", 0);
+    if (file < 0 || !frames_send(&caller, file)) die("cannot describe the caller: %s", strerror(errno));
+    /* A shell starts background commands with SIGINT ignored, and a JVM would then never see it. */
+    signal(SIGINT, SIG_DFL);
+    exec_java("berth.cli.Main", (char *[]){text("/proc/self/fd/%d", file), NULL}, (char *[]){"LC_ALL=C.UTF-8", NULL});
+}
+
+/* For a shepherd, whose variables are the service's, and for a JVM, which sends the caller's. */
+static int start_service(void) {
+    program_invocation_short_name = "berth";
+    struct frame variables;
+    if (frame_read(0, &variables) && frame_is(&variables, "environment", 0)) environ = variables.fields;
+    struct service service = locate_service();
+    return connect_to_service(&service) < 0;
+}
+
+int main(int count, char **arguments) {
+    if (count < 1) return 1;
+    open_missing_streams();
+    const char *name = name_of(*arguments++);
+    if (equal(name, "start-service")) return start_service();
+    if (is_slurm_command(name)) return relay_command(name, arguments);
+
+    char **rest = arguments;
+    const char *target = NULL;
+    if (rest[0] && strncmp(rest[0], "--on=", 5) == 0) {
+        target = *rest++ + 5;
+    } else if (rest[0] && rest[1] && equal(rest[0], "--on")) {
+        target = rest[1];
+        rest += 2;
+    }
+    if (!is_slurm_command(rest[0])) exec_own_command(arguments);
+    if (target) setenv("BERTH_ON", target, 1);
+    program_invocation_short_name = rest[0];
+    return relay_command(rest[0], rest + 1);
+}

@@ -1,0 +1,109 @@
+/* Starts the service, with nothing of the caller's but the variables that say where berth's own files are. */
+#include "relay.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void make_folders(const char *path) {
+    if (mkdir(path, 0700) == 0 || errno == EEXIST) return;
+    if (errno == ENOENT) make_folders(folder_of(path));
+    if (mkdir(path, 0700) < 0 && errno != EEXIST) {
+        die("cannot create %s: %s. Set BERTH_HOME to a folder that you can write to.", path, strerror(errno));
+    }
+}
+
+/* Only saves starting many JVMs at once. The service's own lock is what keeps it single. */
+static int wait_for_turn(const struct service *service) {
+    char *root = folder_of(folder_of(folder_of(service->socket)));
+    make_folders(root);
+    int lock = open(text("%s/start.lock", root), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (lock >= 0) flock(lock, LOCK_EX);
+    return lock;
+}
+
+static void reset_limits(void) {
+    for (int resource = 0; resource <= RLIMIT_AS; resource++) {
+        struct rlimit limit;
+        getrlimit(resource, &limit);
+        rlim_t wanted = resource == RLIMIT_STACK ? 8 << 20 : resource == RLIMIT_CORE ? 0 : RLIM_INFINITY;
+        limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+        setrlimit(resource, &limit);
+    }
+    setpriority(PRIO_PROCESS, 0, 0);
+}
+
+static _Noreturn void become_service(const struct service *service, int report) {
+    setsid();
+    if (fork() != 0) _exit(0);
+    dup2(open("/dev/null", O_RDONLY), 0);
+    dup2(report, 1);
+    dup2(report, 2);
+    close_from(3);
+    reset_signals();
+    reset_limits();
+    umask(077);
+    if (chdir("/") < 0) die("cannot enter /: %s", strerror(errno));
+
+    char *environment[8] = {"LC_ALL=C.UTF-8", "MALLOC_ARENA_MAX=2", text("BERTH_ON=%s", service->target),
+                            text("BERTH_SOCKET=%s", service->socket)};
+    size_t count = 4;
+    for (const char **name = (const char *[]){"HOME", "BERTH_HOME", "XDG_CONFIG_HOME", NULL}; *name; name++) {
+        if (getenv(*name)) environment[count++] = text("%s=%s", *name, getenv(*name));
+    }
+    exec_java("berth.service.ServiceMain", (char *[]){NULL}, environment);
+}
+
+/* The service closes the pipe once it listens, or says on it why it cannot. Returns whether it said anything. */
+static bool start(const struct service *service) {
+    int report[2];
+    pid_t child;
+    if (pipe2(report, O_CLOEXEC) < 0 || (child = fork()) < 0) die("cannot start the service: %s", strerror(errno));
+    if (child == 0) become_service(service, report[1]);
+    close(report[1]);
+    waitpid(child, NULL, 0);
+    bool complained = false;
+    char words[4096];
+    for (ssize_t size; (size = read(report[0], words, sizeof words)) > 0; complained = true) write_all(2, words, size);
+    close(report[0]);
+    return complained;
+}
+
+/* A service started from inside a job would have the job's cores, and end with it. The shepherd is outside. */
+static void ask_shepherd_to_start(const struct service *service) {
+    const char *path = getenv("BERTH_SHEPHERD");
+    int shepherd = service->runs_this_job && path ? peer_connect(path) : -1;
+    if (shepherd < 0) return;
+    struct frame reply;
+    frame_send(shepherd, "start-service", NULL);
+    while (frame_read(shepherd, &reply)) frame_free(&reply);
+    close(shepherd);
+}
+
+static int try_to_connect(const struct service *service) {
+    int connection = peer_connect(service->socket);
+    if (connection < 0 && (errno == EPERM || errno == EACCES)) {
+        die("%s belongs to another user. Set BERTH_HOME to a folder of your own.", service->socket);
+    }
+    return connection;
+}
+
+int connect_to_service(const struct service *service) {
+    int connection = try_to_connect(service);
+    if (connection >= 0) return connection;
+    ask_shepherd_to_start(service);
+
+    int turn = wait_for_turn(service);
+    if ((connection = try_to_connect(service)) < 0) {
+        bool complained = start(service);
+        if ((connection = try_to_connect(service)) < 0 && complained) exit(failure_status);
+    }
+    close(turn);
+    return connection;
+}

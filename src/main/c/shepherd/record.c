@@ -1,0 +1,39 @@
+#include "shepherd.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+
+/* The file is made before anything runs, and only once: while it is absent, launching again is safe. */
+int open_record(const struct spec *spec) {
+    int record = open(spec->record_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (record < 0) die("cannot create %s: %s", spec->record_path, strerror(errno));
+    return record;
+}
+
+static long long microseconds(struct timeval time) {
+    return time.tv_sec * 1000000LL + time.tv_usec;
+}
+
+void write_record(int record, const char *cause, int wait_status, const char *failure_or_null) {
+    struct rusage used;
+    getrusage(RUSAGE_CHILDREN, &used);
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+
+    struct frames frames = {0};
+    frames_begin(&frames, "ended");
+    frames_add(&frames, PROTOCOL_VERSION);
+    frames_add(&frames, cause);
+    frames_add_number(&frames, WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 0);
+    frames_add_number(&frames, WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0);
+    frames_add_number(&frames, now.tv_sec * 1000LL + now.tv_nsec / 1000000);
+    frames_add_number(&frames, microseconds(used.ru_utime));
+    frames_add_number(&frames, microseconds(used.ru_stime));
+    frames_add_number(&frames, used.ru_maxrss);
+    frames_add(&frames, failure_or_null ? failure_or_null : "");
+    if (!frames_send(&frames, record)) die("cannot record how the step ended: %s", strerror(errno));
+}

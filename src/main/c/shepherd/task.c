@@ -1,0 +1,96 @@
+#include "shepherd.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_CPUS = 1 << 16 };
+
+static char *failed(const char *what, const char *path) {
+    return text("%s %s: %s", what, path, strerror(errno));
+}
+
+static char *write_script(const struct spec *spec) {
+    if (!spec->script) return NULL;
+    int file = open(spec->script_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0700);
+    bool written = file >= 0 && write_all(file, spec->script, spec->script_size) && close(file) == 0;
+    return written ? NULL : failed("cannot write", spec->script_path);
+}
+
+static char *open_streams(const struct spec *spec, int streams[3]) {
+    umask(spec->umask);
+    for (int i = 0; i < 3; i++) {
+        const char *path = spec->stream_paths[i];
+        if (!*path) continue;
+        /* Not blocking, or a FIFO with no reader would leave the shepherd deaf. */
+        int access = i == 0 ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC;
+        streams[i] = open(path, access | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0666);
+        if (streams[i] < 0) return failed("cannot open", path);
+        /* Appending keeps the lines of several writers from overwriting each other. */
+        fcntl(streams[i], F_SETFL, i == 0 ? 0 : O_APPEND);
+    }
+    return NULL;
+}
+
+static void apply_limits(char **limits) {
+    for (int resource = 0; limits[resource]; resource++) {
+        struct rlimit limit;
+        getrlimit(resource, &limit);
+        rlim_t wanted = (rlim_t)atoll(limits[resource]);
+        limit.rlim_cur = wanted < limit.rlim_max ? wanted : limit.rlim_max;
+        setrlimit(resource, &limit);
+    }
+}
+
+static bool bind_to(char **cpus) {
+    if (!*cpus) return true;
+    cpu_set_t *set = CPU_ALLOC(MOST_CPUS);
+    size_t size = CPU_ALLOC_SIZE(MOST_CPUS);
+    CPU_ZERO_S(size, set);
+    for (; *cpus; cpus++) CPU_SET_S((size_t)atoi(*cpus), size, set);
+    return sched_setaffinity(0, size, set) == 0;
+}
+
+/* As on Slurm, the exit status of a program that could not be run is the errno. */
+static _Noreturn void give_up(int report, const char *what, const char *subject) {
+    int status = errno;
+    char *failure = failed(what, subject);
+    dprintf(2, "slurmstepd: error: %s\n", failure);
+    write_all(report, failure, strlen(failure));
+    _exit(status);
+}
+
+static _Noreturn void become_task(const struct spec *spec, const int streams[3], int report) {
+    setsid();
+    reset_signals();
+    for (int i = 0; i < 3; i++) dup2(streams[i], i);
+    if (chdir(spec->folder) < 0) give_up(report, "cannot enter", spec->folder);
+    if (!bind_to(spec->cpus)) give_up(report, "cannot bind to CPU", spec->cpus[0]);
+    environ = spec->environment;
+    setenv(spec->pid_variable, text("%d", getpid()), 1);
+    apply_limits(spec->limits);
+    execvp(spec->arguments[0], spec->arguments);
+    if (!spec->script) give_up(report, "execve():", spec->arguments[0]);
+    give_up(report, "execve(): bad interpreter", strndup(spec->script, strcspn(spec->script, "\n")));
+}
+
+struct task start_task(const struct spec *spec, int streams[3]) {
+    struct task task = {0};
+    if ((task.failure = write_script(spec)) || (task.failure = open_streams(spec, streams))) return task;
+
+    int report[2];
+    pid_t pid;
+    if (pipe2(report, O_CLOEXEC) < 0 || (pid = fork()) < 0) return (struct task){0, failed("cannot", "fork")};
+    if (pid == 0) become_task(spec, streams, report[1]);
+    close(report[1]);
+    char words[4096];
+    ssize_t size = read(report[0], words, sizeof words);
+    close(report[0]);
+    return (struct task){pid, size > 0 ? strndup(words, size) : NULL};
+}

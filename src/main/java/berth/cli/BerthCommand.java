@@ -1,0 +1,117 @@
+package berth.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import berth.model.Problem;
+import berth.model.Spelling;
+import berth.model.Text;
+import berth.os.Release;
+import berth.service.Target;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+@Command(
+        name = "berth",
+        customSynopsis = "berth [--on TARGET] COMMAND [ARGUMENT...]",
+        description = "%nRuns accelerator jobs on this machine, the way HPC centres do.%n",
+        commandListHeading =
+                "%nCommands:%n  run      Queue a script or a command, follow its output, and exit with its code.%n",
+        footer = {
+            "%nSlurm's commands:%n  sbatch, srun, squeue, sinfo, scancel, sacct, scontrol",
+            "%nEach command has its own --help. To begin: berth run -- hostname"
+        },
+        usageHelpWidth = 100,
+        subcommands = {ServiceCommand.class, EnvCommand.class, DoctorCommand.class})
+final class BerthCommand implements Callable<Integer> {
+    private static final int BAD_USAGE = 2;
+    private static final List<String> NOT_IN_PICOCLI =
+            List.of("run", "sbatch", "srun", "squeue", "sinfo", "scancel", "sacct", "scontrol");
+
+    @Option(
+            names = "--on",
+            paramLabel = "TARGET",
+            scope = ScopeType.INHERIT,
+            description = "\"local\" (the default), or a site file to rehearse on. BERTH_ON does the same.")
+    @Nullable
+    String on;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            description = "Show the version.")
+    boolean version;
+
+    final Context context;
+
+    private BerthCommand(Context context) {
+        this.context = context;
+    }
+
+    static int execute(Context context) {
+        Console console = context.console();
+        return new CommandLine(new BerthCommand(context))
+                .setExpandAtFiles(false)
+                .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
+                .setOut(new PrintWriter(console.output(), true, UTF_8))
+                .setParameterExceptionHandler((bad, _) -> {
+                    console.error(explain(bad));
+                    return BAD_USAGE;
+                })
+                .setExecutionExceptionHandler((failure, _, _) -> {
+                    if (!(failure instanceof Problem problem)) {
+                        throw failure;
+                    }
+                    console.error(problem.getMessage());
+                    return 1;
+                })
+                .execute(context.caller().arguments().toArray(String[]::new));
+    }
+
+    Target target() {
+        return context.target(Optional.ofNullable(on));
+    }
+
+    @Override
+    public Integer call() {
+        if (version) {
+            context.console().print("berth " + Release.version() + "\n");
+            return 0;
+        }
+        context.console().prompt(new CommandLine(this).getUsageMessage(CommandLine.Help.Ansi.OFF));
+        return BAD_USAGE;
+    }
+
+    private static String explain(ParameterException bad) {
+        CommandLine command = bad.getCommandLine();
+        String seeHelp = "\nsee: " + command.getCommandSpec().qualifiedName() + " --help";
+        if (!(bad instanceof UnmatchedArgumentException unmatched)) {
+            return Text.printable(String.valueOf(bad.getMessage())) + seeHelp;
+        }
+        String word = unmatched.getUnmatched().getFirst();
+        var known = new ArrayList<>(command.getSubcommands().keySet());
+        known.addAll(command.getCommandSpec().optionsMap().keySet());
+        if (command.getParent() == null) {
+            known.addAll(NOT_IN_PICOCLI);
+        }
+        return "unknown " + (word.startsWith("-") ? "option" : "command") + " '" + Text.printable(word) + "'"
+                + Spelling.nearest(word, known)
+                        .map(nearest -> "\ndid you mean " + nearest + "?")
+                        .orElse(seeHelp);
+    }
+}

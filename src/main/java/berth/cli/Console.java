@@ -1,0 +1,50 @@
+package berth.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import berth.model.Problem;
+import berth.model.Text;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** The standard streams, written as bytes so that the locale cannot alter them. */
+record Console(OutputStream output, OutputStream errors) {
+    static Console standard() {
+        return new Console(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err));
+    }
+
+    void print(String text) {
+        try {
+            output.write(Text.encode(text));
+        } catch (IOException failure) {
+            throw new Problem("cannot write the output: " + failure.getMessage());
+        }
+    }
+
+    void printJson(Object value) {
+        print(JsonOutput.of(value) + "\n");
+    }
+
+    /** berth's own remarks go to standard error, so that standard output is the job's or the data's alone. */
+    void say(String lines) {
+        prompt(lines.lines().map(line -> "berth: " + line + "\n").collect(joining()));
+    }
+
+    void warn(String message) {
+        say("warning: " + message);
+    }
+
+    void error(String lines) {
+        say("error: " + lines);
+    }
+
+    void prompt(String text) {
+        try {
+            errors.write(Text.encode(text));
+        } catch (IOException terminalGone) {
+            // There is nobody left to tell.
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package berth.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.model.Node;
+import berth.model.Problem;
+import berth.model.Site;
+import berth.model.Text;
+import berth.os.Disk;
+import berth.os.Libc;
+import berth.os.Logout;
+import berth.os.Machine;
+import berth.service.ServiceStatus;
+import berth.service.StateFolder;
+import berth.service.Target;
+import berth.slurm.HostList;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Looks at the machine afresh, without starting the service, so that it also works when the service does not. */
+final class Doctor {
+    private static final long LOW_SPACE_BYTES = 100L << 20;
+
+    enum Level {
+        OK,
+        NOTE,
+        PROBLEM;
+
+        @JsonValue
+        String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    record Finding(Level level, String topic, String detail) {}
+
+    private final Context context;
+    private final Target target;
+    private final List<Finding> findings = new ArrayList<>();
+
+    Doctor(Context context, Target target) {
+        this.context = context;
+        this.target = target;
+    }
+
+    List<Finding> examine() {
+        check("site", this::site);
+        check("state", this::stateFolder);
+        check("service", this::service);
+        check("commands", this::commands);
+        return findings;
+    }
+
+    private interface Check {
+        void run() throws IOException;
+    }
+
+    private void check(String topic, Check check) {
+        try {
+            check.run();
+        } catch (Problem problem) {
+            add(Level.PROBLEM, topic, problem.getMessage().replace("\n", "; "));
+        } catch (IOException failure) {
+            add(Level.PROBLEM, topic, String.valueOf(failure.getMessage()));
+        }
+    }
+
+    private void site() {
+        Site site = target.loadSite(context.release());
+        if (site.simulated()) {
+            site.nodes().stream()
+                    .collect(Collectors.groupingBy(
+                            Node::describe, LinkedHashMap::new, Collectors.mapping(Node::name, Collectors.toList())))
+                    .forEach((kind, names) ->
+                            add(Level.OK, "site", "simulated " + HostList.fold(names) + " with " + kind));
+            add(Level.NOTE, "limits", "simulated cores and memory are counted, never bound or enforced");
+            return;
+        }
+        add(Level.OK, "site", "this machine has " + site.nodes().getFirst().describe());
+        boolean gpusUnreachable = !site.hasDevices() && Machine.THIS.hasNvidiaDriver();
+        site.notes().forEach(note -> add(gpusUnreachable ? Level.PROBLEM : Level.NOTE, "gpus", note));
+        add(
+                Level.NOTE,
+                "limits",
+                "time limits are enforced; cores and GPUs are set by masks that a job could change;"
+                        + " memory is counted but not enforced");
+    }
+
+    private void stateFolder() throws IOException {
+        Path folder = StateFolder.prepare(target);
+        Path trial = Files.createTempFile(
+                folder,
+                "doctor",
+                "",
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        boolean runsScripts = Files.isExecutable(trial);
+        Files.delete(trial);
+        if (!runsScripts) {
+            throw new Problem(
+                    target.folder() + " is mounted noexec, so no script can run; set BERTH_HOME to another disk");
+        }
+        if (Files.getFileStore(folder).getUsableSpace() < LOW_SPACE_BYTES) {
+            throw new Problem("the disk of " + target.folder() + " has under 100 MB free");
+        }
+        if (Files.isSymbolicLink(requireNonNull(folder.getParent()))) {
+            add(
+                    Level.NOTE,
+                    "state",
+                    "kept in " + Disk.name(folder.toRealPath()) + ", because the database needs a local disk");
+        } else {
+            add(Level.OK, "state", "kept in " + target.folder());
+        }
+    }
+
+    private void service() {
+        Optional<ServiceStatus> status = context.service(target).status();
+        add(
+                Level.OK,
+                "service",
+                status.map(it -> "running as process " + it.pid()).orElse("not running; the next command starts it"));
+        status.map(ServiceStatus::warnings)
+                .orElseGet(() -> new Logout(Machine.THIS, Libc.currentUser())
+                        .warning().stream().toList())
+                .forEach(warning -> add(Level.NOTE, "service", warning));
+    }
+
+    private void commands() throws IOException {
+        Optional<Path> sbatch = Text.split(context.caller().variable("PATH").orElse(""), ':').stream()
+                .filter(folder -> folder.startsWith("/"))
+                .map(folder -> Disk.path(folder + "/sbatch"))
+                .filter(Files::isExecutable)
+                .findFirst();
+        String advice = "; for berth's, use `berth sbatch`, or first: eval \"$(berth env)\"";
+        if (sbatch.isEmpty()) {
+            add(Level.NOTE, "commands", "sbatch is not on your PATH" + advice);
+        } else if (Files.isSameFile(sbatch.get(), context.release().commands().resolve("sbatch"))) {
+            add(Level.OK, "commands", "sbatch on your PATH is berth's");
+        } else {
+            add(Level.NOTE, "commands", "sbatch on your PATH is " + Disk.name(sbatch.get()) + advice);
+        }
+    }
+
+    private void add(Level level, String topic, String detail) {
+        findings.add(new Finding(level, topic, detail));
+    }
+}

@@ -1,0 +1,92 @@
+package berth.cli;
+
+import berth.model.Text;
+import berth.service.ServiceStatus;
+import berth.service.Target;
+import berth.slurm.Times;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+@Command(name = "service", description = "Start or stop the service that keeps the queue, or see its status.")
+final class ServiceCommand {
+    /** What init scripts and systemctl use for "not running". */
+    private static final int NOT_RUNNING = 3;
+
+    private record Report(
+            String target,
+            String stateFolder,
+            boolean running,
+            @Nullable Long pid,
+            @Nullable String berthVersion,
+            @Nullable Instant started,
+            @Nullable Long runningJobs,
+            @Nullable Long pendingJobs) {}
+
+    @ParentCommand
+    @SuppressWarnings("NullAway.Init")
+    BerthCommand berth;
+
+    @Command(name = "start", description = "Start it now. Any command that needs it does so too.")
+    void start() {
+        Target target = berth.target();
+        show(target, berth.context.service(target).start());
+    }
+
+    @Command(name = "stop", description = "Stop it. Running jobs go on; waiting jobs wait until the next command.")
+    void stop() {
+        berth.context
+                .console()
+                .print(berth.context
+                        .service(berth.target())
+                        .stop()
+                        .map(last -> last.running() + last.pending() == 0
+                                ? "stopped\n"
+                                : "stopped with %d running and %d pending; the queue goes on at the next command\n"
+                                        .formatted(last.running(), last.pending()))
+                        .orElse("not running\n"));
+    }
+
+    @Command(name = "status", description = "Say whether it runs. Exits with 3 if not.")
+    int status(@Option(names = "--json", description = "Print JSON.") boolean json) {
+        Target target = berth.target();
+        Optional<ServiceStatus> status = berth.context.service(target).status();
+        Console console = berth.context.console();
+        if (json) {
+            console.printJson(status.map(it -> new Report(
+                            target.name(),
+                            target.folder(),
+                            true,
+                            it.pid(),
+                            it.berthVersion(),
+                            it.started(),
+                            it.running(),
+                            it.pending()))
+                    .orElse(new Report(target.name(), target.folder(), false, null, null, null, null, null)));
+        } else {
+            status.ifPresentOrElse(running -> show(target, running), () -> console.print("not running\n"));
+        }
+        return status.isPresent() ? 0 : NOT_RUNNING;
+    }
+
+    private void show(Target target, ServiceStatus status) {
+        Console console = berth.context.console();
+        console.print("""
+                running as process %d since %s
+                target: %s%s
+                jobs:   %d running, %d pending
+                state:  %s
+                """.formatted(
+                        status.pid(),
+                        Times.date(status.started(), berth.context.caller().timeZone()),
+                        Text.printable(target.name()),
+                        target.isLocal() ? "" : " (simulated)",
+                        status.running(),
+                        status.pending(),
+                        Text.printable(target.folder())));
+        status.warnings().forEach(console::warn);
+    }
+}

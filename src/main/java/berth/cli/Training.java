@@ -1,0 +1,81 @@
+package berth.cli;
+
+import berth.device.nvidia.Nvidia;
+import berth.model.Caller;
+import berth.model.Text;
+import berth.os.Release;
+import berth.service.Service;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.FutureTask;
+import java.util.function.Function;
+
+/**
+ * Uses each part of berth once, in one JVM, so that the build can record an ahead-of-time cache that suits the
+ * commands, the service and the probe. Its argument is an empty folder.
+ */
+public final class Training {
+    private static final String SITE = """
+            version = 1
+            [[nodes]]
+            names = "n[1-2]"
+            cpus = 2
+            memory = "4G"
+            gpus = 1
+            """;
+
+    private Training() {}
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        Path folder = Path.of(arguments[0]);
+        Path site = Files.writeString(folder.resolve("site.toml"), SITE);
+        Map<String, String> variables =
+                Map.of("BERTH_HOME", folder.toString(), "BERTH_ON", site.toString(), "PATH", "/usr/bin:/bin");
+        Function<String, Context> context = line -> new Context(
+                new Caller(
+                        Text.split(line, ' '),
+                        variables,
+                        folder.toString(),
+                        022,
+                        0,
+                        new Caller.Terminals(false, false, false),
+                        List.of()),
+                new Console(OutputStream.nullOutputStream(), OutputStream.nullOutputStream()),
+                Release.current());
+
+        var service = new Service(context.apply("").target(Optional.empty()), Release.current());
+        var served = new FutureTask<>(() -> {
+            service.serve();
+            return true;
+        });
+        Thread.ofPlatform().daemon().start(served);
+
+        for (String line : List.of(
+                "sbatch --gres=gpu:1 -t 1 --wrap true",
+                "srun true",
+                "squeue",
+                "sinfo",
+                "sacct",
+                "scontrol show job",
+                "scancel --me")) {
+            var command = new ArrayList<>(Text.split(line, ' '));
+            command.addFirst(Release.current().bin().resolve("berth").toString());
+            var relay = new ProcessBuilder(command).directory(folder.toFile()).inheritIO();
+            relay.environment().clear();
+            relay.environment().putAll(variables);
+            relay.start().waitFor();
+        }
+        for (String line :
+                List.of("run --gpus=1 -- true", "--help", "env", "service status --json", "--on local doctor")) {
+            Main.run(context.apply(line));
+        }
+        new Nvidia("no such library").discover();
+        System.exit(0);
+    }
+}

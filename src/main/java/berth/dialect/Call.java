@@ -1,0 +1,72 @@
+package berth.dialect;
+
+import static java.util.stream.Collectors.joining;
+
+import berth.embedded.EmbeddedEngine;
+import berth.engine.JobFilter;
+import berth.engine.Progress;
+import berth.engine.Receipt;
+import berth.engine.Snapshot;
+import berth.model.Caller;
+import berth.model.JobId;
+import berth.model.Text;
+import berth.model.User;
+import berth.slurm.Arguments;
+import berth.slurm.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** One use of one of Slurm's commands. {@code user} is whom the kernel says the caller is. */
+public record Call(String command, Relay relay, EmbeddedEngine engine, User user) {
+    /** Slurm's default for how long squeue goes on knowing a job that has ended. */
+    private static final Duration RECENT = Duration.ofMinutes(5);
+
+    Caller caller() {
+        return relay.caller();
+    }
+
+    /** Each line goes to standard error behind the command's name. */
+    void say(String lines) {
+        relay.err(lines.lines().map(line -> command + ": " + line + "\n").collect(joining()));
+    }
+
+    void warn(String message) {
+        say("warning: " + message);
+    }
+
+    void error(String lines) {
+        say(lines.lines().map(line -> "error: " + line).collect(joining("\n")));
+    }
+
+    void report(Receipt receipt, Arguments options) {
+        receipt.warnings().forEach(this::warn);
+        if (!options.has("quiet")) {
+            receipt.notes().forEach(this::say);
+        }
+    }
+
+    /** A program gets the user's text byte for byte; a terminal gets it in a form that it will not obey. */
+    String shown(String text) {
+        return caller().terminals().output() ? Text.printable(text) : text;
+    }
+
+    String date(Optional<Instant> instant, String ifUnknown) {
+        return instant.map(known -> Times.date(known, caller().timeZone())).orElse(ifUnknown);
+    }
+
+    Snapshot unfinishedAndRecent(Set<JobId> ids) {
+        return engine.snapshot(new JobFilter(ids, Instant.now().minus(RECENT)));
+    }
+
+    /** Waits until the job's progress passes the test, which sees each change. */
+    Progress follow(JobId job, Predicate<Progress> done) {
+        Progress progress = null;
+        do {
+            progress = relay.await(engine.progress(job, progress));
+        } while (!done.test(progress));
+        return progress;
+    }
+}

@@ -1,0 +1,118 @@
+package berth.dialect;
+
+import berth.engine.Host;
+import berth.model.PathNames;
+import berth.model.Problem;
+import berth.model.Program;
+import berth.model.Request;
+import berth.model.Text;
+import berth.slurm.BatchScript;
+import berth.slurm.FilePattern;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Finds at submit what would otherwise fail only after the job had waited its turn. */
+record Preflight(Host host) {
+    /** Stands for the job's id or node in a file's name. No path can hold it. */
+    private static final String NOT_KNOWN_YET = "\0";
+
+    void checkFolder(String folder) {
+        Host.Status status = host.inspect(folder);
+        if (status.kind() != Host.Status.Kind.FOLDER || !status.executable()) {
+            throw new Problem(
+                    "cannot run in " + shown(folder) + ": " + whyNotAFolder(status) + "; choose another with --chdir");
+        }
+    }
+
+    void checkStreams(Request request, Request.Streams streams, String user) {
+        Stream.of(streams.output(), streams.error())
+                .distinct()
+                .forEach(pattern -> checkOutput(FilePattern.expand(pattern, request, user, NOT_KNOWN_YET)));
+        String input = FilePattern.expand(streams.input(), request, user, NOT_KNOWN_YET);
+        if (!input.equals("/dev/null")
+                && !input.contains(NOT_KNOWN_YET)
+                && host.inspect(input).kind() == Host.Status.Kind.MISSING) {
+            throw new Problem("the input file " + shown(input) + " does not exist");
+        }
+    }
+
+    void checkInterpreter(BatchScript script, Program program) {
+        List<String> words = script.interpreter();
+        String interpreter = words.getFirst();
+        if (interpreter.isEmpty()) {
+            throw new Problem("the script's first line names no interpreter; for instance: #!/bin/bash");
+        }
+        if (!isProgram(PathNames.resolve(program.folder(), interpreter))) {
+            throw new Problem("the script's interpreter " + shown(interpreter) + " does not exist or is not executable;"
+                    + " correct its first line");
+        }
+        boolean searchesPath = PathNames.nameOf(interpreter).equals("env") && words.size() == 2;
+        if (searchesPath && !words.getLast().startsWith("-") && !canRun(words.getLast(), program)) {
+            throw new Problem("the script's interpreter " + shown(words.getLast()) + " is not on the job's PATH;"
+                    + " install it, or correct the first line");
+        }
+    }
+
+    void checkCommand(String command, Program program) {
+        if (!canRun(command, program) && !SlurmCommands.has(command)) {
+            throw new Problem("cannot run " + shown(command) + ": "
+                    + (command.contains("/")
+                            ? "it does not exist or is not executable"
+                            : "it is not on the job's PATH"));
+        }
+    }
+
+    private void checkOutput(String path) {
+        String folder = PathNames.folderOf(path);
+        if (folder.contains(NOT_KNOWN_YET)) {
+            return;
+        }
+        if (!path.contains(NOT_KNOWN_YET)) {
+            Host.Status file = host.inspect(path);
+            if (file.kind() == Host.Status.Kind.FOLDER) {
+                throw new Problem("the output " + shown(path) + " is a folder; name a file in it, such as %j.out");
+            }
+            if (file.kind() == Host.Status.Kind.FILE || file.kind() == Host.Status.Kind.SPECIAL) {
+                if (file.writable()) {
+                    return;
+                }
+                throw new Problem("the output file " + shown(path)
+                        + " cannot be written; choose another with --output or --error");
+            }
+        }
+        Host.Status status = host.inspect(folder);
+        if (status.kind() == Host.Status.Kind.MISSING) {
+            throw new Problem("the output folder " + shown(folder) + " does not exist; create it first: mkdir -p "
+                    + shown(folder));
+        }
+        if (status.kind() != Host.Status.Kind.FOLDER || !status.writable() || !status.executable()) {
+            throw new Problem("cannot write the output in " + shown(folder) + ": " + whyNotAFolder(status)
+                    + "; choose another place with --output or --error");
+        }
+    }
+
+    private boolean canRun(String command, Program program) {
+        Stream<String> candidates = command.contains("/")
+                ? Stream.of(command)
+                : Text.split(program.environment().getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin"), ':').stream()
+                        .map(folder -> folder.isEmpty() ? command : folder + "/" + command);
+        return candidates.map(path -> PathNames.resolve(program.folder(), path)).anyMatch(this::isProgram);
+    }
+
+    private boolean isProgram(String path) {
+        Host.Status status = host.inspect(path);
+        return status.kind() == Host.Status.Kind.FILE && status.executable();
+    }
+
+    private static String whyNotAFolder(Host.Status status) {
+        return switch (status.kind()) {
+            case MISSING -> "it does not exist";
+            case FILE, SPECIAL -> "it is not a folder";
+            case FOLDER, HIDDEN -> "you lack permission";
+        };
+    }
+
+    private static String shown(String path) {
+        return Text.printable(Text.shellQuoted(path));
+    }
+}

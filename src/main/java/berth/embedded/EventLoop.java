@@ -1,0 +1,98 @@
+package berth.embedded;
+
+import berth.engine.Futures;
+import berth.model.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Supplier;
+
+/**
+ * The one thread that changes the engine's state. Each turn takes all the changes that are waiting, settles them
+ * together, and only then answers their callers. So they share a commit, and no answer tells of something that could
+ * still be lost.
+ */
+final class EventLoop {
+    /** {@code change} runs before the turn is settled, and the runnable that it returns runs after. */
+    private record Task(Supplier<Runnable> change, CompletableFuture<?> answer) {}
+
+    private final BlockingQueue<Task> inbox = new LinkedBlockingQueue<>();
+    private final CompletableFuture<Problem> failure = new CompletableFuture<>();
+    private final Runnable settle;
+
+    EventLoop(Runnable settle) {
+        this.settle = settle;
+    }
+
+    /** {@code onFailure} runs if the loop has to stop. */
+    void start(Runnable onFailure) {
+        var _ = failure.thenRun(onFailure);
+        Thread.ofPlatform().name("engine").daemon().start(this::run);
+    }
+
+    /** A change that throws a {@link Problem} must not have changed anything. */
+    <T> T change(Supplier<T> change) {
+        var answer = new CompletableFuture<T>();
+        return await(answer, () -> {
+            T result = change.get();
+            return () -> answer.complete(result);
+        });
+    }
+
+    /** Sees only committed state. */
+    <T> T read(Supplier<T> read) {
+        var answer = new CompletableFuture<T>();
+        return await(answer, () -> () -> answer.complete(read.get()));
+    }
+
+    /** Does not wait. */
+    void post(Runnable change) {
+        inbox.add(new Task(
+                () -> {
+                    change.run();
+                    return () -> {};
+                },
+                new CompletableFuture<>()));
+    }
+
+    private <T> T await(CompletableFuture<T> answer, Supplier<Runnable> change) {
+        inbox.add(new Task(change, answer));
+        if (failure.isDone()) {
+            throw failure.join();
+        }
+        return Futures.join(answer);
+    }
+
+    private void run() {
+        var turn = new ArrayList<Task>();
+        try {
+            while (true) {
+                turn.add(inbox.take());
+                inbox.drainTo(turn);
+                List<Runnable> answers = turn.stream().map(EventLoop::apply).toList();
+                settle.run();
+                answers.forEach(Runnable::run);
+                turn.clear();
+            }
+        } catch (Throwable fatal) {
+            // Memory may now be ahead of the disk. The next service starts from the disk.
+            System.getLogger("berth").log(System.Logger.Level.ERROR, "the engine stopped", fatal);
+            Problem problem = fatal instanceof Problem known ? known : new Problem("the engine stopped: " + fatal);
+            failure.complete(problem);
+            inbox.drainTo(turn);
+            turn.forEach(task -> task.answer.completeExceptionally(problem));
+        }
+    }
+
+    private static Runnable apply(Task task) {
+        try {
+            return task.change.get();
+        } catch (Database.Failure fatal) {
+            throw fatal;
+        } catch (Problem refusal) {
+            return () -> task.answer.completeExceptionally(refusal);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package berth.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.model.Job;
+import berth.model.JobState;
+import berth.model.Outcome;
+import berth.model.Program;
+import berth.model.Step;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+
+/** Makes the running processes match the committed jobs. Only the engine's thread calls it. */
+final class Shepherds {
+    /** Called on other threads. */
+    interface Listener {
+        void ready(StepId step);
+
+        void ended(StepId step, Outcome outcome);
+    }
+
+    private final Setting setting;
+    private final Store store;
+    private final Listener listener;
+    private final Spool spool;
+    private final LaunchSpecs specs;
+    private final String boot;
+    private final Map<StepId, Supervision> supervised = new HashMap<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool(
+            Thread.ofPlatform().name("step-", 0).daemon().factory());
+
+    Shepherds(Setting setting, Store store, Listener listener) throws IOException {
+        this.setting = setting;
+        this.store = store;
+        this.listener = listener;
+        this.spool = new Spool(setting.folder().resolve("spool"));
+        this.specs = new LaunchSpecs(setting, spool);
+        this.boot = setting.machine().boot();
+    }
+
+    String boot() {
+        return boot;
+    }
+
+    String socketOf(StepId step) {
+        return spool.socket(step);
+    }
+
+    /** Takes over the steps that an earlier service left. */
+    void adopt(Collection<Job> jobs) throws IOException {
+        spool.keepOnly(jobs.stream()
+                .flatMap(job -> job.steps().stream().filter(Step::running).map(step -> StepId.of(job, step)))
+                .toList());
+        jobs.forEach(job -> act(job, true));
+    }
+
+    /** Safe to repeat. */
+    void act(Job job) {
+        act(job, false);
+    }
+
+    /** Call once the step's end is committed: until then its record is the only proof. */
+    void forget(StepId step) {
+        supervised.remove(step);
+        threads.execute(() -> {
+            try {
+                spool.remove(step);
+            } catch (IOException failure) {
+                System.getLogger("berth")
+                        .log(System.Logger.Level.WARNING, "cannot remove the files of " + step, failure);
+            }
+        });
+    }
+
+    private void act(Job job, boolean inherited) {
+        for (Step step : job.steps()) {
+            if (step.running()) {
+                StepId id = StepId.of(job, step);
+                boolean isNew = !supervised.containsKey(id);
+                Supervision supervision = supervised.computeIfAbsent(
+                        id, _ -> new Supervision(setting, spool, id, () -> listener.ready(id)));
+                if (job.state() == JobState.COMPLETING) {
+                    supervision.cancel();
+                }
+                if (isNew) {
+                    supervise(supervision, job, step, inherited);
+                }
+            }
+        }
+    }
+
+    private void supervise(Supervision supervision, Job job, Step step, boolean inherited) {
+        Supplier<Program> program = store.program(job.id(), step.key());
+        Supplier<byte[]> spec = () -> specs.write(job, step, program.get());
+        boolean sameBoot = requireNonNull(job.run()).boot().equals(boot);
+        threads.execute(() -> listener.ended(
+                StepId.of(job, step), inherited ? supervision.adopt(sameBoot, spec) : supervision.launch(spec)));
+    }
+}

@@ -1,0 +1,93 @@
+package berth.embedded;
+
+import berth.model.Outcome;
+import berth.os.Disk;
+import berth.os.Frame;
+import berth.os.SocketFolder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The folder with each running step's socket, exit record and copy of its script. */
+final class Spool {
+    private final Path folder;
+    private final String folderName;
+    private final SocketFolder sockets;
+
+    Spool(Path folder) throws IOException {
+        this.folder = Files.createDirectories(folder);
+        this.folderName = Disk.name(folder);
+        this.sockets = new SocketFolder(folder);
+    }
+
+    UnixDomainSocketAddress address(StepId step) {
+        return sockets.address(step + ".socket");
+    }
+
+    String socket(StepId step) {
+        return folderName + "/" + step + ".socket";
+    }
+
+    String script(StepId step) {
+        return folderName + "/" + step + ".script";
+    }
+
+    String record(StepId step) {
+        return folderName + "/" + step + ".record";
+    }
+
+    /** A shepherd makes the record, empty, before it runs anything. */
+    boolean wasLaunched(StepId step) {
+        return Files.exists(folder.resolve(step + ".record"));
+    }
+
+    /** Empty if the shepherd did not live to write it whole. */
+    Optional<Outcome> outcome(StepId step) {
+        try (InputStream in = Files.newInputStream(folder.resolve(step + ".record"))) {
+            Frame record = Frame.read(in).expect("ended", 9);
+            var usage =
+                    new Outcome.Usage(microseconds(record.number(5)), microseconds(record.number(6)), record.number(7));
+            var cause = Outcome.Cause.valueOf(record.text(1));
+            return Optional.of(new Outcome(
+                    cause,
+                    (int) record.number(2),
+                    (int) record.number(3),
+                    Instant.ofEpochMilli(record.number(4)),
+                    usage.peakKibibytes() == 0 ? null : usage,
+                    record.text(8).isEmpty() ? null : record.text(8)));
+        } catch (IOException | IllegalArgumentException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    void remove(StepId step) throws IOException {
+        for (String ending : List.of(".socket", ".script", ".record")) {
+            Files.deleteIfExists(folder.resolve(step + ending));
+        }
+    }
+
+    /** Removes what an earlier service recorded but did not live to remove. */
+    void keepOnly(Collection<StepId> steps) throws IOException {
+        Set<String> kept = steps.stream().map(StepId::toString).collect(Collectors.toSet());
+        try (var files = Files.newDirectoryStream(folder, "*.{socket,script,record}")) {
+            for (Path file : files) {
+                if (!kept.contains(file.getFileName().toString().replaceFirst("\\.\\w+$", ""))) {
+                    Files.deleteIfExists(file);
+                }
+            }
+        }
+    }
+
+    private static Duration microseconds(long count) {
+        return Duration.ofNanos(count * 1000);
+    }
+}

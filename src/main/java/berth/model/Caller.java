@@ -1,0 +1,61 @@
+package berth.model;
+
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The process that the user started, as the relay found it.
+ *
+ * @param folder empty if it has been deleted
+ * @param limits as in {@link Program}
+ */
+public record Caller(
+        List<String> arguments,
+        Map<String, String> environment,
+        String folder,
+        int umask,
+        long session,
+        Terminals terminals,
+        List<Long> limits) {
+
+    /** Which of its standard streams are terminals. */
+    public record Terminals(boolean input, boolean output, boolean error) {}
+
+    public Caller {
+        arguments = List.copyOf(arguments);
+        environment = Collections.unmodifiableMap(new LinkedHashMap<>(environment));
+        limits = List.copyOf(limits);
+    }
+
+    /** An empty variable counts as unset. */
+    public Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isEmpty());
+    }
+
+    public String absolute(String path) {
+        if (folder.isEmpty() && !path.startsWith("/")) {
+            throw new Problem("the current folder has been deleted; change to one that exists");
+        }
+        return PathNames.resolve(folder, path);
+    }
+
+    public ZoneId timeZone() {
+        try {
+            // In TZ, "UTC+3" is west of Greenwich; to Java it is east.
+            return variable("TZ")
+                    .map(zone -> zone.replaceFirst("^:", ""))
+                    .map(zone -> zone.matches("[A-Za-z]{3,}[+-]?\\d{1,2}")
+                            ? ZoneOffset.ofHours(-Integer.parseInt(zone.replaceFirst("[A-Za-z]+", "")))
+                            : ZoneId.of(zone))
+                    .orElseGet(ZoneId::systemDefault);
+        } catch (DateTimeException unknownZone) {
+            return ZoneId.systemDefault();
+        }
+    }
+}

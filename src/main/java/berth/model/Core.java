@@ -1,0 +1,13 @@
+package berth.model;
+
+import java.util.List;
+
+/** A core is given to one job whole, with all its hardware threads. Slurm counts each thread as a CPU. */
+public record Core(List<Integer> cpus) {
+    public Core {
+        cpus = List.copyOf(cpus);
+        if (cpus.isEmpty()) {
+            throw new IllegalArgumentException("a core has no CPU");
+        }
+    }
+}

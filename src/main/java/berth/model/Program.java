@@ -1,0 +1,33 @@
+package berth.model;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a step runs, and what it inherits from its caller. It can be large, so it is kept apart from the job.
+ *
+ * @param script null when the first argument is the program
+ * @param limits soft resource limits in the kernel's order, with -1 for none
+ */
+public record Program(
+        @Nullable String script,
+        List<String> arguments,
+        Map<String, String> environment,
+        String folder,
+        int umask,
+        List<Long> limits) {
+    public Program {
+        arguments = List.copyOf(arguments);
+        environment = Collections.unmodifiableMap(new LinkedHashMap<>(environment));
+        limits = List.copyOf(limits);
+    }
+
+    public Program withDefault(String variable, String value) {
+        var more = new LinkedHashMap<>(environment);
+        more.putIfAbsent(variable, value);
+        return new Program(script, arguments, more, folder, umask, limits);
+    }
+}

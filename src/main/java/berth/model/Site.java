@@ -1,0 +1,48 @@
+package berth.model;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The machines that a target schedules.
+ *
+ * @param simulated whether a site file describes the nodes; otherwise the one node is this machine, as discovered
+ * @param killWait how long a job has between TERM and KILL
+ * @param notes what discovery had to leave out, and why
+ */
+public record Site(
+        String name,
+        boolean simulated,
+        List<Node> nodes,
+        List<Partition> partitions,
+        Memory defaultMemoryPerCpu,
+        Duration killWait,
+        List<String> notes) {
+    public Site {
+        nodes = List.copyOf(nodes);
+        partitions = List.copyOf(partitions);
+        notes = List.copyOf(notes);
+        if (partitions.stream().filter(Partition::isDefault).count() != 1) {
+            throw new IllegalArgumentException("a site has exactly one default partition");
+        }
+    }
+
+    public Partition defaultPartition() {
+        return partitions.stream().filter(Partition::isDefault).findFirst().orElseThrow();
+    }
+
+    public Optional<Partition> partition(String name) {
+        return partitions.stream().filter(each -> each.name().equals(name)).findFirst();
+    }
+
+    public List<Node> nodesOf(Partition partition) {
+        Set<String> members = Set.copyOf(partition.nodes());
+        return nodes.stream().filter(node -> members.contains(node.name())).toList();
+    }
+
+    public boolean hasDevices() {
+        return nodes.stream().anyMatch(node -> !node.devices().isEmpty());
+    }
+}

@@ -1,0 +1,115 @@
+package berth.os;
+
+import berth.model.Text;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The one encoding of messages, launch specs and exit records. docs/formats.md describes it. */
+public record Frame(String kind, List<byte[]> fields) {
+    public static final String VERSION = "1";
+    private static final int LARGEST = 256 << 20;
+    private static final int FIELD_OVERHEAD = Integer.BYTES + 1;
+
+    public Frame {
+        fields = List.copyOf(fields);
+    }
+
+    /** Each field is written as its string. */
+    public static Frame of(String kind, Object... fields) {
+        return ofAll(kind, List.of(fields));
+    }
+
+    public static Frame ofAll(String kind, List<?> fields) {
+        return new Frame(
+                kind,
+                fields.stream().map(field -> Text.encode(field.toString())).toList());
+    }
+
+    public static Frame ofVariables(Map<String, String> variables) {
+        return ofAll(
+                "environment",
+                variables.entrySet().stream()
+                        .map(each -> each.getKey() + "=" + each.getValue())
+                        .toList());
+    }
+
+    /** Throws {@link EOFException} if the stream ends before a whole frame. */
+    public static Frame read(InputStream in) throws IOException {
+        int size = readExactly(in, Integer.BYTES).getInt();
+        if (size < FIELD_OVERHEAD || size > LARGEST) {
+            throw new IOException("a frame has the impossible size " + size);
+        }
+        ByteBuffer body = readExactly(in, size);
+        var strings = new ArrayList<byte[]>();
+        while (body.hasRemaining()) {
+            int length = body.remaining() < FIELD_OVERHEAD ? -1 : body.getInt();
+            if (length < 0 || length >= body.remaining()) {
+                throw new IOException("a frame's field runs past its end");
+            }
+            byte[] string = new byte[length];
+            body.get(string).get();
+            strings.add(string);
+        }
+        return new Frame(Text.decode(strings.getFirst()), strings.subList(1, strings.size()));
+    }
+
+    public static byte[] encode(List<Frame> frames) {
+        ByteBuffer bytes = ByteBuffer.allocate(
+                frames.stream().mapToInt(frame -> Integer.BYTES + frame.size()).sum());
+        for (Frame frame : frames) {
+            bytes.putInt(frame.size());
+            put(bytes, Text.encode(frame.kind));
+            frame.fields.forEach(field -> put(bytes, field));
+        }
+        return bytes.array();
+    }
+
+    /** This frame, if it is of that kind. */
+    public Frame expect(String expected, int leastFields) throws IOException {
+        if (!kind.equals(expected) || fields.size() < leastFields) {
+            throw new IOException("expected a frame \"" + expected + "\", not \"" + Text.printable(kind) + "\"");
+        }
+        return this;
+    }
+
+    public String text(int index) {
+        return Text.decode(fields.get(index));
+    }
+
+    public long number(int index) {
+        return Long.parseLong(text(index));
+    }
+
+    public boolean flag(int index) {
+        return number(index) != 0;
+    }
+
+    public List<String> texts() {
+        return fields.stream().map(Text::decode).toList();
+    }
+
+    private int size() {
+        return FIELD_OVERHEAD
+                + Text.encode(kind).length
+                + fields.stream()
+                        .mapToInt(field -> FIELD_OVERHEAD + field.length)
+                        .sum();
+    }
+
+    private static void put(ByteBuffer bytes, byte[] string) {
+        bytes.putInt(string.length).put(string).put((byte) 0);
+    }
+
+    private static ByteBuffer readExactly(InputStream in, int size) throws IOException {
+        byte[] bytes = in.readNBytes(size);
+        if (bytes.length < size) {
+            throw new EOFException("the other side has gone");
+        }
+        return ByteBuffer.wrap(bytes);
+    }
+}

@@ -1,0 +1,100 @@
+package berth.os;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import berth.model.User;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The C library, for what Java's does not offer. The constants are the same on x86-64 and aarch64. */
+public final class Libc {
+    static final int O_CLOEXEC = 0x80000;
+    private static final int O_PATH = 0x200000;
+    private static final int O_WRONLY_CREAT_APPEND = 0x1 | 0x40 | 0x400;
+    private static final int EINTR = 4;
+    private static final Map<String, MemorySegment> FUNCTIONS = new ConcurrentHashMap<>();
+
+    private Libc() {}
+
+    static Native.Result call(String name, long... arguments) {
+        return Native.call(
+                FUNCTIONS.computeIfAbsent(
+                        name, _ -> Linker.nativeLinker().defaultLookup().findOrThrow(name)),
+                arguments);
+    }
+
+    /** For the functions that fail by returning -1 and setting errno. */
+    static int checked(String name, long... arguments) throws IOException {
+        Native.Result result;
+        do {
+            result = call(name, arguments);
+        } while (result.asInt() < 0 && result.errno() == EINTR);
+        if (result.asInt() < 0) {
+            throw failure(name, result.errno());
+        }
+        return result.asInt();
+    }
+
+    static IOException failure(String subject, int errno) {
+        return new IOException(subject + ": " + errorText(errno));
+    }
+
+    public static String errorText(int errno) {
+        return Native.stringAt(call("strerror", errno).value());
+    }
+
+    /** "Terminated", "Killed". */
+    public static String signalName(int signal) {
+        return Native.stringAt(call("strsignal", signal).value());
+    }
+
+    /** The address of this process's variables, as it was given them. */
+    static long environment() {
+        return Linker.nativeLinker()
+                .defaultLookup()
+                .findOrThrow("environ")
+                .reinterpret(Long.BYTES)
+                .get(JAVA_LONG, 0);
+    }
+
+    static void close(int descriptor) {
+        call("close", descriptor);
+    }
+
+    static int openFolder(String path) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            return checked("open", Native.string(arena, path), O_PATH | O_CLOEXEC);
+        }
+    }
+
+    /** From now on this process's standard output and error, and its children's, are appended to the file. */
+    public static void redirectOutputTo(String path) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            int file = checked("open", Native.string(arena, path), O_WRONLY_CREAT_APPEND, 0600);
+            checked("dup2", file, 1);
+            checked("dup2", file, 2);
+            close(file);
+        }
+    }
+
+    /** Call before starting threads: the lookups return static storage. */
+    public static User currentUser() {
+        long uid = Integer.toUnsignedLong(call("geteuid").asInt());
+        long gid = Integer.toUnsignedLong(call("getegid").asInt());
+        return new User(nameOf("getpwuid", uid), uid, nameOf("getgrgid", gid), gid);
+    }
+
+    /** Both entries begin with a pointer to the name. In a container there may be no entry. */
+    private static String nameOf(String lookup, long id) {
+        long entry = call(lookup, id).value();
+        if (entry == 0) {
+            return Long.toString(id);
+        }
+        return Native.stringAt(
+                MemorySegment.ofAddress(entry).reinterpret(Long.BYTES).get(JAVA_LONG, 0));
+    }
+}

@@ -1,0 +1,93 @@
+package berth.os;
+
+import berth.model.Core;
+import berth.model.Memory;
+import berth.model.Problem;
+import berth.model.Text;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** This machine as this process may use it. Tests give it another root to read. */
+public record Machine(Path root) {
+    public static final Machine THIS = new Machine(Path.of("/"));
+
+    /** Without its domain, as Slurm names nodes. */
+    public String hostName() {
+        return read("proc/sys/kernel/hostname").orElse("localhost").replaceFirst("\\..*", "");
+    }
+
+    /** Changes when the machine, or the container that this runs in, is restarted. */
+    public String boot() {
+        return read("proc/sys/kernel/random/boot_id").orElse("") + "/"
+                + read("proc/1/stat")
+                        .map(stat -> Text.split(stat.substring(stat.lastIndexOf(')') + 2), ' ')
+                                .get(19))
+                        .orElse("");
+    }
+
+    /** The cores within the affinity mask, and no more of them than a cgroup's CPU quota can keep busy. */
+    public List<Core> cores() {
+        List<Integer> allowed = cpuList(field("proc/self/status", "Cpus_allowed_list:"));
+        List<Integer> online =
+                read("sys/devices/system/cpu/online").map(Machine::cpuList).orElse(allowed);
+        var threadsByCore = new LinkedHashMap<String, List<Integer>>();
+        for (int cpu : allowed) {
+            if (online.contains(cpu)) {
+                String core = read("sys/devices/system/cpu/cpu" + cpu + "/topology/thread_siblings_list")
+                        .orElse(Integer.toString(cpu));
+                threadsByCore.computeIfAbsent(core, _ -> new ArrayList<>()).add(cpu);
+            }
+        }
+        long left = new Cgroups(root).cpuLimit().orElse(Long.MAX_VALUE);
+        var cores = new ArrayList<Core>();
+        for (List<Integer> threads : threadsByCore.values()) {
+            if (left > 0) {
+                cores.add(new Core(threads.subList(0, (int) Math.min(left, threads.size()))));
+                left -= threads.size();
+            }
+        }
+        return cores;
+    }
+
+    public Memory memory() {
+        long installed = Long.parseLong(field("proc/meminfo", "MemTotal:").replace(" kB", "")) << 10;
+        return Memory.ofBytes(
+                Math.min(installed, new Cgroups(root).memoryLimitBytes().orElse(installed)));
+    }
+
+    /** Whether a job could reach an NVIDIA GPU, known to berth or not. The second file is WSL's. */
+    public boolean hasNvidiaDriver() {
+        return Files.exists(root.resolve("dev/nvidiactl"))
+                || Files.exists(root.resolve("proc/driver/nvidia"))
+                || Files.exists(root.resolve("usr/lib/wsl/lib/libcuda.so.1"));
+    }
+
+    private Optional<String> read(String file) {
+        return Disk.read(root.resolve(file));
+    }
+
+    private String field(String file, String label) {
+        return read(file).stream()
+                .flatMap(String::lines)
+                .filter(line -> line.startsWith(label))
+                .map(line -> line.substring(label.length()).strip())
+                .findFirst()
+                .orElseThrow(() -> new Problem("cannot read " + label + " in /" + file + "; is /proc mounted?"));
+    }
+
+    /** Reads "0-3,8". */
+    private static List<Integer> cpuList(String text) {
+        var cpus = new ArrayList<Integer>();
+        for (String range : Text.split(text, ',')) {
+            List<String> ends = Text.split(range, '-');
+            IntStream.rangeClosed(Integer.parseInt(ends.getFirst()), Integer.parseInt(ends.getLast()))
+                    .forEach(cpus::add);
+        }
+        return cpus;
+    }
+}

@@ -1,0 +1,54 @@
+package berth.os;
+
+import static java.util.Objects.requireNonNullElse;
+
+import berth.model.Problem;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The relocatable folder that this program runs from. scripts/build lays it out. */
+public record Release(Path folder) {
+    public static Release current() {
+        String folder = System.getProperty("berth.release");
+        if (folder == null) {
+            throw new Problem("start berth with its own command, not with java");
+        }
+        return new Release(Path.of(folder));
+    }
+
+    public static String version() {
+        return requireNonNullElse(Release.class.getPackage().getImplementationVersion(), "unreleased");
+    }
+
+    public Path bin() {
+        return folder.resolve("bin");
+    }
+
+    /** Slurm's commands, by their own names. */
+    public Path commands() {
+        return folder.resolve("libexec/commands");
+    }
+
+    public Path shepherd() {
+        return folder.resolve("libexec/berth-shepherd");
+    }
+
+    public Path serviceStarter() {
+        return folder.resolve("libexec/start-service");
+    }
+
+    public Path lib() {
+        return folder.resolve("lib");
+    }
+
+    /** The command that runs another of berth's Java programs, as the relay would. */
+    public List<String> java(Class<?> main) {
+        return List.of(
+                folder.resolve("runtime/bin/java").toString(),
+                "@" + lib().resolve("jvm.options"),
+                "-XX:AOTCache=" + lib().resolve("berth.aot"),
+                "-cp",
+                lib().resolve("berth.jar").toString(),
+                main.getName());
+    }
+}

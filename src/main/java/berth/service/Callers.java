@@ -1,0 +1,52 @@
+package berth.service;
+
+import berth.model.Caller;
+import berth.model.Text;
+import berth.os.Disk;
+import berth.os.Frame;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the relay's description of a caller. */
+public final class Callers {
+    public interface Frames {
+        Frame next() throws IOException;
+    }
+
+    private Callers() {}
+
+    public static Caller read(Frames frames) throws IOException {
+        List<String> arguments = frames.next().expect("arguments", 0).texts();
+        Map<String, String> environment =
+                environment(frames.next().expect("environment", 0).texts());
+        Frame process = frames.next().expect("process", 6);
+        List<Long> limits = frames.next().expect("limits", 0).texts().stream()
+                .map(Long::valueOf)
+                .toList();
+        var terminals = new Caller.Terminals(process.flag(3), process.flag(4), process.flag(5));
+        return new Caller(
+                arguments, environment, process.text(0), (int) process.number(1), process.number(2), terminals, limits);
+    }
+
+    /** Stands for this process where only its variables matter. */
+    static Caller ownVariables() {
+        List<String> variables =
+                Text.split(Disk.read(Path.of("/proc/self/environ")).orElse(""), '\0');
+        return new Caller(
+                List.of(), environment(variables), "/", 0, 0, new Caller.Terminals(false, false, false), List.of());
+    }
+
+    private static Map<String, String> environment(List<String> assignments) {
+        var environment = new LinkedHashMap<String, String>();
+        for (String assignment : assignments) {
+            int equals = assignment.indexOf('=');
+            if (equals > 0) {
+                environment.putIfAbsent(assignment.substring(0, equals), assignment.substring(equals + 1));
+            }
+        }
+        return environment;
+    }
+}

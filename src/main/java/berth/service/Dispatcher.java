@@ -1,0 +1,127 @@
+package berth.service;
+
+import berth.dialect.Call;
+import berth.dialect.SlurmCommands;
+import berth.embedded.EmbeddedEngine;
+import berth.embedded.Setting;
+import berth.engine.JobFilter;
+import berth.engine.Json;
+import berth.engine.Submission;
+import berth.model.Caller;
+import berth.model.Job;
+import berth.model.Problem;
+import berth.os.Frame;
+import berth.os.Link;
+import berth.os.Release;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+
+/** Answers one connection: a relay's, or that of one of berth's own commands. */
+final class Dispatcher {
+    private final EmbeddedEngine engine;
+    private final Setting setting;
+    private final ExecutorService threads;
+    private final Runnable stop;
+    private final Instant started;
+
+    Dispatcher(EmbeddedEngine engine, Setting setting, ExecutorService threads, Runnable stop) {
+        this.engine = engine;
+        this.setting = setting;
+        this.threads = threads;
+        this.stop = stop;
+        this.started = setting.clock().instant();
+    }
+
+    void answer(Link link) throws IOException {
+        Frame hello = link.receive();
+        var conversation = new Conversation(link, threads);
+        if (hello.kind().equals("relay")) {
+            int status = relay(hello.expect("relay", 4), Callers.read(link::receive), conversation);
+            conversation.tell(Frame.of("exit", status));
+        } else {
+            conversation.tell(call(hello.expect("call", 3), conversation));
+        }
+        conversation.flush();
+    }
+
+    private int relay(Frame hello, Caller caller, Conversation conversation) {
+        Optional<String> checkpoint = Optional.of(hello.text(3)).filter(token -> !token.isEmpty());
+        var relay = new RemoteRelay(conversation, caller, hello.text(2), checkpoint);
+        try {
+            requireSameVersion(hello);
+            return SlurmCommands.run(new Call(hello.text(1), relay, engine, setting.user()));
+        } catch (RuntimeException failure) {
+            relay.err(hello.text(1) + ": error: " + explain(failure) + "\n");
+            return 1;
+        }
+    }
+
+    private Frame call(Frame hello, Conversation conversation) {
+        try {
+            Calls.Method method = Calls.Method.valueOf(hello.text(1));
+            if (method != Calls.Method.STOP && method != Calls.Method.STATUS) {
+                requireSameVersion(hello);
+            }
+            return new Frame(
+                    "result", List.of(Json.write(invoke(method, hello.fields().get(2), conversation))));
+        } catch (RuntimeException failure) {
+            return Frame.of("problem", explain(failure));
+        }
+    }
+
+    private Object invoke(Calls.Method method, byte[] argument, Conversation conversation) {
+        return switch (method) {
+            case SNAPSHOT -> engine.snapshot(Json.read(argument, JobFilter.class));
+            case SUBMIT -> engine.submit(Json.read(argument, Submission.class));
+            case CANCEL -> {
+                engine.cancel(Json.read(argument, Calls.Cancel.class).jobs());
+                yield true;
+            }
+            case PROGRESS -> {
+                Calls.Watch watch = Json.read(argument, Calls.Watch.class);
+                yield conversation.await(engine.progress(watch.job(), watch.seen()));
+            }
+            case STATUS -> status();
+            case STOP -> {
+                ServiceStatus last = status();
+                stop.run();
+                yield last;
+            }
+        };
+    }
+
+    private ServiceStatus status() {
+        List<Job> jobs = engine.snapshot(JobFilter.UNFINISHED).jobs();
+        long running = jobs.stream().filter(job -> job.state().holdsResources()).count();
+        return new ServiceStatus(
+                ProcessHandle.current().pid(),
+                Release.version(),
+                started,
+                running,
+                jobs.size() - running,
+                setting.warnings().get());
+    }
+
+    private static void requireSameVersion(Frame hello) {
+        if (!hello.text(0).equals(Frame.VERSION)) {
+            throw new Problem(
+                    "the running service is from another version of berth; run `berth service stop` and try again");
+        }
+    }
+
+    private String explain(RuntimeException failure) {
+        return switch (failure) {
+            case UncheckedIOException gone -> throw gone;
+            case Problem problem -> problem.getMessage();
+            default -> {
+                System.getLogger("berth").log(System.Logger.Level.ERROR, "a command failed", failure);
+                yield "berth has a fault; the details are in "
+                        + setting.folder().resolve("service.log");
+            }
+        };
+    }
+}

@@ -1,0 +1,93 @@
+package berth.service;
+
+import berth.os.Link;
+import berth.os.SocketFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipal;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The service's socket. Only the service's own user gets an answer. */
+final class Listener {
+    private final Path file;
+    private final UnixDomainSocketAddress address;
+    private final UserPrincipal owner;
+    private final ExecutorService threads;
+    private final Dispatcher dispatcher;
+    private final AtomicInteger open = new AtomicInteger();
+    private final AtomicBoolean used = new AtomicBoolean(true);
+    private @Nullable ServerSocketChannel channel;
+
+    Listener(Path folder, ExecutorService threads, Dispatcher dispatcher) throws IOException {
+        this.file = folder.resolve("socket");
+        this.address = new SocketFolder(folder).address("socket");
+        this.owner = StateFolder.self();
+        this.threads = threads;
+        this.dispatcher = dispatcher;
+    }
+
+    /** Binds the socket, unless it is bound and its file is still there. */
+    void listen() throws IOException {
+        if (channel != null && Files.exists(file)) {
+            return;
+        }
+        close();
+        ServerSocketChannel bound =
+                ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(address, 4096);
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+        channel = bound;
+        threads.execute(() -> accept(bound));
+    }
+
+    void close() throws IOException {
+        Files.deleteIfExists(file);
+        if (channel != null) {
+            channel.close();
+        }
+    }
+
+    boolean hasConnections() {
+        return open.get() > 0;
+    }
+
+    /** Whether anyone has connected since this was last asked. */
+    boolean wasUsed() {
+        return used.getAndSet(false);
+    }
+
+    private void accept(ServerSocketChannel bound) {
+        while (bound.isOpen()) {
+            try {
+                var link = new Link(bound.accept());
+                open.incrementAndGet();
+                used.set(true);
+                threads.execute(() -> serve(link));
+            } catch (IOException closedOrOutOfDescriptors) {
+                LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+            }
+        }
+    }
+
+    private void serve(Link link) {
+        try (link) {
+            if (link.peerIs(owner)) {
+                dispatcher.answer(link);
+            }
+        } catch (IOException | UncheckedIOException gone) {
+            // A client may leave at any moment.
+        } finally {
+            open.decrementAndGet();
+        }
+    }
+}

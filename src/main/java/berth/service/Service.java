@@ -1,0 +1,127 @@
+package berth.service;
+
+import berth.embedded.EmbeddedEngine;
+import berth.embedded.Setting;
+import berth.engine.Futures;
+import berth.model.Problem;
+import berth.model.Site;
+import berth.model.Text;
+import berth.model.User;
+import berth.os.Disk;
+import berth.os.Libc;
+import berth.os.Machine;
+import berth.os.Release;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ref.Reference;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.ClosedWatchServiceException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchKey;
+import java.nio.file.WatchService;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+
+/** The service's life: from taking the lock, to leaving when told to or when there is nothing to do. */
+public final class Service {
+    /** It leaves at the first check that finds no job, and no client since the check before. */
+    private static final Duration IDLE_CHECK = Duration.ofMinutes(10);
+
+    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIME_TO_ANSWER = Duration.ofMillis(300);
+    private static final Duration PAUSE = Duration.ofMillis(10);
+
+    private final Path folder;
+    private final FileLock lock;
+    private final EmbeddedEngine engine;
+    private final Listener listener;
+    private final WatchService deletions;
+
+    /** Throws a {@link Problem} that the user should see, if the target cannot be served. */
+    public Service(Target target, Release release) throws IOException, InterruptedException {
+        folder = StateFolder.prepare(target);
+        lock = lock(folder.resolve("lock"));
+        User user = Libc.currentUser();
+        var warnings = new ServiceWarnings(target, user);
+        ExecutorService threads = Executors.newCachedThreadPool(
+                Thread.ofPlatform().name("client-", 0).daemon().factory());
+        CompletableFuture<Site> site = CompletableFuture.supplyAsync(() -> target.loadSite(release), threads);
+        EmbeddedEngine.warmUp(release);
+        var setting = new Setting(
+                Futures.join(site),
+                target.name(),
+                folder,
+                target.socket(),
+                release,
+                Machine.THIS,
+                user,
+                InstantSource.system(),
+                warnings);
+        engine = new EmbeddedEngine(setting);
+        deletions = folder.getFileSystem().newWatchService();
+        folder.register(deletions, StandardWatchEventKinds.ENTRY_DELETE);
+        listener = new Listener(folder, threads, new Dispatcher(engine, setting, threads, this::stop));
+        listener.listen();
+    }
+
+    /** Returns when the process should exit. Running jobs are left to their shepherds. */
+    public void serve() throws IOException, InterruptedException {
+        engine.start(this::stop);
+        try {
+            while (isWanted()) {
+                listener.listen();
+            }
+        } catch (ClosedWatchServiceException stopped) {
+            // stop() ends the wait this way.
+        } finally {
+            // An unreachable lock could be collected, and so released, while the engine still runs.
+            Reference.reachabilityFence(lock);
+        }
+        listener.close();
+        for (long left = TIME_TO_ANSWER.dividedBy(PAUSE); left > 0 && listener.hasConnections(); left--) {
+            Thread.sleep(PAUSE);
+        }
+    }
+
+    /** Waits until something in the folder is deleted, or for the next idle check. */
+    private boolean isWanted() throws InterruptedException {
+        WatchKey deleted = deletions.poll(IDLE_CHECK.toMillis(), TimeUnit.MILLISECONDS);
+        if (deleted == null) {
+            return listener.wasUsed() || listener.hasConnections() || engine.hasJobs();
+        }
+        // If the whole folder is being removed, a new socket would be in the way.
+        Thread.sleep(TIME_TO_ANSWER);
+        deleted.pollEvents();
+        return deleted.reset() && Files.exists(folder.resolve("lock"));
+    }
+
+    private void stop() {
+        try {
+            deletions.close();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** An earlier service may be on its way out. */
+    private static FileLock lock(Path file) throws IOException, InterruptedException {
+        FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        for (long left = LOCK_PATIENCE.dividedBy(PAUSE); left > 0; left--) {
+            FileLock lock = channel.tryLock();
+            if (lock != null) {
+                return lock;
+            }
+            Thread.sleep(PAUSE);
+        }
+        throw new Problem(
+                "another service holds " + Text.printable(Disk.name(file)) + " but does not answer; end its process");
+    }
+}

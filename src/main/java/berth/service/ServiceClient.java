@@ -1,0 +1,157 @@
+package berth.service;
+
+import berth.engine.Engine;
+import berth.engine.JobFilter;
+import berth.engine.Json;
+import berth.engine.Progress;
+import berth.engine.Receipt;
+import berth.engine.Snapshot;
+import berth.engine.Submission;
+import berth.model.Caller;
+import berth.model.JobId;
+import berth.model.Problem;
+import berth.model.Text;
+import berth.os.Disk;
+import berth.os.Frame;
+import berth.os.Link;
+import berth.os.Processes;
+import berth.os.Release;
+import berth.os.SocketFolder;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The embedded engine, as berth's own commands reach it. Each call starts the service if it is not running. */
+public final class ServiceClient implements Engine {
+    private static final int MOST_TRIES = 5;
+
+    /** A call that was held this long was not failing, but waiting. */
+    private static final Duration LONG_CALL = Duration.ofSeconds(1);
+
+    private final Target target;
+    private final Caller caller;
+    private final Release release;
+    private @Nullable SocketFolder sockets;
+
+    public ServiceClient(Target target, Caller caller, Release release) {
+        this.target = target;
+        this.caller = caller;
+        this.release = release;
+    }
+
+    @Override
+    public Snapshot snapshot(JobFilter filter) {
+        return call(Calls.Method.SNAPSHOT, filter, Snapshot.class);
+    }
+
+    @Override
+    public Receipt submit(Submission submission) {
+        return call(Calls.Method.SUBMIT, submission, Receipt.class);
+    }
+
+    @Override
+    public void cancel(List<JobId> jobs) {
+        call(Calls.Method.CANCEL, new Calls.Cancel(jobs), Boolean.class);
+    }
+
+    @Override
+    public CompletableFuture<Progress> progress(JobId job, @Nullable Progress seen) {
+        return CompletableFuture.supplyAsync(
+                () -> call(Calls.Method.PROGRESS, new Calls.Watch(job, seen), Progress.class),
+                task -> Thread.ofPlatform().name("progress").daemon().start(task));
+    }
+
+    public ServiceStatus start() {
+        return call(Calls.Method.STATUS, true, ServiceStatus.class);
+    }
+
+    /** Empty if the service is not running. */
+    public Optional<ServiceStatus> status() {
+        return tryCall(Calls.Method.STATUS, true, ServiceStatus.class);
+    }
+
+    /** Returns its last status once it has gone, or empty if it was not running. */
+    public Optional<ServiceStatus> stop() {
+        Optional<ServiceStatus> last = tryCall(Calls.Method.STOP, true, ServiceStatus.class);
+        last.flatMap(status -> ProcessHandle.of(status.pid())).ifPresent(Processes::awaitExit);
+        return last;
+    }
+
+    /** Every call is safe to repeat. */
+    private <T> T call(Calls.Method method, Object argument, Class<T> resultType) {
+        for (int tries = 1; tries <= MOST_TRIES; tries++) {
+            long began = System.nanoTime();
+            Optional<T> result = tryCall(method, argument, resultType);
+            if (result.isPresent()) {
+                return result.get();
+            }
+            if (System.nanoTime() - began > LONG_CALL.toNanos()) {
+                tries = 0;
+            }
+            startService();
+        }
+        throw new Problem("the service stopped before it had answered; see " + Text.printable(target.log()));
+    }
+
+    private <T> Optional<T> tryCall(Calls.Method method, Object argument, Class<T> resultType) {
+        Optional<Link> connection = address().flatMap(Link::connect);
+        if (connection.isEmpty()) {
+            return Optional.empty();
+        }
+        try (Link link = connection.get()) {
+            if (!link.peerIs(StateFolder.self()) && !link.peerIs(Files.getOwner(Path.of("/proc")))) {
+                throw new Problem(Text.printable(target.socket())
+                        + " belongs to another user. Set BERTH_HOME to a folder of your own.");
+            }
+            link.send(new Frame(
+                    "call", List.of(Text.encode(Frame.VERSION), Text.encode(method.name()), Json.write(argument))));
+            Frame answer = link.receive();
+            if (answer.kind().equals("problem")) {
+                throw new Problem(answer.text(0));
+            }
+            return Optional.of(Json.read(answer.expect("result", 1).fields().getFirst(), resultType));
+        } catch (IOException serviceGone) {
+            return Optional.empty();
+        }
+    }
+
+    private synchronized Optional<UnixDomainSocketAddress> address() {
+        try {
+            if (sockets == null) {
+                sockets = new SocketFolder(Disk.path(target.folder()));
+            }
+            return Optional.of(sockets.address("socket"));
+        } catch (IOException noFolderYet) {
+            return Optional.empty();
+        }
+    }
+
+    /** The relay does it, so that there is one way. Its variables go by its input, since Java cannot set bytes. */
+    private void startService() {
+        var variables = new LinkedHashMap<>(caller.environment());
+        variables.put("BERTH_ON", target.name());
+        try {
+            Process starter = new ProcessBuilder(release.serviceStarter().toString())
+                    .redirectErrorStream(true)
+                    .start();
+            try (OutputStream input = starter.getOutputStream()) {
+                input.write(Frame.encode(List.of(Frame.ofVariables(variables))));
+            }
+            String complaint = Text.decode(starter.getInputStream().readAllBytes());
+            if (starter.onExit().join().exitValue() != 0 && !complaint.isBlank()) {
+                throw new Problem(
+                        complaint.replaceAll("(?m)^berth: error: ", "").strip());
+            }
+        } catch (IOException failure) {
+            throw new Problem("cannot start the service: " + failure.getMessage());
+        }
+    }
+}

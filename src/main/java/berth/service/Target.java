@@ -1,0 +1,121 @@
+package berth.service;
+
+import berth.device.Inventory;
+import berth.device.Probe;
+import berth.model.Caller;
+import berth.model.PathNames;
+import berth.model.Problem;
+import berth.model.Site;
+import berth.model.Text;
+import berth.os.Disk;
+import berth.os.Machine;
+import berth.os.Release;
+import berth.site.LocalSettings;
+import berth.site.SiteFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * What {@code --on} names, and where its state lives. The relay's locate.c follows the same rule: change both or
+ * neither.
+ *
+ * @param name "local", or a site file's real path
+ * @param folder ROOT/MACHINE/TARGET, as text, since the root may not be UTF-8
+ * @param settingsFile what the service reads when it starts; for "local" it need not exist
+ */
+public record Target(String name, String folder, Path settingsFile) {
+    private static final String LOCAL = "local";
+    private static final int MACHINE_KEY_LENGTH = 12;
+
+    public static Target of(Optional<String> option, Caller caller) {
+        String named = option.filter(name -> !name.isEmpty())
+                .or(() -> caller.variable("BERTH_ON"))
+                .orElse(LOCAL);
+        if (named.equals("slurm") || named.startsWith("ssh://")) {
+            throw new Problem(
+                    "this version of berth cannot drive a real Slurm; the targets are \"local\" and site files");
+        }
+        if (named.contains("/") || named.endsWith(".toml")) {
+            Path file = realPath(named, caller);
+            String name = Disk.name(file);
+            return new Target(name, folder("site-" + hash(name), caller), file);
+        }
+        if (!named.equals(LOCAL)) {
+            throw new Problem("there is no target \"" + Text.printable(named)
+                    + "\"; use \"local\", or a site file's path," + " which has a / or ends in .toml");
+        }
+        String config = ownFolder(caller, "XDG_CONFIG_HOME", ".config").orElse("/etc/berth");
+        return new Target(LOCAL, folder(LOCAL, caller), Disk.path(config + "/local.toml"));
+    }
+
+    public boolean isLocal() {
+        return name.equals(LOCAL);
+    }
+
+    public String socket() {
+        return folder + "/socket";
+    }
+
+    public String log() {
+        return folder + "/service.log";
+    }
+
+    /** Reads the site file, or discovers this machine. */
+    public Site loadSite(Release release) {
+        if (!isLocal()) {
+            return SiteFile.read(settingsFile);
+        }
+        LocalSettings settings = LocalSettings.read(settingsFile);
+        Inventory gpus = Probe.discover(release, settings.nvmlLibrary());
+        return settings.site(Machine.THIS, gpus.devices(), gpus.notes());
+    }
+
+    /** FNV-1a. */
+    static String hash(String text) {
+        long hash = 0xcbf29ce484222325L;
+        for (byte each : Text.encode(text)) {
+            hash = (hash ^ Byte.toUnsignedInt(each)) * 0x100000001b3L;
+        }
+        return HexFormat.of().toHexDigits(hash);
+    }
+
+    private static Path realPath(String named, Caller caller) {
+        try {
+            return Disk.path(caller.absolute(named)).toRealPath();
+        } catch (IOException failure) {
+            throw new Problem("cannot read the site file " + Text.printable(named) + ": " + Disk.reason(failure));
+        }
+    }
+
+    /** A job's socket holds only while the target is still the job's. */
+    private static String folder(String key, Caller caller) {
+        return caller.variable("BERTH_SOCKET")
+                .map(PathNames::folderOf)
+                .filter(folder -> PathNames.nameOf(folder).equals(key))
+                .orElseGet(() -> ownFolder(caller, "XDG_STATE_HOME", ".local/state")
+                                .orElseThrow(() -> new Problem(
+                                        "set HOME or BERTH_HOME, so that berth knows where to keep its queue"))
+                        + "/" + machineKey() + "/" + key);
+    }
+
+    private static Optional<String> ownFolder(Caller caller, String xdgVariable, String inHome) {
+        Optional<String> home = caller.variable("BERTH_HOME");
+        if (home.isPresent() && !home.get().startsWith("/")) {
+            throw new Problem("BERTH_HOME must be an absolute path, not " + Text.printable(home.get()));
+        }
+        Predicate<String> absolute = path -> path.startsWith("/");
+        return home.or(() -> caller.variable(xdgVariable).filter(absolute).map(folder -> folder + "/berth"))
+                .or(() -> caller.variable("HOME").filter(absolute).map(folder -> folder + "/" + inHome + "/berth"));
+    }
+
+    private static String machineKey() {
+        return Disk.read(Path.of("/etc/machine-id"))
+                .filter(id -> id.length() >= MACHINE_KEY_LENGTH)
+                .map(id -> id.substring(0, MACHINE_KEY_LENGTH))
+                .or(() -> Disk.read(Path.of("/proc/sys/kernel/hostname")))
+                .orElse("localhost");
+    }
+}

@@ -1,0 +1,5 @@
+/** Site files. */
+@NullMarked
+package berth.site;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,40 @@
+package berth.slurm;
+
+import static java.util.Objects.requireNonNullElse;
+
+import berth.model.Memory;
+import berth.model.Text;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Slurm's sizes of memory: a whole number of megabytes, or of the unit after it. */
+public final class Sizes {
+    private static final Pattern SIZE = Pattern.compile("(\\d{1,12})(?:([KMGT])B?)?", Pattern.CASE_INSENSITIVE);
+
+    private Sizes() {}
+
+    public static Memory parse(String option, String text) {
+        return tryParse(text)
+                .orElseThrow(() -> new BadOption(
+                        BadOption.Kind.VALUE,
+                        "Invalid %s specification\n\"%s\" is not a size; give a whole number with K, M, G or T, such as 1536M or 16G"
+                                .formatted(option, Text.printable(text))));
+    }
+
+    public static Optional<Memory> tryParse(String text) {
+        Matcher size = SIZE.matcher(text);
+        if (!size.matches()) {
+            return Optional.empty();
+        }
+        long number = Long.parseLong(size.group(1));
+        return Optional.of(new Memory(
+                switch (requireNonNullElse(size.group(2), "M").toUpperCase(Locale.ROOT)) {
+                    case "K" -> Math.ceilDiv(number, 1024);
+                    case "G" -> number << 10;
+                    case "T" -> number << 20;
+                    default -> number;
+                }));
+    }
+}
