@@ -18,6 +18,7 @@ static char *failed(const char *what, const char *path) {
 
 static char *write_script(const struct spec *spec) {
     if (!spec->script) return NULL;
+    mkdir(folder_of(spec->script_path), 0700);
     int file = open(spec->script_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0700);
     bool written = file >= 0 && write_all(file, spec->script, spec->script_size) && close(file) == 0;
     return written ? NULL : failed("cannot write", spec->script_path);

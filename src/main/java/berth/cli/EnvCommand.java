@@ -1,10 +1,5 @@
 package berth.cli;
 
-import static java.util.stream.Collectors.joining;
-
-import berth.model.Text;
-import java.util.List;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParentCommand;
 
@@ -24,20 +19,16 @@ final class EnvCommand implements Runnable {
     @Override
     public void run() {
         Context context = berth.context;
-        List<String> own = List.of(
-                context.release().commands().toString(), context.release().bin().toString());
-        Stream<String> rest = context.caller().variable("PATH").stream()
-                .flatMap(path -> Text.split(path, ':').stream())
-                .filter(folder -> !own.contains(folder));
-        String lines = export("PATH", Stream.concat(own.stream(), rest).collect(joining(":")));
+        String own = context.release().commands() + ":" + context.release().bin() + ":";
+        String lines = "export PATH=" + quoted(own) + "\"$PATH\";\n";
         if (berth.on != null) {
-            lines += export("BERTH_ON", berth.target().name());
+            lines += "export BERTH_ON=" + quoted(berth.target().name()) + ";\n";
         }
         context.console().print(lines);
     }
 
     /** In fish a backslash is special even in single quotes, so it stands outside them. */
-    private static String export(String name, String value) {
-        return "export " + name + "='" + value.replaceAll("['\\\\]", "'\\\\$0'") + "';\n";
+    private static String quoted(String value) {
+        return "'" + value.replaceAll("['\\\\]", "'\\\\$0'") + "'";
     }
 }

@@ -67,14 +67,7 @@ final class Shepherds {
     /** Call once the step's end is committed: until then its record is the only proof. */
     void forget(StepId step) {
         supervised.remove(step);
-        threads.execute(() -> {
-            try {
-                spool.remove(step);
-            } catch (IOException failure) {
-                System.getLogger("berth")
-                        .log(System.Logger.Level.WARNING, "cannot remove the files of " + step, failure);
-            }
-        });
+        threads.execute(() -> spool.remove(step));
     }
 
     private void act(Job job, boolean inherited) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,8 +38,9 @@ final class Spool {
         return folderName + "/" + step + ".socket";
     }
 
+    /** Named as Slurm names it, since scripts test their own name to learn whether they are a job. */
     String script(StepId step) {
-        return folderName + "/" + step + ".script";
+        return folderName + "/" + step + "/slurm_script";
     }
 
     String record(StepId step) {
@@ -69,22 +71,43 @@ final class Spool {
         }
     }
 
-    void remove(StepId step) throws IOException {
-        for (String ending : List.of(".socket", ".script", ".record")) {
-            Files.deleteIfExists(folder.resolve(step + ending));
+    void remove(StepId step) {
+        for (String ending : List.of(".socket", ".record", "")) {
+            discard(folder.resolve(step + ending));
         }
     }
 
     /** Removes what an earlier service recorded but did not live to remove. */
     void keepOnly(Collection<StepId> steps) throws IOException {
         Set<String> kept = steps.stream().map(StepId::toString).collect(Collectors.toSet());
-        try (var files = Files.newDirectoryStream(folder, "*.{socket,script,record}")) {
+        try (var files = Files.newDirectoryStream(folder)) {
             for (Path file : files) {
-                if (!kept.contains(file.getFileName().toString().replaceFirst("\\.\\w+$", ""))) {
-                    Files.deleteIfExists(file);
+                if (!kept.contains(file.getFileName().toString().replaceFirst("\\.(socket|record)$", ""))) {
+                    discard(file);
                 }
             }
         }
+    }
+
+    /** What cannot be removed is only clutter, and must not keep the service from starting. */
+    private static void discard(Path path) {
+        try {
+            removeTree(path);
+        } catch (IOException failure) {
+            System.getLogger("berth").log(System.Logger.Level.WARNING, "cannot remove " + path, failure);
+        }
+    }
+
+    /** A script may have written beside itself. */
+    private static void removeTree(Path path) throws IOException {
+        if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+            try (var children = Files.newDirectoryStream(path)) {
+                for (Path child : children) {
+                    removeTree(child);
+                }
+            }
+        }
+        Files.deleteIfExists(path);
     }
 
     private static Duration microseconds(long count) {

@@ -1,7 +1,6 @@
 package berth.embedded;
 
 import berth.model.Outcome;
-import berth.os.Disk;
 import berth.os.Frame;
 import berth.os.Link;
 import berth.os.Processes;
@@ -66,11 +65,7 @@ final class Supervision {
         if (spool.wasLaunched(step)) {
             return outcome();
         }
-        try {
-            spool.remove(step);
-        } catch (IOException failure) {
-            return unrecorded(Outcome.Cause.NOT_LAUNCHED, "cannot clear its files: " + Disk.reason(failure));
-        }
+        spool.remove(step);
         return launch(spec);
     }
 

@@ -88,7 +88,7 @@ public record Admission(Demand demand, List<String> notes) {
     private static Refusal refusal(Demand demand, Resources asked, Partition partition, Site site) {
         List<Node> nodes = site.nodesOf(partition);
         var lines = new ArrayList<String>();
-        lines.add("the job needs " + describe(demand, asked) + ", which can never be met here");
+        lines.add("the job needs " + describe(demand, asked, site) + ", which can never be met here");
         Map<String, Long> kinds = nodes.stream()
                 .collect(Collectors.groupingBy(Node::describe, LinkedHashMap::new, Collectors.counting()));
         kinds.entrySet().stream()
@@ -102,7 +102,8 @@ public record Admission(Demand demand, List<String> notes) {
         if (demand.leastGpus() > 0) {
             lines.addAll(site.notes());
             if (!site.simulated() && !site.hasDevices()) {
-                lines.add("to rehearse on simulated GPUs, name a site file: berth --on examples/box.toml ...");
+                lines.add("to rehearse on simulated GPUs, name a site file, such as berth's own example:"
+                        + " berth --on examples/box.toml ...");
             }
         }
         String others = site.partitions().stream()
@@ -117,12 +118,13 @@ public record Admission(Demand demand, List<String> notes) {
         return new Refusal(forMemory ? Refusal.Kind.MEMORY : Refusal.Kind.RESOURCES, String.join("\n", lines));
     }
 
-    private static String describe(Demand demand, Resources asked) {
+    private static String describe(Demand demand, Resources asked, Site site) {
         var parts = new ArrayList<String>();
         long tasks = asked.tasksOn(asked.leastNodes());
         String cpus = Text.count(tasks * asked.cpusForEachTask(), "CPU");
         parts.add(tasks == 1 ? cpus : cpus + " for " + tasks + " tasks");
-        if (!demand.leastMemory().equals(Memory.NONE)) {
+        // A discovered machine's default memory fits whenever the CPUs do, so it would only distract.
+        if (!demand.leastMemory().equals(Memory.NONE) && (site.simulated() || namesMemory(asked))) {
             parts.add(demand.leastMemory() + " of memory" + (namesMemory(asked) ? "" : " (the default)"));
         }
         if (demand.leastGpus() > 0) {
@@ -130,6 +132,6 @@ public record Admission(Demand demand, List<String> notes) {
             parts.add(Text.count(demand.leastGpus(), type == null ? "GPU" : Text.printable(type) + " GPU"));
         }
         boolean onOneNode = asked.leastNodes() == 1;
-        return String.join(", ", parts) + (onOneNode ? "" : " on " + asked.leastNodes() + " nodes");
+        return String.join(" and ", parts) + (onOneNode ? "" : " on " + asked.leastNodes() + " nodes");
     }
 }
