@@ -4,4 +4,4 @@
 #SBATCH --time=5
 
 echo "Job $SLURM_JOB_ID has GPUs $SLURM_JOB_GPUS on $SLURMD_NODENAME."
-sleep 3
+sleep 10

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 int failure_status = 1;
@@ -66,7 +67,9 @@ const char *name_of(const char *path) {
 }
 
 void reset_signals(void) {
-    for (int number = 1; number < NSIG; number++) signal(number, SIG_DFL);
+    /* Not signal(), which refuses the two numbers that posix_spawn leaves ignored. All zeroes is the default. */
+    static const unsigned long by_default[4];
+    for (int number = 1; number < NSIG; number++) syscall(SYS_rt_sigaction, number, by_default, NULL, NSIG / 8);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);

@@ -27,6 +27,8 @@ void exec_java(const char *main_class, char **arguments, char **environment) {
     size_t count = 0;
     while (command[count]) count++;
     while (*arguments) command[count++] = *arguments++;
+    /* A JVM cannot start in a folder that has been deleted, and is told the caller's anyway. */
+    if (chdir("/") < 0) die("cannot enter /: %s", strerror(errno));
     execve(command[0], command, environment);
     die("cannot run %s: %s", command[0], strerror(errno));
 }

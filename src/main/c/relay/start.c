@@ -49,7 +49,6 @@ static _Noreturn void become_service(const struct service *service, int report) 
     reset_signals();
     reset_limits();
     umask(077);
-    if (chdir("/") < 0) die("cannot enter /: %s", strerror(errno));
 
     char *environment[8] = {"LC_ALL=C.UTF-8", "MALLOC_ARENA_MAX=2", text("BERTH_ON=%s", service->target),
                             text("BERTH_SOCKET=%s", service->socket)};

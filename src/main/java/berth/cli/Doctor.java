@@ -2,6 +2,7 @@ package berth.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.engine.JobFilter;
 import berth.model.Node;
 import berth.model.Problem;
 import berth.model.Site;
@@ -86,6 +87,20 @@ final class Doctor {
             return;
         }
         add(Level.OK, "site", "this machine has " + site.nodes().getFirst().describe());
+        if (context.service(target).status().isPresent()) {
+            Node served = context.service(target)
+                    .snapshot(JobFilter.UNFINISHED)
+                    .site()
+                    .nodes()
+                    .getFirst();
+            if (!served.equals(site.nodes().getFirst())) {
+                add(
+                        Level.NOTE,
+                        "site",
+                        "the service found " + served.describe()
+                                + " when it started; to have it look again, run: berth service stop");
+            }
+        }
         boolean gpusUnreachable = !site.hasDevices() && Machine.THIS.hasNvidiaDriver();
         site.notes().forEach(note -> add(gpusUnreachable ? Level.PROBLEM : Level.NOTE, "gpus", note));
         add(

@@ -8,7 +8,6 @@ import static berth.cli.Interruptions.SIGTERM;
 import berth.engine.Engine;
 import berth.engine.Futures;
 import berth.engine.Progress;
-import berth.model.Caller;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
@@ -136,18 +135,17 @@ final class Follower {
     }
 
     private OptionalInt onSignal(int number) {
-        Caller.Terminals terminals = context.caller().terminals();
         if (cancelledBySignal != 0) {
             return OptionalInt.of(128 + cancelledBySignal);
         }
         if (number == SIGHUP) {
             return OptionalInt.of(detach(number));
         }
-        if (number == SIGINT && terminals.input() && terminals.error() && !asking) {
-            console.prompt("\n");
+        if (number == SIGINT && !asking && Terminal.canAsk(context.caller())) {
+            Terminal.print("\n");
             ask();
         } else {
-            console.prompt(asking ? "\n" : "");
+            endPrompt();
             cancel(number);
         }
         return OptionalInt.empty();
@@ -168,13 +166,18 @@ final class Follower {
 
     private void ask() {
         asking = true;
-        console.prompt(
-                "berth: cancel job " + id + " (c), detach and leave it running (d), or keep following (Enter)? ");
+        Terminal.print("berth: job " + id + ": c to cancel, d to detach, or nothing to keep following; then Enter: ");
         interruptions.readAnswer();
     }
 
+    private void endPrompt() {
+        if (asking) {
+            Terminal.print("\n");
+            asking = false;
+        }
+    }
+
     private void cancel(int signal) {
-        asking = false;
         cancelledBySignal = signal;
         engine.cancel(List.of(id));
         console.say("cancelling job " + id);
@@ -187,13 +190,13 @@ final class Follower {
     }
 
     private int finish(Progress last) throws IOException {
-        console.prompt(asking ? "\n" : "");
+        endPrompt();
         while (copyOutput()) {
             if (interruptions.next(Duration.ZERO) instanceof Interruptions.Signalled signal) {
                 return 128 + signal.number();
             }
         }
-        if (context.caller().terminals().output() && tails.stream().anyMatch(OutputTail::endedMidLine)) {
+        if (Terminal.outputAndErrorsMix() && tails.stream().anyMatch(OutputTail::endedMidLine)) {
             console.prompt("\n");
         }
         Job job = last.job();

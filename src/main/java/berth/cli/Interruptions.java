@@ -1,16 +1,14 @@
 package berth.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import java.io.FileDescriptor;
-import java.io.FileInputStream;
-import java.io.IOException;
+import berth.os.Libc;
 import java.time.Duration;
-import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +18,9 @@ final class Interruptions {
     static final int SIGINT = 2;
     static final int SIGPIPE = 13;
     static final int SIGTERM = 15;
+
+    /** Ample for a signal that came while the process was stopped to reach its handler. */
+    private static final Duration SIGNAL_DELIVERY = Duration.ofSeconds(1);
 
     sealed interface Event {}
 
@@ -33,31 +34,40 @@ final class Interruptions {
 
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
 
+    private final AtomicInteger suspensions = new AtomicInteger();
+
     private Interruptions() {}
 
     static Interruptions watch() {
         var interruptions = new Interruptions();
-        Map.of("HUP", SIGHUP, "INT", SIGINT, "TERM", SIGTERM)
-                .forEach((name, number) ->
-                        Signals.register(name, () -> interruptions.events.add(new Signalled(number))));
+        Signals.register("HUP", () -> interruptions.events.add(new Signalled(SIGHUP)));
+        Signals.register("INT", () -> interruptions.events.add(new Signalled(SIGINT)));
+        Signals.register("TERM", interruptions::onTerm);
+        Signals.register("TSTP", interruptions::suspend);
         return interruptions;
+    }
+
+    /** A shell that exits sends TERM to its suspended commands. That is a hang-up, and no wish to cancel. */
+    private void onTerm() {
+        events.add(new Signalled(suspensions.get() > 0 ? SIGHUP : SIGTERM));
+    }
+
+    private void suspend() {
+        suspensions.incrementAndGet();
+        Libc.suspend();
+        LockSupport.parkNanos(SIGNAL_DELIVERY.toNanos());
+        suspensions.decrementAndGet();
     }
 
     void nudge() {
         events.add(new Nudged());
     }
 
-    /** Reads one line, and no more, so that what is typed after it is left for the shell. */
     void readAnswer() {
-        Thread.ofPlatform().name("prompt").daemon().start(() -> {
-            byte[] line = new byte[256];
-            try {
-                int size = new FileInputStream(FileDescriptor.in).read(line);
-                events.add(new Answered(size < 0 ? null : new String(line, 0, size, UTF_8).strip()));
-            } catch (IOException terminalGone) {
-                events.add(new Answered(null));
-            }
-        });
+        Thread.ofPlatform()
+                .name("prompt")
+                .daemon()
+                .start(() -> events.add(new Answered(Terminal.readLine().orElse(null))));
     }
 
     Event next(Duration patience) {

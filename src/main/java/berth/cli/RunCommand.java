@@ -2,6 +2,7 @@ package berth.cli;
 
 import berth.dialect.BatchJobs;
 import berth.engine.Engine;
+import berth.engine.Host;
 import berth.engine.Receipt;
 import berth.engine.Submission;
 import berth.model.Caller;
@@ -108,19 +109,21 @@ final class RunCommand {
 
     private BatchJobs.Prepared prepare(Arguments arguments) {
         Caller caller = context.caller();
+        Host host = new LocalHost();
         var jobs = new BatchJobs(
-                caller,
-                new LocalHost(),
-                System.getProperty("user.name"),
-                UUID.randomUUID().toString(),
-                console::warn);
+                caller, host, System.getProperty("user.name"), UUID.randomUUID().toString(), console::warn);
         if (arguments.afterDashes()) {
             return jobs.ofCommand(arguments);
         }
-        if (arguments.operands().isEmpty()
-                && !arguments.has("wrap")
-                && caller.terminals().input()) {
+        List<String> operands = arguments.operands();
+        if (operands.isEmpty() && !arguments.has("wrap") && (caller.terminals().input() || Terminal.inputIsNothing())) {
             throw new Problem("name a script, or give a command after --; see: berth run --help");
+        }
+        if (!operands.isEmpty()
+                && host.inspect(caller.absolute(operands.getFirst())).kind() == Host.Status.Kind.MISSING) {
+            String name = Text.printable(Text.shellQuoted(operands.getFirst()));
+            throw new Problem("there is no script " + name + "; if it is a command, put -- before it: berth run -- "
+                    + name + " ...");
         }
         return jobs.ofScript(arguments);
     }

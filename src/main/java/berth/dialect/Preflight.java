@@ -13,8 +13,10 @@ import java.util.stream.Stream;
 
 /** Finds at submit what would otherwise fail only after the job had waited its turn. */
 record Preflight(Host host) {
-    /** Stands for the job's id or node in a file's name. No path can hold it. */
-    private static final String NOT_KNOWN_YET = "\0";
+    /** These stand for the job's node and id in a file's name. No path can hold them. */
+    private static final String UNKNOWN = "\0";
+
+    private static final String UNKNOWN_ID = "\0\0";
 
     void checkFolder(String folder) {
         Host.Status status = host.inspect(folder);
@@ -27,10 +29,10 @@ record Preflight(Host host) {
     void checkStreams(Request request, Request.Streams streams, String user) {
         Stream.of(streams.output(), streams.error())
                 .distinct()
-                .forEach(pattern -> checkOutput(FilePattern.expand(pattern, request, user, NOT_KNOWN_YET)));
-        String input = FilePattern.expand(streams.input(), request, user, NOT_KNOWN_YET);
+                .forEach(pattern -> checkOutput(FilePattern.expand(pattern, request, UNKNOWN_ID, user, UNKNOWN)));
+        String input = FilePattern.expand(streams.input(), request, UNKNOWN_ID, user, UNKNOWN);
         if (!input.equals("/dev/null")
-                && !input.contains(NOT_KNOWN_YET)
+                && !input.contains(UNKNOWN)
                 && host.inspect(input).kind() == Host.Status.Kind.MISSING) {
             throw new Problem("the input file " + shown(input) + " does not exist");
         }
@@ -42,9 +44,10 @@ record Preflight(Host host) {
         if (interpreter.isEmpty()) {
             throw new Problem("the script's first line names no interpreter; for instance: #!/bin/bash");
         }
-        if (!isProgram(PathNames.resolve(program.folder(), interpreter))) {
-            throw new Problem("the script's interpreter " + shown(interpreter) + " does not exist or is not executable;"
-                    + " correct its first line");
+        String path = PathNames.resolve(program.folder(), interpreter);
+        if (!isProgram(path)) {
+            throw new Problem("cannot run the interpreter " + shown(interpreter) + " in the script's first line: "
+                    + whyNotAProgram(path));
         }
         boolean searchesPath = PathNames.nameOf(interpreter).equals("env") && words.size() == 2;
         if (searchesPath && !words.getLast().startsWith("-") && !canRun(words.getLast(), program)) {
@@ -57,17 +60,30 @@ record Preflight(Host host) {
         if (!canRun(command, program) && !SlurmCommands.has(command)) {
             throw new Problem("cannot run " + shown(command) + ": "
                     + (command.contains("/")
-                            ? "it does not exist or is not executable"
+                            ? whyNotAProgram(PathNames.resolve(program.folder(), command))
                             : "it is not on the job's PATH"));
         }
     }
 
+    private String whyNotAProgram(String path) {
+        return switch (host.inspect(path).kind()) {
+            case MISSING -> "it does not exist";
+            case FILE -> "it is not executable; run chmod +x on it";
+            case FOLDER, SPECIAL -> "it is not a file";
+            case HIDDEN -> "you lack permission";
+        };
+    }
+
     private void checkOutput(String path) {
         String folder = PathNames.folderOf(path);
-        if (folder.contains(NOT_KNOWN_YET)) {
+        if (folder.contains(UNKNOWN_ID)) {
+            throw new Problem("an output folder that is named after the job's id cannot exist when the job starts;"
+                    + " put %j in the file's name instead");
+        }
+        if (folder.contains(UNKNOWN)) {
             return;
         }
-        if (!path.contains(NOT_KNOWN_YET)) {
+        if (!path.contains(UNKNOWN)) {
             Host.Status file = host.inspect(path);
             if (file.kind() == Host.Status.Kind.FOLDER) {
                 throw new Problem("the output " + shown(path) + " is a folder; name a file in it, such as %j.out");

@@ -88,19 +88,10 @@ final class Srun implements SlurmCommand {
     private static Started submit(Call call, Arguments arguments) {
         Resources asked = ResourceOptions.read(arguments, call::warn);
         requireOneTask(asked.tasksOn(asked.leastNodes()));
-        var oneTask = new Resources(
-                null,
-                1,
-                null,
-                asked.cpusPerTask(),
-                asked.memoryPerNode(),
-                asked.memoryPerCpu(),
-                asked.gpusPerNode(),
-                asked.gpusInAll());
         Program program = program(call, arguments);
         String command = arguments.operands().getFirst();
-        Request request =
-                JobOptions.request(arguments, PathNames.nameOf(command), oneTask, program.folder(), command, null);
+        Request request = JobOptions.request(
+                arguments, PathNames.nameOf(command), asked.asOneTask(), program.folder(), command, null);
         Caller caller = call.caller();
         try {
             Receipt receipt = call.engine()

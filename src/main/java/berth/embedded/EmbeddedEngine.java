@@ -70,6 +70,7 @@ public final class EmbeddedEngine implements Engine {
         this.store = new Store(database);
         this.history = new Store(database);
         this.table = new JobTable(store);
+        this.hasJobs = !table.isEmpty();
         this.shepherds = new Shepherds(setting, store, new StepEvents());
     }
 

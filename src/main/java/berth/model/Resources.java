@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * fills in, and which variables the job gets.
  *
  * @param memoryPerNode zero means all of each node's memory
+ * @param byGres whether {@code --gres} gave the GPUs on each node, which unlike {@code --gpus-per-node} sets no variable
  */
 public record Resources(
         @Nullable NodeCount nodes,
@@ -16,7 +17,8 @@ public record Resources(
         @Nullable Memory memoryPerNode,
         @Nullable Memory memoryPerCpu,
         @Nullable Gpus gpusPerNode,
-        @Nullable Gpus gpusInAll) {
+        @Nullable Gpus gpusInAll,
+        boolean byGres) {
 
     public record NodeCount(int least, int most) {
         public NodeCount {
@@ -56,6 +58,10 @@ public record Resources(
     }
 
     public Resources withMemory(@Nullable Memory perNode, @Nullable Memory perCpu) {
-        return new Resources(nodes, tasks, tasksPerNode, cpusPerTask, perNode, perCpu, gpusPerNode, gpusInAll);
+        return new Resources(nodes, tasks, tasksPerNode, cpusPerTask, perNode, perCpu, gpusPerNode, gpusInAll, byGres);
+    }
+
+    public Resources asOneTask() {
+        return new Resources(null, 1, null, cpusPerTask, memoryPerNode, memoryPerCpu, gpusPerNode, gpusInAll, byGres);
     }
 }

@@ -10,7 +10,7 @@ import java.util.Set;
  *
  * @param simulated whether a site file describes the nodes; otherwise the one node is this machine, as discovered
  * @param killWait how long a job has between TERM and KILL
- * @param notes what discovery had to leave out, and why
+ * @param notes what discovery had to leave out, why, and what to do instead
  */
 public record Site(
         String name,

@@ -16,6 +16,7 @@ public final class Libc {
     private static final int O_PATH = 0x200000;
     private static final int O_WRONLY_CREAT_APPEND = 0x1 | 0x40 | 0x400;
     private static final int EINTR = 4;
+    private static final int SIGSTOP = 19;
     private static final Map<String, MemorySegment> FUNCTIONS = new ConcurrentHashMap<>();
 
     private Libc() {}
@@ -50,6 +51,11 @@ public final class Libc {
     /** "Terminated", "Killed". */
     public static String signalName(int signal) {
         return Native.stringAt(call("strsignal", signal).value());
+    }
+
+    /** Stops this process, as Ctrl-Z would, and returns when it is continued. */
+    public static void suspend() {
+        call("raise", SIGSTOP);
     }
 
     /** The address of this process's variables, as it was given them. */

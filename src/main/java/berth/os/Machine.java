@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 /** This machine as this process may use it. Tests give it another root to read. */
 public record Machine(Path root) {
     public static final Machine THIS = new Machine(Path.of("/"));
+    private static final int START_TIME_FIELD = 19;
 
     /** Without its domain, as Slurm names nodes. */
     public String hostName() {
@@ -23,11 +24,16 @@ public record Machine(Path root) {
 
     /** Changes when the machine, or the container that this runs in, is restarted. */
     public String boot() {
+        List<String> init = processFields("1");
         return read("proc/sys/kernel/random/boot_id").orElse("") + "/"
-                + read("proc/1/stat")
-                        .map(stat -> Text.split(stat.substring(stat.lastIndexOf(')') + 2), ' ')
-                                .get(19))
-                        .orElse("");
+                + (init.isEmpty() ? "" : init.get(START_TIME_FIELD));
+    }
+
+    /** The fields of /proc/PID/stat after the program's name, or none if the process is hidden. */
+    public List<String> processFields(String pid) {
+        return read("proc/" + pid + "/stat")
+                .map(stat -> Text.split(stat.substring(stat.lastIndexOf(')') + 2), ' '))
+                .orElse(List.of());
     }
 
     /** The cores within the affinity mask, and no more of them than a cgroup's CPU quota can keep busy. */

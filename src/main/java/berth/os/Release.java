@@ -37,6 +37,10 @@ public record Release(Path folder) {
         return folder.resolve("libexec/start-service");
     }
 
+    public Path exampleSite() {
+        return folder.resolve("examples/box.toml");
+    }
+
     public Path lib() {
         return folder.resolve("lib");
     }

@@ -101,10 +101,6 @@ public record Admission(Demand demand, List<String> notes) {
                 .forEach(lines::add);
         if (demand.leastGpus() > 0) {
             lines.addAll(site.notes());
-            if (!site.simulated() && !site.hasDevices()) {
-                lines.add("to rehearse on simulated GPUs, name a site file, such as berth's own example:"
-                        + " berth --on examples/box.toml ...");
-            }
         }
         String others = site.partitions().stream()
                 .filter(other -> Placer.fitsWhenIdle(demand, site.nodesOf(other)))

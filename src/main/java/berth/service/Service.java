@@ -4,7 +4,6 @@ import berth.embedded.EmbeddedEngine;
 import berth.embedded.Setting;
 import berth.engine.Futures;
 import berth.model.Problem;
-import berth.model.Site;
 import berth.model.Text;
 import berth.model.User;
 import berth.os.Disk;
@@ -50,13 +49,16 @@ public final class Service {
         folder = StateFolder.prepare(target);
         lock = lock(folder.resolve("lock"));
         User user = Libc.currentUser();
-        var warnings = new ServiceWarnings(target, user);
+
         ExecutorService threads = Executors.newCachedThreadPool(
                 Thread.ofPlatform().name("client-", 0).daemon().factory());
-        CompletableFuture<Site> site = CompletableFuture.supplyAsync(() -> target.loadSite(release), threads);
+        CompletableFuture<LoadedSite> loading =
+                CompletableFuture.supplyAsync(() -> LoadedSite.of(target, release), threads);
         EmbeddedEngine.warmUp(release);
+        LoadedSite loaded = Futures.join(loading);
+        var warnings = new ServiceWarnings(target, user, loaded);
         var setting = new Setting(
-                Futures.join(site),
+                loaded.site(),
                 target.name(),
                 folder,
                 target.socket(),
@@ -66,6 +68,9 @@ public final class Service {
                 InstantSource.system(),
                 warnings);
         engine = new EmbeddedEngine(setting);
+        if (loaded.fault() != null && !engine.hasJobs()) {
+            throw loaded.fault();
+        }
         deletions = folder.getFileSystem().newWatchService();
         folder.register(deletions, StandardWatchEventKinds.ENTRY_DELETE);
         listener = new Listener(folder, threads, new Dispatcher(engine, setting, threads, this::stop));

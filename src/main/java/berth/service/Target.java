@@ -14,6 +14,7 @@ import berth.site.LocalSettings;
 import berth.site.SiteFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -65,12 +66,21 @@ public record Target(String name, String folder, Path settingsFile) {
 
     /** Reads the site file, or discovers this machine. */
     public Site loadSite(Release release) {
+        return loadSite(release, settingsFile);
+    }
+
+    Site loadSite(Release release, Path file) {
         if (!isLocal()) {
-            return SiteFile.read(settingsFile);
+            return SiteFile.read(file);
         }
-        LocalSettings settings = LocalSettings.read(settingsFile);
+        LocalSettings settings = LocalSettings.read(file);
         Inventory gpus = Probe.discover(release, settings.nvmlLibrary());
-        return settings.site(Machine.THIS, gpus.devices(), gpus.notes());
+        var notes = new ArrayList<>(gpus.notes());
+        if (gpus.devices().isEmpty()) {
+            notes.add("to rehearse on simulated GPUs: berth --on "
+                    + Text.shellQuoted(release.exampleSite().toString()) + " ...");
+        }
+        return settings.site(Machine.THIS, gpus.devices(), notes);
     }
 
     /** FNV-1a. */

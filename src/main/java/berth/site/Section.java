@@ -46,7 +46,7 @@ record Section(String file, String path, JsonNode table) {
             throw new Problem(
                     name + line + ": this is not valid TOML: " + Text.printable(failure.getOriginalMessage()));
         }
-        int version = top.number("version", 1, Integer.MAX_VALUE)
+        int version = top.number("version", 1, 999)
                 .orElseThrow(
                         () -> top.problem("version", "is missing; begin the file with: version = " + FORMAT_VERSION));
         if (version != FORMAT_VERSION) {
@@ -84,7 +84,7 @@ record Section(String file, String path, JsonNode table) {
         return value(
                         key,
                         value -> value.isInt() && value.intValue() >= least && value.intValue() <= most,
-                        "must be a whole number from " + least + " to " + most)
+                        "must be a whole number from " + least + " to " + most + ", without quotes")
                 .map(JsonNode::intValue);
     }
 

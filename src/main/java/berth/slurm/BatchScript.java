@@ -39,6 +39,10 @@ public record BatchScript(String name, String text) {
                     "Batch script contains DOS line breaks (\\r\\n)\ninstead of expected UNIX line breaks (\\n)."
                             + "\nconvert it with: sed -i 's/\\r$//' " + quoted(name));
         }
+        if (text.contains("\r") && !text.contains("\n")) {
+            throw new Problem(
+                    "the script's lines end in \\r alone; convert it with: sed -i 's/\\r/\\n/g' " + quoted(name));
+        }
         return new BatchScript(name, text);
     }
 

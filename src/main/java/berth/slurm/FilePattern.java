@@ -22,12 +22,8 @@ public final class FilePattern {
                 pattern, job.request(), job.id().toString(), job.origin().user().name(), node);
     }
 
-    /** For a job that is not queued yet. What cannot be known is replaced by {@code unknown}. */
-    public static String expand(String pattern, Request request, String user, String unknown) {
-        return expand(pattern, request, unknown, user, unknown);
-    }
-
-    private static String expand(String pattern, Request request, String id, String user, String node) {
+    /** For a job that is not queued yet, with stand-ins for its id and its node. */
+    public static String expand(String pattern, Request request, String id, String user, String node) {
         String name = pattern.contains("\\")
                 ? pattern.replace("\\", "")
                 : FIELD.matcher(pattern)

@@ -45,7 +45,9 @@ public final class JobVariables {
         all.set("CLUSTER_NAME", cluster);
         all.addIdentity(job);
         all.addAllocation(allocation);
-        all.addRequest(job.demand().resources(), allocation);
+        // A batch job is also told its default memory; an srun only what it asked for.
+        all.addRequest(
+                job.request().batch() ? job.demand().resources() : job.request().resources(), allocation);
         all.addTask(step.share());
         if (job.request().batch()) {
             all.set("JOB_GPUS", indices(allocation.first().devices()));
@@ -98,10 +100,10 @@ public final class JobVariables {
         set("NTASKS_PER_NODE", resources.tasksPerNode());
         set("CPUS_PER_TASK", resources.cpusPerTask());
         set("GPUS", resources.gpusInAll());
-        set("GPUS_PER_NODE", resources.gpusPerNode());
+        set("GPUS_PER_NODE", resources.byGres() ? null : resources.gpusPerNode());
         if (resources.memoryPerCpu() != null) {
             set("MEM_PER_CPU", resources.memoryPerCpu().mebibytes());
-        } else {
+        } else if (resources.memoryPerNode() != null) {
             set("MEM_PER_NODE", allocation.first().memory().mebibytes());
         }
     }

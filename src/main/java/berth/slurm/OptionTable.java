@@ -133,6 +133,10 @@ public record OptionTable(List<Option> options) {
             return candidates.getFirst();
         }
         String shown = Text.printable(word.text());
+        if (name.equals("on")) {
+            throw syntax(
+                    word, "unrecognized option '" + shown + "'\nit goes before the command: berth --on TARGET COMMAND");
+        }
         if (candidates.isEmpty()) {
             String hint = Spelling.nearest(
                             name, options.stream().map(Option::name).toList())
@@ -149,7 +153,8 @@ public record OptionTable(List<Option> options) {
         if (option.support() == Option.Support.REFUSED) {
             throw new BadOption(
                     BadOption.Kind.VALUE,
-                    value.locate("this version of berth does not support --" + option.name()
+                    value.locate("this version of berth does not support "
+                            + (option.letter().isEmpty() ? "" : "-" + option.letter() + "/") + "--" + option.name()
                             + "; --help lists the options that it does"));
         }
         return new Arguments.Setting(option, value);

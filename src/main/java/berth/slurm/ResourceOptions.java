@@ -48,7 +48,8 @@ public final class ResourceOptions {
                 gpusPerNode(options).filter(gpus -> gpus.count() > 0).orElse(null),
                 options.value("gpus", ResourceOptions::gpus)
                         .filter(gpus -> gpus.count() > 0)
-                        .orElse(null));
+                        .orElse(null),
+                options.lastOf("gres", "gpus-per-node").equals(Optional.of("gres")));
         checkAgreement(resources.gpusPerNode(), resources.gpusInAll());
         return resources;
     }
