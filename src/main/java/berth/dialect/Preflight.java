@@ -110,8 +110,7 @@ record Preflight(Host host) {
     private boolean canRun(String command, Program program) {
         Stream<String> candidates = command.contains("/")
                 ? Stream.of(command)
-                : Text.split(program.environment().getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin"), ':').stream()
-                        .map(folder -> folder.isEmpty() ? command : folder + "/" + command);
+                : program.searchPath().stream().map(folder -> folder.isEmpty() ? command : folder + "/" + command);
         return candidates.map(path -> PathNames.resolve(program.folder(), path)).anyMatch(this::isProgram);
     }
 

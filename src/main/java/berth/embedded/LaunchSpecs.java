@@ -1,12 +1,13 @@
 package berth.embedded;
 
+import static java.util.stream.Collectors.joining;
+
 import berth.model.Job;
 import berth.model.Program;
 import berth.model.Request;
 import berth.model.Share;
 import berth.model.Site;
 import berth.model.Step;
-import berth.model.Text;
 import berth.os.Frame;
 import berth.slurm.FilePattern;
 import berth.slurm.JobVariables;
@@ -69,16 +70,19 @@ final class LaunchSpecs {
         variables.putAll(JobVariables.of(job, step, setting.site().name(), program.umask()));
         variables.putIfAbsent("TMPDIR", "/tmp");
         variables.put("PWD", program.folder());
-        String commands = setting.release().commands().toString();
-        String path = variables.getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin");
-        variables.put(
-                "PATH",
-                Text.split(path, ':').contains(commands) && step.number() != Step.BATCH ? path : commands + ":" + path);
+        variables.put("PATH", withCommandsFirst(program.searchPath()));
         variables.put("BERTH_ON", setting.target());
         variables.put("BERTH_SOCKET", setting.socket());
         variables.put(SHEPHERD_VARIABLE, spool.socket(StepId.of(job, step)));
         maskDevices(variables, step.share());
         return variables;
+    }
+
+    /** Only once, or the PATH of a job that resubmits itself would grow without end. */
+    private String withCommandsFirst(List<String> path) {
+        String commands = setting.release().commands().toString();
+        return Stream.concat(Stream.of(commands), path.stream().filter(folder -> !folder.equals(commands)))
+                .collect(joining(":"));
     }
 
     /** An unset mask shows every GPU, and an empty one none. A simulated GPU's index would name a real one. */

@@ -25,6 +25,11 @@ public record Program(
         limits = List.copyOf(limits);
     }
 
+    /** The folders in which its commands are looked for. */
+    public List<String> searchPath() {
+        return Text.split(environment.getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin"), ':');
+    }
+
     public Program withDefault(String variable, String value) {
         var more = new LinkedHashMap<>(environment);
         more.putIfAbsent(variable, value);

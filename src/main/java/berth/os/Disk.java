@@ -9,6 +9,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.HexFormat;
 import java.util.Optional;
 
@@ -39,6 +40,14 @@ public final class Disk {
         try {
             return Optional.of(Text.decode(Files.readAllBytes(file)).stripTrailing());
         } catch (IOException absent) {
+            return Optional.empty();
+        }
+    }
+
+    public static Optional<FileTime> modified(Path file) {
+        try {
+            return Files.exists(file) ? Optional.of(Files.getLastModifiedTime(file)) : Optional.empty();
+        } catch (IOException removed) {
             return Optional.empty();
         }
     }

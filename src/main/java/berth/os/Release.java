@@ -41,6 +41,10 @@ public record Release(Path folder) {
         return folder.resolve("examples/box.toml");
     }
 
+    public Path jar() {
+        return lib().resolve("berth.jar");
+    }
+
     public Path lib() {
         return folder.resolve("lib");
     }
@@ -52,7 +56,7 @@ public record Release(Path folder) {
                 "@" + lib().resolve("jvm.options"),
                 "-XX:AOTCache=" + lib().resolve("berth.aot"),
                 "-cp",
-                lib().resolve("berth.jar").toString(),
+                jar().toString(),
                 main.getName());
     }
 }

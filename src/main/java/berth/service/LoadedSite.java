@@ -23,7 +23,7 @@ record LoadedSite(
         Site site, Optional<FileTime> modified, @Nullable Problem fault) {
     static LoadedSite of(Target target, Release release) {
         Path lastGood = Disk.path(target.folder() + "/last-good.toml");
-        Optional<FileTime> modified = modified(target.settingsFile());
+        Optional<FileTime> modified = Disk.modified(target.settingsFile());
         try {
             Site site = target.loadSite(release);
             keep(target.settingsFile(), lastGood);
@@ -33,14 +33,6 @@ record LoadedSite(
                 throw fault;
             }
             return new LoadedSite(target.loadSite(release, lastGood), modified, fault);
-        }
-    }
-
-    static Optional<FileTime> modified(Path file) {
-        try {
-            return Files.exists(file) ? Optional.of(Files.getLastModifiedTime(file)) : Optional.empty();
-        } catch (IOException removed) {
-            return Optional.empty();
         }
     }
 

@@ -56,7 +56,7 @@ public final class Service {
                 CompletableFuture.supplyAsync(() -> LoadedSite.of(target, release), threads);
         EmbeddedEngine.warmUp(release);
         LoadedSite loaded = Futures.join(loading);
-        var warnings = new ServiceWarnings(target, user, loaded);
+        var warnings = new ServiceWarnings(target, release, user, loaded);
         var setting = new Setting(
                 loaded.site(),
                 target.name(),

@@ -5,20 +5,27 @@ import berth.model.User;
 import berth.os.Disk;
 import berth.os.Logout;
 import berth.os.Machine;
+import berth.os.Release;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** What a submitter should know about the service itself. */
 final class ServiceWarnings implements Supplier<List<String>> {
     private final Path settingsFile;
     private final LoadedSite loaded;
+    private final Path jar;
+    private final Optional<FileTime> jarLoaded;
     private final Logout logout;
     private final boolean endsAtLogout;
     private final boolean hidesRealGpus;
 
-    ServiceWarnings(Target target, User user, LoadedSite loaded) {
+    ServiceWarnings(Target target, Release release, User user, LoadedSite loaded) {
+        this.jar = release.jar();
+        this.jarLoaded = Disk.modified(jar);
         this.settingsFile = target.settingsFile();
         this.loaded = loaded;
         this.logout = new Logout(Machine.THIS, user);
@@ -32,13 +39,18 @@ final class ServiceWarnings implements Supplier<List<String>> {
         if (endsAtLogout) {
             logout.warning().ifPresent(warnings::add);
         }
-        if (!LoadedSite.modified(settingsFile).equals(loaded.modified())) {
+        if (!Disk.modified(settingsFile).equals(loaded.modified())) {
             warnings.add(
                     Text.printable(Disk.name(settingsFile)) + " has changed since the service read it; to apply it, run"
                             + " `berth service stop` for this target, which harms no job");
         } else if (loaded.fault() != null) {
             warnings.add("the last good settings stand in while there are jobs, because of "
                     + loaded.fault().getMessage());
+        }
+        if (!Disk.modified(jar).equals(jarLoaded)) {
+            warnings.add(
+                    "berth has been replaced since the service started; to use the new one, run `berth service stop`"
+                            + " for this target, which harms no job");
         }
         if (hidesRealGpus) {
             warnings.add(

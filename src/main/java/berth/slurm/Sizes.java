@@ -13,13 +13,15 @@ import java.util.regex.Pattern;
 public final class Sizes {
     private static final Pattern SIZE = Pattern.compile("(\\d{1,12})(?:([KMGT])B?)?", Pattern.CASE_INSENSITIVE);
 
+    private static final Memory LARGEST = new Memory(1L << 30);
+
     private Sizes() {}
 
     public static Memory parse(String option, String text) {
         return tryParse(text)
                 .orElseThrow(() -> new BadOption(
                         BadOption.Kind.VALUE,
-                        "Invalid %s specification\n\"%s\" is not a size; give a whole number with K, M, G or T, such as 1536M or 16G"
+                        "Invalid %s specification\n\"%s\" is not a size; give a whole number with K, M, G or T, such as 1536M or 16G, up to 1024T"
                                 .formatted(option, Text.printable(text))));
     }
 
@@ -30,11 +32,12 @@ public final class Sizes {
         }
         long number = Long.parseLong(size.group(1));
         return Optional.of(new Memory(
-                switch (requireNonNullElse(size.group(2), "M").toUpperCase(Locale.ROOT)) {
-                    case "K" -> Math.ceilDiv(number, 1024);
-                    case "G" -> number << 10;
-                    case "T" -> number << 20;
-                    default -> number;
-                }));
+                        switch (requireNonNullElse(size.group(2), "M").toUpperCase(Locale.ROOT)) {
+                            case "K" -> Math.ceilDiv(number, 1024);
+                            case "G" -> number << 10;
+                            case "T" -> number << 20;
+                            default -> number;
+                        }))
+                .filter(memory -> !memory.exceeds(LARGEST));
     }
 }

@@ -94,12 +94,14 @@ class ServiceTest {
                 as 65534 run -Q -D mine -- id -u
                 as 65534 sbatch --wrap true
                 stat -c %a $BERTH_HOME/*/local $BERTH_HOME/*/local/socket
+                touch moved/lib/berth.jar; as 65534 sbatch -Q -D mine --wrap true
                 as 65533 squeue; squeue; berth service status
                 """);
         assertThat(result.out()).isEqualTo("65534\n700\n600\n");
         assertThat(result.err().lines())
                 .satisfiesExactly(
                         line -> assertThat(line).contains("cannot write the output in", "you lack permission"),
+                        line -> assertThat(line).contains("berth has been replaced"),
                         line -> assertThat(line).contains("belongs to another user"),
                         line -> assertThat(line).contains("belongs to another user"),
                         line -> assertThat(line).contains("belongs to another user"));

@@ -106,7 +106,7 @@ class SchedulerTest {
         assertThatThrownBy(() -> lab.submit("-p first --gpus=1")).hasMessageContaining("it fits with --partition=all");
         assertThatThrownBy(() -> lab.submit("-p first -t 61")).hasMessageContaining("--time=60");
         assertThatThrownBy(() -> lab.submit("-p gpu")).hasMessageContaining("all, first");
-        assertThatThrownBy(() -> lab.submit("-n 999999 -c 999999 --mem-per-cpu=999999T"))
+        assertThatThrownBy(() -> lab.submit("-n 999999 -c 999999 --mem-per-cpu=999T"))
                 .isInstanceOf(Refusal.class);
     }
 

@@ -52,7 +52,7 @@ class ValuesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "1.5G", "2gib", "1P", "1B", "-1", "99999999999999999999"})
+    @ValueSource(strings = {"", "1.5G", "2gib", "1P", "1025T", "1B", "-1", "99999999999999999999"})
     void badSizes(String text) {
         assertThatThrownBy(() -> Sizes.parse("--mem", text)).hasMessageStartingWith("Invalid --mem specification\n");
     }
