@@ -137,13 +137,17 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback {
             shell.environment()
                     .putAll(Map.of(
                             "PATH",
-                                    RELEASE.commands() + ":" + RELEASE.bin() + ":/usr/bin:/bin:"
-                                            + System.getenv("PATH"),
-                            "HOME", home().toString(),
-                            "BERTH_HOME", home().toString(),
+                            RELEASE.commands() + ":" + RELEASE.bin() + ":/usr/bin:/bin:" + System.getenv("PATH"),
+                            "SHELL",
+                            "/bin/bash",
+                            "HOME",
+                            home().toString(),
+                            "BERTH_HOME",
+                            home().toString(),
                             "BERTH_ON",
-                                    target.isEmpty() ? "" : root.resolve(target).toString(),
-                            "PROJECT", PROJECT.toString()));
+                            target.isEmpty() ? "" : root.resolve(target).toString(),
+                            "PROJECT",
+                            PROJECT.toString()));
             Process process = shell.start();
             boolean finished = process.waitFor(PATIENCE);
             var result = new Result(finished ? process.exitValue() : -1, read(out), read(err));

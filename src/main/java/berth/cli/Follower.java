@@ -158,7 +158,7 @@ final class Follower {
             case "d", "detach" -> {
                 return OptionalInt.of(detach(SIGINT));
             }
-            case "" -> {}
+            case "" -> Terminal.print("berth: following job " + id + "\n");
             default -> ask();
         }
         return OptionalInt.empty();

@@ -96,7 +96,7 @@ class RunTest {
                 sbatch -Q --wrap "echo working; $hold"
                 tmux new-session -d -x 200 'bash --norc'
                 tmux send-keys 'berth run --attach 1; echo status=$?' Enter; shows ^working 1
-                tmux send-keys C-c; shows 'c to cancel' 1; tmux send-keys Enter; sleep 0.5
+                tmux send-keys C-c; shows 'c to cancel' 1; tmux send-keys Enter; shows 'following job' 1
                 tmux send-keys C-c; shows 'c to cancel' 2; tmux send-keys d Enter; shows status=130 1
                 state 1
                 tmux send-keys 'berth run --attach 1 2>log; echo status=$?' Enter; shows ^working 2

@@ -149,7 +149,7 @@ class ServiceTest {
     @ValueSource(strings = {"bash", "zsh", "fish"})
     void envSetsUpEachShell(String shell) {
         lab.needProgram(shell);
-        lab.write("lines", "eval \"$($BERTH env --on $SITE)\"\nsinfo -h\nberth --version\n");
+        lab.write("lines", "eval \"$(\"$BERTH\" env --on \"$SITE\")\"\nsinfo -h\nberth --version\n");
         assertThat(lab.out("""
                 export BERTH=$(type -P berth) SITE=$'it\\'s\\\\$x.toml' shell=$(type -P SHELL)
                 cp "$PROJECT/examples/box.toml" "$SITE"; PATH=/usr/bin:/bin $shell lines
