@@ -7,10 +7,14 @@
 #include <sys/wait.h>
 #include <time.h>
 
+enum { RESERVED_BYTES = 4096 };
+
 /* The file is made before anything runs, and only once: while it is absent, launching again is safe. */
 int open_record(const struct spec *spec) {
     int record = open(spec->record_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (record < 0) die("cannot create %s: %s", spec->record_path, strerror(errno));
+    /* So that the end can be recorded even if the job fills the disk. Not every file system can. */
+    fallocate(record, FALLOC_FL_KEEP_SIZE, 0, RESERVED_BYTES);
     return record;
 }
 

@@ -62,7 +62,7 @@ final class Follower {
         try {
             return followUntilDone();
         } catch (IOException nobodyReads) {
-            return detach(SIGPIPE);
+            return cancelledBySignal != 0 ? 128 + cancelledBySignal : detach(SIGPIPE);
         }
     }
 
@@ -184,8 +184,7 @@ final class Follower {
     }
 
     private int detach(int signal) {
-        console.say(
-                "detached; job " + id + " goes on. To follow it again: berth " + targetOption + "run --attach " + id);
+        console.say("detached from job " + id + "; to follow it again: berth " + targetOption + "run --attach " + id);
         return 128 + signal;
     }
 

@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,13 +29,25 @@ public final class Training {
             gpus = 1
             """;
 
+    /** Often enough for the JVM to compile these paths, so that a new service knows to do so at once. */
+    private static final String SLURM_COMMANDS = """
+            printf '#!/bin/sh\\n#SBATCH -t 1\\n' >job.sh
+            for round in $(seq 300); do sbatch --gres=gpu:1 job.sh; squeue; done
+            srun true; sinfo; sacct; scontrol show job 1; scancel --me
+            """;
+
     private Training() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Path folder = Path.of(arguments[0]);
         Path site = Files.writeString(folder.resolve("site.toml"), SITE);
-        Map<String, String> variables =
-                Map.of("BERTH_HOME", folder.toString(), "BERTH_ON", site.toString(), "PATH", "/usr/bin:/bin");
+        Map<String, String> variables = Map.of(
+                "BERTH_HOME",
+                folder.toString(),
+                "BERTH_ON",
+                site.toString(),
+                "PATH",
+                Release.current().commands() + ":" + System.getenv("PATH"));
         Function<String, Context> context = line -> new Context(
                 new Caller(
                         Text.split(line, ' '),
@@ -56,20 +67,13 @@ public final class Training {
         });
         Thread.ofPlatform().daemon().start(served);
 
-        for (String line : List.of(
-                "sbatch --gres=gpu:1 -t 1 --wrap true",
-                "srun true",
-                "squeue",
-                "sinfo",
-                "sacct",
-                "scontrol show job",
-                "scancel --me")) {
-            var command = new ArrayList<>(Text.split(line, ' '));
-            command.addFirst(Release.current().bin().resolve("berth").toString());
-            var relay = new ProcessBuilder(command).directory(folder.toFile()).inheritIO();
-            relay.environment().clear();
-            relay.environment().putAll(variables);
-            relay.start().waitFor();
+        var shell = new ProcessBuilder("sh", "-e", "-c", SLURM_COMMANDS)
+                .directory(folder.toFile())
+                .inheritIO();
+        shell.redirectOutput(ProcessBuilder.Redirect.DISCARD).environment().clear();
+        shell.environment().putAll(variables);
+        if (shell.start().waitFor() != 0) {
+            System.exit(1);
         }
         for (String line :
                 List.of("run --gpus=1 -- true", "--help", "env", "service status --json", "--on local doctor")) {

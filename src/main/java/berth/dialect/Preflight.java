@@ -40,10 +40,10 @@ record Preflight(Host host) {
 
     void checkInterpreter(BatchScript script, Program program) {
         List<String> words = script.interpreter();
-        String interpreter = words.getFirst();
-        if (interpreter.isEmpty()) {
+        if (words.isEmpty()) {
             throw new Problem("the script's first line names no interpreter; for instance: #!/bin/bash");
         }
+        String interpreter = words.getFirst();
         String path = PathNames.resolve(program.folder(), interpreter);
         if (!isProgram(path)) {
             throw new Problem("cannot run the interpreter " + shown(interpreter) + " in the script's first line: "
@@ -75,6 +75,9 @@ record Preflight(Host host) {
     }
 
     private void checkOutput(String path) {
+        if (path.equals("/dev/null")) {
+            return;
+        }
         String folder = PathNames.folderOf(path);
         if (folder.contains(UNKNOWN_ID)) {
             throw new Problem("an output folder that is named after the job's id cannot exist when the job starts;"

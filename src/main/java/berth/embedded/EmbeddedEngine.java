@@ -26,6 +26,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -46,7 +47,7 @@ public final class EmbeddedEngine implements Engine {
 
     private final Setting setting;
     private final String host;
-    private final EventLoop loop = new EventLoop(this::settle);
+    private final EventLoop loop = new EventLoop(this::settle, this::act);
 
     /** A connection of its own, so that a long report does not hold up the queue. */
     private final Store history;
@@ -61,6 +62,7 @@ public final class EmbeddedEngine implements Engine {
     private final List<StepId> endedSteps = new ArrayList<>();
     private final List<Watcher> watchers = new ArrayList<>();
     private List<Holdup> holdups = List.of();
+    private Collection<Job> committed = List.of();
     private boolean planned;
 
     public EmbeddedEngine(Setting setting) throws IOException {
@@ -107,7 +109,7 @@ public final class EmbeddedEngine implements Engine {
     public Receipt submit(Submission submission) {
         Admission admission = Admission.of(submission.request(), setting.site());
         var origin = new Origin(submission.key(), setting.user(), host, submission.folder(), submission.session());
-        JobId id = loop.change(() -> store.idOf(submission.key()).orElseGet(() -> {
+        JobId id = loop.change(() -> table.idOf(submission.key()).orElseGet(() -> {
             Job job = Job.submitted(table.nextId(), origin, submission.request(), admission.demand(), now());
             table.put(job);
             store.saveProgram(job.id(), submission.key(), submission.program());
@@ -162,10 +164,14 @@ public final class EmbeddedEngine implements Engine {
         if (table.hasChanges() || !planned) {
             schedule();
         }
-        table.commit().forEach(shepherds::act);
+        committed = table.commit();
+        hasJobs = !table.isEmpty();
+    }
+
+    private void act() {
+        committed.forEach(shepherds::act);
         endedSteps.forEach(shepherds::forget);
         endedSteps.clear();
-        hasJobs = !table.isEmpty();
         watchers.removeIf(this::answer);
     }
 

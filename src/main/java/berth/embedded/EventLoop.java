@@ -21,9 +21,12 @@ final class EventLoop {
     private final BlockingQueue<Task> inbox = new LinkedBlockingQueue<>();
     private final CompletableFuture<Problem> failure = new CompletableFuture<>();
     private final Runnable settle;
+    private final Runnable act;
 
-    EventLoop(Runnable settle) {
+    /** {@code act} runs last in each turn, so that no caller waits for it. */
+    EventLoop(Runnable settle, Runnable act) {
         this.settle = settle;
+        this.act = act;
     }
 
     /** {@code onFailure} runs if the loop has to stop. */
@@ -74,6 +77,7 @@ final class EventLoop {
                 List<Runnable> answers = turn.stream().map(EventLoop::apply).toList();
                 settle.run();
                 answers.forEach(Runnable::run);
+                act.run();
                 turn.clear();
             }
         } catch (Throwable fatal) {

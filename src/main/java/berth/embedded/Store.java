@@ -7,13 +7,13 @@ import berth.model.JobId;
 import berth.model.Program;
 import berth.model.Step;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs in SQLite. Writes gather in one transaction until {@link #commit}. */
@@ -61,7 +61,12 @@ final class Store implements AutoCloseable {
                 job.ended() == null ? null : job.ended().toEpochMilli(),
                 Json.write(job.withSteps(List.of())));
         if (job.steps().size() < before.size()) {
-            write("DELETE FROM step WHERE job = ?", id);
+            write(
+                    "DELETE FROM step WHERE job = ? AND number > ?",
+                    id,
+                    job.steps().isEmpty()
+                            ? Integer.MIN_VALUE
+                            : job.steps().getLast().number());
         }
         for (int i = 0; i < job.steps().size(); i++) {
             Step step = job.steps().get(i);
@@ -87,7 +92,7 @@ final class Store implements AutoCloseable {
                         job.number(),
                         stepKey)
                 .getFirst();
-        return () -> Json.read(json, Program.class);
+        return later(json, Program.class);
     }
 
     void commit() {
@@ -104,24 +109,33 @@ final class Store implements AutoCloseable {
 
     /** One query, so that jobs and steps are of the same moment. */
     private List<Job> jobsWhere(String condition, Object... values) {
-        var jobs = new TreeMap<Long, Job>();
-        var steps = new HashMap<Long, List<Step>>();
-        database.query(
+        record Row(long id, Supplier<Job> job, @Nullable Step step) {}
+        List<Row> rows = database.query(
                 "SELECT id, job.facts, step.facts FROM job LEFT JOIN step ON job = id WHERE " + condition,
                 row -> {
-                    long id = row.getLong(1);
-                    if (!jobs.containsKey(id)) {
-                        jobs.put(id, Json.read(row.getBytes(2), Job.class));
-                    }
                     byte[] step = row.getBytes(3);
-                    return step != null
-                            && steps.computeIfAbsent(id, _ -> new ArrayList<>()).add(Json.read(step, Step.class));
+                    return new Row(
+                            row.getLong(1),
+                            later(row.getBytes(2), Job.class),
+                            step == null ? null : Json.read(step, Step.class));
                 },
                 values);
-        steps.values().forEach(each -> each.sort(Comparator.comparingInt(Step::number)));
-        return jobs.values().stream()
-                .map(job -> job.withSteps(steps.getOrDefault(job.id().number(), List.of())))
+        return rows.stream()
+                .collect(Collectors.groupingBy(Row::id, TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(ofOneJob -> ofOneJob.getFirst()
+                        .job
+                        .get()
+                        .withSteps(ofOneJob.stream()
+                                .flatMap(row -> Stream.ofNullable(row.step))
+                                .sorted(Comparator.comparingInt(Step::number))
+                                .toList()))
                 .toList();
+    }
+
+    private static <T> Supplier<T> later(byte[] json, Class<T> type) {
+        return () -> Json.read(json, type);
     }
 
     private void write(String sql, @Nullable Object... values) {

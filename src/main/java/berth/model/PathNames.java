@@ -12,7 +12,8 @@ public final class PathNames {
         if (path.equals(".")) {
             return folder;
         }
-        return (folder.endsWith("/") ? folder : folder + "/") + path.replaceFirst("^(\\./+)+", "");
+        String relative = path.startsWith("./") && !path.startsWith(".//") ? path.substring(2) : path;
+        return (folder.endsWith("/") ? folder : folder + "/") + relative;
     }
 
     public static String folderOf(String absolute) {

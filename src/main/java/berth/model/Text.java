@@ -34,6 +34,11 @@ public final class Text {
     }
 
     public static byte[] encode(String text) {
+        // Java encodes a lone surrogate as "?", so if the text comes back it had none.
+        byte[] plain = text.getBytes(UTF_8);
+        if (new String(plain, UTF_8).equals(text)) {
+            return plain;
+        }
         var bytes = new ByteArrayOutputStream(text.length());
         int copied = 0;
         for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {

@@ -1,5 +1,7 @@
 package berth.service;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.embedded.EmbeddedEngine;
 import berth.embedded.Setting;
 import berth.engine.Futures;
@@ -8,11 +10,14 @@ import berth.model.Text;
 import berth.model.User;
 import berth.os.Disk;
 import berth.os.Libc;
+import berth.os.Link;
 import berth.os.Machine;
 import berth.os.Release;
+import berth.os.SocketFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ref.Reference;
+import java.net.UnixDomainSocketAddress;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.ClosedWatchServiceException;
@@ -31,6 +36,9 @@ import java.util.concurrent.TimeUnit;
 
 /** The service's life: from taking the lock, to leaving when told to or when there is nothing to do. */
 public final class Service {
+    /** Another service won the race to start, which is no fault. */
+    static final class AlreadyRunning extends RuntimeException {}
+
     /** It leaves at the first check that finds no job, and no client since the check before. */
     private static final Duration IDLE_CHECK = Duration.ofMinutes(10);
 
@@ -119,11 +127,16 @@ public final class Service {
     /** An earlier service may be on its way out. */
     private static FileLock lock(Path file) throws IOException, InterruptedException {
         FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        UnixDomainSocketAddress socket = new SocketFolder(requireNonNull(file.getParent())).address("socket");
         for (long left = LOCK_PATIENCE.dividedBy(PAUSE); left > 0; left--) {
             FileLock lock = channel.tryLock();
             if (lock != null) {
                 return lock;
             }
+            Link.connect(socket).ifPresent(other -> {
+                other.close();
+                throw new AlreadyRunning();
+            });
             Thread.sleep(PAUSE);
         }
         throw new Problem(

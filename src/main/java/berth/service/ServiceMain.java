@@ -10,29 +10,26 @@ import java.util.Optional;
 public final class ServiceMain {
     private ServiceMain() {}
 
-    public static void main(String[] arguments) throws IOException, InterruptedException {
-        Service service;
-        try {
-            Target target = Target.of(Optional.empty(), Callers.ownVariables());
-            service = new Service(target, Release.current());
-            Libc.redirectOutputTo(target.log());
-        } catch (Problem problem) {
-            refuse(problem.getMessage());
-            return;
-        } catch (IOException failure) {
-            refuse("cannot start the service: " + failure.getMessage());
-            return;
-        }
-        try {
-            service.serve();
-        } finally {
-            // The database is always ready for a sudden end, so there is nothing to close.
-            Runtime.getRuntime().halt(0);
-        }
+    public static void main(String[] arguments) {
+        // The database is always ready for a sudden end, so there is nothing to close.
+        Runtime.getRuntime().halt(run());
     }
 
-    private static void refuse(String message) {
-        message.lines().forEach(line -> System.err.println("berth: error: " + line));
-        Runtime.getRuntime().halt(1);
+    private static int run() {
+        try {
+            Target target = Target.of(Optional.empty(), Callers.ownVariables());
+            var service = new Service(target, Release.current());
+            Libc.redirectOutputTo(target.log());
+            service.serve();
+            return 0;
+        } catch (Service.AlreadyRunning other) {
+            return 0;
+        } catch (Problem problem) {
+            problem.getMessage().lines().forEach(line -> System.err.println("berth: error: " + line));
+            return 1;
+        } catch (IOException | InterruptedException failure) {
+            System.err.println("berth: error: the service cannot run: " + failure.getMessage());
+            return 1;
+        }
     }
 }

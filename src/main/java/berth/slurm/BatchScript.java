@@ -53,9 +53,10 @@ public record BatchScript(String name, String text) {
     /** The words after "#!". */
     public List<String> interpreter() {
         int end = text.indexOf('\n');
-        return List.of(text.substring(2, end < 0 ? text.length() : end)
-                .replaceFirst("^[ \t]+", "")
-                .split("[ \t]+"));
+        String line = text.substring(2, end < 0 ? text.length() : end);
+        return Text.split(line.replace('\t', ' '), ' ').stream()
+                .filter(word -> !word.isEmpty())
+                .toList();
     }
 
     /** The options in the {@code #SBATCH} lines before the first command. */

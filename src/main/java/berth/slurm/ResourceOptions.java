@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ResourceOptions {
     private static final int LARGEST_COUNT = 1_000_000;
     private static final Pattern NODES = Pattern.compile("(\\d{1,6})(?:-(\\d{1,6}))?|-(\\d{1,6})");
-    private static final Pattern GPUS = Pattern.compile("(\\d{1,6})|([^:,]+)(?::(\\d{1,6}))?");
+    private static final Pattern GPUS = Pattern.compile("(\\d{1,6})|(?![-+\\d.]+$)([^:,]+)(?::(\\d{1,6}))?");
 
     private ResourceOptions() {}
 
@@ -105,7 +105,8 @@ public final class ResourceOptions {
     }
 
     private static Gpus gres(String text) {
-        String resource = text.replaceFirst("^gres[:/]", "");
+        String resource =
+                text.startsWith("gres:") || text.startsWith("gres/") ? text.substring("gres:".length()) : text;
         if (resource.equalsIgnoreCase("none")) {
             return new Gpus(0, null);
         }
@@ -120,7 +121,7 @@ public final class ResourceOptions {
 
     private static Gpus gpus(String text) {
         Matcher gpus = GPUS.matcher(text);
-        if (!gpus.matches() || text.matches("[-+\\d.]+(?<!^\\d{1,6})")) {
+        if (!gpus.matches()) {
             throw invalidGres("\"%s\" is not a number of GPUs, such as 2 or a100:2".formatted(text));
         }
         String count = gpus.group(1) != null ? gpus.group(1) : requireNonNullElse(gpus.group(3), "1");

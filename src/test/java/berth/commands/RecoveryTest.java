@@ -90,11 +90,12 @@ class RecoveryTest {
         lab.write("inside", """
                 set -e
                 mount -t tmpfs -o size=4m tmpfs $BERTH_HOME
-                sbatch -Q --wrap 'until [ -e go ]; do sleep 0.05; done'
-                until [[ -e slurm-1.out ]]; do sleep 0.05; done
+                sbatch -Q --wrap 'echo $PPID >shepherd; until [ -e go ]; do sleep 0.05; done'
+                until [[ -s shepherd ]]; do sleep 0.05; done
                 cat /dev/zero >$BERTH_HOME/filler || true
                 sbatch --wrap true 2>said || echo refused
-                rm $BERTH_HOME/filler; touch go
+                touch go; until ! grep -qs '^State:.[^Z]' /proc/$(cat shepherd)/status; do sleep 0.05; done
+                rm $BERTH_HOME/filler
                 berth run --attach 1; sacct -nXP -o State; grep -c 'free some space' said
                 """);
         assertThat(lab.out("unshare --mount bash inside")).isEqualTo("refused\nCOMPLETED\n1\n");

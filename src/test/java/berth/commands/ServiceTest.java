@@ -152,7 +152,7 @@ class ServiceTest {
         lab.write("lines", "eval \"$(\"$BERTH\" env --on \"$SITE\")\"\nsinfo -h\nberth --version\n");
         assertThat(lab.out("""
                 export BERTH=$(type -P berth) SITE=$'it\\'s\\\\$x.toml' shell=$(type -P SHELL)
-                cp "$PROJECT/examples/box.toml" "$SITE"; PATH=/usr/bin:/bin $shell lines
+                cp "$PROJECT/examples/box.toml" "$SITE"; LANG=C.UTF-8 PATH=/usr/bin:/bin $shell lines
                 """.replace("SHELL", shell))).contains("idle box\nberth ");
     }
 }
