@@ -2,7 +2,6 @@ package berth.embedded;
 
 import berth.engine.Engine;
 import berth.engine.JobFilter;
-import berth.engine.Json;
 import berth.engine.Progress;
 import berth.engine.Receipt;
 import berth.engine.Snapshot;
@@ -76,10 +75,9 @@ public final class EmbeddedEngine implements Engine {
         this.shepherds = new Shepherds(setting, store, new StepEvents());
     }
 
-    /** Loads the slow libraries, which a caller can do while it waits for the site. */
+    /** Loads SQLite, which a caller can do while it waits for the site. */
     public static void warmUp(Release release) {
         Database.loadLibrary(release.lib());
-        Json.write(JobFilter.UNFINISHED);
     }
 
     /** Takes over what an earlier service left. {@code onFailure} runs if the engine has to stop. */

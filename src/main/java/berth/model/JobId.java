@@ -1,9 +1,8 @@
 package berth.model;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Optional;
 
-public record JobId(@JsonValue long number) implements Comparable<JobId> {
+public record JobId(long number) implements Comparable<JobId> {
     public static Optional<JobId> parse(String text) {
         return text.matches("\\d{1,18}") ? Optional.of(new JobId(Long.parseLong(text))) : Optional.empty();
     }

@@ -1,9 +1,7 @@
 package berth.model;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-
 /** An amount of memory, in Slurm's unit. */
-public record Memory(@JsonValue long mebibytes) {
+public record Memory(long mebibytes) {
     public static final Memory NONE = new Memory(0);
 
     public Memory {

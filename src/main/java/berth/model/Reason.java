@@ -1,10 +1,8 @@
 package berth.model;
 
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
 
 /** Why a job waits. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 public sealed interface Reason {
     /** It is first in line, and running jobs hold what it needs. */
     record Shortage(List<Lack> lacks) implements Reason {

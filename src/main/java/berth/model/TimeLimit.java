@@ -1,11 +1,10 @@
 package berth.model;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Duration;
 import java.util.Optional;
 
 /** Whole minutes, as in Slurm, where zero means no limit. */
-public record TimeLimit(@JsonValue long minutes) {
+public record TimeLimit(long minutes) {
     public static final TimeLimit UNLIMITED = new TimeLimit(0);
 
     public TimeLimit {
