@@ -19,7 +19,10 @@ record Console(OutputStream output, OutputStream errors) {
         try {
             output.write(Text.encode(text));
         } catch (IOException failure) {
-            throw new Problem("cannot write the output: " + failure.getMessage());
+            // A reader such as head may stop early on purpose.
+            if (!"Broken pipe".equals(failure.getMessage())) {
+                throw new Problem("cannot write the output: " + failure.getMessage());
+            }
         }
     }
 

@@ -142,6 +142,8 @@ class ServiceTest {
                 .isEqualTo(
                         new Lab.Result(2, "", "berth: error: unknown command 'docter'\nberth: did you mean doctor?\n"));
         assertThat(lab.run("berth doctor").out()).contains("this machine has", "sbatch on your PATH is berth's");
+        assertThat(lab.run("berth doctor | true").err()).isEmpty();
+        assertThat(lab.run("berth env >/dev/full").err()).contains("cannot write the output");
         assertThat(lab.run("berth doctor --json").out()).contains("\"level\" : \"ok\"");
     }
 
