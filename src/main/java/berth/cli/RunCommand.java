@@ -70,7 +70,7 @@ final class RunCommand {
         Engine engine = context.service(target);
         String on = arguments
                 .value("on")
-                .map(name -> "--on " + Text.printable(Text.shellQuoted(name)) + " ")
+                .map(name -> "--on " + Text.shownWord(name) + " ")
                 .orElse("");
         if (arguments.has("attach")) {
             return new Follower(context, engine, attached(arguments), on, Interruptions.watch(), arguments.has("quiet"))
@@ -121,7 +121,7 @@ final class RunCommand {
         }
         if (!operands.isEmpty()
                 && host.inspect(caller.absolute(operands.getFirst())).kind() == Host.Status.Kind.MISSING) {
-            String name = Text.printable(Text.shellQuoted(operands.getFirst()));
+            String name = Text.shownWord(operands.getFirst());
             throw new Problem("there is no script " + name + "; if it is a command, put -- before it: berth run -- "
                     + name + " ...");
         }

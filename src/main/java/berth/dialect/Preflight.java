@@ -21,8 +21,8 @@ record Preflight(Host host) {
     void checkFolder(String folder) {
         Host.Status status = host.inspect(folder);
         if (status.kind() != Host.Status.Kind.FOLDER || !status.executable()) {
-            throw new Problem(
-                    "cannot run in " + shown(folder) + ": " + whyNotAFolder(status) + "; choose another with --chdir");
+            throw new Problem("cannot run in " + Text.shownWord(folder) + ": " + whyNotAFolder(status)
+                    + "; choose another with --chdir");
         }
     }
 
@@ -34,7 +34,7 @@ record Preflight(Host host) {
         if (!input.equals("/dev/null")
                 && !input.contains(UNKNOWN)
                 && host.inspect(input).kind() == Host.Status.Kind.MISSING) {
-            throw new Problem("the input file " + shown(input) + " does not exist");
+            throw new Problem("the input file " + Text.shownWord(input) + " does not exist");
         }
     }
 
@@ -46,19 +46,19 @@ record Preflight(Host host) {
         String interpreter = words.getFirst();
         String path = PathNames.resolve(program.folder(), interpreter);
         if (!isProgram(path)) {
-            throw new Problem("cannot run the interpreter " + shown(interpreter) + " in the script's first line: "
-                    + whyNotAProgram(path));
+            throw new Problem("cannot run the interpreter " + Text.shownWord(interpreter)
+                    + " in the script's first line: " + whyNotAProgram(path));
         }
         boolean searchesPath = PathNames.nameOf(interpreter).equals("env") && words.size() == 2;
         if (searchesPath && !words.getLast().startsWith("-") && !canRun(words.getLast(), program)) {
-            throw new Problem("the script's interpreter " + shown(words.getLast()) + " is not on the job's PATH;"
-                    + " install it, or correct the first line");
+            throw new Problem("the script's interpreter " + Text.shownWord(words.getLast())
+                    + " is not on the job's PATH;" + " install it, or correct the first line");
         }
     }
 
     void checkCommand(String command, Program program) {
         if (!canRun(command, program) && !SlurmCommands.has(command)) {
-            throw new Problem("cannot run " + shown(command) + ": "
+            throw new Problem("cannot run " + Text.shownWord(command) + ": "
                     + (command.contains("/")
                             ? whyNotAProgram(PathNames.resolve(program.folder(), command))
                             : "it is not on the job's PATH"));
@@ -89,23 +89,24 @@ record Preflight(Host host) {
         if (!path.contains(UNKNOWN)) {
             Host.Status file = host.inspect(path);
             if (file.kind() == Host.Status.Kind.FOLDER) {
-                throw new Problem("the output " + shown(path) + " is a folder; name a file in it, such as %j.out");
+                throw new Problem(
+                        "the output " + Text.shownWord(path) + " is a folder; name a file in it, such as %j.out");
             }
             if (file.kind() == Host.Status.Kind.FILE || file.kind() == Host.Status.Kind.SPECIAL) {
                 if (file.writable()) {
                     return;
                 }
-                throw new Problem("the output file " + shown(path)
+                throw new Problem("the output file " + Text.shownWord(path)
                         + " cannot be written; choose another with --output or --error");
             }
         }
         Host.Status status = host.inspect(folder);
         if (status.kind() == Host.Status.Kind.MISSING) {
-            throw new Problem("the output folder " + shown(folder) + " does not exist; create it first: mkdir -p "
-                    + shown(folder));
+            throw new Problem("the output folder " + Text.shownWord(folder)
+                    + " does not exist; create it first: mkdir -p " + Text.shownWord(folder));
         }
         if (status.kind() != Host.Status.Kind.FOLDER || !status.writable() || !status.executable()) {
-            throw new Problem("cannot write the output in " + shown(folder) + ": " + whyNotAFolder(status)
+            throw new Problem("cannot write the output in " + Text.shownWord(folder) + ": " + whyNotAFolder(status)
                     + "; choose another place with --output or --error");
         }
     }
@@ -128,9 +129,5 @@ record Preflight(Host host) {
             case FILE, SPECIAL -> "it is not a folder";
             case FOLDER, HIDDEN -> "you lack permission";
         };
-    }
-
-    private static String shown(String path) {
-        return Text.printable(Text.shellQuoted(path));
     }
 }

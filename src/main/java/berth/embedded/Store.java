@@ -7,13 +7,13 @@ import berth.model.JobId;
 import berth.model.Program;
 import berth.model.Step;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs in SQLite. Writes gather in one transaction until {@link #commit}. */
@@ -92,7 +92,7 @@ final class Store implements AutoCloseable {
                         job.number(),
                         stepKey)
                 .getFirst();
-        return later(json, Program.class);
+        return () -> Json.read(json, Program.class);
     }
 
     void commit() {
@@ -109,33 +109,21 @@ final class Store implements AutoCloseable {
 
     /** One query, so that jobs and steps are of the same moment. */
     private List<Job> jobsWhere(String condition, Object... values) {
-        record Row(long id, Supplier<Job> job, @Nullable Step step) {}
-        List<Row> rows = database.query(
-                "SELECT id, job.facts, step.facts FROM job LEFT JOIN step ON job = id WHERE " + condition,
-                row -> {
-                    byte[] step = row.getBytes(3);
-                    return new Row(
-                            row.getLong(1),
-                            later(row.getBytes(2), Job.class),
-                            step == null ? null : Json.read(step, Step.class));
-                },
-                values);
-        return rows.stream()
-                .collect(Collectors.groupingBy(Row::id, TreeMap::new, Collectors.toList()))
-                .values()
-                .stream()
-                .map(ofOneJob -> ofOneJob.getFirst()
-                        .job
-                        .get()
-                        .withSteps(ofOneJob.stream()
-                                .flatMap(row -> Stream.ofNullable(row.step))
-                                .sorted(Comparator.comparingInt(Step::number))
-                                .toList()))
+        @SuppressWarnings("ArrayRecordComponent") // rows are never compared
+        record Row(long id, byte[] job, byte @Nullable [] step) {}
+        var jobs = new TreeMap<Long, Job>();
+        var steps = new HashMap<Long, List<Step>>();
+        String query = "SELECT id, job.facts, step.facts FROM job LEFT JOIN step ON job = id WHERE " + condition;
+        for (Row row : database.query(query, it -> new Row(it.getLong(1), it.getBytes(2), it.getBytes(3)), values)) {
+            jobs.computeIfAbsent(row.id, _ -> Json.read(row.job, Job.class));
+            if (row.step != null) {
+                steps.computeIfAbsent(row.id, _ -> new ArrayList<>()).add(Json.read(row.step, Step.class));
+            }
+        }
+        steps.values().forEach(each -> each.sort(Comparator.comparingInt(Step::number)));
+        return jobs.values().stream()
+                .map(job -> job.withSteps(steps.getOrDefault(job.id().number(), List.of())))
                 .toList();
-    }
-
-    private static <T> Supplier<T> later(byte[] json, Class<T> type) {
-        return () -> Json.read(json, type);
     }
 
     private void write(String sql, @Nullable Object... values) {

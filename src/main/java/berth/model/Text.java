@@ -70,6 +70,11 @@ public final class Text {
         return word.matches("[\\w@%+:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
+    /** A name in a message, in a form that can be pasted into a shell. */
+    public static String shownWord(String word) {
+        return printable(shellQuoted(word));
+    }
+
     /** "1 GPU", "2 GPUs". */
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
@@ -78,6 +83,11 @@ public final class Text {
     /** Unlike {@link String#split(String)}, keeps empty parts at the end. */
     public static List<String> split(String text, char separator) {
         return List.of(text.split("\\" + separator, -1));
+    }
+
+    /** As {@link #split}, without the empty parts. */
+    public static List<String> words(String text, char separator) {
+        return split(text, separator).stream().filter(word -> !word.isEmpty()).toList();
     }
 
     private static boolean isEscapedByte(int point) {

@@ -46,8 +46,8 @@ public final class Logout {
     /** The rules are in logind.conf(5). */
     private boolean killsSessions() {
         Map<String, String> settings = settings();
-        List<String> only = words(settings.getOrDefault("KillOnlyUsers", ""));
-        if (words(settings.getOrDefault("KillExcludeUsers", "root")).contains(user.name())) {
+        List<String> only = Text.words(settings.getOrDefault("KillOnlyUsers", ""), ' ');
+        if (Text.words(settings.getOrDefault("KillExcludeUsers", "root"), ' ').contains(user.name())) {
             return false;
         }
         return only.isEmpty()
@@ -88,9 +88,5 @@ public final class Logout {
         }
         files.addAll(dropIns.values());
         return files;
-    }
-
-    private static List<String> words(String text) {
-        return Text.split(text, ' ').stream().filter(word -> !word.isEmpty()).toList();
     }
 }

@@ -47,9 +47,7 @@ public record Arguments(List<Setting> settings, List<String> operands, boolean a
 
     /** A value such as "a,b", or nothing. */
     public List<String> list(String name) {
-        return value(name).map(value -> Text.split(value, ',')).orElse(List.of()).stream()
-                .filter(item -> !item.isEmpty())
-                .toList();
+        return Text.words(value(name).orElse(""), ',');
     }
 
     /** Whichever of these options was given last. */

@@ -37,11 +37,11 @@ public record BatchScript(String name, String text) {
         if (text.contains("\r\n")) {
             throw new Problem(
                     "Batch script contains DOS line breaks (\\r\\n)\ninstead of expected UNIX line breaks (\\n)."
-                            + "\nconvert it with: sed -i 's/\\r$//' " + quoted(name));
+                            + "\nconvert it with: sed -i 's/\\r$//' " + Text.shownWord(name));
         }
         if (text.contains("\r") && !text.contains("\n")) {
-            throw new Problem(
-                    "the script's lines end in \\r alone; convert it with: sed -i 's/\\r/\\n/g' " + quoted(name));
+            throw new Problem("the script's lines end in \\r alone; convert it with: sed -i 's/\\r/\\n/g' "
+                    + Text.shownWord(name));
         }
         return new BatchScript(name, text);
     }
@@ -54,9 +54,7 @@ public record BatchScript(String name, String text) {
     public List<String> interpreter() {
         int end = text.indexOf('\n');
         String line = text.substring(2, end < 0 ? text.length() : end);
-        return Text.split(line.replace('\t', ' '), ' ').stream()
-                .filter(word -> !word.isEmpty())
-                .toList();
+        return Text.words(line.replace('\t', ' '), ' ');
     }
 
     /** The options in the {@code #SBATCH} lines before the first command. */
@@ -130,12 +128,9 @@ public record BatchScript(String name, String text) {
             return "\nit is in UTF-16; save it as UTF-8 without a byte order mark";
         }
         if (text.contains("\0")) {
-            return "\nit is a binary file; to run a program, use sbatch --wrap, or: berth run -- " + quoted(name);
+            return "\nit is a binary file; to run a program, use sbatch --wrap, or: berth run -- "
+                    + Text.shownWord(name);
         }
         return text.contains("\n#!") ? "\nremove the lines above its #! line" : "";
-    }
-
-    private static String quoted(String name) {
-        return Text.printable(Text.shellQuoted(name));
     }
 }
