@@ -10,31 +10,29 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** A user's shell in an empty folder, with the built commands on PATH and a berth of its own. */
-public final class Lab implements BeforeEachCallback, AfterEachCallback {
+/**
+ * A user's shell in an empty folder, with the built commands on PATH, a berth of its own, and the functions of
+ * src/test/resources/lab.sh. Register it as an extension, or {@link #open} and close it by hand.
+ */
+public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoCloseable {
     public static final Path PROJECT = Path.of("").toAbsolutePath();
     public static final Release RELEASE = new Release(PROJECT.resolve("target/berth"));
 
     /** Only so that a broken test ends. No test passes by being quick. */
     private static final Duration PATIENCE = Duration.ofSeconds(150);
-
-    /** {@code await COMMAND} waits until it succeeds. {@code hold} is a job that runs until the file "go" exists. */
-    private static final String FUNCTIONS = """
-            await() { until eval "$1" &>/dev/null; do sleep 0.05; done; }
-            state() { sacct -nXP -j "$1" -o State; }
-            ended() { await "[[ \\$(squeue -h -j $1,0) == '' ]]"; }
-            service_pid() { berth service status | awk 'NR == 1 { print $4 }'; }
-            gone() { [[ ! -e /proc/$1 ]] || grep -q '^State:.Z' /proc/$1/status; }
-            crash() { local pid=$(service_pid); kill -9 $pid; await "gone $pid"; }
-            hold='echo $$ >pid.$SLURM_JOB_ID; until [ -e go ]; do sleep 0.05; done'
-            """;
 
     private static final String BOX = """
             version = 1
@@ -47,22 +45,48 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback {
             gpus = 4
             """;
 
-    public record Result(int status, String out, String err) {}
+    public record Result(int status, String out, String err) {
+        /** The status of lines that were stopped because they took too long. */
+        public static final int TIMED_OUT = -1;
+    }
 
-    private final String target;
+    private enum Queue {
+        THIS_MACHINE,
+        BOX,
+        MIXED,
+        SLURM
+    }
+
+    private final Queue queue;
+    private final Map<String, String> variables = new HashMap<>();
+    private List<String> login = List.of();
+    private RealSlurm slurm;
     private Path root;
 
-    private Lab(String target) {
-        this.target = target;
+    private Lab(Queue queue) {
+        this.queue = queue;
+    }
+
+    public static Lab onThisMachine() {
+        return new Lab(Queue.THIS_MACHINE);
     }
 
     /** One simulated node with 4 GPUs, in the file that {@code $BERTH_ON} names. */
     public static Lab onBox() {
-        return new Lab("site.toml");
+        return new Lab(Queue.BOX);
     }
 
-    public static Lab onThisMachine() {
-        return new Lab("");
+    /** berth on examples/mixed.toml, under the {@link Login} that {@link #onSlurm} has. */
+    public static Lab onMixed() {
+        return new Lab(Queue.MIXED);
+    }
+
+    /**
+     * Real Slurm on the same site, with an empty queue that no other test uses meanwhile. Slurm's own commands are
+     * on PATH, and {@code $BERTH_ON} is "slurm".
+     */
+    public static Lab onSlurm() {
+        return new Lab(Queue.SLURM);
     }
 
     /** Skips the test if something is missing, except in CI, where it fails. */
@@ -81,21 +105,83 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback {
         need(out("id -u").equals("0\n"), "root");
     }
 
-    @Override
-    public void beforeEach(ExtensionContext context) throws IOException {
+    public Lab open() {
         assertThat(RELEASE.shepherd())
                 .as("the release; run the tests with scripts/test")
                 .exists();
-        root = Files.createTempDirectory("berth-test").toRealPath();
-        Files.createDirectories(folder());
-        Files.createDirectories(home());
-        Files.writeString(root.resolve("site.toml"), BOX);
+        if (queue == Queue.MIXED || queue == Queue.SLURM) {
+            login = Login.prefix();
+            variables.putAll(Map.of("USER", "root", "LOGNAME", "root", "TZ", "UTC"));
+        }
+        makeFolders();
+        String path = RELEASE.bin() + ":/usr/bin:/bin:" + System.getenv("PATH");
+        variables.put("PATH", queue == Queue.SLURM ? path : RELEASE.commands() + ":" + path);
+        variables.put("SHELL", "/bin/bash");
+        variables.put("HOME", home().toString());
+        variables.put("BERTH_HOME", home().toString());
+        variables.put("PROJECT", PROJECT.toString());
+        variables.put(
+                "BERTH_ON",
+                switch (queue) {
+                    case THIS_MACHINE -> "";
+                    case BOX -> root.resolve("site.toml").toString();
+                    case MIXED -> PROJECT.resolve("examples/mixed.toml").toString();
+                    case SLURM -> "slurm";
+                });
+        if (queue == Queue.SLURM) {
+            slurm = RealSlurm.borrow();
+            variables.put("SLURM_CONF", slurm.configuration().toString());
+            out(RealSlurm.RESET);
+        }
+        return this;
+    }
+
+    /** The name has a fixed length, so that columns that hold it line up in every run. */
+    private void makeFolders() {
+        try {
+            String name = "berth-test"
+                    + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+            root = Files.createDirectory(
+                            Path.of("/tmp", name),
+                            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+                    .toRealPath();
+            Files.createDirectories(folder());
+            Files.createDirectories(home());
+            Files.writeString(root.resolve("site.toml"), BOX);
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
     }
 
     @Override
-    public void afterEach(ExtensionContext context) throws IOException, InterruptedException {
-        Processes.killAllWith("BERTH_HOME=" + home());
-        new ProcessBuilder("rm", "-rf", root.toString()).start().waitFor();
+    public void close() {
+        if (root == null) {
+            return;
+        }
+        try {
+            if (slurm != null) {
+                run(RealSlurm.RESET);
+            }
+            Processes.killAllWith("BERTH_HOME=" + home());
+            new ProcessBuilder("rm", "-rf", root.toString()).start().waitFor();
+        } catch (IOException | InterruptedException failure) {
+            throw new AssertionError(failure);
+        } finally {
+            if (slurm != null) {
+                slurm.giveBack();
+                slurm = null;
+            }
+        }
+    }
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        open();
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        close();
     }
 
     public Path folder() {
@@ -124,37 +210,36 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback {
     }
 
     public Result run(String lines) {
+        Result result = runFor(PATIENCE, lines);
+        assertThat(result.status)
+                .as("whether this ended: %s%nIt printed %s%s", lines, result.out, result.err)
+                .isNotEqualTo(Result.TIMED_OUT);
+        return result;
+    }
+
+    /** Runs the lines, and kills what they started if they take longer than the limit. */
+    public Result runFor(Duration limit, String lines) {
         try {
-            Path script = Files.write(root.resolve("lines"), Text.encode(FUNCTIONS + lines));
+            String functions = "source \"$PROJECT/src/test/resources/lab.sh\"\n";
+            Path script = Files.write(root.resolve("lines"), Text.encode(functions + lines));
             Path out = Files.createTempFile(root, "out", "");
             Path err = Files.createTempFile(root, "err", "");
-            var shell = new ProcessBuilder("bash", script.toString())
+            var shell = new ProcessBuilder(Stream.concat(login.stream(), Stream.of("bash", script.toString()))
+                            .toList())
                     .directory(folder().toFile())
                     .redirectInput(new File("/dev/null"))
                     .redirectOutput(out.toFile())
                     .redirectError(err.toFile());
             shell.environment().clear();
-            shell.environment()
-                    .putAll(Map.of(
-                            "PATH",
-                            RELEASE.commands() + ":" + RELEASE.bin() + ":/usr/bin:/bin:" + System.getenv("PATH"),
-                            "SHELL",
-                            "/bin/bash",
-                            "HOME",
-                            home().toString(),
-                            "BERTH_HOME",
-                            home().toString(),
-                            "BERTH_ON",
-                            target.isEmpty() ? "" : root.resolve(target).toString(),
-                            "PROJECT",
-                            PROJECT.toString()));
+            shell.environment().putAll(variables);
             Process process = shell.start();
-            boolean finished = process.waitFor(PATIENCE);
-            var result = new Result(finished ? process.exitValue() : -1, read(out), read(err));
-            assertThat(finished)
-                    .as("whether this ended: %s%nIt printed %s%s", lines, result.out, result.err)
-                    .isTrue();
-            return result;
+            if (process.waitFor(limit)) {
+                return new Result(process.exitValue(), read(out), read(err));
+            }
+            List<ProcessHandle> started = process.descendants().toList();
+            process.destroyForcibly();
+            started.forEach(ProcessHandle::destroyForcibly);
+            return new Result(Result.TIMED_OUT, read(out), read(err));
         } catch (IOException | InterruptedException failure) {
             throw new AssertionError(failure);
         }

@@ -1,0 +1,49 @@
+# shellcheck shell=bash disable=SC2016,SC2034
+# What every test's shell knows. All but the last part works on real Slurm too.
+
+# await 'COMMAND': waits until it succeeds.
+await() { until eval "$1" &>/dev/null; do sleep 0.05; done; }
+
+# state ID: the job's state in the accounts.
+state() { sacct -nXP -j "$1" -o State; }
+
+# running ID: waits until the job, or every task of the array, runs.
+running() { await "[[ \$(squeue -h -j $1 -o %T | sort -u) == RUNNING ]]"; }
+
+# waiting ID REASON: waits until the job is pending for that reason.
+waiting() { await "squeue -h -t PD -j $1 -o %r | grep -qF -- '$2'"; }
+
+# ended IDS: waits until they have left the queue.
+ended() { await "[[ -z \$(squeue -h -j $1) ]]"; }
+
+# accounted IDS: waits until they have ended, and sacct says so of every step.
+accounted() {
+  ended "$1"
+  await "sacct -nP -j $1 -o State | awk '/PENDING|RUNNING/ { open = 1 } END { exit open || !NR }'"
+}
+
+# cancel ID...: cancels them and waits until they have left the queue.
+cancel() {
+  scancel -Q "$@"
+  ended "$(IFS=,; echo "$*")"
+}
+
+# job SBATCH_ARGUMENTS: runs a batch job to its end and prints its output (an array's, task by task). Sets $id.
+job() {
+  id=$(sbatch --parsable --output='job-%A.%4a.out' "$@") || return
+  ended "$id"
+  cat job-"$id".*.out
+}
+
+# A script for --wrap that runs until the file "go" exists.
+hold='echo $$ >pid.$SLURM_JOB_ID; until [ -e go ]; do sleep 0.05; done'
+
+# For berth alone.
+service_pid() { berth service status | awk 'NR == 1 { print $4 }'; }
+gone() { [[ ! -e /proc/$1 ]] || grep -q '^State:.Z' "/proc/$1/status"; }
+crash() {
+  local pid
+  pid=$(service_pid)
+  kill -9 "$pid"
+  await "gone $pid"
+}
