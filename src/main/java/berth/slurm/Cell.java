@@ -1,11 +1,23 @@
 package berth.slurm;
 
+import berth.model.Problem;
 import berth.model.Text;
 import java.util.Arrays;
 
 /** Fits a value to a column. Slurm counts bytes, not characters. A width of zero leaves the value as it is. */
 public record Cell(int width, boolean alignRight) {
     public static final int WIDEST = 10_000;
+
+    public Cell {
+        if (width > WIDEST) {
+            throw new Problem("a column may be " + WIDEST + " characters wide at most");
+        }
+    }
+
+    /** A negative width aligns to the left. */
+    static Cell signed(int width) {
+        return new Cell(Math.abs(width), width > 0);
+    }
 
     /** Cuts what is too long, as squeue and sinfo do. */
     public String cut(String value) {
@@ -17,15 +29,32 @@ public record Cell(int width, boolean alignRight) {
         return fit(value, "+");
     }
 
+    /** Leaves what is too long whole. */
+    public String pad(String value) {
+        return pad(value, bytesIn(value));
+    }
+
     private String fit(String value, String mark) {
         if (width == 0) {
             return value;
         }
-        byte[] bytes = Text.encode(value);
-        if (bytes.length > width) {
-            return Text.decode(Arrays.copyOf(bytes, width - mark.length())) + mark;
-        }
-        String padding = " ".repeat(width - bytes.length);
+        int length = bytesIn(value);
+        return length > width
+                ? Text.decode(Arrays.copyOf(Text.encode(value), width - mark.length())) + mark
+                : pad(value, length);
+    }
+
+    private String pad(String value, int length) {
+        String padding = " ".repeat(Math.max(0, width - length));
         return alignRight ? padding + value : value + padding;
+    }
+
+    private static int bytesIn(String value) {
+        for (int i = 0; i < value.length(); i++) {
+            if (value.charAt(i) > 0x7F) {
+                return Text.encode(value).length;
+            }
+        }
+        return value.length();
     }
 }
