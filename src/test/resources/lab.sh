@@ -16,10 +16,11 @@ waiting() { await "squeue -h -t PD -j $1 -o %r | grep -qF -- '$2'"; }
 # ended IDS: waits until they have left the queue.
 ended() { await "[[ -z \$(squeue -h -j $1) ]]"; }
 
-# accounted IDS: waits until they have ended, and sacct says so of every step.
+# accounted IDS: waits until they have ended, and sacct says so of every step. Slurm may record a short job's end
+# seconds before its start, and shows no partition until then.
 accounted() {
   ended "$1"
-  await "sacct -nP -j $1 -o State | awk '/PENDING|RUNNING/ { open = 1 } END { exit open || !NR }'"
+  await "sacct -nP -j $1 -o JobID,State,Partition | awk '/PENDING|RUNNING|^[^.]*[|]\$/ { open = 1 } END { exit open || !NR }'"
 }
 
 # cancel ID...: cancels them and waits until they have left the queue.
