@@ -8,8 +8,10 @@ import static berth.cli.Interruptions.SIGTERM;
 import berth.engine.Engine;
 import berth.engine.Futures;
 import berth.engine.Progress;
+import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
+import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Outcome;
 import berth.model.Problem;
@@ -179,7 +181,7 @@ final class Follower {
 
     private void cancel(int signal) {
         cancelledBySignal = signal;
-        engine.cancel(List.of(id));
+        engine.control(List.of(JobRef.of(id)), new Control.Cancel());
         console.say("cancelling job " + id);
     }
 
@@ -215,7 +217,7 @@ final class Follower {
             case TIMEOUT -> 124;
             case CANCELLED ->
                 128 + outcome.map(Outcome::signal).filter(signal -> signal != 0).orElse(SIGTERM);
-            case NODE_FAIL -> 125;
+            case NODE_FAIL, PREEMPTED, DEADLINE, OUT_OF_MEMORY, REQUEUED -> 125;
             case PENDING, RUNNING, COMPLETING ->
                 throw new IllegalArgumentException("job " + job.id() + " has not ended");
         };

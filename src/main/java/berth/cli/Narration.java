@@ -13,6 +13,7 @@ import berth.model.Reason;
 import berth.model.Text;
 import berth.slurm.FilePattern;
 import berth.slurm.HostList;
+import berth.slurm.JobText;
 import berth.slurm.JobVariables;
 import berth.slurm.Times;
 import java.time.Duration;
@@ -88,6 +89,7 @@ final class Narration {
                                 .collect(joining(" and "));
             case Reason.Behind(JobId first) -> "job " + first + " is ahead of it in the queue";
             case Reason.NoLongerFits _ -> "what it needs is no longer here; `berth doctor` shows what is";
+            default -> JobText.reason(reason);
         };
     }
 

@@ -22,8 +22,8 @@ public record Inventory(List<Device> devices, List<String> notes) {
 
     byte[] encode() {
         var frames = new ArrayList<Frame>();
-        devices.forEach(device ->
-                frames.add(Frame.of("device", device.id(), device.index(), requireNonNullElse(device.type(), ""))));
+        devices.forEach(device -> frames.add(Frame.of(
+                "device", device.id(), device.index(), requireNonNullElse(device.type(), ""), device.maker())));
         frames.add(Frame.ofAll("notes", notes));
         return Frame.encode(frames);
     }
@@ -33,7 +33,10 @@ public record Inventory(List<Device> devices, List<String> notes) {
         Frame frame = Frame.read(in);
         for (; frame.kind().equals("device"); frame = Frame.read(in)) {
             devices.add(new Device(
-                    frame.text(0), (int) frame.number(1), frame.text(2).isEmpty() ? null : frame.text(2)));
+                    frame.text(0),
+                    (int) frame.number(1),
+                    frame.text(2).isEmpty() ? null : frame.text(2),
+                    Device.Maker.valueOf(frame.text(3))));
         }
         return new Inventory(devices, frame.expect("notes", 0).texts());
     }

@@ -8,12 +8,12 @@ import berth.engine.Progress;
 import berth.engine.Receipt;
 import berth.engine.Snapshot;
 import berth.model.Caller;
+import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Text;
 import berth.model.User;
 import berth.slurm.Arguments;
 import berth.slurm.Times;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
@@ -21,8 +21,6 @@ import java.util.function.Predicate;
 
 /** One use of one of Slurm's commands. {@code user} is whom the kernel says the caller is. */
 public record Call(String command, Relay relay, EmbeddedEngine engine, User user) {
-    /** Slurm's default for how long squeue goes on knowing a job that has ended. */
-    private static final Duration RECENT = Duration.ofMinutes(5);
 
     Caller caller() {
         return relay.caller();
@@ -58,7 +56,7 @@ public record Call(String command, Relay relay, EmbeddedEngine engine, User user
     }
 
     Snapshot unfinishedAndRecent(Set<JobId> ids) {
-        return engine.snapshot(new JobFilter(ids, Instant.now().minus(RECENT)));
+        return engine.snapshot(new JobFilter(ids, Instant.now().minus(Job.REMEMBERED)));
     }
 
     /** Waits until the job's progress passes the test, which sees each change. */

@@ -34,7 +34,8 @@ record JobDescription(Call call, Snapshot snapshot, Job job) {
         lines.add("JobId=" + job.id() + " JobName=" + job.request().name());
         lines.add("UserId=%s(%s) GroupId=%s(%s) MCS_label=N/A"
                 .formatted(user.name(), user.uid(), user.group(), user.gid()));
-        lines.add("Priority=" + JobText.priority(job) + " Nice=0 Account=(null) QOS=" + JobText.QOS);
+        lines.add("Priority=" + snapshot.priorities().of(job) + " Nice=0 Account=(null) QOS="
+                + job.demand().qos());
         lines.add("JobState=%s Reason=%s Dependency=(null)"
                 .formatted(job.state(), JobText.reason(job, snapshot.reasonFor(job))));
         lines.add("Requeue=%s Restarts=%s BatchFlag=%s Reboot=0 ExitCode=%s"
@@ -82,7 +83,7 @@ record JobDescription(Call call, Snapshot snapshot, Job job) {
         lines.add("Socks/Node=* NtasksPerN:B:S:C=" + tasksPerNode + ":0:*:* CoreSpec=*");
         lines.add("MinCPUsNode=%s MinMemory%s=%s MinTmpDiskNode=0"
                 .formatted(
-                        job.demand().cpusFor(Math.max(1, tasksPerNode)),
+                        job.demand().cpusFor(Math.max(1, tasksPerNode), 0),
                         resources.memoryPerCpu() == null ? "Node" : "CPU",
                         JobText.minMemory(job)));
         lines.add("Features=(null) DelayBoot=00:00:00");

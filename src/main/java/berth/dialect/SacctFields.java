@@ -1,5 +1,7 @@
 package berth.dialect;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.model.Job;
 import berth.model.JobState;
 import berth.model.Outcome;
@@ -109,11 +111,10 @@ final class SacctFields {
         return switch (job.state()) {
             case CANCELLED -> "CANCELLED by " + job.origin().user().uid();
             case COMPLETING ->
-                job.fate() == JobState.CANCELLED
+                requireNonNull(job.fate()).state() == JobState.CANCELLED
                         ? "CANCELLED by " + job.origin().user().uid()
                         : "RUNNING";
-            case PENDING, RUNNING, COMPLETED, FAILED, TIMEOUT, NODE_FAIL ->
-                job.state().name();
+            default -> job.state().name();
         };
     }
 

@@ -46,7 +46,7 @@ final class Sbatch implements SlurmCommand {
         try {
             receipt = call.engine().submit(prepared.submission());
         } catch (Refusal refusal) {
-            throw SlurmCommands.refused(refusal, prepared.submission().request(), "Batch job submission failed");
+            throw Refusals.refused(refusal, prepared.submission().request(), "Batch job submission failed");
         }
         call.report(receipt, options);
         String line = options.has("parsable")

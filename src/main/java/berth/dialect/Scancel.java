@@ -3,8 +3,9 @@ package berth.dialect;
 import static berth.slurm.Option.honoured;
 
 import berth.engine.JobFilter;
-import berth.model.Job;
+import berth.model.Control;
 import berth.model.JobId;
+import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.Arguments;
@@ -61,11 +62,14 @@ final class Scancel implements SlurmCommand {
         }
         Optional<String> name = arguments.value(nameOption);
         call.engine()
-                .cancel(call.engine().snapshot(new JobFilter(ids, null)).jobs().stream()
-                        .filter(job -> selection.matches(job)
-                                && name.map(job.request().name()::equals).orElse(true))
-                        .map(Job::id)
-                        .toList());
+                .control(
+                        call.engine().snapshot(new JobFilter(ids, null)).jobs().stream()
+                                .filter(job -> selection.matches(job)
+                                        && name.map(job.request().name()::equals)
+                                                .orElse(true))
+                                .map(JobRef::exactly)
+                                .toList(),
+                        new Control.Cancel());
         return 0;
     }
 }

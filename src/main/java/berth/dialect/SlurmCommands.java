@@ -1,29 +1,32 @@
 package berth.dialect;
 
 import berth.model.Problem;
-import berth.model.Refusal;
-import berth.model.Request;
-import berth.model.Text;
 import berth.os.Release;
 import berth.slurm.Arguments;
 import berth.slurm.BadOption;
 import berth.slurm.OptionTable;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** Finds a command, and does what all of them do alike: options, help and errors. */
 public final class SlurmCommands {
     /** The release of Slurm whose output berth matches. Tools read it from --version. */
     private static final String SLURM_RELEASE = "22.05.8";
 
-    private static final Map<String, SlurmCommand> COMMANDS = Map.of(
-            "sbatch", new Sbatch(),
-            "srun", new Srun(),
-            "squeue", new Squeue(),
-            "sinfo", new Sinfo(),
-            "scancel", new Scancel(),
-            "sacct", new Sacct(),
-            "scontrol", new Scontrol());
+    private static final Map<String, SlurmCommand> COMMANDS = Map.ofEntries(
+            Map.entry("sacct", new Sacct()),
+            Map.entry("sacctmgr", new Sacctmgr()),
+            Map.entry("salloc", new Salloc()),
+            Map.entry("sbatch", new Sbatch()),
+            Map.entry("scancel", new Scancel()),
+            Map.entry("scontrol", new Scontrol()),
+            Map.entry("sinfo", new Sinfo()),
+            Map.entry("sprio", new Sprio()),
+            Map.entry("squeue", new Squeue()),
+            Map.entry("srun", new Srun()),
+            Map.entry("sshare", new Sshare()),
+            Map.entry("sstat", new Sstat()));
 
     private SlurmCommands() {}
 
@@ -50,23 +53,15 @@ public final class SlurmCommands {
         }
     }
 
-    static boolean has(String name) {
-        return COMMANDS.containsKey(name);
+    /** Each command's options, by its name. */
+    public static Map<String, OptionTable> optionTables() {
+        var tables = new TreeMap<String, OptionTable>();
+        COMMANDS.forEach((name, command) -> tables.put(name, command.options()));
+        return tables;
     }
 
-    /** Slurm's line for a refusal, which programs may read, and then berth's explanation. */
-    static Problem refused(Refusal refusal, Request request, String failure) {
-        String slurms = switch (refusal.kind()) {
-            case PARTITION ->
-                "invalid partition specified: " + Text.printable(String.valueOf(request.partition())) + "\n" + failure
-                        + ": Invalid partition name specified";
-            case TIME_LIMIT -> failure + ": Requested time limit is invalid (missing or exceeds some limit)";
-            case MEMORY ->
-                "Memory specification can not be satisfied\n" + failure
-                        + ": Requested node configuration is not available";
-            case RESOURCES -> failure + ": Requested node configuration is not available";
-        };
-        return new Problem(slurms + "\n" + refusal.getMessage());
+    static boolean has(String name) {
+        return COMMANDS.containsKey(name);
     }
 
     private static int run(Call call, SlurmCommand command) {

@@ -6,8 +6,10 @@ import berth.engine.Progress;
 import berth.engine.Receipt;
 import berth.engine.Submission;
 import berth.model.Caller;
+import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
+import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Memory;
 import berth.model.Outcome;
@@ -74,7 +76,7 @@ final class Srun implements SlurmCommand {
         } catch (UncheckedIOException hungUp) {
             if (within.isEmpty()
                     && !hasEnded(call.engine().progress(started.job, null).join(), started)) {
-                call.engine().cancel(List.of(started.job));
+                call.engine().control(List.of(JobRef.of(started.job)), new Control.Cancel());
             }
             throw hungUp;
         }
@@ -91,7 +93,12 @@ final class Srun implements SlurmCommand {
         Program program = program(call, arguments);
         String command = arguments.operands().getFirst();
         Request request = JobOptions.request(
-                arguments, PathNames.nameOf(command), asked.asOneTask(), program.folder(), command, null);
+                arguments,
+                PathNames.nameOf(command),
+                asked.with().nodes(null).tasks(1).tasksPerNode(null).build(),
+                program.folder(),
+                command,
+                null);
         Caller caller = call.caller();
         try {
             Receipt receipt = call.engine()
@@ -99,7 +106,7 @@ final class Srun implements SlurmCommand {
             call.report(receipt, arguments);
             return new Started(receipt.job(), 0);
         } catch (Refusal refusal) {
-            throw SlurmCommands.refused(refusal, request, "Unable to allocate resources");
+            throw Refusals.refused(refusal, request, "Unable to allocate resources");
         }
     }
 
@@ -111,7 +118,7 @@ final class Srun implements SlurmCommand {
         StepRequest wanted = stepRequest(call, arguments, progress.job());
         Program program = program(call, arguments);
         for (boolean told = arguments.has("quiet"); ; told = true) {
-            Optional<Integer> step = call.engine().startStep(id, wanted, program);
+            Optional<Integer> step = call.engine().steps().start(id, wanted, program);
             if (step.isPresent()) {
                 return new Started(id, step.get());
             }
@@ -186,7 +193,9 @@ final class Srun implements SlurmCommand {
         if (!hasEnded(progress, started)) {
             Job job = progress.job();
             call.relay()
-                    .attach(call.engine().socketOf(job, job.step(started.step).orElseThrow()));
+                    .attach(call.engine()
+                            .steps()
+                            .socketOf(job, job.step(started.step).orElseThrow()));
             progress = call.follow(started.job, next -> hasEnded(next, started));
         }
         return progress.job().step(started.step).map(step -> report(call, step)).orElseGet(() -> {

@@ -6,63 +6,85 @@ import berth.engine.Progress;
 import berth.engine.Receipt;
 import berth.engine.Snapshot;
 import berth.engine.Submission;
-import berth.model.Holdup;
+import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
-import berth.model.JobState;
+import berth.model.JobRef;
+import berth.model.Ledger;
 import berth.model.Origin;
 import berth.model.Outcome;
-import berth.model.Problem;
 import berth.model.Program;
+import berth.model.Queueing;
+import berth.model.Reason;
+import berth.model.Rejection;
+import berth.model.Request;
+import berth.model.Site;
 import berth.model.Step;
-import berth.model.StepRequest;
+import berth.model.Upkeep;
 import berth.os.Release;
 import berth.schedule.Admission;
-import berth.schedule.Plan;
-import berth.schedule.Scheduler;
-import berth.schedule.StepPlacer;
+import berth.schedule.Changes;
+import berth.schedule.Controller;
+import berth.schedule.Forecast;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The engine that runs jobs on this machine.
  *
- * <p>Events turn a {@link Job} into its next value. After each batch of events the engine schedules, commits, and
- * only then acts: it launches the steps that should run and ends those that should not. Acting is safe to repeat, so
- * recovery is "load, then act again". A job's resources are free only once its shepherds have gone.
+ * <p>Events go to the {@link Controller}. After each batch of events the engine schedules, commits, and only then
+ * acts: it launches the steps that should run and ends those that should not. Acting is safe to repeat, so recovery is
+ * "load, then act again". A job's resources are free only once its shepherds have gone.
  */
 public final class EmbeddedEngine implements Engine {
-    private record Watcher(JobId job, @Nullable Progress seen, CompletableFuture<Progress> next) {}
+    /** The wall clock can jump, so an alarm is never slept towards for longer than this. */
+    private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
+
+    /** What a request would get if it were submitted now. It has no estimate where a {@link Forecast} gives none. */
+    public record Trial(Job job, Optional<Forecast.Estimate> estimate, List<String> notes) {}
 
     private final Setting setting;
     private final String host;
-    private final EventLoop loop = new EventLoop(this::settle, this::act);
+    private final EventLoop loop = new EventLoop(this::settle, this::act, this::patience);
+    private final Steps steps;
 
     /** A connection of its own, so that a long report does not hold up the queue. */
     private final Store history;
 
     private volatile boolean hasJobs;
+    private volatile Upkeep storedUpkeep;
 
     // The loop's thread alone touches the rest.
     private final Store store;
     private final JobTable table;
+    private final Controller controller;
     private final Shepherds shepherds;
+    private final Mailer mailer;
+    private final Sweeper sweeper;
+    private final Pace pace = new Pace();
+    private final Watchers watchers = new Watchers();
     private final Set<StepId> readySteps = new HashSet<>();
     private final List<StepId> endedSteps = new ArrayList<>();
-    private final List<Watcher> watchers = new ArrayList<>();
-    private List<Holdup> holdups = List.of();
-    private Collection<Job> committed = List.of();
-    private boolean planned;
+    private Ledger storedLedger;
+    private JobTable.Turn committed = JobTable.Turn.NONE;
 
     public EmbeddedEngine(Setting setting) throws IOException {
         this.setting = setting;
@@ -70,9 +92,15 @@ public final class EmbeddedEngine implements Engine {
         Path database = setting.folder().resolve("jobs.db");
         this.store = new Store(database);
         this.history = new Store(database);
-        this.table = new JobTable(store);
-        this.hasJobs = !table.isEmpty();
+        this.table = new JobTable(store, setting.site().policy().firstJobId());
+        this.storedUpkeep = store.single(Upkeep.class).orElse(Upkeep.NONE);
+        this.storedLedger = store.single(Ledger.class).orElse(Ledger.EMPTY);
+        this.controller = new Controller(setting.site(), storedUpkeep, storedLedger, store.unfinished(), table, now());
+        this.hasJobs = controller.size() > 0;
         this.shepherds = new Shepherds(setting, store, new StepEvents());
+        this.steps = new Steps(loop, controller, store, shepherds, this::now);
+        this.mailer = new Mailer(setting, controller, table, now());
+        this.sweeper = new Sweeper(store, now());
     }
 
     /** Loads SQLite, which a caller can do while it waits for the site. */
@@ -82,7 +110,7 @@ public final class EmbeddedEngine implements Engine {
 
     /** Takes over what an earlier service left. {@code onFailure} runs if the engine has to stop. */
     public void start(Runnable onFailure) throws IOException {
-        shepherds.adopt(table.holding());
+        shepherds.adopt(controller.holding());
         loop.post(() -> {});
         loop.start(onFailure);
     }
@@ -91,107 +119,166 @@ public final class EmbeddedEngine implements Engine {
         return hasJobs;
     }
 
+    public Site site() {
+        return setting.site();
+    }
+
+    public Steps steps() {
+        return steps;
+    }
+
     @Override
     public Snapshot snapshot(JobFilter filter) {
+        Snapshot live = loop.read(pace::hurry, () -> unfinished(filter));
         if (filter.endedSince() == null) {
-            return loop.read(() -> new Snapshot(now(), setting.site(), table.unfinished(filter.ids()), holdups));
+            return live;
         }
-        List<Job> jobs;
+        var jobs = new TreeMap<Job, Job>(Comparator.comparing(Job::id).thenComparingInt(Job::restarts));
+        live.jobs().forEach(job -> jobs.put(job, job));
         synchronized (history) {
-            jobs = history.jobs(filter);
+            // Read second, so a job that has ended in between is here, and replaces its earlier value.
+            history.ended(filter).forEach(job -> jobs.put(job, job));
+            (filter.earlierRuns() ? history.earlierRuns(filter) : List.<Job>of()).forEach(job -> jobs.put(job, job));
         }
-        return new Snapshot(now(), setting.site(), jobs, loop.read(() -> holdups));
+        return live.withJobs(List.copyOf(jobs.values()));
     }
 
     @Override
     public Receipt submit(Submission submission) {
-        Admission admission = Admission.of(submission.request(), setting.site());
+        Request request = submission.request();
+        Admission admission = Admission.of(request, setting.user(), setting.site(), storedUpkeep);
+        List<String> warnings = Stream.concat(setting.warnings().get().stream(), mailer.check(request).stream())
+                .toList();
         var origin = new Origin(submission.key(), setting.user(), host, submission.folder(), submission.session());
         JobId id = loop.change(() -> table.idOf(submission.key()).orElseGet(() -> {
-            Job job = Job.submitted(table.nextId(), origin, submission.request(), admission.demand(), now());
-            table.put(job);
-            store.saveProgram(job.id(), submission.key(), submission.program());
+            Job job = Job.submitted(table.comingId(), origin, request, admission.demands(), now());
+            controller.check(job, now());
+            table.nextId();
+            controller.submit(job, now());
+            store.saveProgram(job, submission.key(), submission.program());
             return job.id();
         }));
-        return new Receipt(id, admission.notes(), setting.warnings().get());
+        return new Receipt(id, admission.notes(), warnings);
+    }
+
+    /** Refuses what {@link #submit} would, and queues nothing. */
+    public Trial trial(Request request) {
+        Admission admission = Admission.of(request, setting.user(), setting.site(), storedUpkeep);
+        var origin = new Origin("trial", setting.user(), host, request.folder(), 0);
+        Request unheld = request.withQueueing(request.queueing().withHold(Queueing.Hold.NONE));
+        Job job = loop.change(() -> {
+            Job imagined = Job.submitted(table.comingId(), origin, unheld, admission.demands(), now());
+            controller.check(imagined, now());
+            return imagined;
+        });
+        Snapshot queue = snapshot(JobFilter.UNFINISHED);
+        return new Trial(job, queue.forecastOf(job), admission.notes());
     }
 
     @Override
-    public void cancel(List<JobId> jobs) {
-        loop.change(() -> {
-            jobs.forEach(id -> table.unfinished(id).ifPresent(job -> table.put(job.cancelled(now()))));
-            return jobs;
+    public List<Rejection> control(List<JobRef> jobs, Control control) {
+        return change(changes -> changes.control(jobs, control));
+    }
+
+    /** Runs one of the {@link Changes} on the engine's thread, and returns once it is durable. */
+    public List<Rejection> change(Function<Changes, List<Rejection>> change) {
+        return loop.change(() -> {
+            pace.hurry();
+            return change.apply(new Changes(controller, now()));
         });
+    }
+
+    /** Drains, resumes or reserves nodes. The change sees the queue as it is, and may throw a {@link Problem}. */
+    public Upkeep changeUpkeep(Function<Snapshot, Upkeep> change) {
+        return loop.change(() -> {
+            pace.hurry();
+            controller.setUpkeep(change.apply(unfinished(JobFilter.UNFINISHED)), now());
+            return controller.upkeep();
+        });
+    }
+
+    /** Reads the site afresh. Jobs keep what they hold. */
+    public Site reconfigure() {
+        setting.sites().reload();
+        return loop.change(() -> {
+            pace.hurry();
+            controller.setSite(setting.site());
+            return controller.site();
+        });
+    }
+
+    /** What the job was submitted with. It is forgotten some minutes after the job ends. */
+    public Optional<Program> program(Job job) {
+        synchronized (history) {
+            return history.program(job, job.origin().key()).map(Supplier::get);
+        }
     }
 
     @Override
     public CompletableFuture<Progress> progress(JobId job, @Nullable Progress seen) {
         var next = new CompletableFuture<Progress>();
-        loop.post(() -> watchers.add(new Watcher(job, seen, next)));
+        loop.post(() -> {
+            pace.hurry();
+            watchers.add(job, seen, next);
+        });
         return next;
     }
 
-    /** Gives the step's number, or nothing while other steps hold what it needs. The key makes a retry safe. */
-    public Optional<Integer> startStep(JobId id, StepRequest wanted, Program program) {
-        return loop.change(() -> {
-            Job job = table.find(id).orElseThrow(() -> unknown(id));
-            Optional<Step> earlier = job.steps().stream()
-                    .filter(step -> step.key().equals(wanted.key()))
-                    .findFirst();
-            if (earlier.isPresent()) {
-                return earlier.map(Step::number);
-            }
-            if (job.state() != JobState.RUNNING) {
-                throw new Problem("job " + id + " is not running; to start a new job, unset SLURM_JOB_ID");
-            }
-            return StepPlacer.place(wanted, job).map(share -> {
-                Job after = job.stepStarted(wanted, share, now());
-                table.put(after);
-                store.saveProgram(id, wanted.key(), program);
-                return after.steps().getLast().number();
-            });
-        });
-    }
-
-    /** Where a relay attaches to the step. */
-    public String socketOf(Job job, Step step) {
-        return shepherds.socketOf(StepId.of(job, step));
+    private Snapshot unfinished(JobFilter filter) {
+        Instant now = now();
+        Stream<Job> wanted = filter.ids().isEmpty()
+                ? controller.jobs()
+                : filter.ids().stream().flatMap(controller::family).distinct();
+        List<Job> jobs = wanted.sorted(Comparator.comparing(Job::id)).toList();
+        Map<JobId, Reason> reasons = HashMap.newHashMap(jobs.size());
+        jobs.forEach(job -> controller.reason(job, now).ifPresent(reason -> reasons.put(job.id(), reason)));
+        return new Snapshot(now, controller.site(), jobs, reasons, controller.upkeep(), controller.ledger(now));
     }
 
     private void settle() {
-        if (table.hasChanges() || !planned) {
-            schedule();
+        controller.advance(now());
+        if (controller.needsPlan() && pace.rest().isZero()) {
+            pace.run(
+                    controller.size() + controller.site().nodes().size(),
+                    () -> controller.schedule(now(), shepherds.boot()));
         }
+        Upkeep upkeep = controller.upkeep();
+        if (!upkeep.equals(storedUpkeep)) {
+            store.saveSingle(upkeep);
+        }
+        if (!controller.ledger().equals(storedLedger)) {
+            storedLedger = controller.ledger();
+            store.saveSingle(storedLedger);
+        }
+        sweeper.sweep(now());
         committed = table.commit();
-        hasJobs = !table.isEmpty();
+        storedUpkeep = upkeep;
+        hasJobs = controller.size() > 0;
     }
 
     private void act() {
-        committed.forEach(shepherds::act);
+        committed.signals().forEach(signalling -> shepherds.signal(signalling.job(), signalling.signal()));
+        committed.changes().forEach(change -> shepherds.act(change.after()));
         endedSteps.forEach(shepherds::forget);
         endedSteps.clear();
-        watchers.removeIf(this::answer);
+        watchers.answer(id -> find(id).map(this::progressOf));
+        mailer.act(committed, now());
+        sweeper.note(committed, now());
     }
 
-    private void schedule() {
-        Plan plan = Scheduler.plan(setting.site(), table.holding(), table.waiting());
-        for (Plan.Start start : plan.starts()) {
-            Job job = table.unfinished(start.job()).orElseThrow();
-            table.put(job.started(new Job.Run(start.allocation(), now(), shepherds.boot())));
-        }
-        holdups = plan.holdups();
-        planned = true;
+    /** How long the loop may sleep if nothing happens; empty for ever. */
+    private Optional<Duration> patience() {
+        Stream<Duration> alarms = Stream.of(controller.nextAlarm(), mailer.nextAlarm())
+                .flatMap(Optional::stream)
+                .map(at -> Collections.min(List.of(Duration.between(now(), at), LONGEST_SLEEP)));
+        Stream<Duration> pass = controller.needsPlan() ? Stream.of(pace.rest()) : Stream.empty();
+        Stream<Duration> sweep = sweeper.next().map(at -> Duration.between(now(), at)).stream();
+        return Stream.concat(alarms, Stream.concat(pass, sweep)).min(Comparator.naturalOrder());
     }
 
-    /** Returns whether the watcher is done with. */
-    private boolean answer(Watcher watcher) {
-        Optional<Progress> progress = table.find(watcher.job).map(this::progressOf);
-        if (progress.isEmpty()) {
-            watcher.next.completeExceptionally(unknown(watcher.job));
-        } else if (!progress.get().equals(watcher.seen)) {
-            watcher.next.complete(progress.get());
-        }
-        return watcher.next.isDone();
+    /** Any job, even one that has ended. */
+    private Optional<Job> find(JobId id) {
+        return controller.job(id).or(() -> store.job(id));
     }
 
     private Progress progressOf(Job job) {
@@ -201,17 +288,13 @@ public final class EmbeddedEngine implements Engine {
                 .collect(Collectors.toSet());
         return new Progress(
                 job,
-                Holdup.reasonFor(job, holdups).orElse(null),
+                controller.reason(job, now()).orElse(null),
                 ready,
                 setting.site().simulated());
     }
 
     private Instant now() {
         return Instant.ofEpochMilli(setting.clock().millis());
-    }
-
-    private static Problem unknown(JobId job) {
-        return new Problem("there is no job " + job + " on this target");
     }
 
     private final class StepEvents implements Shepherds.Listener {
@@ -223,7 +306,8 @@ public final class EmbeddedEngine implements Engine {
         @Override
         public void ended(StepId step, Outcome outcome) {
             loop.post(() -> {
-                table.put(table.unfinished(step.job()).orElseThrow().stepEnded(step.number(), outcome));
+                pace.hurry();
+                controller.put(controller.job(step.job()).orElseThrow().stepEnded(step.number(), outcome), now());
                 readySteps.remove(step);
                 endedSteps.add(step);
             });

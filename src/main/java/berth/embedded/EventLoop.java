@@ -2,11 +2,14 @@ package berth.embedded;
 
 import berth.engine.Futures;
 import berth.model.Problem;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /**
@@ -22,9 +25,11 @@ final class EventLoop {
     private final CompletableFuture<Problem> failure = new CompletableFuture<>();
     private final Runnable settle;
     private final Runnable act;
+    private final Supplier<Optional<Duration>> patience;
 
-    /** {@code act} runs last in each turn, so that no caller waits for it. */
-    EventLoop(Runnable settle, Runnable act) {
+    /** {@code act} runs last in each turn, so that no caller waits for it. When {@code patience} runs out, a turn is taken with no change. */
+    EventLoop(Runnable settle, Runnable act, Supplier<Optional<Duration>> patience) {
+        this.patience = patience;
         this.settle = settle;
         this.act = act;
     }
@@ -44,10 +49,13 @@ final class EventLoop {
         });
     }
 
-    /** Sees only committed state. */
-    <T> T read(Supplier<T> read) {
+    /** Sees only committed state. {@code prepare} runs before the turn is settled. */
+    <T> T read(Runnable prepare, Supplier<T> read) {
         var answer = new CompletableFuture<T>();
-        return await(answer, () -> () -> answer.complete(read.get()));
+        return await(answer, () -> {
+            prepare.run();
+            return () -> answer.complete(read.get());
+        });
     }
 
     /** Does not wait. */
@@ -72,7 +80,12 @@ final class EventLoop {
         var turn = new ArrayList<Task>();
         try {
             while (true) {
-                turn.add(inbox.take());
+                Optional<Duration> limit = patience.get();
+                Optional.ofNullable(
+                                limit.isEmpty()
+                                        ? inbox.take()
+                                        : inbox.poll(limit.get().toNanos(), TimeUnit.NANOSECONDS))
+                        .ifPresent(turn::add);
                 inbox.drainTo(turn);
                 List<Runnable> answers = turn.stream().map(EventLoop::apply).toList();
                 settle.run();

@@ -1,110 +1,100 @@
 package berth.embedded;
 
-import static java.util.Objects.requireNonNull;
-
 import berth.engine.JobFilter;
+import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
-import berth.model.Step;
+import berth.model.JobRef;
+import berth.schedule.Journal;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The jobs that wait or run. A job is stored once at {@link #commit}, however often it has changed. */
-final class JobTable {
-    private final Store store;
-    private final NavigableMap<JobId, Job> waiting = new TreeMap<>();
-    private final NavigableMap<JobId, Job> holding = new TreeMap<>();
-    private final Map<JobId, List<Step>> storedSteps = new HashMap<>();
-    private Map<JobId, Job> changed = new LinkedHashMap<>();
-    private JobId lastId;
+/** Gathers what the controller does in one turn. A job is stored once at {@link #commit}, however often it has changed. */
+final class JobTable implements Journal {
+    /** {@code before} is null for a job that is new to the queue. */
+    record Change(@Nullable Job before, Job after) {}
 
-    JobTable(Store store) {
-        this.store = store;
-        this.lastId = store.lastId();
-        store.jobs(JobFilter.UNFINISHED).forEach(this::index);
+    record Signalling(Job job, Control.Signal signal) {}
+
+    /** What a commit has made durable, and may now be acted on. */
+    record Turn(Collection<Change> changes, List<Job> retired, List<Signalling> signals) {
+        static final Turn NONE = new Turn(List.of(), List.of(), List.of());
     }
 
-    JobId nextId() {
+    private final Store store;
+    private Map<JobId, Change> changes = new LinkedHashMap<>();
+    private List<Job> retired = new ArrayList<>();
+    private List<Signalling> signals = new ArrayList<>();
+    private JobId lastId;
+
+    JobTable(Store store, JobId firstId) {
+        this.store = store;
+        this.lastId = Collections.max(List.of(store.lastId(), new JobId(firstId.number() - 1)));
+    }
+
+    /** The id that {@link #nextId} will give. */
+    JobId comingId() {
+        return lastId.next();
+    }
+
+    @Override
+    public JobId nextId() {
         lastId = lastId.next();
         return lastId;
     }
 
-    Collection<Job> waiting() {
-        return waiting.values();
+    @Override
+    public void changed(@Nullable Job before, Job after) {
+        Change earlier = changes.get(after.id());
+        changes.put(after.id(), new Change(earlier == null ? before : earlier.before, after));
     }
 
-    Collection<Job> holding() {
-        return holding.values();
+    @Override
+    public void retired(Job run) {
+        retired.add(run);
     }
 
-    boolean isEmpty() {
-        return waiting.isEmpty() && holding.isEmpty();
+    @Override
+    public void signal(Job job, Control.Signal signal) {
+        signals.add(new Signalling(job, signal));
     }
 
-    boolean hasChanges() {
-        return !changed.isEmpty();
+    @Override
+    public List<Job> ended(JobId id) {
+        Stream<Job> stored =
+                store.ended(JobFilter.only(List.of(id))).stream().filter(job -> !changes.containsKey(job.id()));
+        Stream<Job> fresh = changes.values().stream()
+                .map(Change::after)
+                .filter(job -> job.state().isFinal() && JobRef.of(id).matches(job));
+        return Stream.concat(stored, fresh).toList();
     }
 
-    Optional<Job> unfinished(JobId id) {
-        return Optional.ofNullable(holding.getOrDefault(id, waiting.get(id)));
-    }
-
-    /** Oldest first. Empty {@code ids} means all. */
-    List<Job> unfinished(Set<JobId> ids) {
-        Stream<Job> jobs = ids.isEmpty()
-                ? Stream.concat(holding().stream(), waiting().stream())
-                : ids.stream().flatMap(id -> unfinished(id).stream());
-        return jobs.sorted(Comparator.comparing(Job::id)).toList();
-    }
-
-    /** The job that was submitted with this key. */
+    /** The job or array that was submitted with this key. */
     Optional<JobId> idOf(String key) {
-        for (Job job : changed.values()) {
-            if (job.origin().key().equals(key)) {
-                return Optional.of(job.id());
+        for (Change change : changes.values()) {
+            if (change.after.origin().key().equals(key)) {
+                return Optional.of(change.after.family());
             }
         }
         return store.idOf(key);
     }
 
-    /** Any job, even one that has ended. */
-    Optional<Job> find(JobId id) {
-        return unfinished(id)
-                .or(() -> Optional.ofNullable(changed.get(id)))
-                .or(() -> store.jobs(JobFilter.only(List.of(id))).stream().findFirst());
-    }
-
-    void put(Job job) {
-        storedSteps.putIfAbsent(job.id(), unfinished(job.id()).map(Job::steps).orElse(List.of()));
-        index(job);
-        changed.put(job.id(), job);
-    }
-
-    /** Returns the jobs that have changed since the last commit. */
-    Collection<Job> commit() {
-        Collection<Job> committed = changed.values();
-        for (Job job : committed) {
-            store.save(job, requireNonNull(storedSteps.remove(job.id())));
-        }
+    Turn commit() {
+        retired.forEach(store::saveEarlierRun);
+        changes.values()
+                .forEach(change -> store.save(change.after, change.before == null ? List.of() : change.before.steps()));
         store.commit();
-        changed = new LinkedHashMap<>();
-        return committed;
-    }
-
-    private void index(Job job) {
-        waiting.remove(job.id());
-        holding.remove(job.id());
-        if (!job.state().isFinal()) {
-            (job.state().holdsResources() ? holding : waiting).put(job.id(), job);
-        }
+        var turn = new Turn(changes.values(), retired, signals);
+        changes = new LinkedHashMap<>();
+        retired = new ArrayList<>();
+        signals = new ArrayList<>();
+        return turn;
     }
 }

@@ -8,7 +8,10 @@ import java.util.List;
 /** The database's migrations. Its version is the number that it has had. Add to the list; never edit an entry. */
 final class Schema {
     private static final List<List<String>> MIGRATIONS = List.of(List.of(
-            "CREATE TABLE job (id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, ended_ms INTEGER, facts BLOB NOT NULL)",
+            "CREATE TABLE job (id INTEGER PRIMARY KEY, key TEXT UNIQUE, array INTEGER, ended_ms INTEGER, facts BLOB NOT NULL)",
+            "CREATE INDEX job_by_array ON job (array) WHERE array IS NOT NULL",
+            "CREATE TABLE earlier_run (job INTEGER, restarts INTEGER, ended_ms INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, restarts))",
+            "CREATE TABLE single (name TEXT PRIMARY KEY, facts BLOB NOT NULL) WITHOUT ROWID",
             "CREATE INDEX job_by_end ON job (ended_ms)",
             "CREATE TABLE step (job INTEGER, number INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, number)) WITHOUT ROWID",
             "CREATE TABLE program (job INTEGER, key TEXT, facts BLOB NOT NULL, PRIMARY KEY (job, key))"));

@@ -17,7 +17,7 @@ import java.util.function.Supplier;
  * @param warnings what each submitter should be told about the service itself
  */
 public record Setting(
-        Site site,
+        SiteSource sites,
         String target,
         Path folder,
         String socket,
@@ -25,4 +25,8 @@ public record Setting(
         Machine machine,
         User user,
         InstantSource clock,
-        Supplier<List<String>> warnings) {}
+        Supplier<List<String>> warnings) {
+    public Site site() {
+        return sites.current();
+    }
+}

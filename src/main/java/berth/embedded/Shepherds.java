@@ -2,6 +2,7 @@ package berth.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobState;
 import berth.model.Outcome;
@@ -64,6 +65,17 @@ final class Shepherds {
         act(job, false);
     }
 
+    void signal(Job job, Control.Signal signal) {
+        for (Step step : job.steps()) {
+            Supervision supervision = supervised.get(StepId.of(job, step));
+            boolean wanted = signal.recipients() == Control.Signal.Recipients.EVERYTHING
+                    || (step.number() == Step.BATCH) == (signal.recipients() == Control.Signal.Recipients.BATCH_SHELL);
+            if (supervision != null && wanted) {
+                supervision.signal(signal.number());
+            }
+        }
+    }
+
     /** Call once the step's end is committed: until then its record is the only proof. */
     void forget(StepId step) {
         supervised.remove(step);
@@ -88,7 +100,7 @@ final class Shepherds {
     }
 
     private void supervise(Supervision supervision, Job job, Step step, boolean inherited) {
-        Supplier<Program> program = store.program(job.id(), step.key());
+        Supplier<Program> program = store.program(job, step.key()).orElseThrow();
         Supplier<byte[]> spec = () -> specs.write(job, step, program.get());
         boolean sameBoot = requireNonNull(job.run()).boot().equals(boot);
         threads.execute(() -> listener.ended(

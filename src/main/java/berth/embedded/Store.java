@@ -1,5 +1,7 @@
 package berth.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.engine.JobFilter;
 import berth.engine.Json;
 import berth.model.Job;
@@ -7,6 +9,7 @@ import berth.model.JobId;
 import berth.model.Program;
 import berth.model.Step;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -36,63 +39,120 @@ final class Store implements AutoCloseable {
                 .findFirst();
     }
 
-    /** Oldest first. */
-    List<Job> jobs(JobFilter filter) {
-        long since = filter.endedSince() == null
-                ? Long.MAX_VALUE
-                : filter.endedSince().toEpochMilli();
-        String wanted = "(ended_ms IS NULL OR ended_ms >= ?)";
+    Optional<Job> job(JobId id) {
+        return jobsWhere("id = ?", id.number()).stream().findFirst();
+    }
+
+    List<Job> unfinished() {
+        return jobsWhere("ended_ms IS NULL");
+    }
+
+    /** Those that pass the filter, by id. */
+    List<Job> ended(JobFilter filter) {
+        long since = requireNonNull(filter.endedSince()).toEpochMilli();
         if (filter.ids().isEmpty()) {
-            return jobsWhere(wanted, since);
+            return jobsWhere("ended_ms >= ?", since);
         }
-        return filter.ids().stream()
-                .sorted()
-                .flatMap(id -> jobsWhere("id = ? AND " + wanted, id.number(), since).stream())
+        var jobs = new TreeMap<JobId, Job>();
+        // The plus keeps SQLite off the index by end, which would have it read all of history.
+        filter.ids()
+                .forEach(id -> jobsWhere("(id = ?1 OR array = ?1) AND +ended_ms >= ?2", id.number(), since)
+                        .forEach(job -> jobs.put(job.id(), job)));
+        return List.copyOf(jobs.values());
+    }
+
+    List<Job> earlierRuns(JobFilter filter) {
+        return database
+                .query(
+                        "SELECT facts FROM earlier_run WHERE ended_ms >= ?",
+                        row -> Json.read(row.getBytes(1), Job.class),
+                        requireNonNull(filter.endedSince()).toEpochMilli())
+                .stream()
+                .filter(filter::names)
                 .toList();
     }
 
     /** Writes only the steps that differ from {@code before}, since a job may have thousands. */
     void save(Job job, List<Step> before) {
         long id = job.id().number();
+        boolean ownsTheKey = job.id().equals(job.family());
         write(
-                "INSERT INTO job VALUES (?1, ?2, ?3, ?4) ON CONFLICT (id) DO UPDATE SET ended_ms = ?3, facts = ?4",
+                "INSERT INTO job VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (id) DO UPDATE SET ended_ms = ?4, facts = ?5",
                 id,
-                job.origin().key(),
+                ownsTheKey ? job.origin().key() : null,
+                ownsTheKey ? null : job.family().number(),
                 job.ended() == null ? null : job.ended().toEpochMilli(),
                 Json.write(job.withSteps(List.of())));
-        if (job.steps().size() < before.size()) {
-            write(
-                    "DELETE FROM step WHERE job = ? AND number > ?",
-                    id,
-                    job.steps().isEmpty()
-                            ? Integer.MIN_VALUE
-                            : job.steps().getLast().number());
+        if (job.restarts() > 0
+                && (before.isEmpty()
+                        || job.steps().isEmpty()
+                        || !before.getFirst()
+                                .started()
+                                .equals(job.steps().getFirst().started()))) {
+            write("DELETE FROM step WHERE job = ?", id);
         }
         for (int i = 0; i < job.steps().size(); i++) {
             Step step = job.steps().get(i);
             if (i >= before.size() || !step.equals(before.get(i))) {
                 write("INSERT OR REPLACE INTO step VALUES (?, ?, ?)", id, step.number(), Json.write(step));
+                if (!step.running() && !step.key().equals(job.origin().key())) {
+                    write(
+                            "DELETE FROM program WHERE job = ? AND key = ?",
+                            job.family().number(),
+                            step.key());
+                }
             }
         }
-        if (job.state().isFinal()) {
-            // Environments hold secrets, and nothing needs them any more.
-            write("DELETE FROM program WHERE job = ?", id);
-        }
     }
 
-    void saveProgram(JobId job, String stepKey, Program program) {
-        write("INSERT OR REPLACE INTO program VALUES (?, ?, ?)", job.number(), stepKey, Json.write(program));
+    void saveEarlierRun(Job run) {
+        write(
+                "INSERT OR REPLACE INTO earlier_run VALUES (?, ?, ?, ?)",
+                run.id().number(),
+                run.restarts(),
+                requireNonNull(run.ended()).toEpochMilli(),
+                Json.write(run));
     }
 
-    /** Reads now and decodes later, so that the decoding can happen on another thread. */
-    Supplier<Program> program(JobId job, String stepKey) {
-        byte[] json = database.query(
+    /** An array's tasks share one. */
+    void saveProgram(Job job, String stepKey, Program program) {
+        write("INSERT OR REPLACE INTO program VALUES (?, ?, ?)", job.family().number(), stepKey, Json.write(program));
+    }
+
+    /** Reads now and decodes later, so that the decoding can happen on another thread. Empty once it is forgotten. */
+    Optional<Supplier<Program>> program(Job job, String stepKey) {
+        return database
+                .query(
                         "SELECT facts FROM program WHERE job = ? AND key = ?",
                         row -> row.getBytes(1),
-                        job.number(),
+                        job.family().number(),
                         stepKey)
-                .getFirst();
-        return () -> Json.read(json, Program.class);
+                .stream()
+                .findFirst()
+                .map(json -> () -> Json.read(json, Program.class));
+    }
+
+    /** Environments hold secrets, so they go once no job that ended in this time can be requeued with them. */
+    void forgetPrograms(Instant from, Instant until) {
+        write("""
+                DELETE FROM program WHERE job IN (SELECT coalesce(array, id) FROM job WHERE ended_ms BETWEEN ?1 AND ?2)
+                AND NOT EXISTS (SELECT 1 FROM job AS kin WHERE (kin.id = program.job OR kin.array = program.job)
+                                AND coalesce(kin.ended_ms > ?2, TRUE))""", from.toEpochMilli(), until.toEpochMilli());
+    }
+
+    /** A record of which there is one for the whole queue. */
+    <T extends Record> Optional<T> single(Class<T> type) {
+        return database
+                .query(
+                        "SELECT facts FROM single WHERE name = ?",
+                        row -> Json.read(row.getBytes(1), type),
+                        type.getSimpleName())
+                .stream()
+                .findFirst();
+    }
+
+    void saveSingle(Record value) {
+        write("INSERT OR REPLACE INTO single VALUES (?, ?)", value.getClass().getSimpleName(), Json.write(value));
     }
 
     void commit() {

@@ -34,6 +34,10 @@ final class Supervision {
         }
     }
 
+    synchronized void signal(int number) {
+        tell("signal", number);
+    }
+
     Outcome launch(Supplier<byte[]> spec) {
         synchronized (this) {
             if (cancelled) {
@@ -102,10 +106,10 @@ final class Supervision {
         return unrecorded(Outcome.Cause.LOST, "its shepherd was killed, or could not write the exit record");
     }
 
-    private void tell(String request) {
+    private void tell(String request, Object... fields) {
         try {
             if (shepherd != null) {
-                shepherd.send(Frame.of(request));
+                shepherd.send(Frame.of(request, fields));
             }
         } catch (IOException gone) {
             // watch() sees that too.

@@ -1,6 +1,9 @@
 package berth.engine;
 
+import berth.model.Control;
 import berth.model.JobId;
+import berth.model.JobRef;
+import berth.model.Rejection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -12,8 +15,8 @@ public interface Engine {
     /** Returns once the job is durable. Asking again with the same key gives the same job. */
     Receipt submit(Submission submission);
 
-    /** Ends the jobs, or takes them out of the queue. Those that are unknown or have ended are passed over. */
-    void cancel(List<JobId> jobs);
+    /** Returns the jobs that it had to leave as they were. */
+    List<Rejection> control(List<JobRef> jobs, Control control);
 
     /** Completes as soon as the job's progress differs from {@code seen}. Cancel it to stop waiting. */
     CompletableFuture<Progress> progress(JobId job, @Nullable Progress seen);

@@ -53,7 +53,7 @@ public final class Json {
             }
             case Map<?, ?> fields -> {
                 out.writeStartObject();
-                fields.forEach((name, field) -> write(field, out.writeName((String) name)));
+                fields.forEach((name, field) -> write(field, out.writeName(name.toString())));
                 out.writeEndObject();
             }
             case String _, Enum<?> _, Instant _, Duration _ -> out.writeString(value.toString());

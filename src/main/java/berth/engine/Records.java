@@ -27,12 +27,23 @@ final class Records {
     /** Says which record of a sealed interface a map is. */
     private static final String KIND = "@type";
 
-    private static final Map<Class<?>, Object> WHEN_MISSING =
-            Map.of(boolean.class, false, int.class, 0, long.class, 0L, List.class, List.of());
+    private static final Map<Class<?>, Object> WHEN_MISSING = Map.of(
+            boolean.class,
+            false,
+            int.class,
+            0,
+            long.class,
+            0L,
+            List.class,
+            List.of(),
+            Set.class,
+            Set.of(),
+            Map.class,
+            Map.of());
 
     private record Shape(List<RecordComponent> fields, Constructor<?> constructor, boolean oneOfSeveral) {
         boolean wrapsALong() {
-            return fields.size() == 1 && fields.getFirst().getType() == long.class;
+            return !oneOfSeveral && fields.size() == 1 && fields.getFirst().getType() == long.class;
         }
     }
 
@@ -84,7 +95,9 @@ final class Records {
         Type[] parameters = type.getActualTypeArguments();
         if (plain instanceof Map<?, ?> entries) {
             var map = new LinkedHashMap<Object, Object>();
-            entries.forEach((key, value) -> map.put(key, bind(value, parameters[1])));
+            entries.forEach((key, value) -> map.put(
+                    parameters[0] == String.class ? key : bind(Long.valueOf((String) key), parameters[0]),
+                    bind(value, parameters[1])));
             return map;
         }
         Collection<Object> items = type.getRawType() == Set.class ? new LinkedHashSet<>() : new ArrayList<>();

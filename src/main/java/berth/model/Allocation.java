@@ -27,8 +27,9 @@ public record Allocation(List<Share> shares) {
         return shares.stream().mapToInt(share -> share.cpus().size()).sum();
     }
 
+    /** Not those that it only has shards of. */
     public int deviceCount() {
-        return shares.stream().mapToInt(share -> share.devices().size()).sum();
+        return shares.stream().mapToInt(share -> share.wholeDevices().size()).sum();
     }
 
     public Memory memory() {

@@ -10,4 +10,12 @@ public record Core(List<Integer> cpus) {
             throw new IllegalArgumentException("a core has no CPU");
         }
     }
+
+    public static int cpuCount(List<Core> cores) {
+        int count = 0;
+        for (Core core : cores) {
+            count += core.cpus.size();
+        }
+        return count;
+    }
 }

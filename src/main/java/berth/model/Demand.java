@@ -1,36 +1,52 @@
 package berth.model;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A request with the site's defaults filled in: what the scheduler must find.
+ * A request with one partition's defaults filled in: what the scheduler must find there.
  *
- * @param resources names its memory, by node or by CPU
- * @param leastCpusPerNode raises the CPUs above what the tasks need, to give a GPU job its fair part
+ * @param account null where the site has none and the job names none
+ * @param resources {@linkplain Resources#resolved resolved}, and naming its memory in exactly one way
  */
-public record Demand(String partition, TimeLimit timeLimit, Resources resources, int leastCpusPerNode) {
-    public Demand {
-        if ((resources.memoryPerNode() == null) == (resources.memoryPerCpu() == null)) {
-            throw new IllegalArgumentException("memory is needed either by node or by CPU: " + resources);
-        }
+@RecordBuilder
+public record Demand(
+        String partition,
+        @Nullable String account,
+        String qos,
+        TimeLimit timeLimit,
+        Resources resources,
+        Placement placement)
+        implements DemandBuilder.With {
+    /** On one node that has this many of the job's tasks and GPUs. */
+    public long cpusFor(long tasks, long gpus) {
+        long forTasks = (resources.overcommit() ? 1 : tasks) * resources.cpusForEachTask();
+        long forGpus = gpus * requireNonNullElse(resources.cpusPerGpu(), 0);
+        return Math.max(requireNonNullElse(resources.cpusPerNode(), 0), Math.max(forTasks, forGpus));
     }
 
-    public long cpusFor(long tasks) {
-        return Math.max(leastCpusPerNode, tasks * resources.cpusForEachTask());
+    public int leastNodes() {
+        return Math.max(resources.leastNodes(), placement.required().size());
     }
 
     public long leastCpus() {
-        return cpusFor(resources.tasksOn(resources.leastNodes()));
+        int nodes = leastNodes();
+        return Math.max(nodes * cpusFor(1, 0), cpusFor(resources.tasksOn(nodes), leastGpus()));
     }
 
     /** Zero where the job wants whole nodes, whose size is not known until it has them. */
     public Memory leastMemory() {
-        return resources.memoryPerNode() != null
-                ? resources.memoryPerNode().times(resources.leastNodes())
-                : requireNonNull(resources.memoryPerCpu()).times(leastCpus());
+        if (resources.memoryPerGpu() != null) {
+            return resources.memoryPerGpu().times(leastGpus());
+        }
+        return resources.memoryPerCpu() != null
+                ? resources.memoryPerCpu().times(leastCpus())
+                : requireNonNullElse(resources.memoryPerNode(), Memory.NONE).times(leastNodes());
     }
 
     public long leastGpus() {
-        return resources.gpusOn(resources.leastNodes());
+        return resources.gpusOn(leastNodes());
     }
 }

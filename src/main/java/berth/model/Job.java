@@ -1,60 +1,92 @@
 package berth.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job and its life: it waits, runs, completes and ends, and a final state stays final. Each event is a method that
- * gives the next value and does nothing else.
+ * A job and its life: it waits, runs, completes and ends, and only a requeue takes it out of a final state. Each event
+ * is a method that gives the next value and does nothing else.
  *
+ * @param demands one for each of its partitions, in the order in which they are tried
+ * @param fate null until it is settled how this run ends
  * @param run null until it starts
- * @param fate the state that it takes once its last step has ended
  * @param steps the first is the main one, whose end ends the job
  */
+@RecordBuilder
 public record Job(
         JobId id,
+        @Nullable ArrayPart array,
         Origin origin,
         Request request,
-        Demand demand,
+        List<Demand> demands,
         Instant submitted,
         int restarts,
         JobState state,
-        @Nullable JobState fate,
+        @Nullable Fate fate,
         @Nullable Run run,
         List<Step> steps,
-        @Nullable Instant ended) {
+        @Nullable Instant ended)
+        implements JobBuilder.With {
+    /** How long after its end a job is still listed, and can be requeued. Slurm calls it MinJobAge. */
+    public static final Duration REMEMBERED = Duration.ofMinutes(5);
 
-    /** {@code boot} tells a later service whether the machine has restarted since. */
-    public record Run(Allocation allocation, Instant started, String boot) {}
+    /**
+     * One stay on some nodes.
+     *
+     * @param demand the one that was met, with the time limit as it now stands
+     * @param boot tells a later service whether the machine has restarted since
+     * @param eviction when its grace ends, once it has been preempted
+     */
+    @RecordBuilder
+    public record Run(
+            Demand demand,
+            Allocation allocation,
+            Instant started,
+            String boot,
+            @Nullable Instant eviction) implements JobRunBuilder.With {}
+
+    /** The state that a run ends in, and whether the job then goes back to the queue. */
+    public record Fate(JobState state, boolean runsAgain) {}
 
     public Job {
+        demands = List.copyOf(demands);
         steps = List.copyOf(steps);
     }
 
-    public static Job submitted(JobId id, Origin origin, Request request, Demand demand, Instant now) {
-        return new Job(id, origin, request, demand, now, 0, JobState.PENDING, null, null, List.of(), null);
+    public static Job submitted(JobId id, Origin origin, Request request, List<Demand> demands, Instant now) {
+        ArrayPart array = request.array() == null ? null : ArrayPart.of(id, request.array());
+        return new Job(
+                id,
+                array,
+                origin,
+                request.withArray(null),
+                demands,
+                now,
+                0,
+                JobState.PENDING,
+                null,
+                null,
+                List.of(),
+                null);
     }
 
     public Job started(Run start) {
         require(state == JobState.PENDING, "start");
-        Share share = start.allocation().first();
-        Step main = request.batch()
-                ? new Step(Step.BATCH, origin.key(), "batch", share, true, demand.timeLimit(), start.started(), null)
-                : new Step(0, origin.key(), request.name(), share, false, demand.timeLimit(), start.started(), null);
-        return with(JobState.RUNNING, null, start, List.of(main), null);
+        return with().state(JobState.RUNNING)
+                .run(start)
+                .steps(List.of(Step.main(this, start)))
+                .build();
     }
 
-    public Job stepStarted(StepRequest wanted, Share share, Instant now) {
+    public Job stepStarted(Step step) {
         require(state == JobState.RUNNING, "start a step");
-        int number = steps.getLast().number() + 1;
-        var more = new ArrayList<>(steps);
-        more.add(
-                new Step(number, wanted.key(), wanted.name(), share, wanted.overlaps(), wanted.timeLimit(), now, null));
-        return withSteps(more);
+        return withSteps(Stream.concat(steps.stream(), Stream.of(step)).toList());
     }
 
     public Job stepEnded(int number, Outcome outcome) {
@@ -62,30 +94,86 @@ public record Job(
         List<Step> after = steps.stream()
                 .map(step -> step.number() == number ? step.endedWith(outcome) : step)
                 .toList();
-        JobState settled = fate == null && number == steps.getFirst().number() ? fateAfter(outcome) : fate;
-        if (settled == null) {
+        if (state == JobState.RUNNING && number != steps.getFirst().number()) {
             return withSteps(after);
         }
-        if (after.stream().anyMatch(Step::running)) {
-            return with(JobState.COMPLETING, settled, run, after, null);
-        }
-        if (settled == JobState.PENDING) {
-            return new Job(id, origin, request, demand, submitted, restarts + 1, settled, null, null, List.of(), null);
-        }
-        return with(settled, null, run, after, outcome.at());
+        Fate settled = fate == null || cancelledInItsGrace(outcome) ? fateAfter(outcome) : fate;
+        boolean over = after.stream().noneMatch(Step::running);
+        return with().steps(after)
+                .fate(settled)
+                .state(over ? settled.state : JobState.COMPLETING)
+                .ended(over ? outcome.at() : null)
+                .build();
     }
 
     /** Safe to repeat. A job that is completing keeps its fate, unless that was to run again. */
     public Job cancelled(Instant now) {
         if (state == JobState.PENDING) {
-            return with(JobState.CANCELLED, null, null, steps, now);
+            return dropped(JobState.CANCELLED, now);
         }
-        boolean undecided = state == JobState.RUNNING || fate == JobState.PENDING;
-        return undecided ? with(JobState.COMPLETING, JobState.CANCELLED, run, steps, null) : this;
+        return state == JobState.RUNNING || runsAgain() ? stopped(new Fate(JobState.CANCELLED, false)) : this;
     }
 
-    public Job withSteps(List<Step> others) {
-        return with(state, fate, run, others, ended);
+    /** Ends a job that never started. */
+    public Job dropped(JobState end, Instant now) {
+        require(state == JobState.PENDING, "be dropped");
+        return with().state(end).ended(now).build();
+    }
+
+    /** Has its processes ended. */
+    public Job stopped(Fate end) {
+        require(state.holdsResources(), "be stopped");
+        return with().state(JobState.COMPLETING).fate(end).build();
+    }
+
+    /** Back in the queue, in its old place. */
+    public Job requeued() {
+        require(state.isFinal(), "be requeued");
+        return new Job(
+                id,
+                array,
+                origin,
+                request,
+                demands,
+                submitted,
+                restarts + 1,
+                JobState.PENDING,
+                null,
+                null,
+                List.of(),
+                null);
+    }
+
+    public Job withQueueing(UnaryOperator<Queueing> change) {
+        return withRequest(request.withQueueing(change.apply(request.queueing())));
+    }
+
+    public boolean runsAgain() {
+        return fate != null && fate.runsAgain;
+    }
+
+    public boolean mayBeRequeued() {
+        return request.batch() && request.requeue();
+    }
+
+    /** Its array's id, or else its own. */
+    public JobId family() {
+        return array == null ? id : array.id();
+    }
+
+    /** How many of an array's tasks it stands for; otherwise one. */
+    public int count() {
+        return array == null ? 1 : array.indices().size();
+    }
+
+    /** The one that it runs under, or else the first. */
+    public Demand demand() {
+        return run == null ? demands.getFirst() : run.demand;
+    }
+
+    /** The one that it runs in, or else all that it waits in. */
+    public List<String> partitions() {
+        return run == null ? demands.stream().map(Demand::partition).toList() : List.of(run.demand.partition());
     }
 
     public Optional<Allocation> allocation() {
@@ -113,14 +201,13 @@ public record Job(
         return elapsed.isNegative() ? Duration.ZERO : elapsed;
     }
 
-    private JobState fateAfter(Outcome outcome) {
-        boolean runsAgain = outcome.cause() == Outcome.Cause.NODE_DOWN && request.batch() && request.requeue();
-        return runsAgain ? JobState.PENDING : outcome.jobState();
+    /** A preempted job that saves its work and exits must run again, so only one that was cancelled meanwhile does not. */
+    private boolean cancelledInItsGrace(Outcome outcome) {
+        return state == JobState.RUNNING && outcome.cause() == Outcome.Cause.CANCELLED;
     }
 
-    private Job with(
-            JobState state, @Nullable JobState fate, @Nullable Run run, List<Step> steps, @Nullable Instant ended) {
-        return new Job(id, origin, request, demand, submitted, restarts, state, fate, run, steps, ended);
+    private Fate fateAfter(Outcome outcome) {
+        return new Fate(outcome.jobState(), outcome.cause() == Outcome.Cause.NODE_DOWN && mayBeRequeued());
     }
 
     private void require(boolean allowed, String event) {

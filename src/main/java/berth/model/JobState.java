@@ -9,7 +9,14 @@ public enum JobState {
     FAILED,
     CANCELLED,
     TIMEOUT,
-    NODE_FAIL;
+    NODE_FAIL,
+    PREEMPTED,
+    /** It could no longer end by its deadline, and never ran. */
+    DEADLINE,
+    /** Only real Slurm reports it. */
+    OUT_OF_MEMORY,
+    /** The end of an earlier run of a job that its owner put back in the queue. */
+    REQUEUED;
 
     public boolean holdsResources() {
         return this == RUNNING || this == COMPLETING;

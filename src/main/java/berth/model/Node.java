@@ -2,21 +2,49 @@ package berth.model;
 
 import static java.util.stream.Collectors.joining;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Objects;
 
-public record Node(String name, List<Core> cores, Memory memory, List<Device> devices) {
+/**
+ * One machine.
+ *
+ * @param shardsPerGpu how many parts {@code --gres=shard} may divide each GPU into; zero if it may not
+ * @param scratch the size of its temporary disk, which {@code --tmp} is compared with
+ * @param weight among nodes that would do, the lightest is taken
+ */
+@RecordBuilder
+public record Node(
+        String name,
+        List<Core> cores,
+        Memory memory,
+        List<Device> devices,
+        int sockets,
+        List<String> features,
+        int shardsPerGpu,
+        Memory scratch,
+        int weight)
+        implements NodeBuilder.With {
     public Node {
         cores = List.copyOf(cores);
         devices = List.copyOf(devices);
+        features = List.copyOf(features);
+    }
+
+    public static Node of(String name, List<Core> cores, Memory memory, List<Device> devices) {
+        return new Node(name, cores, memory, devices, 1, List.of(), 0, Memory.NONE, 1);
     }
 
     public int cpuCount() {
-        int count = 0;
-        for (Core core : cores) {
-            count += core.cpus().size();
-        }
-        return count;
+        return Core.cpuCount(cores);
+    }
+
+    public int coresPerSocket() {
+        return Math.max(1, cores.size() / sockets);
+    }
+
+    public int threadsPerCore() {
+        return cores.getFirst().cpus().size();
     }
 
     /** "64 CPUs, 250G of memory and 4 GPUs (a100)". */

@@ -1,5 +1,6 @@
 package berth.model;
 
+import java.time.Instant;
 import java.util.List;
 
 /** Why a job waits. */
@@ -11,11 +12,47 @@ public sealed interface Reason {
         }
     }
 
-    /** An earlier job waits for the same nodes. */
+    /** An earlier job waits for the same nodes, and this one cannot start without delaying it. */
     record Behind(JobId job) implements Reason {}
 
     /** It fitted when it was accepted, but the site has since lost a device, a node or its partition. */
     record NoLongerFits() implements Reason {}
+
+    record Held(Queueing.Hold hold) implements Reason {}
+
+    record NotBefore(Instant begin) implements Reason {}
+
+    record Dependent(Dependencies dependencies) implements Reason {}
+
+    /** This many of its array's tasks run already. */
+    record Throttled(int most) implements Reason {}
+
+    /** With it, the running jobs of its QOS or account would hold more than they may. */
+    record Capped(Scope scope, String name, Cap.Measure measure, long most) implements Reason {
+        public enum Scope {
+            JOB_IN_QOS,
+            USER_IN_QOS,
+            QOS,
+            ACCOUNT
+        }
+    }
+
+    record PartitionDown(String partition) implements Reason {}
+
+    /** It cannot do without some of these nodes, which are drained or down. */
+    record NodesDrained(List<String> nodes) implements Reason {}
+
+    /** It would run into a reservation that it does not belong to. */
+    record NodesReserved(String reservation) implements Reason {}
+
+    /** Its own reservation has not begun. */
+    record AwaitsReservation(String reservation, Instant start) implements Reason {}
+
+    /** Its own reservation has ended. */
+    record ReservationGone(String reservation) implements Reason {}
+
+    /** A real Slurm's reason, in its own word. */
+    record Reported(String word) implements Reason {}
 
     /** For example "2 GPUs" wanted and "1" free. */
     record Lack(String wanted, String free) {}

@@ -6,7 +6,24 @@ public final class Refusal extends Problem {
         PARTITION,
         TIME_LIMIT,
         MEMORY,
-        RESOURCES
+        RESOURCES,
+        /** No node has a feature that the constraint names. */
+        FEATURE,
+        NODE_NAME,
+        /** More nodes than the partition allows a job. */
+        NODE_COUNT,
+        /** Shards, where no node has any. */
+        GRES,
+        ACCOUNT,
+        QOS,
+        /** More than the QOS or the account allows. */
+        LIMIT,
+        RESERVATION,
+        RESERVATION_ACCESS,
+        DEPENDENCY,
+        CIRCULAR_DEPENDENCY,
+        ARRAY,
+        DEADLINE
     }
 
     private final Kind kind;

@@ -1,6 +1,8 @@
 package berth.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -12,6 +14,7 @@ import java.util.Set;
  * @param killWait how long a job has between TERM and KILL
  * @param notes what discovery had to leave out, why, and what to do instead
  */
+@RecordBuilder
 public record Site(
         String name,
         boolean simulated,
@@ -19,7 +22,9 @@ public record Site(
         List<Partition> partitions,
         Memory defaultMemoryPerCpu,
         Duration killWait,
-        List<String> notes) {
+        Policy policy,
+        List<String> notes)
+        implements SiteBuilder.With {
     public Site {
         nodes = List.copyOf(nodes);
         partitions = List.copyOf(partitions);
@@ -34,11 +39,19 @@ public record Site(
     }
 
     public Optional<Partition> partition(String name) {
-        return partitions.stream().filter(each -> each.name().equals(name)).findFirst();
+        for (Partition partition : partitions) {
+            if (partition.name().equals(name)) {
+                return Optional.of(partition);
+            }
+        }
+        return Optional.empty();
     }
 
     public List<Node> nodesOf(Partition partition) {
-        Set<String> members = Set.copyOf(partition.nodes());
+        if (partition.nodes().size() == nodes.size()) {
+            return nodes;
+        }
+        Set<String> members = new HashSet<>(partition.nodes());
         return nodes.stream().filter(node -> members.contains(node.name())).toList();
     }
 

@@ -26,6 +26,20 @@ public record Step(
     /** The number of a batch script's step. */
     public static final int BATCH = -1;
 
+    /** The step that a job starts with, and whose end ends it. */
+    static Step main(Job job, Job.Run run) {
+        boolean batch = job.request().batch();
+        return new Step(
+                batch ? BATCH : 0,
+                job.origin().key(),
+                batch ? "batch" : job.request().name(),
+                run.allocation().first(),
+                batch,
+                run.demand().timeLimit(),
+                run.started(),
+                null);
+    }
+
     /** What follows the dot in "12.batch" or "12.0". */
     public String label() {
         return number == BATCH ? "batch" : Integer.toString(number);

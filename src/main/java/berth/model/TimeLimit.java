@@ -1,6 +1,7 @@
 package berth.model;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 
 /** Whole minutes, as in Slurm, where zero means no limit. */
@@ -19,5 +20,14 @@ public record TimeLimit(long minutes) {
 
     public boolean exceeds(TimeLimit other) {
         return other.minutes != 0 && (minutes == 0 || minutes > other.minutes);
+    }
+
+    public TimeLimit atMost(TimeLimit other) {
+        return exceeds(other) ? other : this;
+    }
+
+    /** {@link Instant#MAX} for no limit. */
+    public Instant after(Instant start) {
+        return minutes == 0 ? Instant.MAX : start.plusSeconds(minutes * 60);
     }
 }

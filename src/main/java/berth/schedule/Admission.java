@@ -1,133 +1,171 @@
 package berth.schedule;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import berth.model.Allocation;
 import berth.model.Demand;
-import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Partition;
+import berth.model.Placement;
+import berth.model.Reason;
 import berth.model.Refusal;
 import berth.model.Request;
-import berth.model.Resources;
+import berth.model.Reservation;
 import berth.model.Site;
 import berth.model.Text;
-import berth.model.TimeLimit;
+import berth.model.Upkeep;
+import berth.model.User;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * A request that the site can meet, with the site's defaults filled in.
  *
- * @param notes what was filled in that the user would not guess
+ * @param demands one for each partition that could run it, the highest tier first
+ * @param notes what was filled in or left out that the user would not guess
  */
-public record Admission(Demand demand, List<String> notes) {
-    private static final int MOST_KINDS_OF_NODE_SHOWN = 5;
-
+public record Admission(List<Demand> demands, List<String> notes) {
     public Admission {
+        demands = List.copyOf(demands);
         notes = List.copyOf(notes);
     }
 
-    /** Throws a {@link Refusal} if the job would not fit even on an idle site. */
-    public static Admission of(Request request, Site site) {
+    /** Throws a {@link Refusal} if the job could not start even on an idle site. */
+    public static Admission of(Request request, User user, Site site, Upkeep upkeep) {
         try {
-            return admit(request, site);
+            return admit(request, user, site, upkeep);
         } catch (ArithmeticException overflow) {
-            throw new Refusal(Refusal.Kind.MEMORY, "the job needs more memory than can be counted");
+            throw new Refusal(Refusal.Kind.MEMORY, "the job needs more than can be counted");
         }
     }
 
-    private static Admission admit(Request request, Site site) {
-        Partition partition = partition(request.partition(), site);
-        TimeLimit timeLimit = requireNonNullElse(request.timeLimit(), partition.defaultTime());
-        if (timeLimit.exceeds(partition.maxTime())) {
-            long most = partition.maxTime().minutes();
+    private static Admission admit(Request request, User user, Site site, Upkeep upkeep) {
+        Access access = Access.of(request.queueing(), user, site.policy());
+        Optional<Reservation> reservation = Optional.ofNullable(
+                        request.placement().reservation())
+                .map(name -> access.reservation(name, user, upkeep));
+        List<Partition> partitions = partitions(request, reservation, site);
+        checkNames(request, site);
+        var demands = new ArrayList<Demand>();
+        var notes = new ArrayList<String>();
+        var refusals = new ArrayList<Refusal>();
+        for (Partition partition : partitions) {
+            try {
+                access.check(partition);
+                Demand demand = Defaults.fill(request, access, partition, site, notes::add);
+                checkFit(demand, request, user, partition, reservation, site);
+                demands.add(demand);
+            } catch (Refusal refusal) {
+                refusals.add(refusal);
+                notes.add(
+                        "the job can never run in partition " + partition.name() + ", so it waits only in the others");
+            }
+        }
+        if (demands.isEmpty()) {
+            throw refusals.getFirst();
+        }
+        return new Admission(demands, notes.stream().distinct().toList());
+    }
+
+    private static List<Partition> partitions(Request request, Optional<Reservation> reservation, Site site) {
+        if (request.partitions().isEmpty()) {
+            return List.of(reservation
+                    .map(Reservation::partition)
+                    .flatMap(site::partition)
+                    .orElseGet(site::defaultPartition));
+        }
+        return request.partitions().stream()
+                .distinct()
+                .map(name -> site.partition(name)
+                        .orElseThrow(() -> new Refusal(
+                                Refusal.Kind.PARTITION,
+                                "there is no partition \"%s\" here; leave --partition out, or choose from: %s"
+                                        .formatted(
+                                                Text.printable(name),
+                                                site.partitions().stream()
+                                                        .map(Partition::name)
+                                                        .collect(joining(", "))))))
+                .sorted(Comparator.comparingInt(Partition::tier).reversed())
+                .toList();
+    }
+
+    private static void checkNames(Request request, Site site) {
+        Placement placement = request.placement();
+        if (!placement.required().isEmpty() || !placement.excluded().isEmpty()) {
+            Set<String> known = site.nodes().stream().map(Node::name).collect(Collectors.toSet());
+            Stream.concat(placement.required().stream(), placement.excluded().stream())
+                    .filter(name -> !known.contains(name))
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw new Refusal(
+                                Refusal.Kind.NODE_NAME,
+                                "there is no node \"" + Text.printable(name) + "\" here; `sinfo -N` lists them");
+                    });
+        }
+        if (placement.constraint() != null) {
+            Set<String> known = site.nodes().stream()
+                    .flatMap(node -> node.features().stream())
+                    .collect(Collectors.toCollection(TreeSet::new));
+            placement.constraint().features().stream()
+                    .filter(name -> !known.contains(name))
+                    .findFirst()
+                    .ifPresent(name -> {
+                        throw new Refusal(
+                                Refusal.Kind.FEATURE,
+                                "no node has the feature \"" + Text.printable(name) + "\"; "
+                                        + (known.isEmpty()
+                                                ? "there are none here, so leave --constraint out"
+                                                : "choose from: " + String.join(", ", known)));
+                    });
+        }
+        if (request.resources().shards() != null
+                && site.nodes().stream()
+                        .allMatch(node ->
+                                node.shardsPerGpu() == 0 || node.devices().isEmpty())) {
             throw new Refusal(
-                    Refusal.Kind.TIME_LIMIT,
-                    "partition %s allows %s at most; use --time=%d or less"
-                            .formatted(partition.name(), Text.count(most, "minute"), most));
+                    Refusal.Kind.GRES, "no GPU here is divided into shards; ask for whole ones with --gres=gpu:N");
         }
-        Resources asked = request.resources();
-        Optional<FairPart> fair = FairPart.of(asked, site);
-        Resources filled = namesMemory(asked)
-                ? asked
-                : fair.map(part -> asked.withMemory(part.memory(), null))
-                        .orElseGet(() -> asked.withMemory(null, site.defaultMemoryPerCpu()));
-        int leastCpus = asked.cpusPerTask() == null
-                ? fair.map(part -> part.cpusFor(filled)).orElse(0)
-                : 0;
-        var demand = new Demand(partition.name(), timeLimit, filled, leastCpus);
-        if (!Placer.fitsWhenIdle(demand, site.nodesOf(partition))) {
-            throw refusal(demand, asked, partition, site);
+        int size = site.policy().maxArraySize();
+        if (request.array() != null && request.array().indices().last() >= size) {
+            throw new Refusal(Refusal.Kind.ARRAY, "an array's indices go up to " + (size - 1) + " here");
         }
-        return new Admission(
-                demand, fair.flatMap(part -> part.note(asked, demand)).stream().toList());
     }
 
-    static boolean namesMemory(Resources asked) {
-        return asked.memoryPerNode() != null || asked.memoryPerCpu() != null;
-    }
-
-    private static Partition partition(@Nullable String name, Site site) {
-        if (name == null) {
-            return site.defaultPartition();
+    private static void checkFit(
+            Demand demand,
+            Request request,
+            User user,
+            Partition partition,
+            Optional<Reservation> reservation,
+            Site site) {
+        List<Node> nodes = site.nodesOf(partition).stream()
+                .filter(node -> demand.placement().allows(node)
+                        && (reservation.isEmpty() || reservation.get().nodes().contains(node.name())))
+                .toList();
+        Allocation least = Placer.placeWhenIdle(Placer.onFewestNodes(demand), nodes)
+                .or(() -> Placer.placeWhenIdle(demand, nodes))
+                .orElseThrow(() -> new Misfit(demand, request.resources(), partition, site).refusal());
+        if (partition.maxNodes() != null && least.shares().size() > partition.maxNodes()) {
+            throw new Refusal(
+                    Refusal.Kind.NODE_COUNT,
+                    "the job needs %d nodes, and partition %s allows %d at most"
+                            .formatted(least.shares().size(), partition.name(), partition.maxNodes()));
         }
-        String known = site.partitions().stream().map(Partition::name).collect(joining(", "));
-        return site.partition(name)
-                .orElseThrow(() -> new Refusal(
-                        Refusal.Kind.PARTITION,
-                        "there is no partition \"%s\" here; leave --partition out, or choose from: %s"
-                                .formatted(Text.printable(name), known)));
-    }
-
-    private static Refusal refusal(Demand demand, Resources asked, Partition partition, Site site) {
-        List<Node> nodes = site.nodesOf(partition);
-        var lines = new ArrayList<String>();
-        lines.add("the job needs " + describe(demand, asked, site) + ", which can never be met here");
-        Map<String, Long> kinds = nodes.stream()
-                .collect(Collectors.groupingBy(Node::describe, LinkedHashMap::new, Collectors.counting()));
-        kinds.entrySet().stream()
-                .limit(MOST_KINDS_OF_NODE_SHOWN)
-                .map(kind -> site.simulated()
-                        ? "partition %s has %s with %s"
-                                .formatted(
-                                        partition.name(), Text.count(kind.getValue(), "simulated node"), kind.getKey())
-                        : "this machine has " + kind.getKey())
-                .forEach(lines::add);
-        if (demand.leastGpus() > 0) {
-            lines.addAll(site.notes());
-        }
-        String others = site.partitions().stream()
-                .filter(other -> Placer.fitsWhenIdle(demand, site.nodesOf(other)))
-                .map(other -> "--partition=" + other.name())
-                .collect(joining(" or "));
-        if (!others.isEmpty()) {
-            lines.add("it fits with " + others);
-        }
-        Memory least = requireNonNullElse(asked.memoryPerNode(), requireNonNullElse(asked.memoryPerCpu(), Memory.NONE));
-        boolean forMemory = nodes.stream().allMatch(node -> least.exceeds(node.memory()));
-        return new Refusal(forMemory ? Refusal.Kind.MEMORY : Refusal.Kind.RESOURCES, String.join("\n", lines));
-    }
-
-    private static String describe(Demand demand, Resources asked, Site site) {
-        var parts = new ArrayList<String>();
-        long tasks = asked.tasksOn(asked.leastNodes());
-        String cpus = Text.count(tasks * asked.cpusForEachTask(), "CPU");
-        parts.add(tasks == 1 ? cpus : cpus + " for " + tasks + " tasks");
-        // A discovered machine's default memory fits whenever the CPUs do, so it would only distract.
-        if (!demand.leastMemory().equals(Memory.NONE) && (site.simulated() || namesMemory(asked))) {
-            parts.add(demand.leastMemory() + " of memory" + (namesMemory(asked) ? "" : " (the default)"));
-        }
-        if (demand.leastGpus() > 0) {
-            String type = asked.gpuType();
-            parts.add(Text.count(demand.leastGpus(), type == null ? "GPU" : Text.printable(type) + " GPU"));
-        }
-        boolean onOneNode = asked.leastNodes() == 1;
-        return String.join(" and ", parts) + (onOneNode ? "" : " on " + asked.leastNodes() + " nodes");
+        new Caps(site.policy()).brokenBy(user, demand, least).ifPresent(cap -> {
+            throw new Refusal(
+                    Refusal.Kind.LIMIT,
+                    "the job needs %s, and %s %s allows %s at most"
+                            .formatted(
+                                    cap.measure().describe(cap.measure().of(least)),
+                                    cap.scope() == Reason.Capped.Scope.ACCOUNT ? "account" : "QOS",
+                                    cap.name(),
+                                    cap.measure().describe(cap.most())));
+        });
     }
 }

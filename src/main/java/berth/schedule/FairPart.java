@@ -1,63 +1,70 @@
 package berth.schedule;
 
-import berth.model.Demand;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Resources;
+import berth.model.ResourcesBuilder;
 import berth.model.Site;
 import berth.model.Text;
 import java.util.ArrayList;
-import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The part of a discovered machine that goes with some of its GPUs. Slurm's one core and 1 GB would starve them, and
  * on one's own machine there is no guide to say so.
  */
 record FairPart(Node node, int gpus) {
-    static Optional<FairPart> of(Resources asked, Site site) {
+    /** Adds the cores and the memory that the request does not name. */
+    static Resources give(Resources asked, Site site, Consumer<String> notes) {
         Node node = site.nodes().getFirst();
         long gpus = asked.gpusOn(1);
-        boolean applies =
-                !site.simulated() && gpus > 0 && gpus <= node.devices().size();
-        return applies ? Optional.of(new FairPart(node, (int) gpus)) : Optional.empty();
+        boolean applies = !site.simulated()
+                && !asked.exclusive()
+                && gpus > 0
+                && gpus <= node.devices().size();
+        return applies ? new FairPart(node, (int) gpus).give(asked, notes) : asked;
     }
 
-    Memory memory() {
+    private Resources give(Resources asked, Consumer<String> notes) {
+        ResourcesBuilder filled = asked.with();
+        var given = new ArrayList<String>();
+        var options = new ArrayList<String>();
+        if (asked.cpusPerTask() == null && asked.cpusPerGpu() == null && asked.cpusPerNode() == null) {
+            filled.cpusPerNode(cpusFor(asked));
+            given.add(Text.count(Math.max(cpusFor(asked), asked.tasksOn(1)), "CPU"));
+            options.add("--cpus-per-task");
+        }
+        if (!asked.namesMemory()) {
+            filled.memoryPerNode(memory());
+            given.add(memory() + " of memory");
+            options.add("--mem");
+        }
+        if (!given.isEmpty()) {
+            notes.accept("the job gets %s, a fair part for %d of %s; to choose, use %s"
+                    .formatted(
+                            String.join(" and ", given),
+                            gpus,
+                            Text.count(node.devices().size(), "GPU"),
+                            String.join(" and ", options)));
+        }
+        return filled.build();
+    }
+
+    private Memory memory() {
         return node.memory().times(gpus).dividedBy(node.devices().size());
     }
 
     /** Whole cores, and no more than the job's memory for each CPU allows. */
-    int cpusFor(Resources filled) {
-        int threads = node.cores().getFirst().cpus().size();
-        long cpus = (long) node.cpuCount() * gpus / node.devices().size();
-        if (gpus < node.devices().size()) {
-            cpus -= cpus % threads;
+    private int cpusFor(Resources asked) {
+        long cpus = (long) (asked.oneThreadPerCore() ? node.cores().size() : node.cpuCount())
+                * gpus
+                / node.devices().size();
+        if (gpus < node.devices().size() && !asked.oneThreadPerCore()) {
+            cpus -= cpus % node.threadsPerCore();
         }
-        if (filled.memoryPerCpu() != null) {
-            cpus = Math.min(cpus, memory().mebibytes() / filled.memoryPerCpu().mebibytes());
+        if (asked.memoryPerCpu() != null) {
+            cpus = Math.min(cpus, memory().mebibytes() / asked.memoryPerCpu().mebibytes());
         }
         return (int) cpus;
-    }
-
-    Optional<String> note(Resources asked, Demand demand) {
-        var given = new ArrayList<String>();
-        var options = new ArrayList<String>();
-        if (asked.cpusPerTask() == null) {
-            given.add(Text.count(demand.leastCpus(), "CPU"));
-            options.add("--cpus-per-task");
-        }
-        if (!Admission.namesMemory(asked)) {
-            given.add(memory() + " of memory");
-            options.add("--mem");
-        }
-        if (given.isEmpty()) {
-            return Optional.empty();
-        }
-        return Optional.of("the job gets %s, a fair part for %d of %s; to choose, use %s"
-                .formatted(
-                        String.join(" and ", given),
-                        gpus,
-                        Text.count(node.devices().size(), "GPU"),
-                        String.join(" and ", options)));
     }
 }

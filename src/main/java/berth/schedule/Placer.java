@@ -1,10 +1,7 @@
 package berth.schedule;
 
-import static java.util.Objects.requireNonNull;
-
 import berth.model.Allocation;
 import berth.model.Demand;
-import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Resources;
 import berth.model.Share;
@@ -12,46 +9,89 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 
-/** Chooses the nodes, cores and devices for one job. Among equal choices it takes the first, so that they repeat. */
+/** Chooses the nodes for one job, and divides it among them. Among equal choices it takes the first, so that they repeat. */
 final class Placer {
-    /** The most that one node can give this job. */
-    private record Offer(int position, Vacancy vacancy, int tasks, int gpus) {}
+    private static final Comparator<Offer> BY_WEIGHT =
+            Comparator.comparingInt(offer -> offer.vacancy().node().weight());
+    private static final Comparator<Offer> BY_POSITION = Comparator.comparingInt(Offer::position);
+
+    /** The fullest node that will do, which leaves room for larger jobs. */
+    private static final Comparator<Offer> BEST_FIT =
+            BY_WEIGHT.thenComparingInt(offer -> offer.vacancy().cpuCount());
 
     /** Nodes in the site's order first; if those fall short, the roomiest. */
     private static final List<Comparator<Offer>> PREFERENCES = List.of(
-            Comparator.comparingInt(Offer::position),
+            BY_WEIGHT,
             Comparator.comparingInt(Offer::gpus).thenComparingInt(Offer::tasks).reversed(),
             Comparator.comparingInt(Offer::tasks).thenComparingInt(Offer::gpus).reversed());
 
+    /** Offers in order of preference, with what the first so many of them give together. */
+    private static final class Ranking {
+        private final List<Offer> offers;
+        private final long[] tasks;
+        private final long[] gpus;
+
+        Ranking(List<Offer> offers) {
+            this.offers = offers;
+            tasks = new long[offers.size() + 1];
+            gpus = new long[offers.size() + 1];
+            for (int i = 0; i < offers.size(); i++) {
+                tasks[i + 1] = tasks[i] + offers.get(i).tasks();
+                gpus[i + 1] = gpus[i] + offers.get(i).gpus();
+            }
+        }
+    }
+
     private final Demand demand;
     private final Resources wanted;
+    private final List<Offer> required = new ArrayList<>();
+    private final List<Offer> optional = new ArrayList<>();
+    private final List<Ranking> rankings = new ArrayList<>();
 
-    private Placer(Demand demand) {
+    private Placer(Demand demand, List<Vacancy> vacancies) {
         this.demand = demand;
         this.wanted = demand.resources();
-    }
-
-    static Optional<Allocation> place(Demand demand, List<Vacancy> vacancies) {
-        return new Placer(demand).placeOn(vacancies);
-    }
-
-    static boolean fitsWhenIdle(Demand demand, List<Node> nodes) {
-        return place(demand, nodes.stream().map(Vacancy::idle).toList()).isPresent();
-    }
-
-    private Optional<Allocation> placeOn(List<Vacancy> vacancies) {
-        var offers = new ArrayList<Offer>();
-        for (Vacancy vacancy : vacancies) {
-            offerOf(offers.size(), vacancy).ifPresent(offers::add);
+        Set<String> named = Set.copyOf(demand.placement().required());
+        for (int i = 0; i < vacancies.size(); i++) {
+            Offer offer = Offer.of(i, vacancies.get(i), demand);
+            if (offer != null) {
+                (named.contains(offer.vacancy().node().name()) ? required : optional).add(offer);
+            }
         }
-        int least = wanted.leastNodes();
-        int most = Math.min(offers.size(), mostNodes());
+    }
+
+    /** The vacancies are those of nodes that the job may use. */
+    static Optional<Allocation> place(Demand demand, List<Vacancy> vacancies) {
+        return new Placer(demand, vacancies).place();
+    }
+
+    static Optional<Allocation> placeWhenIdle(Demand demand, List<Node> nodes) {
+        return place(demand, nodes.stream().map(Vacancy::idle).toList());
+    }
+
+    /** The same demand, content with the low end of its range of nodes. */
+    static Demand onFewestNodes(Demand demand) {
+        int least = demand.leastNodes();
+        Resources.NodeCount range = demand.resources().nodes();
+        return range == null || range.most() <= least
+                ? demand
+                : demand.withResources(demand.resources().withNodes(new Resources.NodeCount(least, least)));
+    }
+
+    private Optional<Allocation> place() {
+        if (required.size() < demand.placement().required().size()) {
+            return Optional.empty();
+        }
+        int least = demand.leastNodes();
+        int most = Math.min(required.size() + optional.size(), mostNodes());
         for (int tried = 0; tried <= most - least; tried++) {
             // As in Slurm: given a range, take as many nodes as are free; given none, as few as will do.
             int count = wanted.nodes() == null ? least + tried : most - tried;
-            Optional<List<Offer>> chosen = choose(offers, count);
+            Optional<List<Offer>> chosen = count == 1 ? chooseOne() : choose(count);
             if (chosen.isPresent()) {
                 return chosen.map(this::divideAmong);
             }
@@ -66,77 +106,90 @@ final class Placer {
             most = Math.min(most, wanted.tasks());
         }
         if (wanted.gpusInAll() != null) {
-            most = Math.min(most, wanted.gpusInAll().count() / leastGpusPerNode());
+            most = Math.min(most, wanted.gpusInAll().count() / Offer.leastGpus(wanted));
         }
         return most;
     }
 
-    private int leastGpusPerNode() {
-        return Math.max(wanted.gpusOnEachNode(), wanted.gpusInAll() == null ? 0 : 1);
+    private Optional<List<Offer>> chooseOne() {
+        Offer best = null;
+        for (Offer offer : required.isEmpty() ? optional : required) {
+            if (suffices(1, offer.tasks(), offer.gpus()) && (best == null || BEST_FIT.compare(offer, best) < 0)) {
+                best = offer;
+            }
+        }
+        return Optional.ofNullable(best).map(List::of);
     }
 
-    private Optional<Offer> offerOf(int position, Vacancy vacancy) {
-        long cpus = vacancy.free().cpuCount();
-        Memory perCpu = wanted.memoryPerCpu();
-        if (perCpu != null) {
-            cpus = Math.min(cpus, vacancy.free().memory().mebibytes() / perCpu.mebibytes());
+    private Optional<List<Offer>> choose(int count) {
+        if (rankings.isEmpty()) {
+            PREFERENCES.forEach(order -> rankings.add(new Ranking(
+                    Stream.concat(required.stream(), optional.stream().sorted(order))
+                            .toList())));
         }
-        int tasks = (int) (cpus / wanted.cpusForEachTask());
-        int gpus = vacancy.devicesOfType(wanted.gpuType()).size();
-        if (wanted.tasksPerNode() != null) {
-            tasks = Math.min(tasks, wanted.tasksPerNode());
-        }
-        if (wanted.gpusPerNode() != null) {
-            gpus = Math.min(gpus, wanted.gpusOnEachNode());
-        }
-        long leastTasks = wanted.tasks() == null ? wanted.tasksOn(1) : 1;
-        boolean usable = tasks >= leastTasks
-                && cpus >= demand.leastCpusPerNode()
-                && gpus >= leastGpusPerNode()
-                && !memoryOn(vacancy, leastTasks).exceeds(vacancy.free().memory());
-        return usable ? Optional.of(new Offer(position, vacancy, tasks, gpus)) : Optional.empty();
+        return rankings.stream()
+                .filter(ranking -> suffices(count, ranking.tasks[count], ranking.gpus[count]))
+                .findFirst()
+                .map(ranking -> ranking.offers.subList(0, count));
     }
 
-    private Memory memoryOn(Vacancy vacancy, long tasks) {
-        Memory perNode = wanted.memoryPerNode();
-        if (perNode == null) {
-            return requireNonNull(wanted.memoryPerCpu()).times(demand.cpusFor(tasks));
+    private boolean suffices(int nodes, long tasks, long gpus) {
+        return tasks >= wanted.tasksOn(nodes) && gpus >= wanted.gpusOn(nodes);
+    }
+
+    private Allocation divideAmong(List<Offer> chosen) {
+        List<Offer> offers = chosen.stream().sorted(BY_POSITION).toList();
+        int count = offers.size();
+        int leastTasks = Offer.leastTasks(wanted);
+        int leastGpus = Offer.leastGpus(wanted);
+        int[] tasks;
+        int[] gpus;
+        if (wanted.tasksPerGpu() != null && leastGpus > 0) {
+            int perGpu = wanted.tasksPerGpu();
+            int[] leading = fill(
+                    wanted.gpusOn(count),
+                    count,
+                    _ -> leastGpus,
+                    i -> offers.get(i).gpus());
+            tasks = fill(wanted.tasksOn(count), count, _ -> leastTasks, i -> leading[i] * perGpu);
+            gpus = leading;
+        } else {
+            // With no CPUs to fill, the tasks are shared evenly.
+            long even = wanted.overcommit() && leastGpus + wanted.gpusForEachTask() == 0
+                    ? wanted.tasksOn(count) / count
+                    : 0;
+            int[] leading = fill(
+                    wanted.tasksOn(count),
+                    count,
+                    _ -> (int) Math.max(leastTasks, even),
+                    i -> offers.get(i).tasks());
+            gpus = fill(
+                    wanted.gpusOn(count),
+                    count,
+                    i -> Math.max(leastGpus, leading[i] * wanted.gpusForEachTask()),
+                    i -> offers.get(i).gpus());
+            tasks = leading;
         }
-        return perNode.equals(Memory.NONE) ? vacancy.whole().memory() : perNode;
-    }
-
-    private Optional<List<Offer>> choose(List<Offer> offers, int count) {
-        Stream<List<Offer>> candidates = count == 1
-                ? offers.stream().map(List::of)
-                : PREFERENCES.stream()
-                        .map(order -> offers.stream().sorted(order).limit(count).toList());
-        return candidates.filter(this::suffices).findFirst();
-    }
-
-    private boolean suffices(List<Offer> offers) {
-        return offers.stream().mapToLong(Offer::tasks).sum() >= wanted.tasksOn(offers.size())
-                && offers.stream().mapToLong(Offer::gpus).sum() >= wanted.gpusOn(offers.size());
+        var shares = new ArrayList<Share>();
+        for (int i = 0; i < count; i++) {
+            shares.add(offers.get(i).take(demand, tasks[i], gpus[i]));
+        }
+        return new Allocation(shares);
     }
 
     /** Each node gets its least, and the rest fills the nodes in order. */
-    private Allocation divideAmong(List<Offer> offers) {
-        int leastTasks = wanted.tasks() == null ? (int) wanted.tasksOn(1) : 1;
-        long spareTasks = wanted.tasksOn(offers.size()) - (long) leastTasks * offers.size();
-        long spareGpus = wanted.gpusOn(offers.size()) - (long) leastGpusPerNode() * offers.size();
-        var shares = new ArrayList<Share>();
-        for (Offer offer : offers.stream().sorted(PREFERENCES.getFirst()).toList()) {
-            int tasks = (int) Math.min(offer.tasks(), leastTasks + spareTasks);
-            int gpus = (int) Math.min(offer.gpus(), leastGpusPerNode() + spareGpus);
-            spareTasks -= tasks - leastTasks;
-            spareGpus -= gpus - leastGpusPerNode();
-            Vacancy vacancy = offer.vacancy();
-            shares.add(new Share(
-                    vacancy.whole().name(),
-                    tasks,
-                    vacancy.firstCpus(demand.cpusFor(tasks)),
-                    memoryOn(vacancy, tasks),
-                    vacancy.devicesOfType(wanted.gpuType()).subList(0, gpus)));
+    private static int[] fill(long total, int nodes, IntUnaryOperator least, IntUnaryOperator most) {
+        int[] parts = new int[nodes];
+        long spare = total;
+        for (int i = 0; i < nodes; i++) {
+            parts[i] = least.applyAsInt(i);
+            spare -= parts[i];
         }
-        return new Allocation(shares);
+        for (int i = 0; i < nodes && spare > 0; i++) {
+            int more = (int) Math.min(spare, most.applyAsInt(i) - parts[i]);
+            parts[i] += more;
+            spare -= more;
+        }
+        return parts;
     }
 }

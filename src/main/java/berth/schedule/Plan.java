@@ -1,16 +1,29 @@
 package berth.schedule;
 
 import berth.model.Allocation;
-import berth.model.Holdup;
+import berth.model.Demand;
 import berth.model.JobId;
+import berth.model.Reason;
 import java.util.List;
+import java.util.Map;
 
-/** What to start now, and why the rest must wait. */
-public record Plan(List<Start> starts, List<Holdup> holdups) {
-    public record Start(JobId job, Allocation allocation) {}
+/**
+ * What to do now, and why the rest must wait.
+ *
+ * @param jobReasons for the jobs that were looked at
+ * @param lineReasons for the others in their lines
+ * @param cutShort whether more jobs might start at once
+ * @param effort how many nodes were looked at
+ */
+record Plan(
+        List<Start> starts,
+        List<JobId> preemptions,
+        Map<JobId, Reason> jobReasons,
+        Map<Line, Reason> lineReasons,
+        boolean cutShort,
+        long effort) {
+    static final Plan NONE = new Plan(List.of(), List.of(), Map.of(), Map.of(), false, 0);
 
-    public Plan {
-        starts = List.copyOf(starts);
-        holdups = List.copyOf(holdups);
-    }
+    /** For an array, the first of the job's tasks starts. */
+    record Start(JobId job, Demand demand, Allocation allocation) {}
 }

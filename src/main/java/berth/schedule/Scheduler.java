@@ -4,119 +4,324 @@ import static java.util.Objects.requireNonNull;
 
 import berth.model.Allocation;
 import berth.model.Demand;
-import berth.model.Holdup;
 import berth.model.Job;
 import berth.model.JobId;
-import berth.model.Memory;
 import berth.model.Node;
+import berth.model.Partition;
 import berth.model.Reason;
-import berth.model.Share;
+import berth.model.Reservation;
 import berth.model.Site;
-import berth.model.Text;
+import berth.model.Upkeep;
+import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * First come, first served. A job that must wait closes its partition's nodes to later jobs, so small jobs cannot
- * starve a large one. A pass stops once every partition is closed, so a long queue costs nothing.
+ * One pass over the waiting jobs, in order of reservation, tier, priority and age.
+ *
+ * <p>The first job that must wait in a partition claims the cores, memory and GPUs on which it can start soonest. A
+ * later job starts only if it will be gone by then, or keeps off the claim. Where running jobs have no time limit,
+ * "by then" is unknown, so the claim is on what is free now and nothing may borrow it.
  */
-public final class Scheduler {
+final class Scheduler {
+    /** Keeps a turn of the engine short. The next pass follows at once. */
+    private static final int MOST_STARTS = 64;
+
+    /** How far down the queue backfill looks, counted in kinds of job that had to wait. */
+    static final int DEPTH = 500;
+
+    /** How far a line has come in this pass. All its partitions share that. */
+    private static final class Cursor {
+        final Line line;
+        final Iterator<Job> rest;
+
+        @Nullable
+        Job job;
+
+        int tasksTaken;
+
+        Cursor(Line line) {
+            this.line = line;
+            this.rest = line.jobs().iterator();
+            this.job = rest.next();
+        }
+
+        void advance() {
+            if (++tasksTaken == requireNonNull(job).count()) {
+                job = rest.hasNext() ? rest.next() : null;
+                tasksTaken = 0;
+            }
+        }
+    }
+
+    /** A line's next job in one of its partitions. {@code choice} is that partition's place among the job's. */
+    private record Turn(Cursor cursor, Job job, int choice, int tier, long priority) {
+        Demand demand() {
+            return job.demands().get(choice);
+        }
+    }
+
+    /** Priority stops falling at 1, so nice settles ties. */
+    private static final Comparator<Turn> ORDER = Comparator.comparing(
+                    (Turn turn) -> turn.demand().placement().reservation() != null)
+            .thenComparingInt(Turn::tier)
+            .thenComparingLong(Turn::priority)
+            .reversed()
+            .thenComparingInt(turn -> turn.job.request().queueing().nice())
+            .thenComparing(Turn::job, Line.OLDEST_FIRST)
+            .thenComparingInt(Turn::choice);
+
     private final Site site;
-    private final Map<String, Vacancy> vacancies = new HashMap<>();
-    private final Map<String, JobId> nodesKeptFor = new HashMap<>();
-    private final Set<String> closedPartitions = new HashSet<>();
+    private final Upkeep upkeep;
+    private final Priorities priorities;
+    private final Instant now;
+    private final Floor floor = new Floor();
+    private final Caps caps;
+    private final Preemption preemption;
+    private final Map<String, List<Node>> partitionNodes = new HashMap<>();
+    private final Map<JobId, Integer> runningTasks = new HashMap<>();
+    private final Map<String, JobId> firstInLine = new HashMap<>();
+    private final PriorityQueue<Turn> turns = new PriorityQueue<>(ORDER);
     private final List<Plan.Start> starts = new ArrayList<>();
-    private final List<Holdup> holdups = new ArrayList<>();
+    private final Map<JobId, Reason> jobReasons = new HashMap<>();
+    private final Map<Line, Reason> lineReasons = new HashMap<>();
+    private int depth;
+    private long effort;
 
-    private Scheduler(Site site, Collection<Job> holding) {
+    private Scheduler(Site site, Upkeep upkeep, Priorities priorities, Instant now) {
         this.site = site;
-        Map<String, List<Share>> held = holding.stream()
-                .flatMap(job -> job.allocation().orElseThrow().shares().stream())
-                .collect(Collectors.groupingBy(Share::node));
-        for (Node node : site.nodes()) {
-            List<Share> shares = held.get(node.name());
-            vacancies.put(
-                    node.name(),
-                    shares == null ? Vacancy.idle(node) : Vacancy.idle(node).minus(shares));
+        this.upkeep = upkeep;
+        this.priorities = priorities;
+        this.now = now;
+        this.caps = new Caps(site.policy());
+        this.preemption = new Preemption(site, floor, now);
+    }
+
+    static Plan plan(Site site, Upkeep upkeep, Priorities priorities, Queue queue, Instant now) {
+        var pass = new Scheduler(site, upkeep, priorities, now);
+        queue.holding().forEach(job -> pass.seat(job, job.demand(), Tenant.of(job, now)));
+        for (Line line : queue.lines()) {
+            var cursor = new Cursor(line);
+            for (int choice = 0; choice < line.key().demands().size(); choice++) {
+                pass.offerTurn(cursor, choice);
+            }
+        }
+        return pass.run();
+    }
+
+    private Plan run() {
+        JobId last = null;
+        while (!turns.isEmpty() && starts.size() < MOST_STARTS && depth < DEPTH) {
+            Turn turn = turns.remove();
+            boolean overtaken = turn.cursor.job == null || !turn.cursor.job.id().equals(turn.job.id());
+            if (overtaken || take(turn)) {
+                offerTurn(turn.cursor, turn.choice);
+            } else {
+                last = turn.job.id();
+            }
+        }
+        if (depth >= DEPTH && last != null) {
+            var behind = new Reason.Behind(last);
+            turns.forEach(turn -> lineReasons.putIfAbsent(turn.cursor.line, behind));
+        }
+        // A claim made for a job that then started in another partition has kept others waiting for nothing.
+        boolean staleClaim = starts.stream()
+                .anyMatch(start -> jobReasons.containsKey(start.job()) && firstInLine.containsValue(start.job()));
+        return new Plan(
+                starts,
+                preemption.victims(),
+                jobReasons,
+                lineReasons,
+                staleClaim || starts.size() == MOST_STARTS,
+                effort + turns.size());
+    }
+
+    private void offerTurn(Cursor cursor, int choice) {
+        if (cursor.job != null) {
+            Demand demand = cursor.job.demands().get(choice);
+            int tier = site.partition(demand.partition()).map(Partition::tier).orElse(0);
+            turns.add(new Turn(cursor, cursor.job, choice, tier, priorities.of(cursor.job, demand)));
         }
     }
 
-    /** Takes the jobs that hold resources, and those that wait, oldest first. */
-    public static Plan plan(Site site, Collection<Job> holding, Iterable<Job> waiting) {
-        var pass = new Scheduler(site, holding);
-        for (Job job : waiting) {
-            if (pass.closedPartitions.size() == site.partitions().size()) {
-                break;
-            }
-            if (!pass.closedPartitions.contains(job.demand().partition())) {
-                pass.consider(job);
+    /** Returns whether the job has been dealt with, so that the next in its line gets a turn. */
+    private boolean take(Turn turn) {
+        Job job = turn.job;
+        Optional<Reason> barred = barred(job, turn.demand());
+        if (barred.isPresent()) {
+            return waits(turn, barred.get());
+        }
+        Candidates candidates = candidates(job, turn.demand());
+        Demand demand = candidates.demand();
+        Optional<Allocation> allocation = placeNow(demand, candidates.nodes());
+        if (allocation.isEmpty()) {
+            return findRoom(turn, candidates);
+        }
+        Function<Allocation, Optional<Reason.Capped>> capped =
+                some -> caps.brokenBy(job.origin().user(), demand, some);
+        Optional<Reason.Capped> cap = capped.apply(allocation.get());
+        if (cap.isPresent()) {
+            allocation = placeNow(Placer.onFewestNodes(demand), candidates.nodes())
+                    .filter(fewer -> capped.apply(fewer).isEmpty());
+            if (allocation.isEmpty()) {
+                return waits(turn, cap.get());
             }
         }
-        return new Plan(pass.starts, pass.holdups);
+        starts.add(new Plan.Start(job.id(), demand, allocation.get()));
+        seat(
+                job,
+                demand,
+                new Tenant(
+                        job.id(), "", allocation.get(), now, demand.timeLimit().after(now), false));
+        turn.cursor.advance();
+        return true;
     }
 
-    private void consider(Job job) {
-        Demand demand = job.demand();
-        List<Node> nodes = site.partition(demand.partition()).map(site::nodesOf).orElse(List.of());
-        List<Vacancy> all = nodes.stream().map(node -> vacancyOf(node.name())).toList();
-        List<Vacancy> open = all.stream()
-                .filter(vacancy -> !nodesKeptFor.containsKey(vacancy.whole().name()))
+    private boolean findRoom(Turn turn, Candidates candidates) {
+        Job job = turn.job;
+        Demand demand = candidates.demand();
+        List<Node> nodes = candidates.nodes();
+        Optional<Reason> tooFew = candidates.whyTooFew();
+        if (tooFew.isPresent()) {
+            return waits(turn, tooFew.get());
+        }
+        List<Vacancy> free = nodes.stream().map(floor::free).toList();
+        String line = demand.partition() + " " + demand.placement().reservation();
+        if (!fitsALaterPartition(turn)
+                && preemption.makeRoom(
+                        job.id(), demand, site.partition(demand.partition()).orElseThrow(), nodes)) {
+            jobReasons.putIfAbsent(job.id(), Shortages.of(demand, free));
+            caps.add(
+                    job.origin().user(),
+                    demand,
+                    Placer.placeWhenIdle(Placer.onFewestNodes(demand), nodes)
+                            .or(() -> Placer.placeWhenIdle(demand, nodes))
+                            .orElseThrow());
+            runningTasks.merge(job.family(), 1, Integer::sum);
+            turn.cursor.advance();
+            depth++;
+            return true;
+        }
+        JobId first = firstInLine.putIfAbsent(line, job.id());
+        if (first != null) {
+            return waits(turn, new Reason.Behind(first));
+        }
+        Optional<JobId> claimant = floor.claimant(nodes)
+                .filter(other ->
+                        !other.equals(job.id()) && Placer.place(demand, free).isPresent());
+        claim(job.id(), Placer.onFewestNodes(demand), nodes);
+        return waits(turn, claimant.<Reason>map(Reason.Behind::new).orElseGet(() -> Shortages.of(demand, free)));
+    }
+
+    private Optional<Reason> barred(Job job, Demand demand) {
+        Optional<Partition> partition = site.partition(demand.partition());
+        if (partition.isEmpty() || !partition.get().up()) {
+            return Optional.of(
+                    partition.isEmpty() ? new Reason.NoLongerFits() : new Reason.PartitionDown(demand.partition()));
+        }
+        int throttle = job.array() == null ? 0 : job.array().throttle();
+        if (throttle > 0 && runningTasks.getOrDefault(job.family(), 0) >= throttle) {
+            return Optional.of(new Reason.Throttled(throttle));
+        }
+        String name = demand.placement().reservation();
+        if (name != null) {
+            Optional<Reservation> reservation = upkeep.reservation(name).filter(own -> now.isBefore(own.end()));
+            if (reservation.isEmpty() || !reservation.get().isActive(now)) {
+                return Optional.of(
+                        reservation.isEmpty()
+                                ? new Reason.ReservationGone(name)
+                                : new Reason.AwaitsReservation(
+                                        name, reservation.get().start()));
+            }
+        }
+        return caps.brokenBy(job.origin().user(), demand).map(cap -> cap);
+    }
+
+    private Candidates candidates(Job job, Demand demand) {
+        List<Node> nodes = partitionNodes.computeIfAbsent(
+                demand.partition(), name -> site.nodesOf(site.partition(name).orElseThrow()));
+        effort += nodes.size();
+        return Candidates.of(job, demand, nodes, upkeep, now);
+    }
+
+    private Optional<Allocation> placeNow(Demand demand, List<Node> nodes) {
+        Instant until = demand.timeLimit().after(now);
+        return Placer.place(
+                demand,
+                nodes.stream()
+                        .map(node -> floor.unclaimed(floor.free(node), until))
+                        .toList());
+    }
+
+    /** Nobody is preempted for a job that can start elsewhere. */
+    private boolean fitsALaterPartition(Turn turn) {
+        return turn.job.demands().stream()
+                .skip(turn.choice + 1L)
+                .filter(demand -> barred(turn.job, demand).isEmpty())
+                .map(demand -> candidates(turn.job, demand))
+                .anyMatch(other -> placeNow(other.demand(), other.nodes()).isPresent());
+    }
+
+    private void claim(JobId job, Demand demand, List<Node> nodes) {
+        List<Tenant> tenants = floor.tenants(nodes).stream()
+                .sorted(Comparator.comparing(Tenant::until).thenComparing(Tenant::job))
                 .toList();
-        Optional<Allocation> allocation = Placer.place(demand, open);
-        if (allocation.isPresent()) {
-            starts.add(new Plan.Start(job.id(), allocation.get()));
-            for (Share share : allocation.get().shares()) {
-                vacancies.put(share.node(), vacancyOf(share.node()).minus(List.of(share)));
-            }
-        } else if (Placer.fitsWhenIdle(demand, nodes)) {
-            holdups.add(new Holdup(job.id(), demand.partition(), reason(demand, all)));
-            closedPartitions.add(demand.partition());
-            nodes.forEach(node -> nodesKeptFor.putIfAbsent(node.name(), job.id()));
-        } else {
-            holdups.add(new Holdup(job.id(), demand.partition(), new Reason.NoLongerFits()));
+        Opening.first(
+                        demand,
+                        nodes,
+                        tenants,
+                        (node, gone) -> floor.freeWithout(node, tenant -> gone.contains(tenant.job())))
+                .ifPresent(opening -> {
+                    Instant soonest = opening.gone().isEmpty()
+                            ? now
+                            : opening.gone().getLast().until();
+                    boolean known = !soonest.equals(Instant.MAX);
+                    Set<String> chosen = Set.copyOf(opening.allocation().nodes());
+                    List<Vacancy> then = opening.vacancies().stream()
+                            .filter(vacancy -> chosen.contains(vacancy.node().name()))
+                            .map(vacancy -> known
+                                    ? floor.freeWithout(
+                                            vacancy.node(),
+                                            tenant -> !tenant.until().isAfter(soonest))
+                                    : vacancy)
+                            .map(vacancy -> vacancy.ordered(floor.free(vacancy.node()), !known))
+                            .toList();
+                    Allocation claimed = Placer.place(demand, then).orElse(opening.allocation());
+                    floor.claim(
+                            job,
+                            known ? soonest : now,
+                            claimed,
+                            known
+                                    ? then
+                                    : then.stream()
+                                            .map(vacancy -> floor.free(vacancy.node()))
+                                            .toList());
+                });
+    }
+
+    private void seat(Job job, Demand demand, Tenant tenant) {
+        floor.add(tenant);
+        caps.add(job.origin().user(), demand, tenant.allocation());
+        if (job.array() != null) {
+            runningTasks.merge(job.family(), 1, Integer::sum);
         }
     }
 
-    private Vacancy vacancyOf(String node) {
-        return requireNonNull(vacancies.get(node));
-    }
-
-    private Reason reason(Demand demand, List<Vacancy> nodes) {
-        for (Vacancy vacancy : nodes) {
-            JobId earlier = nodesKeptFor.get(vacancy.whole().name());
-            if (earlier != null) {
-                return new Reason.Behind(earlier);
-            }
-        }
-        return new Reason.Shortage(lacks(demand, nodes));
-    }
-
-    /** Empty when there is enough in all, but not together on the right nodes. */
-    private static List<Reason.Lack> lacks(Demand demand, List<Vacancy> nodes) {
-        String type = demand.resources().gpuType();
-        long gpus = nodes.stream()
-                .mapToLong(node -> node.devicesOfType(type).size())
-                .sum();
-        long cpus = nodes.stream().mapToLong(node -> node.free().cpuCount()).sum();
-        Memory memory = nodes.stream().map(node -> node.free().memory()).reduce(Memory.NONE, Memory::plus);
-        var lacks = new ArrayList<Reason.Lack>();
-        if (demand.leastGpus() > gpus) {
-            String noun = type == null ? "GPU" : type + " GPU";
-            lacks.add(new Reason.Lack(Text.count(demand.leastGpus(), noun), Long.toString(gpus)));
-        }
-        if (demand.leastCpus() > cpus) {
-            lacks.add(new Reason.Lack(Text.count(demand.leastCpus(), "CPU"), Long.toString(cpus)));
-        }
-        if (demand.leastMemory().exceeds(memory)) {
-            lacks.add(new Reason.Lack(demand.leastMemory() + " of memory", memory.toString()));
-        }
-        return lacks;
+    /** Always false, for {@link #take} to return. A job in several partitions keeps the reason from its first. */
+    private boolean waits(Turn turn, Reason reason) {
+        jobReasons.putIfAbsent(turn.job.id(), reason);
+        lineReasons.putIfAbsent(
+                turn.cursor.line, reason instanceof Reason.Shortage ? new Reason.Behind(turn.job.id()) : reason);
+        depth++;
+        return false;
     }
 }

@@ -44,6 +44,7 @@ public final class StepPlacer {
         if (cpuCount > cpus.size() || gpuCount > devices.size()) {
             return Optional.empty();
         }
-        return Optional.of(new Share(whole.node(), 1, cpus.subList(0, cpuCount), memory, devices.subList(0, gpuCount)));
+        return Optional.of(new Share(
+                whole.node(), 1, cpus.subList(0, cpuCount), memory, devices.subList(0, gpuCount), whole.shards()));
     }
 }

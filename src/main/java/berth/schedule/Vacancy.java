@@ -2,52 +2,119 @@ package berth.schedule;
 
 import berth.model.Core;
 import berth.model.Device;
+import berth.model.Gpus;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Share;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What is free on one node. */
-record Vacancy(Node whole, Node free) {
+/**
+ * What is free on one node. Cores and devices are in the order in which they should be taken.
+ *
+ * @param devices those that nobody holds any part of
+ * @param shardsHeld for each device that is being shared
+ */
+record Vacancy(
+        Node node,
+        List<Core> cores,
+        int cpuCount,
+        Memory memory,
+        List<Device> devices,
+        Map<Device, Integer> shardsHeld) {
     static Vacancy idle(Node node) {
-        return new Vacancy(node, node);
+        return new Vacancy(node, node.cores(), node.cpuCount(), node.memory(), node.devices(), Map.of());
     }
 
     Vacancy minus(List<Share> shares) {
+        if (shares.isEmpty()) {
+            return this;
+        }
         var heldCpus = new BitSet();
-        var heldDevices = new HashSet<String>();
-        Memory memory = free.memory();
+        var free = new ArrayList<>(devices);
+        var shared = new LinkedHashMap<>(shardsHeld);
+        Memory left = memory;
         for (Share share : shares) {
             share.cpus().forEach(heldCpus::set);
-            share.devices().forEach(device -> heldDevices.add(device.id()));
-            memory = memory.minus(share.memory());
-        }
-        var cores = new ArrayList<Core>();
-        for (Core core : free.cores()) {
-            if (!heldCpus.get(core.cpus().getFirst())) {
-                cores.add(core);
+            left = left.minus(share.memory());
+            for (Device held : share.devices()) {
+                Predicate<Device> same = device -> device.id().equals(held.id());
+                if (share.shards() == 0) {
+                    shared.keySet().removeIf(same);
+                } else {
+                    Stream.concat(free.stream(), shared.keySet().stream())
+                            .filter(same)
+                            .findFirst()
+                            .ifPresent(device -> shared.merge(device, share.shards(), Integer::sum));
+                }
+                free.removeIf(same);
             }
         }
-        List<Device> devices = free.devices().stream()
-                .filter(device -> !heldDevices.contains(device.id()))
-                .toList();
-        return new Vacancy(whole, new Node(free.name(), cores, memory, devices));
+        var freeCores = new ArrayList<Core>(cores.size());
+        for (Core core : cores) {
+            if (!heldCpus.get(core.cpus().getFirst())) {
+                freeCores.add(core);
+            }
+        }
+        return new Vacancy(node, freeCores, Core.cpuCount(freeCores), left, free, shared);
+    }
+
+    Vacancy withMemory(Memory other) {
+        return new Vacancy(node, cores, cpuCount, other, devices, shardsHeld);
+    }
+
+    /** The same, with what is also free in {@code other} to be taken first, or else last. */
+    Vacancy ordered(Vacancy other, boolean first) {
+        Set<Core> otherCores = Set.copyOf(other.cores);
+        return new Vacancy(
+                node,
+                cores.stream()
+                        .sorted(Comparator.comparing(core -> otherCores.contains(core) != first))
+                        .toList(),
+                cpuCount,
+                memory,
+                devices.stream()
+                        .sorted(Comparator.comparing(device -> other.devices.contains(device) != first))
+                        .toList(),
+                shardsHeld);
+    }
+
+    boolean isIdle() {
+        return cores.size() == node.cores().size()
+                && devices.size() == node.devices().size();
     }
 
     List<Device> devicesOfType(@Nullable String type) {
-        return free.devices().stream().filter(device -> device.isOfType(type)).toList();
+        return type == null
+                ? devices
+                : devices.stream().filter(device -> device.isOfType(type)).toList();
     }
 
-    /** The CPUs of the first free cores that have this many between them. */
-    List<Integer> firstCpus(long count) {
+    /** The least shared device that has this many shards left, so that sharers spread evenly. */
+    Optional<Device> deviceFor(Gpus shards) {
+        ToIntFunction<Device> held = device -> shardsHeld.getOrDefault(device, 0);
+        return Stream.concat(devices.stream(), shardsHeld.keySet().stream())
+                .filter(device -> device.isOfType(shards.type())
+                        && held.applyAsInt(device) + shards.count() <= node.shardsPerGpu())
+                .min(Comparator.comparingInt(held).thenComparingInt(Device::index));
+    }
+
+    /** The CPUs of the first free cores that have this many between them, or else of this many cores. */
+    List<Integer> firstCpus(long count, boolean countsCores) {
         var cpus = new ArrayList<Integer>();
-        for (int i = 0; cpus.size() < count; i++) {
-            cpus.addAll(free.cores().get(i).cpus());
+        for (int taken = 0; (countsCores ? taken : cpus.size()) < count; taken++) {
+            cpus.addAll(cores.get(taken).cpus());
         }
         Collections.sort(cpus);
         return cpus;

@@ -1,7 +1,10 @@
 package berth.service;
 
 import berth.engine.Progress;
+import berth.model.Control;
 import berth.model.JobId;
+import berth.model.JobRef;
+import berth.model.Rejection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,13 +13,15 @@ final class Calls {
     enum Method {
         SNAPSHOT,
         SUBMIT,
-        CANCEL,
+        CONTROL,
         PROGRESS,
         STATUS,
         STOP
     }
 
-    record Cancel(List<JobId> jobs) {}
+    record Order(List<JobRef> jobs, Control control) {}
+
+    record Rejections(List<Rejection> all) {}
 
     record Watch(JobId job, @Nullable Progress seen) {}
 

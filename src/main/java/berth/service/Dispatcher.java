@@ -77,9 +77,9 @@ final class Dispatcher {
         return switch (method) {
             case SNAPSHOT -> engine.snapshot(Json.read(argument, JobFilter.class));
             case SUBMIT -> engine.submit(Json.read(argument, Submission.class));
-            case CANCEL -> {
-                engine.cancel(Json.read(argument, Calls.Cancel.class).jobs());
-                yield true;
+            case CONTROL -> {
+                Calls.Order order = Json.read(argument, Calls.Order.class);
+                yield new Calls.Rejections(engine.control(order.jobs(), order.control()));
             }
             case PROGRESS -> {
                 Calls.Watch watch = Json.read(argument, Calls.Watch.class);

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import berth.embedded.EmbeddedEngine;
 import berth.embedded.Setting;
+import berth.embedded.SiteSource;
 import berth.engine.Futures;
 import berth.model.Problem;
+import berth.model.Site;
 import berth.model.Text;
 import berth.model.User;
 import berth.os.Disk;
@@ -66,7 +68,20 @@ public final class Service {
         LoadedSite loaded = Futures.join(loading);
         var warnings = new ServiceWarnings(target, release, user, loaded);
         var setting = new Setting(
-                loaded.site(),
+                new SiteSource() {
+                    private volatile Site site = loaded.site();
+
+                    @Override
+                    public Site current() {
+                        return site;
+                    }
+
+                    @Override
+                    public Site reload() {
+                        site = target.loadSite(release);
+                        return site;
+                    }
+                },
                 target.name(),
                 folder,
                 target.socket(),

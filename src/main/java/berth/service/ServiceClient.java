@@ -8,8 +8,11 @@ import berth.engine.Receipt;
 import berth.engine.Snapshot;
 import berth.engine.Submission;
 import berth.model.Caller;
+import berth.model.Control;
 import berth.model.JobId;
+import berth.model.JobRef;
 import berth.model.Problem;
+import berth.model.Rejection;
 import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Frame;
@@ -58,8 +61,9 @@ public final class ServiceClient implements Engine {
     }
 
     @Override
-    public void cancel(List<JobId> jobs) {
-        call(Calls.Method.CANCEL, new Calls.Cancel(jobs), Boolean.class);
+    public List<Rejection> control(List<JobRef> jobs, Control control) {
+        return call(Calls.Method.CONTROL, new Calls.Order(jobs, control), Calls.Rejections.class)
+                .all();
     }
 
     @Override

@@ -3,8 +3,8 @@ package berth.site;
 import berth.model.Device;
 import berth.model.Node;
 import berth.model.Partition;
+import berth.model.Policy;
 import berth.model.Site;
-import berth.model.TimeLimit;
 import berth.os.Machine;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ public record LocalSettings(Duration killWait, String nvmlLibrary) {
 
     /** The site whose one node is this machine. */
     public Site site(Machine machine, List<Device> devices, List<String> notes) {
-        var node = new Node(machine.hostName(), machine.cores(), machine.memory(), devices);
+        var node = Node.of(machine.hostName(), machine.cores(), machine.memory(), devices);
         return new Site(
                 "local",
                 false,
@@ -33,11 +33,12 @@ public record LocalSettings(Duration killWait, String nvmlLibrary) {
                 List.of(onlyPartition(List.of(node.name()))),
                 node.memory().dividedBy(node.cpuCount()),
                 killWait,
+                Policy.DEFAULT,
                 notes);
     }
 
     static Partition onlyPartition(List<String> nodes) {
-        return new Partition("main", nodes, true, TimeLimit.UNLIMITED, TimeLimit.UNLIMITED);
+        return Partition.of("main", nodes, true);
     }
 
     static Duration killWait(Section top) {

@@ -5,6 +5,7 @@ import berth.model.Device;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Partition;
+import berth.model.Policy;
 import berth.model.Problem;
 import berth.model.Site;
 import berth.model.TimeLimit;
@@ -45,6 +46,7 @@ public final class SiteFile {
                 partitions(top, List.copyOf(nodes.keySet())),
                 memory(top, "default_memory_per_cpu").orElse(DEFAULT_MEMORY_PER_CPU),
                 LocalSettings.killWait(top),
+                Policy.DEFAULT,
                 List.of());
     }
 
@@ -60,9 +62,9 @@ public final class SiteFile {
                 .orElse(null);
         for (String name : hosts(section, "names").orElseThrow(() -> section.missing("names"))) {
             List<Device> devices = IntStream.range(0, gpus)
-                    .mapToObj(index -> new Device("simulated-" + name + "-" + index, index, type))
+                    .mapToObj(index -> new Device("simulated-" + name + "-" + index, index, type, Device.Maker.NVIDIA))
                     .toList();
-            if (nodes.put(name, new Node(name, cores, memory, devices)) != null) {
+            if (nodes.put(name, Node.of(name, cores, memory, devices)) != null) {
                 throw section.problem("names", "repeats the node " + name);
             }
             if (nodes.size() > HostList.MOST_NAMES) {
@@ -107,7 +109,7 @@ public final class SiteFile {
             throw section.problem("default_time", "is longer than max_time");
         }
         String name = name(section, "name").orElseThrow(() -> section.missing("name"));
-        return new Partition(name, nodes, isDefault, maxTime, defaultTime);
+        return Partition.of(name, nodes, isDefault).withMaxTime(maxTime).withDefaultTime(defaultTime);
     }
 
     private static Optional<String> name(Section section, String key) {

@@ -123,16 +123,21 @@ public final class JobOptions {
             String folder,
             @Nullable String command,
             Request.@Nullable Streams streams) {
-        return new Request(
-                options.value("job-name").orElse(defaultName),
-                options.value("comment").orElse(null),
-                options.value("partition").filter(name -> !name.isEmpty()).orElse(null),
-                timeLimit(options).orElse(null),
-                resources,
-                folder,
-                command,
-                streams,
-                options.lastOf("requeue", "no-requeue").orElse("requeue").equals("requeue"));
+        return Request.of(
+                        streams == null ? Request.Kind.SRUN : Request.Kind.SBATCH,
+                        options.value("job-name").orElse(defaultName),
+                        folder)
+                .with()
+                .comment(options.value("comment").orElse(null))
+                .partitions(options.list("partition"))
+                .timeLimit(timeLimit(options).orElse(null))
+                .resources(resources)
+                .command(command)
+                .streams(streams)
+                .requeue(options.lastOf("requeue", "no-requeue")
+                        .orElse("requeue")
+                        .equals("requeue"))
+                .build();
     }
 
     public static Request.Streams streams(Arguments options) {
@@ -140,7 +145,8 @@ public final class JobOptions {
         return new Request.Streams(
                 stream(options, "input").orElse("/dev/null"),
                 output,
-                stream(options, "error").orElse(output));
+                stream(options, "error").orElse(output),
+                false);
     }
 
     private static Optional<String> stream(Arguments options, String name) {

@@ -1,22 +1,26 @@
 package berth.slurm;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Allocation;
+import berth.model.ArrayPart;
+import berth.model.Cap;
+import berth.model.Dependencies;
 import berth.model.Gpus;
 import berth.model.Job;
 import berth.model.JobState;
 import berth.model.Memory;
 import berth.model.Outcome;
+import berth.model.Queueing;
 import berth.model.Reason;
 import berth.model.Resources;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A job's facts in Slurm's words, wherever more than one command shows them. */
 public final class JobText {
-    public static final String QOS = "normal";
 
     private JobText() {}
 
@@ -30,6 +34,10 @@ public final class JobText {
             case CANCELLED -> "CA";
             case TIMEOUT -> "TO";
             case NODE_FAIL -> "NF";
+            case PREEMPTED -> "PR";
+            case DEADLINE -> "DL";
+            case OUT_OF_MEMORY -> "OOM";
+            case REQUEUED -> "RQ";
         };
     }
 
@@ -42,18 +50,72 @@ public final class JobText {
 
     public static String reason(Job job, Optional<Reason> waiting) {
         if (waiting.isPresent()) {
-            return switch (waiting.get()) {
-                case Reason.Shortage _ -> "Resources";
-                case Reason.Behind _ -> "Priority";
-                case Reason.NoLongerFits _ -> "ReqNodeNotAvail";
-            };
+            return reason(waiting.get());
         }
         return switch (job.state()) {
             case FAILED -> job.outcome().orElseThrow().exitCode() == 0 ? "JobLaunchFailure" : "NonZeroExitCode";
             case TIMEOUT -> "TimeLimit";
             case NODE_FAIL -> "NodeDown";
-            case PENDING, RUNNING, COMPLETING, COMPLETED, CANCELLED -> "None";
+            case DEADLINE -> "DeadLine";
+            case OUT_OF_MEMORY -> "OutOfMemory";
+            case PENDING, RUNNING, COMPLETING, COMPLETED, CANCELLED, PREEMPTED, REQUEUED -> "None";
         };
+    }
+
+    public static String reason(Reason reason) {
+        return switch (reason) {
+            case Reason.Shortage _ -> "Resources";
+            case Reason.Behind _ -> "Priority";
+            case Reason.NoLongerFits _ -> "ReqNodeNotAvail";
+            case Reason.Held(Queueing.Hold hold) ->
+                switch (hold) {
+                    case BY_ADMINISTRATOR -> "JobHeldAdmin";
+                    case ON_REQUEUE -> "job requeued in held state";
+                    case BY_USER, NONE -> "JobHeldUser";
+                };
+            case Reason.NotBefore _ -> "BeginTime";
+            case Reason.Dependent(Dependencies dependencies) ->
+                dependencies.canNeverBeMet() ? "DependencyNeverSatisfied" : "Dependency";
+            case Reason.Throttled _ -> "JobArrayTaskLimit";
+            case Reason.Capped capped -> limit(capped);
+            case Reason.PartitionDown _ -> "PartitionDown";
+            case Reason.NodesDrained(List<String> nodes) -> "ReqNodeNotAvail, UnavailableNodes:" + HostList.fold(nodes);
+            case Reason.NodesReserved _ -> "ReqNodeNotAvail, May be reserved for other job";
+            case Reason.AwaitsReservation _ -> "Reservation";
+            case Reason.ReservationGone _ -> "ReservationDeleted";
+            case Reason.Reported(String word) -> word;
+        };
+    }
+
+    /** Slurm's names for these follow no one pattern. */
+    private static String limit(Reason.Capped capped) {
+        String measure = switch (capped.measure()) {
+            case JOBS -> "Jobs";
+            case CPUS -> "Cpu";
+            case GPUS -> "GRES";
+            case NODES -> "Node";
+            case MEMORY -> "Memory";
+        };
+        String ending = capped.measure() == Cap.Measure.GPUS || capped.measure() == Cap.Measure.MEMORY ? "" : "Limit";
+        String ofGroup = capped.measure() == Cap.Measure.MEMORY ? "MemLimit" : measure + ending;
+        return switch (capped.scope()) {
+            case JOB_IN_QOS -> "QOSMax" + measure + "PerJob" + ending;
+            case USER_IN_QOS -> "QOSMax" + measure + "PerUser" + ending;
+            case QOS -> "QOSGrp" + ofGroup;
+            case ACCOUNT -> "AssocGrp" + ofGroup;
+        };
+    }
+
+    /** "12", "12_3", or for tasks that wait together "12_[3-9%2]". */
+    public static String id(Job job) {
+        ArrayPart array = job.array();
+        if (array == null) {
+            return job.id().toString();
+        }
+        return array.id()
+                + (array.single()
+                        ? "_" + array.indices()
+                        : "_[" + array.indices() + (array.throttle() > 0 ? "%" + array.throttle() : "") + "]");
     }
 
     /** "CODE:SIGNAL". Slurm reports a failure to open a job's files as signal 53. */
@@ -71,9 +133,7 @@ public final class JobText {
 
     /** These four give what the job has, or else the least that it will get. */
     public static int nodeCount(Job job) {
-        return job.allocation()
-                .map(held -> held.shares().size())
-                .orElseGet(job.demand().resources()::leastNodes);
+        return job.allocation().map(held -> held.shares().size()).orElseGet(job.demand()::leastNodes);
     }
 
     public static long cpuCount(Job job) {
@@ -91,7 +151,9 @@ public final class JobText {
     /** What was asked for each node, or for each CPU. */
     public static Memory minMemory(Job job) {
         Resources resources = job.demand().resources();
-        return resources.memoryPerNode() != null ? resources.memoryPerNode() : requireNonNull(resources.memoryPerCpu());
+        return resources.memoryPerNode() != null
+                ? resources.memoryPerNode()
+                : requireNonNullElse(resources.memoryPerCpu(), Memory.NONE);
     }
 
     public static String gres(Gpus gpus) {
@@ -108,10 +170,5 @@ public final class JobText {
     /** A job that was cancelled while it waited starts as it ends. */
     public static Optional<Instant> start(Job job) {
         return Optional.ofNullable(job.run() == null ? job.ended() : job.run().started());
-    }
-
-    /** Slurm counts down from here when it has no other rule than first come, first served. */
-    public static long priority(Job job) {
-        return 4_294_901_760L - job.id().number();
     }
 }

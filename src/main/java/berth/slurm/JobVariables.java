@@ -72,7 +72,7 @@ public final class JobVariables {
         set("JOBID", job.id());
         variables.put("SLURM_JOB_NAME", job.request().name());
         set("JOB_PARTITION", job.demand().partition());
-        set("JOB_QOS", JobText.QOS);
+        set("JOB_QOS", job.demand().qos());
         set("JOB_USER", user.name());
         set("JOB_UID", user.uid());
         set("JOB_GID", user.gid());

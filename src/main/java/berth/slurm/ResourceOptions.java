@@ -38,18 +38,21 @@ public final class ResourceOptions {
         Memory perCpu = options.value("mem-per-cpu", text -> Sizes.parse("--mem-per-cpu", text))
                 .orElse(null);
         boolean wholeNodes = Memory.NONE.equals(perCpu);
-        var resources = new Resources(
-                nodes,
-                tasks,
-                count(options, "ntasks-per-node"),
-                count(options, "cpus-per-task"),
-                wholeNodes ? Memory.NONE : perNode,
-                wholeNodes ? null : perCpu,
-                gpusPerNode(options).filter(gpus -> gpus.count() > 0).orElse(null),
-                options.value("gpus", ResourceOptions::gpus)
+        var resources = Resources.UNSAID
+                .with()
+                .nodes(nodes)
+                .tasks(tasks)
+                .tasksPerNode(count(options, "ntasks-per-node"))
+                .cpusPerTask(count(options, "cpus-per-task"))
+                .memoryPerNode(wholeNodes ? Memory.NONE : perNode)
+                .memoryPerCpu(wholeNodes ? null : perCpu)
+                .gpusPerNode(
+                        gpusPerNode(options).filter(gpus -> gpus.count() > 0).orElse(null))
+                .gpusInAll(options.value("gpus", ResourceOptions::gpus)
                         .filter(gpus -> gpus.count() > 0)
-                        .orElse(null),
-                options.lastOf("gres", "gpus-per-node").equals(Optional.of("gres")));
+                        .orElse(null))
+                .byGres(options.lastOf("gres", "gpus-per-node").equals(Optional.of("gres")))
+                .build();
         checkAgreement(resources.gpusPerNode(), resources.gpusInAll());
         return resources;
     }

@@ -25,20 +25,22 @@ class NvidiaTest {
     void gpusAreNumberedInBusOrder() {
         assertThat(discover(""))
                 .isEqualTo(new Inventory(
-                        List.of(new Device("GPU-aaaa", 0, "a100_sxm4_40gb"), new Device("GPU-bbbb", 1, "a10")),
+                        List.of(
+                                new Device("GPU-aaaa", 0, "a100_sxm4_40gb", Device.Maker.NVIDIA),
+                                new Device("GPU-bbbb", 1, "a10", Device.Maker.NVIDIA)),
                         List.of()));
     }
 
     @Test
     void aGpuThatMayNotBeOpenedTakesNoNumber() {
         assertThat(discover("-DSECOND_STATUS=NVML_ERROR_NO_PERMISSION").devices())
-                .containsExactly(new Device("GPU-bbbb", 0, "a10"));
+                .containsExactly(new Device("GPU-bbbb", 0, "a10", Device.Maker.NVIDIA));
     }
 
     @Test
     void aGpuSplitByMigIsLeftOutButKeepsItsNumber() {
         Inventory found = discover("-DSECOND_MIG=NVML_DEVICE_MIG_ENABLE");
-        assertThat(found.devices()).containsExactly(new Device("GPU-bbbb", 1, "a10"));
+        assertThat(found.devices()).containsExactly(new Device("GPU-bbbb", 1, "a10", Device.Maker.NVIDIA));
         assertThat(found.notes()).singleElement().asString().contains("GPU 0", "MIG");
     }
 

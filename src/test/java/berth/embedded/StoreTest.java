@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,13 +32,15 @@ class StoreTest {
             Files.readAllLines(Path.of("src/test/resources/jobs-version-1.sql")).forEach(database::update);
         }
         try (var store = new Store(file())) {
-            List<Job> jobs = store.jobs(new JobFilter(Set.of(), Instant.EPOCH));
+            List<Job> jobs = Stream.concat(
+                            store.ended(new JobFilter(Set.of(), Instant.EPOCH)).stream(), store.unfinished().stream())
+                    .toList();
             assertThat(jobs)
                     .extracting(Job::state)
                     .containsExactly(JobState.FAILED, JobState.COMPLETING, JobState.PENDING);
             Job waiting = jobs.getLast();
             Program program =
-                    store.program(waiting.id(), waiting.origin().key()).get();
+                    store.program(waiting, waiting.origin().key()).orElseThrow().get();
             assertThat(program.environment()).containsEntry("ODD", "\uDCFF");
 
             // Written again, each row must still say all that it said, so no field has been renamed or dropped.

@@ -2,7 +2,6 @@ package berth.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.model.Holdup;
 import berth.model.JobId;
 import berth.model.Reason;
 import berth.model.Text;
@@ -16,8 +15,7 @@ class JsonTest {
                 new Reason.Behind(new JobId(3)),
                 new Reason.NoLongerFits(),
                 new Reason.Shortage(List.of(new Reason.Lack("2 GPUs", "1"))))) {
-            var holdup = new Holdup(new JobId(4), "main", reason);
-            assertThat(Json.read(Json.write(holdup), Holdup.class)).isEqualTo(holdup);
+            assertThat(Json.read(Json.write(reason), Reason.class)).isEqualTo(reason);
         }
     }
 

@@ -35,7 +35,9 @@ class SiteFileTest {
                 .allMatch(node -> node.describe().equals("32 CPUs, 256G of memory and 4 GPUs (a100)"));
         var twoHours = new TimeLimit(120);
         assertThat(site.defaultPartition())
-                .isEqualTo(new Partition("short", List.of("gpu01", "gpu02"), true, twoHours, twoHours));
+                .isEqualTo(Partition.of("short", List.of("gpu01", "gpu02"), true)
+                        .withMaxTime(twoHours)
+                        .withDefaultTime(twoHours));
     }
 
     @ParameterizedTest

@@ -58,7 +58,7 @@ public record Nvidia(String library) implements Vendor {
                 notes.add("GPU %d (%s) is left out: it is split by MIG, which this version cannot schedule"
                         .formatted(index, gpu.name));
             } else {
-                devices.add(new Device(gpu.uuid, index, type(gpu.name)));
+                devices.add(new Device(gpu.uuid, index, type(gpu.name), Device.Maker.NVIDIA));
             }
         }
         return new Inventory(devices, notes);

@@ -1,0 +1,204 @@
+package berth.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.model.ArrayPart;
+import berth.model.Dependencies;
+import berth.model.Job;
+import berth.model.JobId;
+import berth.model.JobRef;
+import berth.model.JobState;
+import berth.model.Mail;
+import berth.model.Outcome;
+import berth.model.Request;
+import berth.schedule.Controller;
+import berth.schedule.Journal;
+import berth.slurm.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which mail a turn calls for. Mail is sent after the commit, so a crash can lose one but never repeat it. */
+final class Mailer {
+    private static final Map<Mail.Event, Integer> PERCENTAGES =
+            Map.of(Mail.Event.TIME_LIMIT_50, 50, Mail.Event.TIME_LIMIT_80, 80, Mail.Event.TIME_LIMIT_90, 90);
+
+    private final MailProgram program;
+    private final Controller controller;
+    private final Journal journal;
+
+    /** The running jobs that want to hear how much of their time has gone. */
+    private final Map<JobId, Job> timed = new HashMap<>();
+
+    private Instant checked;
+
+    Mailer(Setting setting, Controller controller, Journal journal, Instant now) {
+        this.program = new MailProgram(setting);
+        this.controller = controller;
+        this.journal = journal;
+        this.checked = now;
+        controller.holding().forEach(this::track);
+    }
+
+    /** A warning, if the mail that a request asks for cannot be sent. Any thread may call it. */
+    Optional<String> check(Request request) {
+        return Optional.ofNullable(request.mail())
+                .filter(mail -> !mail.events().isEmpty())
+                .flatMap(program::check);
+    }
+
+    Optional<Instant> nextAlarm() {
+        return timed.values().stream()
+                .flatMap(job -> milestones(job).keySet().stream())
+                .filter(checked::isBefore)
+                .min(Comparator.naturalOrder());
+    }
+
+    void act(JobTable.Turn turn, Instant now) {
+        turn.retired().stream()
+                .filter(run -> wants(run, Mail.Event.REQUEUE))
+                .forEach(run -> program.send(
+                        run, "Requeued", subject(run) + " Requeued, Run time " + Times.full(run.elapsed(now))));
+        var summarised = new HashSet<JobId>();
+        for (JobTable.Change change : turn.changes()) {
+            if (change.after().request().mail() != null) {
+                track(change.after());
+                tell(change.before(), change.after(), summarised, now);
+            }
+        }
+        timed.values()
+                .forEach(job -> milestones(job).forEach((at, percent) -> {
+                    if (at.isAfter(checked) && !at.isAfter(now)) {
+                        String news = "Reached " + percent + "% of time limit";
+                        program.send(
+                                job, news, subject(job) + " " + news + ", Run time " + Times.full(job.elapsed(now)));
+                    }
+                }));
+        checked = now;
+    }
+
+    private void tell(@Nullable Job before, Job job, Set<JobId> summarised, Instant now) {
+        if (isDoomed(job) && (before == null || !isDoomed(before)) && wants(job, Mail.Event.INVALID_DEPEND)) {
+            program.send(job, "Invalid dependency", subject(job) + " Invalid dependency");
+        }
+        boolean began = job.state() == JobState.RUNNING
+                && (before == null || before.run() == null || before.restarts() < job.restarts());
+        boolean asAWhole = job.array() != null && !wants(job, Mail.Event.ARRAY_TASKS);
+        if (began && wants(job, Mail.Event.BEGIN)) {
+            if (!asAWhole) {
+                program.send(
+                        job,
+                        "Began",
+                        subject(job) + " Began, Queued time " + Times.full(Duration.between(job.submitted(), now)));
+            } else if (job.restarts() == 0 && isFirstToRun(job)) {
+                program.send(job, "Began", summary(job) + " Began");
+            }
+        }
+        if (job.state().isFinal() && !asAWhole) {
+            tellEnd(job, now);
+        } else if (job.state().isFinal()
+                && controller.family(job.family()).findAny().isEmpty()
+                && summarised.add(job.family())) {
+            tellEndOfArray(job);
+        }
+    }
+
+    private void tellEnd(Job job, Instant now) {
+        boolean failed = job.state() != JobState.COMPLETED && job.state() != JobState.CANCELLED;
+        String news = job.state() == JobState.TIMEOUT && wants(job, Mail.Event.TIME_LIMIT)
+                ? "Reached time limit"
+                : failed && wants(job, Mail.Event.FAIL) ? "Failed" : wants(job, Mail.Event.END) ? "Ended" : null;
+        if (news != null) {
+            program.send(
+                    job,
+                    news,
+                    "%s %s, Run time %s, %s, ExitCode %d"
+                            .formatted(subject(job), news, Times.full(job.elapsed(now)), job.state(), exitCode(job)));
+        }
+    }
+
+    private void tellEndOfArray(Job last) {
+        List<Job> tasks = journal.ended(last.family());
+        Set<JobState> states = tasks.stream().map(Job::state).collect(Collectors.toSet());
+        boolean failed = !Set.of(JobState.COMPLETED, JobState.CANCELLED).containsAll(states);
+        String news = failed && wants(last, Mail.Event.FAIL) ? "Failed" : wants(last, Mail.Event.END) ? "Ended" : null;
+        if (news != null) {
+            var codes = tasks.stream().mapToInt(Mailer::exitCode).summaryStatistics();
+            program.send(
+                    last,
+                    news,
+                    "%s %s, %s, ExitCode [%d-%d]"
+                            .formatted(
+                                    summary(last),
+                                    news,
+                                    states.size() == 1 ? last.state() : "Mixed",
+                                    codes.getMin(),
+                                    codes.getMax()));
+        }
+    }
+
+    private static boolean isFirstToRun(Job task) {
+        ArrayPart array = requireNonNull(task.array());
+        return array.indices().first() == array.whole().min();
+    }
+
+    private void track(Job job) {
+        if (job.state() == JobState.RUNNING && !milestones(job).isEmpty()) {
+            timed.put(job.id(), job);
+        } else {
+            timed.remove(job.id());
+        }
+    }
+
+    private static Map<Instant, Integer> milestones(Job job) {
+        var milestones = new TreeMap<Instant, Integer>();
+        job.demand()
+                .timeLimit()
+                .duration()
+                .ifPresent(limit -> PERCENTAGES.forEach((event, percent) -> {
+                    if (wants(job, event)) {
+                        milestones.put(
+                                requireNonNull(job.run())
+                                        .started()
+                                        .plus(limit.multipliedBy(percent).dividedBy(100)),
+                                percent);
+                    }
+                }));
+        return milestones;
+    }
+
+    private static boolean isDoomed(Job job) {
+        Dependencies dependencies = job.request().queueing().dependencies();
+        return dependencies != null && dependencies.canNeverBeMet();
+    }
+
+    private static boolean wants(Job job, Mail.Event event) {
+        return job.request().mail() != null && job.request().mail().events().contains(event);
+    }
+
+    private static int exitCode(Job job) {
+        return job.outcome().map(Outcome::exitCode).orElse(0);
+    }
+
+    /** Mail programs written for Slurm read these subjects. */
+    private static String subject(Job job) {
+        String id = job.array() == null
+                ? "Job_id=" + job.id()
+                : "Array Task Job_id=" + JobRef.exactly(job) + " (" + job.id() + ")";
+        return "Slurm " + id + " Name=" + job.request().name();
+    }
+
+    private static String summary(Job job) {
+        return "Slurm Array Summary Job_id=" + job.family() + "_* (" + job.family() + ") Name="
+                + job.request().name();
+    }
+}

@@ -1,0 +1,47 @@
+package berth.embedded;
+
+import static java.util.Objects.requireNonNullElse;
+
+import berth.model.Job;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Has the store forget scripts and environments once their jobs can no longer be requeued. */
+final class Sweeper {
+    private final Store store;
+    private Instant swept = Instant.EPOCH;
+    private Instant lastEnd;
+    private @Nullable Instant next;
+
+    /** An earlier service may have left some. */
+    Sweeper(Store store, Instant now) {
+        this.store = store;
+        this.lastEnd = now;
+        this.next = now.plus(Job.REMEMBERED);
+    }
+
+    Optional<Instant> next() {
+        return Optional.ofNullable(next);
+    }
+
+    void note(JobTable.Turn turn, Instant now) {
+        for (JobTable.Change change : turn.changes()) {
+            Instant ended = change.after().ended();
+            if (ended != null) {
+                swept = ended.isBefore(swept) ? ended : swept;
+                lastEnd = now;
+                next = requireNonNullElse(next, now.plus(Job.REMEMBERED));
+            }
+        }
+    }
+
+    void sweep(Instant now) {
+        if (next != null && !now.isBefore(next)) {
+            Instant until = now.minus(Job.REMEMBERED);
+            store.forgetPrograms(swept, until);
+            swept = until;
+            next = lastEnd.isAfter(until) ? now.plus(Job.REMEMBERED) : null;
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package berth.model;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who may use a site, and who goes first.
+ *
+ * @param accounts empty if any name will do; a job that names none gets the first that admits its user
+ * @param qos never empty; the first is the default where no account says otherwise
+ * @param weights null for the order of submission
+ * @param maxArraySize one more than the highest index of an array
+ * @param mailProgram null for this machine's own
+ */
+@RecordBuilder
+public record Policy(
+        List<Account> accounts,
+        List<Qos> qos,
+        @Nullable Weights weights,
+        JobId firstJobId,
+        int maxArraySize,
+        @Nullable String mailProgram)
+        implements PolicyBuilder.With {
+    public static final Policy DEFAULT =
+            new Policy(List.of(), List.of(Qos.NORMAL), Weights.DEFAULT, new JobId(1), 1_000_001, null);
+
+    /**
+     * A job's priority is the sum of these, each times a factor from 0 to 1.
+     *
+     * @param maxAge the wait at which the age factor reaches 1
+     * @param halfLife of past use, in the fair share factor; zero for no decay
+     * @param gpuCost in fair share, a GPU counts as this many CPUs
+     */
+    @RecordBuilder
+    public record Weights(
+            int age, int fairShare, int partition, int qos, Duration maxAge, Duration halfLife, int gpuCost)
+            implements PolicyWeightsBuilder.With {
+        public static final Weights DEFAULT =
+                new Weights(1_000, 10_000, 0, 100_000, Duration.ofDays(7), Duration.ofDays(7), 16);
+    }
+
+    public Policy {
+        accounts = List.copyOf(accounts);
+        qos = List.copyOf(qos);
+        if (qos.isEmpty()) {
+            throw new IllegalArgumentException("a site has at least one QOS");
+        }
+    }
+
+    public Optional<Account> account(@Nullable String name) {
+        return accounts.stream().filter(each -> each.name().equals(name)).findFirst();
+    }
+
+    public Optional<Qos> qos(String name) {
+        return qos.stream().filter(each -> each.name().equals(name)).findFirst();
+    }
+}

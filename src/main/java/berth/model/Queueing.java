@@ -1,0 +1,33 @@
+package berth.model;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What decides when a job's turn comes.
+ *
+ * @param deadline it is dropped once it could no longer end by then
+ * @param dependencies those that are not yet met
+ * @param killOnInvalidDependency whether it is cancelled, and not left waiting, once they can never be
+ */
+@RecordBuilder
+public record Queueing(
+        @Nullable String account,
+        @Nullable String qos,
+        int nice,
+        Hold hold,
+        @Nullable Instant begin,
+        @Nullable Instant deadline,
+        @Nullable Dependencies dependencies,
+        boolean killOnInvalidDependency)
+        implements QueueingBuilder.With {
+    public static final Queueing PLAIN = new Queueing(null, null, 0, Hold.NONE, null, null, null, false);
+
+    public enum Hold {
+        NONE,
+        BY_USER,
+        BY_ADMINISTRATOR,
+        ON_REQUEUE
+    }
+}

@@ -1,0 +1,104 @@
+package berth.schedule;
+
+import static java.util.stream.Collectors.joining;
+
+import berth.model.Account;
+import berth.model.Partition;
+import berth.model.Policy;
+import berth.model.Qos;
+import berth.model.Queueing;
+import berth.model.Refusal;
+import berth.model.Reservation;
+import berth.model.Text;
+import berth.model.Upkeep;
+import berth.model.User;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Which account and QOS a user's request gets, and where it may go with them. */
+record Access(@Nullable String account, Qos qos) {
+    static Access of(Queueing asked, User user, Policy policy) {
+        Optional<Account> account = account(asked.account(), user, policy);
+        List<String> allowed = account.map(Account::qos)
+                .filter(names -> !names.isEmpty())
+                .orElseGet(() -> policy.qos().stream().map(Qos::name).toList());
+        String name = asked.qos() == null ? allowed.getFirst() : asked.qos();
+        Qos qos = allowed.stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst()
+                .flatMap(policy::qos)
+                .orElseThrow(() -> new Refusal(
+                        Refusal.Kind.QOS,
+                        "%s no QOS \"%s\"; leave --qos out, or choose from: %s%s"
+                                .formatted(
+                                        account.map(own -> "account " + own.name() + " has")
+                                                .orElse("this site has"),
+                                        Text.printable(name),
+                                        String.join(", ", allowed),
+                                        accountsWith(name, user, policy))));
+        return new Access(account.map(Account::name).orElse(asked.account()), qos);
+    }
+
+    void check(Partition partition) {
+        if (!partition.accounts().isEmpty()
+                && (account == null || !partition.accounts().contains(account))) {
+            throw new Refusal(
+                    Refusal.Kind.ACCOUNT,
+                    "partition %s is only for --account=%s"
+                            .formatted(partition.name(), String.join(" or ", partition.accounts())));
+        }
+        if (!partition.qos().isEmpty() && !partition.qos().contains(qos.name())) {
+            throw new Refusal(
+                    Refusal.Kind.QOS,
+                    "partition %s is only for --qos=%s"
+                            .formatted(partition.name(), String.join(" or ", partition.qos())));
+        }
+    }
+
+    Reservation reservation(String name, User user, Upkeep upkeep) {
+        Reservation reservation = upkeep.reservation(name)
+                .orElseThrow(() -> new Refusal(
+                        Refusal.Kind.RESERVATION,
+                        "there is no reservation \"" + Text.printable(name)
+                                + "\"; `scontrol show reservations` lists them"));
+        if (!reservation.admits(user, account)) {
+            throw new Refusal(
+                    Refusal.Kind.RESERVATION_ACCESS,
+                    "reservation " + Text.printable(name)
+                            + " is for other users or accounts; `scontrol show reservations` names them");
+        }
+        return reservation;
+    }
+
+    private static Optional<Account> account(@Nullable String name, User user, Policy policy) {
+        if (policy.accounts().isEmpty()) {
+            return Optional.empty();
+        }
+        List<Account> own = policy.accounts().stream()
+                .filter(account -> account.admits(user))
+                .toList();
+        if (own.isEmpty()) {
+            throw new Refusal(
+                    Refusal.Kind.ACCOUNT,
+                    "user " + Text.printable(user.name()) + " is in no account; add them to one in the site file");
+        }
+        return Optional.of(own.stream()
+                .filter(account -> name == null || account.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new Refusal(
+                        Refusal.Kind.ACCOUNT,
+                        "you have no account \"%s\"; leave --account out, or choose from: %s"
+                                .formatted(
+                                        Text.printable(String.valueOf(name)),
+                                        own.stream().map(Account::name).collect(joining(", "))))));
+    }
+
+    private static String accountsWith(String qos, User user, Policy policy) {
+        return policy.accounts().stream()
+                .filter(account -> account.admits(user) && account.qos().contains(qos))
+                .findFirst()
+                .map(account -> "\nit goes with --account=" + account.name())
+                .orElse("");
+    }
+}

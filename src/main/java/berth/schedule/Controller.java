@@ -1,0 +1,351 @@
+package berth.schedule;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import berth.model.ArrayPart;
+import berth.model.Control;
+import berth.model.Dependencies;
+import berth.model.Indices;
+import berth.model.Job;
+import berth.model.JobId;
+import berth.model.JobState;
+import berth.model.Ledger;
+import berth.model.Partition;
+import berth.model.Policy;
+import berth.model.Qos;
+import berth.model.Queueing;
+import berth.model.Reason;
+import berth.model.Refusal;
+import berth.model.Request;
+import berth.model.Site;
+import berth.model.Text;
+import berth.model.Upkeep;
+import berth.model.User;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The queue and all its rules, with no clock, disk or process: events come in with their time, and each change goes
+ * out to a {@link Journal}. The engine, the forecast and the tests all drive this one class. A method that throws a
+ * {@link Problem} has changed nothing.
+ */
+public final class Controller {
+    private static final int SIGTERM = 15;
+
+    private final Queue queue = new Queue();
+    private final Journal journal;
+    private final Dependents dependents;
+    private final Deque<Job> unannounced = new ArrayDeque<>();
+    private Site site;
+    private Upkeep upkeep;
+    private Ledger ledger;
+    private Plan plan = Plan.NONE;
+    private Instant planned = Instant.EPOCH;
+    private boolean needsPlan = true;
+    private boolean conditionsChanged;
+
+    public Controller(
+            Site site, Upkeep upkeep, Ledger ledger, Collection<Job> unfinished, Journal journal, Instant now) {
+        this.site = site;
+        this.upkeep = upkeep;
+        this.ledger = ledger;
+        this.journal = journal;
+        this.dependents = new Dependents(queue, journal);
+        unfinished.forEach(job -> queue.put(job, now));
+    }
+
+    public Site site() {
+        return site;
+    }
+
+    public Upkeep upkeep() {
+        return upkeep;
+    }
+
+    /** The use of the runs that are over. */
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    /** With the running jobs' use so far. */
+    public Ledger ledger(Instant now) {
+        return ledger.charged(queue.holding(), weights(), now);
+    }
+
+    /** An array's waiting tasks count once. */
+    public int size() {
+        return queue.size();
+    }
+
+    public Optional<Job> job(JobId id) {
+        return queue.get(id);
+    }
+
+    public Stream<Job> jobs() {
+        return queue.all();
+    }
+
+    /** The tasks of the array with this id that wait or run, or else the one job. */
+    public Stream<Job> family(JobId id) {
+        return queue.family(id);
+    }
+
+    public Collection<Job> holding() {
+        return queue.holding();
+    }
+
+    /** Empty for a job that does not wait, or has not been looked at yet. */
+    public Optional<Reason> reason(Job job, Instant now) {
+        if (job.state() != JobState.PENDING) {
+            return Optional.empty();
+        }
+        Line line = queue.lineOf(job);
+        return line == null
+                ? Gates.closed(job, now)
+                : Optional.ofNullable(plan.jobReasons()
+                        .getOrDefault(job.id(), plan.lineReasons().get(line)));
+    }
+
+    /** Refuses what {@link Admission} cannot know of, because it depends on the queue or the time. */
+    public void check(Job job, Instant now) {
+        User user = job.origin().user();
+        String qos = job.demand().qos();
+        site.policy()
+                .qos(qos)
+                .map(Qos::maxSubmittedPerUser)
+                .filter(most -> queue.count(user, qos) + job.count() > most)
+                .ifPresent(most -> {
+                    throw new Refusal(
+                            Refusal.Kind.LIMIT,
+                            "QOS %s allows each user %s in the queue, and you have %d"
+                                    .formatted(qos, Text.count(most, "job"), queue.count(user, qos)));
+                });
+        Instant begin = Collections.max(
+                List.of(now, requireNonNullElse(job.request().queueing().begin(), now)));
+        if (Gates.lastStart(job).filter(begin::isAfter).isPresent()) {
+            throw new Refusal(
+                    Refusal.Kind.DEADLINE, "the job cannot end by its deadline; move --deadline, or shorten --time");
+        }
+        Optional.ofNullable(job.request().queueing().dependencies())
+                .ifPresent(dependencies -> dependents.check(dependencies, null));
+    }
+
+    /** Takes a job that has passed {@link #check}. */
+    public void submit(Job job, Instant now) {
+        putAndSettle(job, now);
+    }
+
+    /** Takes a job's next value, and all that follows from it. */
+    public void put(Job job, Instant now) {
+        record(job, now);
+        while (!unannounced.isEmpty()) {
+            Job changed = unannounced.remove();
+            List<Job> news = changed.state().isFinal() ? List.of(changed) : List.of();
+            dependents.affectedBy(changed).forEach(id -> settle(id, news, now));
+        }
+    }
+
+    /** Sets the nodes' drains and reservations. Jobs on a node that is down are lost, and requeued if they may be. */
+    public void setUpkeep(Upkeep next, Instant now) {
+        upkeep = next;
+        needsPlan = true;
+        Set<String> down = next.drains().stream()
+                .filter(Upkeep.Drain::down)
+                .map(Upkeep.Drain::node)
+                .collect(Collectors.toSet());
+        for (Job job : List.copyOf(queue.holding())) {
+            if (job.state() == JobState.RUNNING
+                    && !Collections.disjoint(
+                            down, job.allocation().orElseThrow().nodes())) {
+                put(job.stopped(new Job.Fate(JobState.NODE_FAIL, job.mayBeRequeued())), now);
+            }
+        }
+    }
+
+    public void setSite(Site next) {
+        site = next;
+        needsPlan = true;
+    }
+
+    /** When {@link #advance} will next have something to do. */
+    public Optional<Instant> nextAlarm() {
+        Stream<Instant> edges =
+                upkeep.reservations().stream().map(each -> each.start().isAfter(planned) ? each.start() : each.end());
+        return Stream.concat(queue.nextAlarm().stream(), edges).min(Comparator.naturalOrder());
+    }
+
+    /** Does what the passing of time calls for. */
+    public void advance(Instant now) {
+        for (JobId id : queue.due(now)) {
+            queue.get(id).ifPresent(job -> put(afterAlarm(job, now), now));
+        }
+        if (nextAlarm().filter(at -> !at.isAfter(now)).isPresent()) {
+            setUpkeep(upkeep.unreserved(reservation -> !now.isBefore(reservation.end())), now);
+        }
+    }
+
+    public boolean needsPlan() {
+        return needsPlan;
+    }
+
+    /** Starts and preempts jobs. {@code boot} goes into each {@link Job.Run}. */
+    public void schedule(Instant now, String boot) {
+        plan = queue.lines().isEmpty() ? Plan.NONE : Scheduler.plan(site, upkeep, priorities(now), queue, now);
+        planned = now;
+        conditionsChanged = false;
+        for (Plan.Start start : plan.starts()) {
+            Job waiting = queue.get(start.job()).orElseThrow();
+            Job task = waiting.array() == null
+                    ? waiting
+                    : setApart(waiting, Indices.of(waiting.array().indices().first()), now);
+            put(task.started(new Job.Run(start.demand(), start.allocation(), now, boot, null)), now);
+        }
+        plan.preemptions().forEach(victim -> preempt(queue.get(victim).orElseThrow(), now));
+        needsPlan = plan.cutShort() || conditionsChanged;
+    }
+
+    Plan plan() {
+        return plan;
+    }
+
+    Priorities priorities(Instant now) {
+        return new Priorities(site, site.policy().weights() == null ? ledger : ledger(now), now);
+    }
+
+    Dependents dependents() {
+        return dependents;
+    }
+
+    Journal journal() {
+        return journal;
+    }
+
+    /** For a job whose conditions are new, and may be met already. */
+    void putAndSettle(Job job, Instant now) {
+        put(job, now);
+        Dependencies dependencies = job.request().queueing().dependencies();
+        if (dependencies != null) {
+            List<Job> counterparts = dependencies.conditions().stream()
+                    .filter(condition -> condition.type() == Dependencies.Type.AFTERCORR)
+                    .flatMap(condition -> dependents.ended(requireNonNull(condition.job())).stream())
+                    .toList();
+            settle(job.id(), counterparts, now);
+            queue.get(job.id()).ifPresent(settled -> put(settled, now));
+        }
+    }
+
+    /** Gives these of a waiting job's tasks as a job of their own, which the caller must put. The rest keep the id. */
+    Job setApart(Job job, Indices tasks, Instant now) {
+        ArrayPart array = requireNonNull(job.array());
+        Indices rest = array.indices().without(tasks);
+        if (rest.isEmpty()) {
+            return job.withArray(array.only(tasks));
+        }
+        record(job.withArray(array.withIndices(rest)), now);
+        return job.with().id(journal.nextId()).array(array.only(tasks)).build();
+    }
+
+    private void settle(JobId id, List<Job> news, Instant now) {
+        for (boolean completed : List.of(true, false)) {
+            List<Job> alike = news.stream()
+                    .filter(job -> (job.state() == JobState.COMPLETED) == completed)
+                    .toList();
+            queue.get(id)
+                    .ifPresent(job -> Dependents.counterparts(job, alike)
+                            .ifPresent(tasks -> record(settled(setApart(job, tasks, now), alike, now), now)));
+        }
+        queue.get(id).ifPresent(job -> {
+            Job settled = settled(job, List.of(), now);
+            if (!settled.equals(job)) {
+                record(settled, now);
+            }
+        });
+    }
+
+    private Job settled(Job job, List<Job> news, Instant now) {
+        Job settled = dependents.settle(job, news, now);
+        Queueing queueing = settled.request().queueing();
+        boolean doomed = queueing.killOnInvalidDependency()
+                && queueing.dependencies() != null
+                && queueing.dependencies().canNeverBeMet();
+        return doomed ? settled.cancelled(now) : settled;
+    }
+
+    private void record(Job job, Instant now) {
+        Job before = queue.get(job.id()).orElse(null);
+        Job after = job;
+        if (job.state().isFinal() && before != null && job.run() != null) {
+            ledger = ledger.charged(List.of(job), weights(), now);
+        }
+        if (job.state().isFinal() && job.runsAgain()) {
+            journal.retired(job);
+            after = job.requeued();
+        }
+        queue.put(after, now);
+        journal.changed(before, after);
+        needsPlan = true;
+        if (before != null && before.request().queueing().dependencies() != null) {
+            conditionsChanged = true;
+        }
+        if (before != null && !before.request().name().equals(after.request().name())) {
+            unannounced.add(before);
+        }
+        if (before == null ? after.state() != JobState.PENDING : before.state() != after.state()) {
+            unannounced.add(after);
+        }
+    }
+
+    private Job afterAlarm(Job job, Instant now) {
+        if (job.state() != JobState.PENDING) {
+            return job.state() == JobState.RUNNING ? evicted(job) : job;
+        }
+        return Gates.lastStart(job).filter(last -> !now.isBefore(last)).isPresent()
+                ? job.dropped(JobState.DEADLINE, now)
+                : settled(job, List.of(), now);
+    }
+
+    /** A victim with time to spare gets the signal that it asked for, or else TERM in its steps. */
+    private void preempt(Job job, Instant now) {
+        Duration grace = site.partition(job.demand().partition()).orElseThrow().grace();
+        Request.Warning warning = job.request().warning();
+        if (warning != null || !grace.isZero()) {
+            journal.signal(
+                    job,
+                    new Control.Signal(
+                            warning == null ? SIGTERM : warning.signal(),
+                            warning != null && warning.toBatchShell()
+                                    ? Control.Signal.Recipients.BATCH_SHELL
+                                    : Control.Signal.Recipients.STEPS));
+        }
+        Job warned = job.withRun(requireNonNull(job.run()).withEviction(now.plus(grace)))
+                .withFate(preemptedFate(job));
+        put(grace.isZero() ? evicted(warned) : warned, now);
+    }
+
+    private Job evicted(Job job) {
+        return job.stopped(preemptedFate(job));
+    }
+
+    private Job.Fate preemptedFate(Job job) {
+        boolean requeues = site.partition(job.demand().partition())
+                        .map(Partition::preemption)
+                        .orElse(null)
+                != Partition.Preemption.CANCEL;
+        return new Job.Fate(JobState.PREEMPTED, requeues && job.mayBeRequeued());
+    }
+
+    private Policy.Weights weights() {
+        return requireNonNullElse(site.policy().weights(), Policy.Weights.DEFAULT);
+    }
+}

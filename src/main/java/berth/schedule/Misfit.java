@@ -1,0 +1,108 @@
+package berth.schedule;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import berth.model.Demand;
+import berth.model.Memory;
+import berth.model.Node;
+import berth.model.Partition;
+import berth.model.Placement;
+import berth.model.Refusal;
+import berth.model.Resources;
+import berth.model.Site;
+import berth.model.Text;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Explains why a job can never fit a partition, and where it would. */
+record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
+    private static final int MOST_KINDS_OF_NODE_SHOWN = 5;
+
+    Refusal refusal() {
+        List<Node> nodes = site.nodesOf(partition);
+        var lines = new ArrayList<String>();
+        lines.add("the job needs " + needs() + ", which can never be met here");
+        Map<String, Long> kinds = nodes.stream()
+                .collect(Collectors.groupingBy(Node::describe, LinkedHashMap::new, Collectors.counting()));
+        kinds.entrySet().stream()
+                .limit(MOST_KINDS_OF_NODE_SHOWN)
+                .map(kind -> site.simulated()
+                        ? "partition %s has %s with %s"
+                                .formatted(
+                                        partition.name(), Text.count(kind.getValue(), "simulated node"), kind.getKey())
+                        : "this machine has " + kind.getKey())
+                .forEach(lines::add);
+        if (demand.leastGpus() > 0) {
+            lines.addAll(site.notes());
+        }
+        if (asked.shards() != null) {
+            lines.add("a job's shards are all on one GPU, which has "
+                    + nodes.stream().mapToInt(Node::shardsPerGpu).max().orElse(0) + " at most");
+        }
+        if (Placer.placeWhenIdle(demand.withPlacement(Placement.ANYWHERE), nodes)
+                .isPresent()) {
+            lines.add("it fits without " + narrowingOptions());
+        }
+        String others = site.partitions().stream()
+                .filter(other -> !other.equals(partition) && fits(other))
+                .map(other -> "--partition=" + other.name())
+                .collect(joining(" or "));
+        if (!others.isEmpty()) {
+            lines.add("it fits with " + others);
+        }
+        Memory least = requireNonNullElse(asked.memoryPerNode(), requireNonNullElse(asked.memoryPerCpu(), Memory.NONE));
+        boolean forMemory = nodes.stream().allMatch(node -> least.exceeds(node.memory()));
+        return new Refusal(forMemory ? Refusal.Kind.MEMORY : Refusal.Kind.RESOURCES, String.join("\n", lines));
+    }
+
+    private boolean fits(Partition other) {
+        return demand.placement().reservation() == null
+                && Placer.placeWhenIdle(
+                                demand,
+                                site.nodesOf(other).stream()
+                                        .filter(demand.placement()::allows)
+                                        .toList())
+                        .isPresent();
+    }
+
+    private String narrowingOptions() {
+        Placement placement = demand.placement();
+        var options = new LinkedHashMap<String, Boolean>();
+        options.put("--nodelist", !placement.required().isEmpty());
+        options.put("--exclude", !placement.excluded().isEmpty());
+        options.put("--constraint", placement.constraint() != null);
+        options.put("--reservation", placement.reservation() != null);
+        options.put("--sockets-per-node", placement.sockets() != null);
+        options.put("--cores-per-socket", placement.coresPerSocket() != null);
+        options.put("--threads-per-core", placement.threadsPerCore() != null);
+        options.put("--tmp", placement.scratch() != null);
+        options.values().removeIf(given -> !given);
+        return String.join(" and ", options.keySet());
+    }
+
+    private String needs() {
+        var parts = new ArrayList<String>();
+        long tasks = demand.resources().tasksOn(demand.leastNodes());
+        String cpus = Text.count(
+                demand.withResources(demand.resources().withCpusPerNode(asked.cpusPerNode()))
+                        .leastCpus(),
+                "CPU");
+        parts.add(tasks == 1 ? cpus : cpus + " for " + tasks + " tasks");
+        // A discovered machine's default memory fits whenever the CPUs do, so it would only distract.
+        if (!demand.leastMemory().equals(Memory.NONE) && (site.simulated() || asked.namesMemory())) {
+            parts.add(demand.leastMemory() + " of memory" + (asked.namesMemory() ? "" : " (the default)"));
+        }
+        String type = asked.gpuType() == null ? "" : Text.printable(asked.gpuType()) + " ";
+        if (demand.leastGpus() > 0) {
+            parts.add(Text.count(demand.leastGpus(), type + "GPU"));
+        }
+        if (asked.shards() != null) {
+            parts.add(Text.count(asked.shards().count(), type + "shard"));
+        }
+        return String.join(" and ", parts) + (demand.leastNodes() == 1 ? "" : " on " + demand.leastNodes() + " nodes");
+    }
+}

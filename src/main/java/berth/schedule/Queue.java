@@ -1,0 +1,182 @@
+package berth.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.model.Dependencies;
+import berth.model.Job;
+import berth.model.JobId;
+import berth.model.User;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The jobs that wait or run, indexed so that no event has to look through them all. */
+final class Queue {
+    private record Entry(
+            Job job, @Nullable Line line, @Nullable Alarm alarm) {}
+
+    private record Alarm(Instant at, JobId job) {}
+
+    private final Map<JobId, Entry> entries = new HashMap<>();
+    private final NavigableMap<JobId, Job> holding = new TreeMap<>();
+    private final Map<Line.Key, Line> lines = new LinkedHashMap<>();
+    private final Index<JobId> arrays = new Index<>();
+    private final Index<JobId> dependents = new Index<>();
+    private final Index<String> namesakes = new Index<>();
+    private final Map<String, Integer> countsByUserAndQos = new HashMap<>();
+    private final NavigableSet<Alarm> alarms =
+            new TreeSet<>(Comparator.comparing(Alarm::at).thenComparing(Alarm::job));
+
+    /** Replaces the job's earlier value. A job that has ended leaves. */
+    void put(Job job, Instant now) {
+        Entry before = entries.remove(job.id());
+        if (before != null) {
+            remove(before);
+        }
+        if (!job.state().isFinal()) {
+            add(job, now);
+        }
+    }
+
+    int size() {
+        return entries.size();
+    }
+
+    Optional<Job> get(JobId id) {
+        return Optional.ofNullable(entries.get(id)).map(Entry::job);
+    }
+
+    Stream<Job> all() {
+        return entries.values().stream().map(Entry::job);
+    }
+
+    /** The tasks of the array with this id, or else the one job. */
+    Stream<Job> family(JobId id) {
+        return arrays.get(id).isEmpty() ? get(id).stream() : jobs(arrays.get(id));
+    }
+
+    Collection<Job> holding() {
+        return holding.values();
+    }
+
+    Collection<Line> lines() {
+        return lines.values();
+    }
+
+    /** Null while something other than the scheduler keeps the job waiting. */
+    @Nullable
+    Line lineOf(Job job) {
+        Entry entry = entries.get(job.id());
+        return entry == null ? null : entry.line;
+    }
+
+    Stream<Job> dependentsOf(JobId id) {
+        return jobs(dependents.get(id));
+    }
+
+    /** The jobs of the same user and name, by id. */
+    Stream<Job> namesakesOf(Job job) {
+        return jobs(namesakes.get(nameKey(job)));
+    }
+
+    /** Counts each task of an array. */
+    int count(User user, String qos) {
+        return countsByUserAndQos.getOrDefault(countKey(user, qos), 0);
+    }
+
+    Optional<Instant> nextAlarm() {
+        return alarms.isEmpty() ? Optional.empty() : Optional.of(alarms.first().at);
+    }
+
+    /** The jobs for which the passing of time has changed something. Putting one again sets its next alarm. */
+    List<JobId> due(Instant now) {
+        return alarms.stream()
+                .takeWhile(alarm -> !alarm.at.isAfter(now))
+                .map(Alarm::job)
+                .toList();
+    }
+
+    private void add(Job job, Instant now) {
+        Line line = null;
+        if (job.state().holdsResources()) {
+            holding.put(job.id(), job);
+        } else if (Gates.closed(job, now).isEmpty()) {
+            line = lines.computeIfAbsent(Line.Key.of(job), Line::new);
+            line.jobs().add(job);
+        }
+        Alarm alarm =
+                Gates.nextChange(job, now).map(at -> new Alarm(at, job.id())).orElse(null);
+        if (alarm != null) {
+            alarms.add(alarm);
+        }
+        entries.put(job.id(), new Entry(job, line, alarm));
+        index(job, true);
+    }
+
+    private void remove(Entry entry) {
+        holding.remove(entry.job.id());
+        if (entry.line != null) {
+            entry.line.jobs().remove(entry.job);
+            if (entry.line.jobs().isEmpty()) {
+                lines.remove(entry.line.key());
+            }
+        }
+        if (entry.alarm != null) {
+            alarms.remove(entry.alarm);
+        }
+        index(entry.job, false);
+    }
+
+    private void index(Job job, boolean present) {
+        if (job.array() != null) {
+            arrays.set(job.family(), job.id(), present);
+        }
+        Dependencies dependencies = job.request().queueing().dependencies();
+        if (dependencies != null) {
+            dependencies.jobs().forEach(other -> dependents.set(other.id(), job.id(), present));
+        }
+        namesakes.set(nameKey(job), job.id(), present);
+        countsByUserAndQos.merge(
+                countKey(job.origin().user(), job.demand().qos()), present ? job.count() : -job.count(), Integer::sum);
+    }
+
+    private Stream<Job> jobs(Set<JobId> ids) {
+        return ids.stream().map(id -> requireNonNull(entries.get(id)).job);
+    }
+
+    private static String nameKey(Job job) {
+        return job.origin().user().uid() + " " + job.request().name();
+    }
+
+    private static String countKey(User user, String qos) {
+        return user.uid() + " " + qos;
+    }
+
+    private static final class Index<K> {
+        private final Map<K, Set<JobId>> ids = new HashMap<>();
+
+        Set<JobId> get(K key) {
+            return ids.getOrDefault(key, Set.of());
+        }
+
+        void set(K key, JobId id, boolean present) {
+            if (present) {
+                ids.computeIfAbsent(key, _ -> new TreeSet<>()).add(id);
+            } else {
+                ids.computeIfPresent(key, (_, others) -> others.remove(id) && others.isEmpty() ? null : others);
+            }
+        }
+    }
+}
