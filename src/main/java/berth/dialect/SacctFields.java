@@ -41,7 +41,11 @@ final class SacctFields {
         fields.put("JobID", new Field("JobID", new Cell(12, false), id));
         fields.put("JobIDRaw", new Field("JobIDRaw", new Cell(12, false), id));
         add("Account", 10, _ -> "", blank);
-        add("AllocCPUS", 10, JobText::cpuCount, step -> step.share().cpus().size());
+        add(
+                "AllocCPUS",
+                10,
+                JobText::cpuCount,
+                step -> step.allocation().first().cpus().size());
         add("Elapsed", 10, job -> Times.full(job.elapsed(now)), step -> Times.full(step.elapsed(now)));
         add(
                 "End",
@@ -61,13 +65,17 @@ final class SacctFields {
                 step -> usage.apply(step)
                         .map(used -> used.peakKibibytes() + "K")
                         .orElse(""));
-        add("NCPUS", 10, JobText::cpuCount, step -> step.share().cpus().size());
+        add(
+                "NCPUS",
+                10,
+                JobText::cpuCount,
+                step -> step.allocation().first().cpus().size());
         add("NNodes", 8, JobText::nodeCount, _ -> 1);
         add(
                 "NodeList",
                 15,
                 job -> job.run() == null ? "None assigned" : JobText.nodeList(job),
-                step -> step.share().node());
+                step -> step.allocation().first().node());
         add("Partition", 10, job -> job.demand().partition(), blank);
         add("ReqMem", 10, job -> job.demand().leastMemory(), blank);
         add("Start", 19, job -> call.date(JobText.start(job), "Unknown"), start);

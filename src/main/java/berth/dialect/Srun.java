@@ -214,7 +214,7 @@ final class Srun implements SlurmCommand {
 
     private static int report(Call call, Step step) {
         Outcome outcome = requireNonNull(step.outcome());
-        String task = step.share().node() + ": task 0: ";
+        String task = step.allocation().first().node() + ": task 0: ";
         if (outcome.signal() != 0) {
             call.error(task + Libc.signalName(outcome.signal()));
         } else if (outcome.exitCode() != 0) {

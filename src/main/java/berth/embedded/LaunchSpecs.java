@@ -58,7 +58,9 @@ final class LaunchSpecs {
                 Frame.ofAll("limits", program.limits()),
                 Frame.ofAll(
                         "cpus",
-                        setting.site().simulated() ? List.of() : step.share().cpus()),
+                        setting.site().simulated()
+                                ? List.of()
+                                : step.allocation().first().cpus()),
                 Frame.of("process", program.folder(), program.umask(), JobVariables.TASK_PID),
                 streams(job, step),
                 waits(step),
@@ -74,7 +76,7 @@ final class LaunchSpecs {
         variables.put("BERTH_ON", setting.target());
         variables.put("BERTH_SOCKET", setting.socket());
         variables.put(SHEPHERD_VARIABLE, spool.socket(StepId.of(job, step)));
-        maskDevices(variables, step.share());
+        maskDevices(variables, step.allocation().first());
         return variables;
     }
 
@@ -121,7 +123,7 @@ final class LaunchSpecs {
     private static Frame notices(Job job, Step step) {
         String subject = step.number() == Step.BATCH ? "JOB " + job.id() : "STEP " + job.id() + "." + step.label();
         String notice = "slurmstepd: error: *** " + subject + " ON "
-                + step.share().node().replace("%", "%%") + " CANCELLED AT %Y-%m-%dT%H:%M:%S";
+                + step.allocation().first().node().replace("%", "%%") + " CANCELLED AT %Y-%m-%dT%H:%M:%S";
         return Frame.of("notices", notice + " ***\n", notice + " DUE TO TIME LIMIT ***\n");
     }
 }

@@ -1,5 +1,6 @@
 package berth.embedded;
 
+import berth.model.Allocation;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
@@ -10,6 +11,7 @@ import berth.model.StepRequest;
 import berth.schedule.Controller;
 import berth.schedule.StepPlacer;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
@@ -50,7 +52,8 @@ public final class Steps {
                                 number,
                                 wanted.key(),
                                 wanted.name(),
-                                share,
+                                new Allocation(List.of(share)),
+                                List.of(),
                                 wanted.overlaps(),
                                 wanted.timeLimit(),
                                 clock.get(),

@@ -1,7 +1,9 @@
 package berth.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,21 +12,39 @@ import org.jspecify.annotations.Nullable;
  * One program run in a job: its batch script, or an {@code srun}.
  *
  * @param key as in {@link Origin}
- * @param overlaps whether it leaves its share free for other steps
+ * @param allocation its part of the job's, with its own number of tasks on each node
+ * @param taskNodes each task's place among those nodes; empty if the tasks fill them in order
+ * @param overlaps whether it leaves its part free for other steps
  * @param outcome null while it runs
  */
+@RecordBuilder
 public record Step(
         int number,
         String key,
         String name,
-        Share share,
+        Allocation allocation,
+        List<Integer> taskNodes,
         boolean overlaps,
         TimeLimit timeLimit,
         Instant started,
-        @Nullable Outcome outcome) {
+        @Nullable Outcome outcome)
+        implements StepBuilder.With {
 
     /** The number of a batch script's step. */
     public static final int BATCH = -1;
+
+    /** The shell that a bare {@code salloc} starts on the first node. */
+    public static final int INTERACTIVE = -2;
+
+    /** The main step of {@code salloc}'s job. It runs nothing, and Slurm's commands do not show it. */
+    public static final int HOLDER = -3;
+
+    /** {@code node} is the place of {@code share} in the step, and {@code local} the task's on that node. */
+    public record Task(int number, int node, int local, Share share) {}
+
+    public Step {
+        taskNodes = List.copyOf(taskNodes);
+    }
 
     /** The step that a job starts with, and whose end ends it. */
     static Step main(Job job, Job.Run run) {
@@ -33,7 +53,8 @@ public record Step(
                 batch ? BATCH : 0,
                 job.origin().key(),
                 batch ? "batch" : job.request().name(),
-                run.allocation().first(),
+                new Allocation(List.of(run.allocation().first())),
+                List.of(),
                 batch,
                 run.demand().timeLimit(),
                 run.started(),
@@ -42,7 +63,30 @@ public record Step(
 
     /** What follows the dot in "12.batch" or "12.0". */
     public String label() {
-        return number == BATCH ? "batch" : Integer.toString(number);
+        return switch (number) {
+            case BATCH -> "batch";
+            case INTERACTIVE -> "interactive";
+            case HOLDER -> "extern";
+            default -> Integer.toString(number);
+        };
+    }
+
+    public boolean isShown() {
+        return number != HOLDER;
+    }
+
+    public List<Task> tasks() {
+        List<Share> shares = allocation.shares();
+        int[] placed = new int[shares.size()];
+        var tasks = new ArrayList<Task>();
+        for (int task = 0, filling = 0, count = allocation.taskCount(); task < count; task++) {
+            while (taskNodes.isEmpty() && placed[filling] == shares.get(filling).tasks()) {
+                filling++;
+            }
+            int node = taskNodes.isEmpty() ? filling : taskNodes.get(task);
+            tasks.add(new Task(task, node, placed[node]++, shares.get(node)));
+        }
+        return tasks;
     }
 
     public boolean running() {
@@ -50,7 +94,7 @@ public record Step(
     }
 
     public Step endedWith(Outcome end) {
-        return new Step(number, key, name, share, overlaps, timeLimit, started, end);
+        return withOutcome(end);
     }
 
     public Duration elapsed(Instant now) {

@@ -37,8 +37,8 @@ public final class StepPlacer {
         }
         for (Step other : job.steps()) {
             if (other.running() && !other.overlaps() && !wanted.overlaps()) {
-                cpus.removeAll(other.share().cpus());
-                devices.removeAll(other.share().devices());
+                cpus.removeAll(other.allocation().first().cpus());
+                devices.removeAll(other.allocation().first().devices());
             }
         }
         if (cpuCount > cpus.size() || gpuCount > devices.size()) {

@@ -48,7 +48,7 @@ public final class JobVariables {
         // A batch job is also told its default memory; an srun only what it asked for.
         all.addRequest(
                 job.request().batch() ? job.demand().resources() : job.request().resources(), allocation);
-        all.addTask(step.share());
+        all.addTask(step.allocation().first());
         if (job.request().batch()) {
             all.set("JOB_GPUS", indices(allocation.first().devices()));
             all.set("NODE_ALIASES", "(null)");
@@ -120,8 +120,8 @@ public final class JobVariables {
     private void addStep(Step step, int umask) {
         set("STEP_ID", step.number());
         set("STEPID", step.number());
-        set("STEP_NODELIST", step.share().node());
-        set("STEP_GPUS", indices(step.share().devices()));
+        set("STEP_NODELIST", step.allocation().first().node());
+        set("STEP_GPUS", indices(step.allocation().first().devices()));
         set("UMASK", "%04o".formatted(umask));
         List.of(
                         "NNODES",
