@@ -27,21 +27,33 @@ import picocli.CommandLine.UnmatchedArgumentException;
         commandListHeading =
                 "%nCommands:%n  run      Queue a script or a command, follow its output, and exit with its code.%n",
         footer = {
-            "%nSlurm's commands:%n  sbatch, srun, squeue, sinfo, scancel, sacct, scontrol",
+            "%nSlurm's commands:%n  sbatch, srun, salloc, squeue, sinfo, scancel, scontrol, sacct, sstat, sprio, sshare, sacctmgr",
             "%nEach command has its own --help. To begin: berth run -- hostname"
         },
         usageHelpWidth = 100,
-        subcommands = {ServiceCommand.class, EnvCommand.class, DoctorCommand.class})
+        subcommands = {SiteCommand.class, ServiceCommand.class, EnvCommand.class, DoctorCommand.class})
 final class BerthCommand implements Callable<Integer> {
     private static final int BAD_USAGE = 2;
-    private static final List<String> NOT_IN_PICOCLI =
-            List.of("run", "sbatch", "srun", "squeue", "sinfo", "scancel", "sacct", "scontrol");
+    private static final List<String> NOT_IN_PICOCLI = List.of(
+            "run",
+            "sbatch",
+            "srun",
+            "salloc",
+            "squeue",
+            "sinfo",
+            "scancel",
+            "scontrol",
+            "sacct",
+            "sstat",
+            "sprio",
+            "sshare",
+            "sacctmgr");
 
     @Option(
             names = "--on",
             paramLabel = "TARGET",
             scope = ScopeType.INHERIT,
-            description = "\"local\" (the default), or a site file to rehearse on. BERTH_ON does the same.")
+            description = "\"local\", \"slurm\", or a site file to rehearse on. BERTH_ON does the same.")
     @Nullable
     String on;
 

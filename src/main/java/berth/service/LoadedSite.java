@@ -1,5 +1,6 @@
 package berth.service;
 
+import berth.embedded.SiteSource;
 import berth.model.Problem;
 import berth.model.Site;
 import berth.os.Disk;
@@ -13,36 +14,75 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The site that a service starts with. If the settings file has been broken, that is the last good one, so that an
- * edit cannot lock the user out of their jobs.
- *
- * @param modified the file's time, from before it was read
- * @param fault what is wrong with the file now
+ * The site that a service runs with. A broken settings file never replaces a good one, not even across a restart, so
+ * that an edit cannot lock the user out of their jobs.
  */
-record LoadedSite(
-        Site site, Optional<FileTime> modified, @Nullable Problem fault) {
-    static LoadedSite of(Target target, Release release) {
-        Path lastGood = Disk.path(target.folder() + "/last-good.toml");
+final class LoadedSite implements SiteSource {
+    /**
+     * @param modified the file's time, from before it was read
+     * @param fault what was wrong with the file, if the last good one stands in for it
+     */
+    record Reading(
+            Site site,
+            Optional<FileTime> modified,
+            @Nullable Problem fault) {}
+
+    private final Target target;
+    private final Release release;
+    private final Path lastGood;
+    private volatile Reading reading;
+
+    LoadedSite(Target target, Release release) {
+        this.target = target;
+        this.release = release;
+        this.lastGood = Disk.path(target.folder() + "/last-good.toml");
+        this.reading = readOrFallBack();
+    }
+
+    Reading reading() {
+        return reading;
+    }
+
+    @Override
+    public Site current() {
+        return reading.site;
+    }
+
+    @Override
+    public synchronized Site reload() {
+        reading = read();
+        return reading.site;
+    }
+
+    private Reading readOrFallBack() {
         Optional<FileTime> modified = Disk.modified(target.settingsFile());
         try {
-            Site site = target.loadSite(release);
-            keep(target.settingsFile(), lastGood);
-            return new LoadedSite(site, modified, null);
+            return read();
         } catch (Problem fault) {
             if (!target.isLocal() && Files.notExists(lastGood)) {
                 throw fault;
             }
-            return new LoadedSite(target.loadSite(release, lastGood), modified, fault);
+            return new Reading(target.loadSite(release, lastGood), modified, fault);
         }
     }
 
-    private static void keep(Path settings, Path lastGood) {
+    private Reading read() {
+        Optional<FileTime> modified = Disk.modified(target.settingsFile());
+        Site site = target.loadSite(release);
+        keep(target.settingsFile(), modified);
+        return new Reading(site, modified, null);
+    }
+
+    private void keep(Path settings, Optional<FileTime> modified) {
         try {
-            if (Files.exists(settings)) {
-                Path partial = Files.write(lastGood.resolveSibling("last-good.partial"), Files.readAllBytes(settings));
-                Files.move(partial, lastGood, StandardCopyOption.ATOMIC_MOVE);
-            } else {
+            if (modified.isEmpty()) {
                 Files.deleteIfExists(lastGood);
+                return;
+            }
+            Path partial = Files.write(lastGood.resolveSibling("last-good.partial"), Files.readAllBytes(settings));
+            // An edit since it was read has not been checked.
+            if (Disk.modified(settings).equals(modified)) {
+                Files.move(partial, lastGood, StandardCopyOption.ATOMIC_MOVE);
             }
         } catch (IOException diskFull) {
             // The copy is only a fallback, and not worth failing to start for.

@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import berth.embedded.EmbeddedEngine;
 import berth.embedded.Setting;
-import berth.embedded.SiteSource;
 import berth.engine.Futures;
 import berth.model.Problem;
-import berth.model.Site;
 import berth.model.Text;
 import berth.model.User;
 import berth.os.Disk;
@@ -63,25 +61,12 @@ public final class Service {
         ExecutorService threads = Executors.newCachedThreadPool(
                 Thread.ofPlatform().name("client-", 0).daemon().factory());
         CompletableFuture<LoadedSite> loading =
-                CompletableFuture.supplyAsync(() -> LoadedSite.of(target, release), threads);
+                CompletableFuture.supplyAsync(() -> new LoadedSite(target, release), threads);
         EmbeddedEngine.warmUp(release);
         LoadedSite loaded = Futures.join(loading);
         var warnings = new ServiceWarnings(target, release, user, loaded);
         var setting = new Setting(
-                new SiteSource() {
-                    private volatile Site site = loaded.site();
-
-                    @Override
-                    public Site current() {
-                        return site;
-                    }
-
-                    @Override
-                    public Site reload() {
-                        site = target.loadSite(release);
-                        return site;
-                    }
-                },
+                loaded,
                 target.name(),
                 folder,
                 target.socket(),
@@ -91,8 +76,9 @@ public final class Service {
                 InstantSource.system(),
                 warnings);
         engine = new EmbeddedEngine(setting);
-        if (loaded.fault() != null && !engine.hasJobs()) {
-            throw loaded.fault();
+        Problem fault = loaded.reading().fault();
+        if (fault != null && !engine.hasJobs()) {
+            throw fault;
         }
         deletions = folder.getFileSystem().newWatchService();
         folder.register(deletions, StandardWatchEventKinds.ENTRY_DELETE);

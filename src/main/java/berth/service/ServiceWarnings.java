@@ -39,13 +39,13 @@ final class ServiceWarnings implements Supplier<List<String>> {
         if (endsAtLogout) {
             logout.warning().ifPresent(warnings::add);
         }
-        if (!Disk.modified(settingsFile).equals(loaded.modified())) {
-            warnings.add(
-                    Text.printable(Disk.name(settingsFile)) + " has changed since the service read it; to apply it, run"
-                            + " `berth service stop` for this target, which harms no job");
-        } else if (loaded.fault() != null) {
+        LoadedSite.Reading reading = loaded.reading();
+        if (!Disk.modified(settingsFile).equals(reading.modified())) {
+            warnings.add(Text.printable(Disk.name(settingsFile))
+                    + " has changed since the service read it; to apply it, run `scontrol reconfigure`");
+        } else if (reading.fault() != null) {
             warnings.add("the last good settings stand in while there are jobs, because of "
-                    + loaded.fault().getMessage());
+                    + reading.fault().getMessage());
         }
         if (!Disk.modified(jar).equals(jarLoaded)) {
             warnings.add(

@@ -1,51 +1,43 @@
 package berth.site;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
+import berth.model.Memory;
 import berth.model.Problem;
 import berth.model.Spelling;
-import berth.model.Text;
-import berth.os.Disk;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import berth.model.TimeLimit;
+import berth.slurm.HostList;
+import berth.slurm.Sizes;
+import berth.slurm.Times;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import tools.jackson.core.JacksonException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.dataformat.toml.TomlMapper;
+import tools.jackson.databind.node.JsonNodeFactory;
 
-/** One table of a TOML file. Every complaint names the file and the key. */
-record Section(String file, String path, JsonNode table) {
-    private static final int FORMAT_VERSION = 1;
-    private static final int LARGEST_BYTES = 1 << 20;
+/** One table of a site file. Every complaint names the file, the line and the key. */
+record Section(TomlFile file, JsonPointer place, JsonNode table) {
+    static final int FORMAT_VERSION = 1;
+    static final Pattern NAME = Pattern.compile("[\\w.+-]{1,64}");
 
-    static Section read(Path file) {
-        String name = Text.printable(Disk.name(file));
-        Section top;
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] content = in.readNBytes(LARGEST_BYTES + 1);
-            if (content.length > LARGEST_BYTES) {
-                throw new Problem(name + " is larger than 1 MB, which is the limit for a site file");
-            }
-            String text = new String(content, UTF_8).replaceFirst("^\uFEFF", "");
-            if (text.contains("\0")) {
-                throw new Problem(name + " is not UTF-8 text; save it as UTF-8");
-            }
-            top = new Section(name, "", new TomlMapper().readTree(text));
-        } catch (IOException failure) {
-            throw new Problem("cannot read the site file " + name + ": " + Disk.reason(failure));
-        } catch (JacksonException failure) {
-            String line = failure.getLocation() == null
-                    ? ""
-                    : ", line " + failure.getLocation().getLineNr();
-            throw new Problem(
-                    name + line + ": this is not valid TOML: " + Text.printable(failure.getOriginalMessage()));
-        }
+    /** Stands in for a file that need not exist. */
+    static final Section EMPTY =
+            new Section(new TomlFile("", ""), JsonPointer.empty(), JsonNodeFactory.instance.objectNode());
+
+    private static final String NAME_FORM = "up to 64 letters, digits, dots, dashes and underscores";
+
+    static Section read(Path path) {
+        TomlFile file = TomlFile.read(path);
+        var top = new Section(file, JsonPointer.empty(), file.parse());
         int version = top.number("version", 1, 999)
                 .orElseThrow(
                         () -> top.problem("version", "is missing; begin the file with: version = " + FORMAT_VERSION));
@@ -56,17 +48,32 @@ record Section(String file, String path, JsonNode table) {
     }
 
     Section allowing(String... keys) {
-        List<String> known = List.of(keys);
+        return allowing(List.of(keys), List.of());
+    }
+
+    Section allowing(List<String> own, List<String> shared) {
         for (String key : table.propertyNames()) {
-            if (!known.contains(key)) {
+            if (!own.contains(key) && !shared.contains(key)) {
+                List<String> known =
+                        Stream.concat(own.stream(), shared.stream()).toList();
                 throw problem(
                         key,
                         Spelling.nearest(key, known)
                                 .map(nearest -> "is not a known key; did you mean " + nearest + "?")
-                                .orElse("is not a known key; the keys here are " + String.join(", ", known)));
+                                .orElse("is not a known key; the keys "
+                                        + (place.matches() ? "at the top" : "of this table") + " are "
+                                        + String.join(", ", known)));
             }
         }
         return this;
+    }
+
+    List<String> keys() {
+        return List.copyOf(table.propertyNames());
+    }
+
+    boolean hasTable(String key) {
+        return table.path(key).isObject();
     }
 
     Optional<String> text(String key) {
@@ -80,18 +87,70 @@ record Section(String file, String path, JsonNode table) {
                 .map(value -> parser.apply(value.asString()).orElseThrow(() -> problem(key, complaint)));
     }
 
-    Optional<Integer> number(String key, int least, int most) {
-        return value(
-                        key,
-                        value -> value.isInt() && value.intValue() >= least && value.intValue() <= most,
-                        "must be a whole number from " + least + " to " + most + ", without quotes")
-                .map(JsonNode::intValue);
+    Optional<String> name(String key) {
+        return parsed(key, text -> Optional.of(text).filter(NAME.asMatchPredicate()), NAME_FORM + ", in quotes");
     }
 
-    boolean flag(String key) {
-        return value(key, JsonNode::isBoolean, "must be true or false")
-                .map(JsonNode::booleanValue)
-                .orElse(false);
+    /** A list of distinct words, such as ["a", "b"]. */
+    List<String> words(String key, Pattern form, String example) {
+        Predicate<JsonNode> isWord =
+                word -> word.isString() && form.matcher(word.asString()).matches();
+        return value(
+                        key,
+                        value -> value.isArray() && value.valueStream().allMatch(isWord),
+                        "must be a list of single words, such as " + example)
+                .map(list ->
+                        list.valueStream().map(JsonNode::asString).distinct().toList())
+                .orElse(List.of());
+    }
+
+    <E extends Enum<E>> Optional<E> choice(String key, E[] choices) {
+        return parsed(
+                key,
+                text -> Stream.of(choices)
+                        .filter(choice -> choice.name().equalsIgnoreCase(text))
+                        .findFirst(),
+                Stream.of(choices)
+                        .map(choice -> '"' + choice.name().toLowerCase(Locale.ROOT) + '"')
+                        .collect(joining(", ", "one of ", "")));
+    }
+
+    Optional<List<String>> hosts(String key) {
+        return value(key, JsonNode::isString, "must be one text in quotes, such as \"gpu[01-04],login\"")
+                .map(list -> {
+                    try {
+                        return HostList.expand(list.asString());
+                    } catch (Problem problem) {
+                        throw problem(key, "is wrong: " + problem.getMessage());
+                    }
+                });
+    }
+
+    Optional<Memory> memory(String key) {
+        return parsed(
+                key, text -> Sizes.tryParse(text).filter(size -> size.exceeds(Memory.NONE)), "a size such as \"256G\"");
+    }
+
+    Optional<TimeLimit> time(String key) {
+        return parsed(key, Times::tryParseLimit, "a time such as \"12:00:00\" or \"2-00:00:00\"");
+    }
+
+    Optional<Integer> number(String key, int least, int most) {
+        Optional<JsonNode> value = table.optional(key);
+        if (value.filter(number -> !number.isInt() || number.intValue() < least || number.intValue() > most)
+                .isPresent()) {
+            throw problem(key, "must be a whole number from " + least + " to " + most + ", without quotes");
+        }
+        return value.map(JsonNode::intValue);
+    }
+
+    Optional<Boolean> flag(String key) {
+        return value(key, JsonNode::isBoolean, "must be true or false").map(JsonNode::booleanValue);
+    }
+
+    Optional<Section> section(String key, String example) {
+        return value(key, JsonNode::isObject, "must be a table, such as " + example)
+                .map(inner -> new Section(file, place.appendProperty(key), inner));
     }
 
     List<Section> sections(String key) {
@@ -101,16 +160,34 @@ record Section(String file, String path, JsonNode table) {
                         value -> value.isArray() && value.valueStream().allMatch(JsonNode::isObject),
                         "must be written as [[" + key + "]]")
                 .ifPresent(tables -> tables.forEach(each ->
-                        sections.add(new Section(file, " in [[" + key + "]] number " + (sections.size() + 1), each))));
+                        sections.add(new Section(file, place.appendProperty(key).appendIndex(sections.size()), each))));
         return sections;
     }
 
-    Problem missing(String key) {
-        return problem(key, "is missing");
+    /** Reads each [[key]] table with its name, which no other may have in any case. */
+    <T> List<T> named(String key, int most, BiFunction<Section, String, T> reader) {
+        var names = new HashSet<String>();
+        var all = new ArrayList<T>();
+        for (Section section : sections(key)) {
+            String name = section.name("name").orElseThrow(() -> section.missing("name"));
+            if (!names.add(name.toLowerCase(Locale.ROOT))) {
+                throw section.problem("name", "repeats " + name + ", which an earlier [[" + key + "]] table has");
+            }
+            if (names.size() > most) {
+                throw section.problem("name", "takes the site past the limit of " + most + " " + key);
+            }
+            all.add(reader.apply(section, name));
+        }
+        return all;
     }
 
+    Problem missing(String key) {
+        return problem(key, "is missing from this table");
+    }
+
+    /** For a key that is absent, the line is its table's. */
     Problem problem(String key, String complaint) {
-        return new Problem(file + ": " + Text.printable(key + path + " " + complaint));
+        return file.problem(table.has(key) ? place.appendProperty(key) : place, key + " " + complaint);
     }
 
     private Optional<JsonNode> value(String key, Predicate<JsonNode> fits, String complaint) {

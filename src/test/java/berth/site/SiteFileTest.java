@@ -1,18 +1,25 @@
 package berth.site;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import berth.model.Cap;
+import berth.model.Device;
+import berth.model.Node;
 import berth.model.Partition;
 import berth.model.Problem;
+import berth.model.Qos;
 import berth.model.Site;
 import berth.model.TimeLimit;
+import berth.os.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,27 +47,150 @@ class SiteFileTest {
                         .withDefaultTime(twoHours));
     }
 
+    @Test
+    void everyKeyIsReadAndWrittenBack() throws IOException {
+        String text = """
+                version = 1
+                name = "all"
+                default_memory_per_cpu = "2G"
+                kill_wait_seconds = 5
+                first_job_id = 100
+                max_array_size = 11
+                mail_program = "/opt/my \\"mail\\""
+
+                [priority]
+                age = 1
+                fair_share = 2
+                partition = 3
+                qos = 4
+                max_age = "1-00:00:00"
+                half_life = "00:00:00"
+                gpu_cost = 5
+
+                [[nodes]]
+                names = "n[1-2]"
+                cpus = 16
+                sockets = 2
+                threads_per_core = 2
+                memory = "64G"
+                gpus = { mi250 = 1, "1g.5gb" = 2 }
+                gpu_vendor = "amd"
+                shards_per_gpu = 4
+                features = ["fast", "cc8.0"]
+                scratch = "1T"
+                weight = 7
+
+                [[partitions]]
+                name = "p"
+                nodes = "n2"
+                default = true
+                up = false
+                max_time = "02:00:00"
+                default_time = "00:10:00"
+                max_nodes = 1
+                tier = 2
+                priority = 3
+                preemption = "cancel"
+                grace_seconds = 60
+                exclusive = true
+                default_memory_per_cpu = "500M"
+                default_memory_per_gpu = "8G"
+                default_cpus_per_gpu = 4
+                accounts = ["lab"]
+                qos = ["quick"]
+
+                [[accounts]]
+                name = "lab"
+                shares = 3
+                users = ["ann"]
+                qos = ["quick", "normal"]
+                in_all = { gpus = 4 }
+
+                [[qos]]
+                name = "quick"
+                priority = 9
+                max_time = "00:30:00"
+                max_submitted_per_user = 8
+                per_job = { nodes = 1 }
+                per_user = { jobs = 2, cpus = 8, memory = "32G" }
+                in_all = { gpus = 0 }
+                """;
+        Site site = read(text);
+
+        assertThat(SiteText.of(site)).isEqualTo(text);
+        Node node = site.nodes().getFirst();
+        assertThat(node.cores().get(1).cpus()).containsExactly(2, 3);
+        assertThat(node.devices()).extracting(Device::type).containsExactly("mi250", "1g.5gb", "1g.5gb");
+        assertThat(site.policy().qos()).extracting(Qos::name).containsExactly("normal", "quick");
+        assertThat(site.policy().qos().getLast().perUser()).isEqualTo(new Cap(2L, 8L, null, null, 32_768L));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            ``                               | version is missing
-            version = 2                      | needs a newer berth
-            version = 1                      | nodes is missing
-            version = 1;;name = box          | line 3: this is not valid TOML
-            version = 1;[nodes]              | must be written as [[nodes]]
-            @gpu = 4                         | gpu in [[nodes]] number 1 is not a known key; did you mean gpus?
-            @gpus = '4'                      | must be a whole number from 0 to 64
-            @[[nodes]];names = 'x';cpus = 1  | memory in [[nodes]] number 2 is missing
-            @[[nodes]];names = 'n2';cpus = 1;memory = '1G'        | repeats the node n2
-            @[[nodes]];names = 'x[1-99999]';cpus = 1;memory = '1G' | 10000 names at most
-            @[[partitions]];name = 'p';nodes = 'n3'               | names n3, which no [[nodes]] table has
-            @[[partitions]];name = 'p';max_time = '1h'            | must be a time such as
-            @[[partitions]];name = 'p';default = true;[[partitions]];name = 'q';default = true | only one partition
+            ``                                  | 1  | version is missing
+            ;;version = 2                       | 3  | needs a newer berth
+            version = 1                         | 1  | nodes is missing
+            version = 1;;name = box             | 3  | this is not valid TOML
+            version = 1;name = 'a';name = 'b';;# note;kill_wait_seconds = 1 | 3 | Duplicate key
+            version = 1;[nodes]                 | 2  | must be written as [[nodes]]
+            version = 1;nodes = [;{names = 'a', cpus = 0},;];name = 'x' | 2 | cpus must be a whole number from 1
+            @gpu = 4;weight = 1                 | 6  | gpu is not a known key; did you mean gpus?
+            @gpus = '4'                         | 6  | must be a whole number from 0 to 64
+            @gpus = {a = 60, b = 5}             | 6  | adds up to 65
+            @gpus = {1g.5gb = 7}                | 6  | "1g.5gb" = 7
+            @gpu_type = 'a100'                  | 6  | is for nodes with GPUs
+            @gpus = 1;gpu_vendor = 'arm'        | 7  | one of "nvidia", "intel", "amd", "gaudi"
+            @sockets = 3                        | 4  | must be a multiple of 3
+            @features = [;'a',;'b c',;];gpus = 1 | 6 | must be a list of single words
+            @;[[nodes]];names = 'x';cpus = 1    | 7  | memory is missing
+            @[[nodes]];cpus = 1;names = 'n2';memory = '1G'         | 8 | repeats the node n2
+            @[[nodes]];names = 'x[1-99999]';cpus = 1;memory = '1G' | 7 | names at most
+            @[[partitions]];name = 'p';nodes = 'n3'                | 8 | names n3, which is not among
+            @[[partitions]];name = 'p';max_time = '1h'             | 8 | must be a time such as
+            @[[partitions]];name = 'p';qos = ['x']                 | 8 | which no [[qos]] table has
+            @[[partitions]];name = 'p';[[partitions]];name = 'P'   | 9 | repeats P
+            @[[partitions]];name = 'p';default = true;[[partitions]];name = 'q';default = true | 11 | only one partition
+            @[[qos]];name = 'q';[qos.per_user];jobs = 1;gpu = 2    | 10 | did you mean gpus?
+            @[priority];age = -1                                   | 7 | from 0 to
             """)
-    void aFaultNamesTheFileAndTheKey(String lines, String message) {
+    void aFaultNamesItsLine(String lines, int line, String message) {
         assertThatThrownBy(() -> read(lines.replace("@", NODES).replace(';', '\n')))
                 .isInstanceOf(Problem.class)
-                .hasMessageContaining("site.toml")
+                .hasMessageContaining("site.toml, line " + line + ": ")
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aFaultAmongAThousandTablesNamesItsLine() {
+        String tables = IntStream.range(0, 1000)
+                .mapToObj(n ->
+                        "[[nodes]]\r\nnames = 'n%d'\r\ncpus = %d\r\nmemory = '1G'\r\n".formatted(n, n == 700 ? 0 : 8))
+                .collect(joining());
+        assertThatThrownBy(() -> read("version = 1\r\n" + tables)).hasMessageContaining("line 2804: cpus");
+    }
+
+    @Test
+    void localSettingsAddToTheDiscoveredMachine() throws IOException {
+        List<Device> gpus = List.of(new Device("a", 0, "t4", Device.Maker.NVIDIA));
+        Path file = folder.resolve("local.toml");
+        assertThat(LocalSettings.read(file)
+                        .site(Machine.THIS, gpus, List.of())
+                        .nodes()
+                        .getFirst()
+                        .shardsPerGpu())
+                .isEqualTo(8);
+
+        Files.writeString(
+                file,
+                "version = 1\nshards_per_gpu = 2\nfeatures = ['quiet']\n[[partitions]]\nname = 'night'\n[[qos]]\nname = 'low'");
+        Site site = LocalSettings.read(file).site(Machine.THIS, gpus, List.of());
+
+        assertThat(site.simulated()).isFalse();
+        assertThat(site.nodesOf(site.partition("night").orElseThrow()))
+                .singleElement()
+                .returns(2, Node::shardsPerGpu)
+                .returns(List.of("quiet"), Node::features);
+        assertThat(site.policy().qos("low")).isPresent();
     }
 
     private Site read(String text) throws IOException {

@@ -1,0 +1,137 @@
+package berth.site;
+
+import static java.util.Objects.requireNonNullElse;
+
+import berth.model.Device;
+import berth.model.Gpus;
+import berth.model.Node;
+import berth.model.Text;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A node's GPUs and shards. As in Slurm, its NodeName line says how many; gres.conf adds their types and maker. */
+final class ImportedGpus {
+    private static final Pattern GRES =
+            Pattern.compile("(?i)(gpu|shard)(?::([\\w.+-]{1,64}?))??(?::no_consume)?(?::(\\d{1,6}))?");
+    private static final List<String> READ =
+            List.of("NodeName", "Name", "Type", "File", "Files", "Count", "Flags", "AutoDetect");
+
+    /** What gives a maker away in flags, device files, AutoDetect and types. Plain /dev/dri files could be anyone's. */
+    private static final Map<Device.Maker, Pattern> SIGNS = new EnumMap<>(Map.of(
+            Device.Maker.NVIDIA, Pattern.compile("(?i)nvidia|nvml"),
+            Device.Maker.INTEL, Pattern.compile("(?i)intel|oneapi|\\b(pvc|max_?1\\d{3}|flex)"),
+            Device.Maker.AMD, Pattern.compile("(?i)amd|rsmi|radeon|instinct|\\bmi\\d\\d"),
+            Device.Maker.GAUDI, Pattern.compile("(?i)gaudi|habana|/accel\\d|/accel\\[|/hl[\\d\\[]")));
+
+    private final Map<String, List<ConfLine>> linesByNode = new HashMap<>();
+    private final List<ConfLine> forAnyNode = new ArrayList<>();
+    private final Omissions omissions;
+
+    ImportedGpus(List<ConfLine> gresConf, Omissions omissions) {
+        this.omissions = omissions;
+        for (ConfLine line : gresConf) {
+            if (line.text("Name").isEmpty() || line.says("Name", "gpu")) {
+                omissions.addUnread(line, READ, "gres.conf's links between devices and cores are not simulated");
+                line.text("NodeName")
+                        .ifPresentOrElse(
+                                list -> line.hosts(list)
+                                        .forEach(node -> linesByNode
+                                                .computeIfAbsent(node, _ -> new ArrayList<>())
+                                                .add(line)),
+                                () -> forAnyNode.add(line));
+            }
+        }
+    }
+
+    Node addTo(Node node, ConfLine line) {
+        var kinds = new ArrayList<Gpus>();
+        int shards = 0;
+        for (String item : Text.words(line.text("Gres").orElse("").replaceAll("\\([^()]*\\)", ""), ',')) {
+            Matcher gres = GRES.matcher(item);
+            if (!gres.matches()) {
+                omissions.add(
+                        "the resource " + item.replaceFirst(":[^:]*$", ""),
+                        "berth's generic resources are gpu and shard");
+                continue;
+            }
+            int count = Integer.parseInt(requireNonNullElse(gres.group(3), "1"));
+            if (gres.group(1).equalsIgnoreCase("gpu")) {
+                kinds.add(new Gpus(count, gres.group(2)));
+            } else {
+                shards += count;
+            }
+        }
+        int count = kinds.stream().mapToInt(Gpus::count).sum();
+        if (count > SimulatedHardware.MOST_GPUS) {
+            throw line.problem("a simulated node may have " + SimulatedHardware.MOST_GPUS + " GPUs at most");
+        }
+        List<ConfLine> own = linesByNode.getOrDefault(node.name(), List.of());
+        if (count == 0) {
+            if (!own.isEmpty()) {
+                omissions.add(
+                        "the GPUs of " + line.subject().value(),
+                        "gres.conf has them, but their NodeName line has no Gres");
+            }
+            return node;
+        }
+        List<ConfLine> details =
+                Stream.concat(own.stream(), forAnyNode.stream()).toList();
+        List<Gpus> typed = kinds.stream().allMatch(kind -> kind.type() == null)
+                ? typesIn(own.isEmpty() ? details : own, count)
+                : kinds;
+        return node.with()
+                .devices(SimulatedHardware.devices(node.name(), typed, maker(details, line)))
+                .shardsPerGpu(shardsPerGpu(shards, count, line))
+                .build();
+    }
+
+    private int shardsPerGpu(int shards, int gpus, ConfLine line) {
+        int onEach = Math.min(shards / gpus, SimulatedHardware.MOST_SHARDS_PER_GPU);
+        if (onEach * gpus != shards) {
+            omissions.add(
+                    "some shards of " + line.subject().value(),
+                    "each GPU of a node has the same number, up to " + SimulatedHardware.MOST_SHARDS_PER_GPU);
+        }
+        return onEach;
+    }
+
+    /** The types count only if they account for exactly the node's GPUs. */
+    private static List<Gpus> typesIn(List<ConfLine> lines, int count) {
+        List<Gpus> kinds = lines.stream()
+                .filter(line -> line.text("Type").isPresent())
+                .map(line -> new Gpus(countIn(line), line.name("Type").orElseThrow()))
+                .toList();
+        return kinds.stream().mapToLong(Gpus::count).sum() == count ? kinds : List.of(new Gpus(count, null));
+    }
+
+    private static int countIn(ConfLine line) {
+        return line.text("File", "Files")
+                .map(files ->
+                        line.hosts(files.replaceAll("[^\\w\\[\\],-]", "_")).size())
+                .orElseGet(() -> Math.clamp(line.number("Count").orElse(1L), 0, Integer.MAX_VALUE));
+    }
+
+    /** The first clue that points to one maker alone decides. */
+    private Device.Maker maker(List<ConfLine> details, ConfLine node) {
+        Stream<String> clues = Stream.of("Flags", "File", "Type", "AutoDetect")
+                .flatMap(key -> details.stream().flatMap(line -> line.text(key).stream()));
+        return Stream.concat(clues, node.text("Gres").stream())
+                .map(clue -> SIGNS.entrySet().stream()
+                        .filter(sign -> sign.getValue().matcher(clue).find())
+                        .map(Map.Entry::getKey)
+                        .toList())
+                .filter(makers -> makers.size() == 1)
+                .map(List::getFirst)
+                .findFirst()
+                .orElseGet(() -> {
+                    omissions.assume("that GPUs are NVIDIA's where nothing names their maker; gpu_vendor changes that");
+                    return Device.Maker.NVIDIA;
+                });
+    }
+}

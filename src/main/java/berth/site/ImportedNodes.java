@@ -1,0 +1,123 @@
+package berth.site;
+
+import berth.model.Memory;
+import berth.model.Node;
+import berth.slurm.HostList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+
+/** Turns NodeName lines into nodes. */
+final class ImportedNodes {
+    private static final List<String> READ = List.of(
+            "NodeName",
+            "CPUs",
+            "Procs",
+            "Boards",
+            "Sockets",
+            "SocketsPerBoard",
+            "CoresPerSocket",
+            "ThreadsPerCore",
+            "RealMemory",
+            "TmpDisk",
+            "Weight",
+            "Feature",
+            "Features",
+            "Gres",
+            "State");
+
+    private final SlurmConf conf;
+    private final ImportedGpus gpus;
+    private final Omissions omissions;
+    private final SimulatedHardware hardware = new SimulatedHardware();
+
+    ImportedNodes(SlurmConf conf, ImportedGpus gpus, Omissions omissions) {
+        this.conf = conf;
+        this.gpus = gpus;
+        this.omissions = omissions;
+    }
+
+    List<Node> read() {
+        var nodes = new LinkedHashMap<String, Node>();
+        for (ConfLine line : conf.all("NodeName")) {
+            String list = line.subject().value();
+            if (line.says("State", "FUTURE")) {
+                omissions.add(list, "their state is FUTURE");
+                continue;
+            }
+            if (line.says("State", "DOWN", "DRAIN", "FAIL", "FAILING")) {
+                omissions.add("the state of " + list, "all nodes start in service; `scontrol update` drains one");
+            }
+            omissions.addUnread(line, READ, "berth's nodes have no such setting");
+            Node pattern = withoutGpus(line);
+            for (String name : line.hosts(list)) {
+                if (nodes.put(name, gpus.addTo(pattern.withName(name), line)) != null) {
+                    throw line.problem("the node " + name + " is described twice");
+                }
+                if (nodes.size() > HostList.MOST_NAMES) {
+                    throw line.problem("this takes the site past berth's limit of " + HostList.MOST_NAMES + " nodes");
+                }
+            }
+        }
+        return List.copyOf(nodes.values());
+    }
+
+    private Node withoutGpus(ConfLine line) {
+        Node node = withProcessors(line);
+        Memory memory = line.memory("RealMemory").orElseGet(() -> {
+            omissions.assume("1G for each CPU on the nodes that have no RealMemory");
+            return SiteFile.DEFAULT_MEMORY_PER_CPU.times(node.cpuCount());
+        });
+        return node.with()
+                .memory(memory)
+                .features(features(line))
+                .scratch(line.memory("TmpDisk").orElse(Memory.NONE))
+                .weight(line.number("Weight", 0, Integer.MAX_VALUE, omissions).orElse(1))
+                .build();
+    }
+
+    /** Any of the counts may be missing, and follows from the others. CPUs may count cores and not threads. */
+    private Node withProcessors(ConfLine line) {
+        long threads = count(line, "ThreadsPerCore").orElse(1L);
+        Optional<Long> cores = count(line, "CoresPerSocket");
+        long boards = count(line, "Boards").orElse(1L);
+        Optional<Long> statedSockets = count(line, "SocketsPerBoard", "Sockets").map(onEach -> onEach * boards);
+        long cpus = count(line, "CPUs", "Procs").orElse(statedSockets.orElse(boards) * cores.orElse(1L) * threads);
+        if (cpus > SimulatedHardware.MOST_CPUS) {
+            throw line.problem("a simulated node may have " + SimulatedHardware.MOST_CPUS + " CPUs at most");
+        }
+        long sockets = statedSockets.orElse(Math.max(1, cpus / (cores.orElse(1L) * threads)));
+        if (cpus == sockets * cores.orElse(1L)) {
+            threads = 1;
+        }
+        if (cpus % (sockets * threads) != 0) {
+            omissions.add(
+                    "the sockets and threads of " + line.subject().value(), "they do not add up to the number of CPUs");
+            sockets = 1;
+            threads = 1;
+        }
+        return Node.of("", hardware.cores((int) cpus, (int) threads), Memory.NONE, List.of())
+                .withSockets((int) sockets);
+    }
+
+    private static Optional<Long> count(ConfLine line, String... names) {
+        Optional<Long> count = line.number(names).filter(number -> number > 0);
+        if (count.orElse(1L) > SimulatedHardware.MOST_CPUS) {
+            throw line.problem(names[0] + " may be " + SimulatedHardware.MOST_CPUS + " at most on a simulated node");
+        }
+        return count;
+    }
+
+    private List<String> features(ConfLine line) {
+        var features = new LinkedHashSet<String>();
+        for (String feature : line.list("Feature", "Features")) {
+            if (NodeTables.FEATURE.matcher(feature).matches()) {
+                features.add(feature);
+            } else {
+                omissions.add("the feature " + feature, "--constraint could not name it");
+            }
+        }
+        return List.copyOf(features);
+    }
+}

@@ -1,0 +1,131 @@
+package berth.site;
+
+import berth.model.Device;
+import berth.model.Gpus;
+import berth.model.Memory;
+import berth.model.Node;
+import berth.slurm.HostList;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Reads the [[nodes]] tables. */
+final class NodeTables {
+    /** Anything that --constraint would read as one name. */
+    static final Pattern FEATURE = Pattern.compile("[\\w.:=+@/-]{1,64}");
+
+    private final SimulatedHardware hardware = new SimulatedHardware();
+    private final Map<String, Node> nodes = new LinkedHashMap<>();
+
+    private NodeTables() {}
+
+    static List<Node> read(Section top) {
+        var tables = new NodeTables();
+        top.sections("nodes").forEach(tables::add);
+        if (tables.nodes.isEmpty()) {
+            throw top.problem("nodes", "is missing; add a [[nodes]] table with names, cpus and memory");
+        }
+        return List.copyOf(tables.nodes.values());
+    }
+
+    static List<String> features(Section section) {
+        return section.words("features", FEATURE, "[\"a100\", \"nvlink\"]");
+    }
+
+    static Optional<Integer> shardsPerGpu(Section section) {
+        return section.number("shards_per_gpu", 0, SimulatedHardware.MOST_SHARDS_PER_GPU);
+    }
+
+    private void add(Section section) {
+        section.allowing(
+                "names",
+                "cpus",
+                "sockets",
+                "threads_per_core",
+                "memory",
+                "gpus",
+                "gpu_type",
+                "gpu_vendor",
+                "shards_per_gpu",
+                "features",
+                "scratch",
+                "weight");
+        List<String> names = section.hosts("names").orElseThrow(() -> section.missing("names"));
+        Node pattern = withoutGpus(section);
+        List<Gpus> gpus = gpus(section);
+        Device.Maker maker = section.choice("gpu_vendor", Device.Maker.values()).orElse(Device.Maker.NVIDIA);
+        for (String name : names) {
+            if (nodes.put(
+                            name,
+                            pattern.with()
+                                    .name(name)
+                                    .devices(SimulatedHardware.devices(name, gpus, maker))
+                                    .build())
+                    != null) {
+                throw section.problem("names", "repeats the node " + name);
+            }
+            if (nodes.size() > HostList.MOST_NAMES) {
+                throw section.problem("names", "takes the site past the limit of " + HostList.MOST_NAMES + " nodes");
+            }
+        }
+    }
+
+    private Node withoutGpus(Section section) {
+        int cpus = section.number("cpus", 1, SimulatedHardware.MOST_CPUS).orElseThrow(() -> section.missing("cpus"));
+        int sockets = section.number("sockets", 1, cpus).orElse(1);
+        int threads = section.number("threads_per_core", 1, cpus).orElse(1);
+        if (cpus % (sockets * threads) != 0) {
+            throw section.problem(
+                    "cpus", "counts every thread of every socket, so it must be a multiple of " + sockets * threads);
+        }
+        return new Node(
+                "",
+                hardware.cores(cpus, threads),
+                section.memory("memory").orElseThrow(() -> section.missing("memory")),
+                List.of(),
+                sockets,
+                features(section),
+                shardsPerGpu(section).orElse(0),
+                section.memory("scratch").orElse(Memory.NONE),
+                section.number("weight", 0, Integer.MAX_VALUE).orElse(1));
+    }
+
+    private static List<Gpus> gpus(Section section) {
+        List<Gpus> kinds = section.hasTable("gpus")
+                ? ofSeveralTypes(section)
+                : List.of(new Gpus(
+                        section.number("gpus", 0, SimulatedHardware.MOST_GPUS).orElse(0),
+                        section.name("gpu_type").orElse(null)));
+        int count = kinds.stream().mapToInt(Gpus::count).sum();
+        if (count > SimulatedHardware.MOST_GPUS) {
+            throw section.problem(
+                    "gpus",
+                    "adds up to " + count + ", and a node may have " + SimulatedHardware.MOST_GPUS + " at most");
+        }
+        for (String key : List.of("gpu_type", "gpu_vendor", "shards_per_gpu")) {
+            if (count == 0 && section.keys().contains(key)) {
+                throw section.problem(key, "is for nodes with GPUs; say how many, as in: gpus = 4");
+            }
+        }
+        return kinds;
+    }
+
+    private static List<Gpus> ofSeveralTypes(Section section) {
+        if (section.keys().contains("gpu_type")) {
+            throw section.problem("gpu_type", "must be left out where gpus names the types");
+        }
+        Section counts = section.section("gpus", "{ a100 = 2, v100 = 2 }").orElseThrow();
+        var kinds = new ArrayList<Gpus>();
+        for (String type : counts.keys()) {
+            if (!Section.NAME.matcher(type).matches() || counts.hasTable(type)) {
+                throw counts.problem(type, "is not a type of GPU; write each as in { a100 = 2, \"1g.5gb\" = 7 }");
+            }
+            kinds.add(
+                    new Gpus(counts.number(type, 1, SimulatedHardware.MOST_GPUS).orElseThrow(), type));
+        }
+        return kinds;
+    }
+}

@@ -1,0 +1,37 @@
+package berth.site;
+
+import berth.model.Text;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What an import had to leave out or change, gathered by cause so that a large site gives a short list. */
+final class Omissions {
+    private final Map<String, Set<String>> subjectsByCause = new LinkedHashMap<>();
+    private final Set<String> assumptions = new LinkedHashSet<>();
+
+    /** Says what was filled in where the configuration is silent. */
+    void assume(String assumption) {
+        assumptions.add("assumed " + assumption);
+    }
+
+    void add(String subject, String cause) {
+        subjectsByCause.computeIfAbsent(cause, _ -> new LinkedHashSet<>()).add(subject);
+    }
+
+    /** Names each key of the line that is not among those that were read. */
+    void addUnread(ConfLine line, List<String> read, String cause) {
+        line.settings().stream()
+                .filter(setting -> read.stream().noneMatch(setting::is))
+                .forEach(setting -> add(setting.key(), cause));
+    }
+
+    List<String> sentences() {
+        Stream<String> leftOut = subjectsByCause.entrySet().stream()
+                .map(entry -> "left out " + String.join(", ", entry.getValue()) + ": " + entry.getKey());
+        return Stream.concat(assumptions.stream(), leftOut).map(Text::printable).toList();
+    }
+}

@@ -1,0 +1,138 @@
+package berth.site;
+
+import berth.model.Account;
+import berth.model.Cap;
+import berth.model.JobId;
+import berth.model.Memory;
+import berth.model.Policy;
+import berth.model.Qos;
+import berth.model.TimeLimit;
+import berth.slurm.Times;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the keys that say who may use a site and who goes first. */
+final class PolicyTables {
+    static final String SUBMISSION_ORDER = "submission";
+    static final int HIGHEST_FIRST_JOB_ID = 1_000_000_000;
+    static final int LARGEST_ARRAY_SIZE = 4_000_001;
+    static final int HIGHEST_WEIGHT = 1_000_000_000;
+    private static final int MOST_TABLES = 1000;
+    private static final Pattern USER = Pattern.compile("[^\\s,\\p{Cntrl}]{1,256}");
+
+    /** Lets one file serve whoever rehearses with it. */
+    private static final String OWN_USER = "$USER";
+
+    private PolicyTables() {}
+
+    static Policy read(Section top) {
+        var qos = new ArrayList<>(top.named("qos", MOST_TABLES, PolicyTables::qos));
+        // As on Slurm, every site has "normal", and it is the default.
+        qos.sort(Comparator.comparing(each -> !each.name().equalsIgnoreCase(Qos.NORMAL.name())));
+        if (qos.isEmpty() || !qos.getFirst().name().equalsIgnoreCase(Qos.NORMAL.name())) {
+            qos.addFirst(Qos.NORMAL);
+        }
+        List<String> qosNames = qos.stream().map(Qos::name).toList();
+        return new Policy(
+                top.named("accounts", MOST_TABLES, (section, name) -> account(section, name, qosNames)),
+                qos,
+                weights(top),
+                top.number("first_job_id", 1, HIGHEST_FIRST_JOB_ID)
+                        .map(JobId::new)
+                        .orElse(Policy.DEFAULT.firstJobId()),
+                top.number("max_array_size", 0, LARGEST_ARRAY_SIZE).orElse(Policy.DEFAULT.maxArraySize()),
+                top.parsed(
+                                "mail_program",
+                                path -> Optional.of(path).filter(_ -> path.startsWith("/") && !path.contains("\0")),
+                                "a program's full path, such as \"/usr/bin/mail\"")
+                        .orElse(null));
+    }
+
+    /** Names of other tables. Where a site has no such table, any name will do. */
+    static List<String> references(Section section, String key, List<String> known) {
+        List<String> names = section.words(key, Section.NAME, "[\"one\", \"other\"]");
+        for (String name : names) {
+            if (!known.isEmpty() && !known.contains(name)) {
+                throw section.problem(key, "names " + name + ", which no [[" + key + "]] table has");
+            }
+        }
+        return names;
+    }
+
+    private static Account account(Section section, String name, List<String> qos) {
+        section.allowing("name", "shares", "users", "qos", "in_all");
+        List<String> users = section.words("users", USER, "[\"ann\", \"bo\"]").stream()
+                .map(user -> user.equals(OWN_USER) ? System.getProperty("user.name") : user)
+                .distinct()
+                .toList();
+        return new Account(
+                name,
+                section.number("shares", 1, HIGHEST_WEIGHT).orElse(1),
+                users,
+                references(section, "qos", qos),
+                cap(section, "in_all"));
+    }
+
+    private static Qos qos(Section section, String name) {
+        section.allowing("name", "priority", "max_time", "max_submitted_per_user", "per_job", "per_user", "in_all");
+        section.section("per_job", "{ gpus = 4 }")
+                .ifPresent(limits -> limits.allowing("cpus", "gpus", "nodes", "memory"));
+        return new Qos(
+                name,
+                section.number("priority", 0, HIGHEST_WEIGHT).orElse(0),
+                section.time("max_time").orElse(TimeLimit.UNLIMITED),
+                section.number("max_submitted_per_user", 0, Integer.MAX_VALUE).orElse(null),
+                cap(section, "per_job"),
+                cap(section, "per_user"),
+                cap(section, "in_all"));
+    }
+
+    private static Cap cap(Section owner, String key) {
+        return owner.section(key, "{ jobs = 2, gpus = 4 }")
+                .map(limits -> limits.allowing("jobs", "cpus", "gpus", "nodes", "memory"))
+                .map(limits -> new Cap(
+                        count(limits, "jobs"),
+                        count(limits, "cpus"),
+                        count(limits, "gpus"),
+                        count(limits, "nodes"),
+                        limits.memory("memory").map(Memory::mebibytes).orElse(null)))
+                .orElse(Cap.NONE);
+    }
+
+    private static @Nullable Long count(Section limits, String key) {
+        return limits.number(key, 0, Integer.MAX_VALUE).map(Integer::longValue).orElse(null);
+    }
+
+    private static Policy.@Nullable Weights weights(Section top) {
+        Policy.Weights usual = Policy.Weights.DEFAULT;
+        if (!top.hasTable("priority")) {
+            Optional<String> order = top.parsed(
+                    "priority",
+                    text -> Optional.of(text).filter(SUBMISSION_ORDER::equalsIgnoreCase),
+                    "\"submission\", or a [priority] table of weights");
+            return order.isPresent() ? null : usual;
+        }
+        Section weights = top.section("priority", "[priority]")
+                .orElseThrow()
+                .allowing("age", "fair_share", "partition", "qos", "max_age", "half_life", "gpu_cost");
+        return new Policy.Weights(
+                weights.number("age", 0, HIGHEST_WEIGHT).orElse(usual.age()),
+                weights.number("fair_share", 0, HIGHEST_WEIGHT).orElse(usual.fairShare()),
+                weights.number("partition", 0, HIGHEST_WEIGHT).orElse(usual.partition()),
+                weights.number("qos", 0, HIGHEST_WEIGHT).orElse(usual.qos()),
+                weights.parsed(
+                                "max_age",
+                                text -> Times.tryParseLimit(text).flatMap(TimeLimit::duration),
+                                "a time of a minute or more, such as \"7-00:00:00\"")
+                        .orElse(usual.maxAge()),
+                weights.time("half_life")
+                        .map(time -> Duration.ofMinutes(time.minutes()))
+                        .orElse(usual.halfLife()),
+                weights.number("gpu_cost", 0, SimulatedHardware.MOST_CPUS).orElse(usual.gpuCost()));
+    }
+}

@@ -1,0 +1,202 @@
+package berth.site;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import berth.model.Account;
+import berth.model.Cap;
+import berth.model.Device;
+import berth.model.Memory;
+import berth.model.Node;
+import berth.model.Partition;
+import berth.model.Policy;
+import berth.model.Qos;
+import berth.model.Site;
+import berth.model.TimeLimit;
+import berth.slurm.HostList;
+import berth.slurm.Times;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.JsonStringEncoder;
+
+/** Writes a site as a file that {@link SiteFile} reads back. What has its default value is left out. */
+public final class SiteText {
+    private final StringBuilder text = new StringBuilder();
+
+    private SiteText() {}
+
+    public static String of(Site site) {
+        var file = new SiteText();
+        file.addTop(site);
+        file.addNodes(site.nodes());
+        site.partitions().forEach(file::addPartition);
+        site.policy().accounts().forEach(file::addAccount);
+        site.policy().qos().stream().filter(qos -> !qos.equals(Qos.NORMAL)).forEach(file::addQos);
+        return file.text.toString();
+    }
+
+    private void addTop(Site site) {
+        Policy policy = site.policy();
+        set("version", Section.FORMAT_VERSION);
+        set("name", site.name());
+        set("default_memory_per_cpu", site.defaultMemoryPerCpu());
+        set("kill_wait_seconds", site.killWait().toSeconds(), SiteFile.DEFAULT_KILL_WAIT.toSeconds());
+        set(
+                "first_job_id",
+                policy.firstJobId().number(),
+                Policy.DEFAULT.firstJobId().number());
+        set("max_array_size", policy.maxArraySize(), Policy.DEFAULT.maxArraySize());
+        set("mail_program", policy.mailProgram());
+        Policy.Weights weights = policy.weights();
+        if (weights == null) {
+            set("priority", PolicyTables.SUBMISSION_ORDER);
+        } else if (!weights.equals(Policy.Weights.DEFAULT)) {
+            text.append("\n[priority]\n");
+            set("age", weights.age());
+            set("fair_share", weights.fairShare());
+            set("partition", weights.partition());
+            set("qos", weights.qos());
+            set("max_age", Times.full(weights.maxAge()));
+            set("half_life", Times.full(weights.halfLife()));
+            set("gpu_cost", weights.gpuCost(), Policy.Weights.DEFAULT.gpuCost());
+        }
+    }
+
+    /** Neighbours that are alike share a table. */
+    private void addNodes(List<Node> nodes) {
+        List<String> descriptions = nodes.stream().map(SiteText::describe).toList();
+        for (int start = 0, end; start < nodes.size(); start = end) {
+            end = start + 1;
+            while (end < nodes.size() && descriptions.get(end).equals(descriptions.get(start))) {
+                end++;
+            }
+            begin("nodes");
+            set(
+                    "names",
+                    HostList.fold(
+                            nodes.subList(start, end).stream().map(Node::name).toList()));
+            text.append(descriptions.get(start));
+        }
+    }
+
+    private static String describe(Node node) {
+        var table = new SiteText();
+        table.set("cpus", node.cpuCount());
+        // A discovered machine may have cores of several kinds, which a site file cannot say.
+        if (node.cpuCount() % (node.sockets() * node.threadsPerCore()) == 0) {
+            table.set("sockets", node.sockets(), 1);
+            table.set("threads_per_core", node.threadsPerCore(), 1);
+        }
+        table.set("memory", node.memory());
+        if (!node.devices().isEmpty()) {
+            table.addGpus(node.devices());
+            table.set("shards_per_gpu", node.shardsPerGpu(), 0);
+        }
+        table.set("features", node.features(), List.of());
+        table.set("scratch", node.scratch(), Memory.NONE);
+        table.set("weight", node.weight(), 1);
+        return table.text.toString();
+    }
+
+    private void addGpus(List<Device> devices) {
+        var counts = new LinkedHashMap<String, Integer>();
+        devices.forEach(device -> counts.merge(requireNonNullElse(device.type(), "gpu"), 1, Integer::sum));
+        set("gpus", counts.size() == 1 ? devices.size() : counts);
+        set("gpu_type", counts.size() == 1 ? devices.getFirst().type() : null);
+        set("gpu_vendor", devices.getFirst().maker(), Device.Maker.NVIDIA);
+    }
+
+    private void addPartition(Partition partition) {
+        begin("partitions");
+        set("name", partition.name());
+        set("nodes", HostList.fold(partition.nodes()));
+        set("default", partition.isDefault(), false);
+        set("up", partition.up(), true);
+        set("max_time", partition.maxTime(), TimeLimit.UNLIMITED);
+        set("default_time", partition.defaultTime(), partition.maxTime());
+        set("max_nodes", partition.maxNodes());
+        set("tier", partition.tier(), 1);
+        set("priority", partition.priority(), 1);
+        set("preemption", partition.preemption(), Partition.Preemption.OFF);
+        set("grace_seconds", partition.grace().toSeconds(), 0L);
+        set("exclusive", partition.exclusive(), false);
+        set("default_memory_per_cpu", partition.defaultMemoryPerCpu());
+        set("default_memory_per_gpu", partition.defaultMemoryPerGpu());
+        set("default_cpus_per_gpu", partition.defaultCpusPerGpu());
+        set("accounts", partition.accounts(), List.of());
+        set("qos", partition.qos(), List.of());
+    }
+
+    private void addAccount(Account account) {
+        begin("accounts");
+        set("name", account.name());
+        set("shares", account.shares(), 1);
+        set("users", account.users(), List.of());
+        set("qos", account.qos(), List.of());
+        set("in_all", account.inAll(), Cap.NONE);
+    }
+
+    private void addQos(Qos qos) {
+        begin("qos");
+        set("name", qos.name());
+        set("priority", qos.priority(), 0);
+        set("max_time", qos.maxTime(), TimeLimit.UNLIMITED);
+        set("max_submitted_per_user", qos.maxSubmittedPerUser());
+        set("per_job", qos.perJob(), Cap.NONE);
+        set("per_user", qos.perUser(), Cap.NONE);
+        set("in_all", qos.inAll(), Cap.NONE);
+    }
+
+    private void begin(String table) {
+        text.append("\n[[").append(table).append("]]\n");
+    }
+
+    private <T> void set(String key, T value, T usual) {
+        set(key, value.equals(usual) ? null : value);
+    }
+
+    private void set(String key, @Nullable Object value) {
+        if (value != null) {
+            text.append(key).append(" = ").append(toml(value)).append('\n');
+        }
+    }
+
+    private static String toml(Object value) {
+        return switch (value) {
+            case Number _, Boolean _ -> value.toString();
+            case Enum<?> choice -> quoted(choice.name().toLowerCase(Locale.ROOT));
+            case TimeLimit limit -> quoted(Times.limit(limit, Times::full));
+            case List<?> list -> list.stream().map(SiteText::toml).collect(joining(", ", "[", "]"));
+            case Map<?, ?> table ->
+                table.entrySet().stream()
+                        .map(entry -> key(entry.getKey().toString()) + " = " + toml(entry.getValue()))
+                        .collect(joining(", ", "{ ", " }"));
+            case Cap cap -> toml(limits(cap));
+            default -> quoted(value.toString());
+        };
+    }
+
+    private static Map<String, Object> limits(Cap cap) {
+        var limits = new LinkedHashMap<String, Object>();
+        for (Cap.Measure measure : Cap.Measure.values()) {
+            Long most = cap.most(measure);
+            if (most != null) {
+                limits.put(
+                        measure.name().toLowerCase(Locale.ROOT),
+                        measure == Cap.Measure.MEMORY ? new Memory(most) : most);
+            }
+        }
+        return limits;
+    }
+
+    private static String key(String name) {
+        return name.matches("[\\w-]+") ? name : quoted(name);
+    }
+
+    private static String quoted(String text) {
+        return '"' + new String(JsonStringEncoder.getInstance().quoteAsCharArray(text)) + '"';
+    }
+}

@@ -1,0 +1,151 @@
+package berth.site;
+
+import static java.util.stream.Collectors.joining;
+
+import berth.model.JobId;
+import berth.model.Memory;
+import berth.model.Node;
+import berth.model.Policy;
+import berth.model.Problem;
+import berth.model.Site;
+import berth.model.TimeLimit;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A real cluster's slurm.conf and gres.conf, as a site to rehearse on.
+ *
+ * @param notes a sentence for each kind of thing that was left out or assumed
+ */
+public record SlurmImport(Site site, List<String> notes) {
+    private static final List<String> READ = List.of(
+            "ClusterName",
+            "DefMemPerCPU",
+            "DefMemPerGPU",
+            "DefCpuPerGPU",
+            "KillWait",
+            "FirstJobId",
+            "MaxArraySize",
+            "GresTypes",
+            "SelectType",
+            "PreemptType",
+            "PreemptMode",
+            "PriorityType",
+            "PriorityMaxAge",
+            "PriorityDecayHalfLife",
+            "PriorityWeightAge",
+            "PriorityWeightFairshare",
+            "PriorityWeightPartition",
+            "PriorityWeightQOS");
+
+    /** The other keys whose loss a job may notice. */
+    private static final Pattern NOTICEABLE = Pattern.compile("""
+            (Def|Max)Mem.* | Priority.* | Preempt.* | Sched.* | Select.* | Topology.* | .*(Pro|Epi)log.* | JobSubmit.* | CliFilter.* | Licenses | MailProg
+            | Max(Job|Step|Tasks).* | JobRequeue | JobFileAppend | RequeueExit.* | OverTimeLimit | KillOnBadExit | MpiDefault | Propagate.*
+            | EnforcePartLimits | DownNodes | Dependency.* | MinJobAge | TaskPlugin.*""", Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
+
+    public SlurmImport {
+        notes = List.copyOf(notes);
+    }
+
+    /** With no {@code gresConf}, that is the gres.conf beside slurm.conf, if there is one. */
+    public static SlurmImport of(Path slurmConf, Optional<Path> gresConf) {
+        var omissions = new Omissions();
+        var conf = new SlurmConf(ConfFile.read(slurmConf, omissions));
+        List<ConfLine> gres = gresConf.or(
+                        () -> Optional.of(slurmConf.resolveSibling("gres.conf")).filter(Files::exists))
+                .map(file -> ConfFile.read(file, omissions))
+                .orElse(List.of());
+        List<Node> nodes = new ImportedNodes(conf, new ImportedGpus(gres, omissions), omissions).read();
+        if (nodes.isEmpty()) {
+            throw new Problem(Stream.concat(
+                            Stream.of(SettingsText.nameOf(slurmConf) + " has no NodeName line that describes a node"),
+                            omissions.sentences().stream())
+                    .collect(joining("\n")));
+        }
+        var site = new Site(
+                conf.setting("ClusterName").name("ClusterName").orElse(SiteFile.DEFAULT_NAME),
+                true,
+                nodes,
+                new ImportedPartitions(conf, nodes, omissions).read(),
+                defaultMemory(conf, nodes, omissions),
+                conf.number("KillWait", 0, SiteFile.LONGEST_WAIT_SECONDS, omissions)
+                        .map(Duration::ofSeconds)
+                        .orElse(SiteFile.DEFAULT_KILL_WAIT),
+                policy(conf, omissions),
+                List.of());
+        omissions.add(
+                "accounts, QOS and their limits",
+                "they are in Slurm's database; copy them from `sacctmgr show assoc` and `sacctmgr show qos` into [[accounts]] and [[qos]] tables");
+        for (String key : conf.keysOtherThan(READ)) {
+            omissions.add(
+                    key,
+                    NOTICEABLE.matcher(key).matches()
+                            ? "berth has no such setting, so jobs may behave differently"
+                            : "they concern Slurm's own daemons, plug-ins and files");
+        }
+        return new SlurmImport(site, omissions.sentences());
+    }
+
+    /** The site file, headed by the notes. */
+    public String text() {
+        String comments = notes.stream()
+                .map(note ->
+                        note.replaceAll("(.{1,100}|\\S+)(?: |$)", "#   $1\n").replaceFirst("#  ", "#"))
+                .collect(joining());
+        return "# Imported from Slurm's configuration. Its nodes and GPUs are simulated.\n" + comments
+                + SiteText.of(site);
+    }
+
+    /** Where Slurm has no default, the largest one that lets jobs use every CPU of every node. */
+    private static Memory defaultMemory(SlurmConf conf, List<Node> nodes, Omissions omissions) {
+        return conf.setting("DefMemPerCPU").memory("DefMemPerCPU").orElseGet(() -> {
+            Memory fair = nodes.stream()
+                    .map(node -> node.memory().dividedBy(node.cpuCount()))
+                    .min(Comparator.comparingLong(Memory::mebibytes))
+                    .orElseThrow();
+            omissions.assume("a default of " + fair + " for each CPU, since there is no DefMemPerCPU");
+            return fair;
+        });
+    }
+
+    private static Policy policy(SlurmConf conf, Omissions omissions) {
+        boolean multifactor = conf.setting("PriorityType").says("PriorityType", "priority/multifactor");
+        return Policy.DEFAULT
+                .with()
+                .weights(multifactor ? weights(conf, omissions) : null)
+                .firstJobId(new JobId(conf.number("FirstJobId", 1, PolicyTables.HIGHEST_FIRST_JOB_ID, omissions)
+                        .orElse(1)))
+                .maxArraySize(conf.number("MaxArraySize", 0, PolicyTables.LARGEST_ARRAY_SIZE, omissions)
+                        .orElse(1001))
+                .build();
+    }
+
+    private static Policy.Weights weights(SlurmConf conf, Omissions omissions) {
+        ToIntFunction<String> weight =
+                factor -> conf.number("PriorityWeight" + factor, 0, PolicyTables.HIGHEST_WEIGHT, omissions)
+                        .orElse(0);
+        Policy.Weights usual = Policy.Weights.DEFAULT;
+        return new Policy.Weights(
+                weight.applyAsInt("Age"),
+                weight.applyAsInt("Fairshare"),
+                weight.applyAsInt("Partition"),
+                weight.applyAsInt("QOS"),
+                conf.setting("PriorityMaxAge")
+                        .time("PriorityMaxAge")
+                        .flatMap(TimeLimit::duration)
+                        .orElse(usual.maxAge()),
+                conf.setting("PriorityDecayHalfLife")
+                        .time("PriorityDecayHalfLife")
+                        .map(time -> Duration.ofMinutes(time.minutes()))
+                        .orElse(usual.halfLife()),
+                usual.gpuCost());
+    }
+}
