@@ -29,8 +29,8 @@ record Preflight(Host host) {
     void checkStreams(Request request, Request.Streams streams, String user) {
         Stream.of(streams.output(), streams.error())
                 .distinct()
-                .forEach(pattern -> checkOutput(FilePattern.expand(pattern, request, UNKNOWN_ID, user, UNKNOWN)));
-        String input = FilePattern.expand(streams.input(), request, UNKNOWN_ID, user, UNKNOWN);
+                .forEach(pattern -> checkOutput(expand(pattern, request, user)));
+        String input = expand(streams.input(), request, user);
         if (!input.equals("/dev/null")
                 && !input.contains(UNKNOWN)
                 && host.inspect(input).kind() == Host.Status.Kind.MISSING) {
@@ -63,6 +63,12 @@ record Preflight(Host host) {
                             ? whyNotAProgram(PathNames.resolve(program.folder(), command))
                             : "it is not on the job's PATH"));
         }
+    }
+
+    /** An array's index is as unknown as its node. */
+    private static String expand(String pattern, Request request, String user) {
+        String general = request.array() == null ? pattern : pattern.replaceAll("(?<!%)%\\d*a", "%N");
+        return FilePattern.expand(general, request, UNKNOWN_ID, user, UNKNOWN);
     }
 
     private String whyNotAProgram(String path) {

@@ -2,17 +2,17 @@ package berth.slurm;
 
 import berth.model.Problem;
 import berth.model.Text;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Iterator;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** A script that sbatch would accept. {@code name} is what messages call it. */
 public record BatchScript(String name, String text) {
     /** Slurm's default limit. */
     public static final int LARGEST_BYTES = 4 << 20;
 
-    private static final String DIRECTIVE = "#SBATCH";
+    private static final Pattern LINE_END = Pattern.compile("\n");
 
     public static BatchScript of(String name, byte[] content) {
         String text = Text.decode(content);
@@ -32,12 +32,15 @@ public record BatchScript(String name, String text) {
             throw new Problem("the script is larger than 4 MB; keep its data in a separate file");
         }
         if (text.contains("\0")) {
-            throw new Problem("The Slurm controller does not allow scripts that\ncontain a NULL character '\\0'.");
+            throw new Problem(
+                    "The Slurm controller does not allow scripts that\ncontain a NULL character '\\0'.\nthe first is on line "
+                            + lineOf(text, "\0"));
         }
         if (text.contains("\r\n")) {
             throw new Problem(
                     "Batch script contains DOS line breaks (\\r\\n)\ninstead of expected UNIX line breaks (\\n)."
-                            + "\nconvert it with: sed -i 's/\\r$//' " + Text.shownWord(name));
+                            + "\nthe first is on line " + lineOf(text, "\r\n") + "; convert it with: sed -i 's/\\r$//' "
+                            + Text.shownWord(name));
         }
         if (text.contains("\r") && !text.contains("\n")) {
             throw new Problem("the script's lines end in \\r alone; convert it with: sed -i 's/\\r/\\n/g' "
@@ -57,72 +60,18 @@ public record BatchScript(String name, String text) {
         return Text.words(line.replace('\t', ' '), ' ');
     }
 
-    /** The options in the {@code #SBATCH} lines before the first command. */
-    Arguments directives() {
-        var words = new ArrayList<Word>();
-        Iterator<String> lines = text.lines().iterator();
-        for (int number = 1; lines.hasNext(); number++) {
-            String line = lines.next();
-            if (line.startsWith(DIRECTIVE)) {
-                words.addAll(split(line.substring(DIRECTIVE.length()), name + ", line " + number));
-            } else if (!line.isBlank() && !line.stripLeading().startsWith("#")) {
-                break;
-            }
-        }
-        Arguments directives = JobOptions.SBATCH.parse(words, true);
-        if (!directives.operands().isEmpty()) {
-            Word stray = words.get(words.size() - directives.operands().size());
-            String hint = stray.text().matches("\\p{ASCII}*")
-                    ? ""
-                    : "\nit holds a character that is not ASCII, perhaps a typographic dash or a no-break space";
-            throw new BadOption(
-                    BadOption.Kind.VALUE,
-                    stray.locate("Invalid directive found in batch script: " + Text.printable(stray.text()) + hint));
-        }
-        return directives;
+    /** Only "\n" ends a line, as for the kernel and for Slurm. */
+    Iterator<String> lines() {
+        return LINE_END.splitAsStream(text).iterator();
     }
 
-    /** Not a shell's rules: nothing is expanded, "#" starts a comment even in a word, and only quotes keep a space. */
-    private static List<Word> split(String line, String source) {
-        var words = new ArrayList<Word>();
-        StringBuilder word = null;
-        char quote = 0;
-        boolean escaped = false;
-        for (char c : (line + " ").toCharArray()) {
-            boolean comment = c == '#' && quote == 0 && !escaped;
-            if (comment || (quote == 0 && (c == ' ' || c == '\t'))) {
-                if (word != null) {
-                    words.add(new Word(word.toString(), source));
-                }
-                if (comment) {
-                    break;
-                }
-                word = null;
-                escaped = false;
-                continue;
-            }
-            word = word == null ? new StringBuilder() : word;
-            if (escaped) {
-                word.append(c);
-                escaped = false;
-            } else if (c == '\\') {
-                escaped = true;
-            } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-                quote = quote == 0 ? c : 0;
-            } else {
-                word.append(c);
-            }
-        }
-        if (quote != 0) {
-            throw new Problem(
-                    new Word(line, source).locate("Unmatched `" + quote + "` in [" + Text.printable(line) + "]"));
-        }
-        return words;
+    private static long lineOf(String text, String part) {
+        return 1 + text.chars().limit(text.indexOf(part)).filter(c -> c == '\n').count();
     }
 
     private static String whyNoInterpreterLine(String name, byte[] content, String text) {
         if (text.startsWith("\uFEFF")) {
-            return "\nit starts with a byte order mark; save it as UTF-8 without one";
+            return "\nline 1 starts with a byte order mark; save it as UTF-8 without one";
         }
         if (content.length > 1 && HexFormat.of().formatHex(content, 0, 2).matches("fffe|feff")) {
             return "\nit is in UTF-16; save it as UTF-8 without a byte order mark";
@@ -131,6 +80,9 @@ public record BatchScript(String name, String text) {
             return "\nit is a binary file; to run a program, use sbatch --wrap, or: berth run -- "
                     + Text.shownWord(name);
         }
-        return text.contains("\n#!") ? "\nremove the lines above its #! line" : "";
+        if (text.contains("\n#!")) {
+            return "\nremove the lines above its #! line, which is line " + (lineOf(text, "\n#!") + 1);
+        }
+        return text.matches("(?s)\\h+#!.*") ? "\nremove the space before its #!" : "";
     }
 }

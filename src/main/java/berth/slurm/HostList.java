@@ -10,36 +10,42 @@ import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Slurm's folded lists of node names, such as "gpu[01-03,07],login". */
+/** Slurm's folded lists of node names, such as "gpu[01-03,07],login" or "rack[1-2]n[1-4]". */
 public final class HostList {
-    public static final int MOST_NAMES = 10_000;
-    private static final Pattern ITEM = Pattern.compile("([\\w.-]*+)(?:\\[([\\d,-]++)]([\\w.-]*+))?(?:,(?!$)|$)");
+    /** Slurm's limit for one range, which here holds for the whole list. */
+    public static final int MOST_NAMES = 65_536;
+
+    private static final int LONGEST_NAME = 255;
+    private static final Pattern PIECE = Pattern.compile("([\\w.-]++)|\\[([\\d,-]++)]|[,\\s]++");
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
     private static final Pattern NUMBERED = Pattern.compile("(.*?)(\\d{1,9})");
 
     private HostList() {}
 
+    /** Commas or spaces part the names, of which there must be at least one. */
     public static List<String> expand(String list) {
         var names = new ArrayList<String>();
-        Matcher item = ITEM.matcher(list);
-        int position = 0;
-        do {
-            if (!item.region(position, list.length()).lookingAt()
-                    || (item.group(1).isEmpty() && item.group(2) == null)) {
+        List<String> stems = List.of("");
+        Matcher piece = PIECE.matcher(list + ",");
+        for (int position = 0; position <= list.length(); position = piece.end()) {
+            if (!piece.region(position, list.length() + 1).lookingAt()) {
                 throw notAList(list);
             }
-            if (item.group(2) == null) {
-                add(names, item.group(1));
-            } else {
-                for (String text : Text.split(item.group(2), ',')) {
-                    numbers(text, list).forEach(number -> add(names, item.group(1) + number + item.group(3)));
-                }
+            if (piece.group(1) != null) {
+                stems = product(stems, List.of(piece.group(1)));
+            } else if (piece.group(2) != null) {
+                stems = product(stems, numbers(piece.group(2), list));
+            } else if (!stems.getFirst().isEmpty()) {
+                checkCount((long) names.size() + stems.size());
+                names.addAll(stems);
+                stems = List.of("");
             }
-            position = item.end();
-        } while (position < list.length());
+        }
+        if (names.isEmpty()) {
+            throw notAList(list);
+        }
         return names;
     }
 
@@ -79,17 +85,33 @@ public final class HostList {
         return numbered.matches() ? numbered.group(1) : null;
     }
 
-    private static Stream<String> numbers(String text, String list) {
-        Matcher range = RANGE.matcher(text);
-        if (!range.matches()) {
-            throw notAList(list);
+    private static List<String> product(List<String> stems, List<String> endings) {
+        checkCount((long) stems.size() * endings.size());
+        if (stems.getLast().length() + endings.getLast().length() > LONGEST_NAME) {
+            throw new Problem("a node's name may have " + LONGEST_NAME + " characters at most");
         }
-        String first = range.group(1);
-        int last = Integer.parseInt(requireNonNullElse(range.group(2), first));
-        if (last < Integer.parseInt(first)) {
-            throw notAList(list);
+        var longer = new ArrayList<String>();
+        stems.forEach(stem -> endings.forEach(ending -> longer.add(stem + ending)));
+        return longer;
+    }
+
+    private static List<String> numbers(String ranges, String list) {
+        var numbers = new ArrayList<String>();
+        for (String text : Text.split(ranges, ',')) {
+            Matcher range = RANGE.matcher(text);
+            if (!range.matches()) {
+                throw notAList(list);
+            }
+            String first = range.group(1);
+            int least = Integer.parseInt(first);
+            int most = Integer.parseInt(requireNonNullElse(range.group(2), first));
+            if (most < least) {
+                throw notAList(list);
+            }
+            checkCount(numbers.size() + 1L + most - least);
+            IntStream.rangeClosed(least, most).forEach(number -> numbers.add(padded(number, first)));
         }
-        return IntStream.rangeClosed(Integer.parseInt(first), last).mapToObj(number -> padded(number, first));
+        return numbers;
     }
 
     private static String padded(int number, String like) {
@@ -97,11 +119,10 @@ public final class HostList {
         return "0".repeat(Math.max(0, like.length() - digits.length())) + digits;
     }
 
-    private static void add(List<String> names, String name) {
-        if (names.size() == MOST_NAMES) {
+    static void checkCount(long names) {
+        if (names > MOST_NAMES) {
             throw new Problem("a list of nodes may have " + MOST_NAMES + " names at most");
         }
-        names.add(name);
     }
 
     private static Problem notAList(String list) {

@@ -1,137 +1,94 @@
 package berth.slurm;
 
-import static java.util.Objects.requireNonNullElse;
-
 import berth.model.Gpus;
 import berth.model.Memory;
-import berth.model.Problem;
 import berth.model.Resources;
-import berth.model.Text;
+import berth.model.ResourcesBuilder;
+import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the options that say what a job needs. */
 public final class ResourceOptions {
-    private static final int LARGEST_COUNT = 1_000_000;
-    private static final Pattern NODES = Pattern.compile("(\\d{1,6})(?:-(\\d{1,6}))?|-(\\d{1,6})");
-    private static final Pattern GPUS = Pattern.compile("(\\d{1,6})|(?![-+\\d.]+$)([^:,]+)(?::(\\d{1,6}))?");
+    private static final List<String> MEMORY_OPTIONS = List.of("mem", "mem-per-cpu", "mem-per-gpu");
 
     private ResourceOptions() {}
 
+    /** For a new job: with the counts that follow from others filled in, and those that disagree refused. */
     public static Resources read(Arguments options, Consumer<String> warnings) {
-        if (options.has("mem") && options.has("mem-per-cpu")) {
-            throw new Problem("--mem and --mem-per-cpu are mutually exclusive; keep one of them");
-        }
-        Integer tasks = count(options, "ntasks");
-        Resources.NodeCount nodes =
-                options.value("nodes", ResourceOptions::nodes).orElse(null);
-        if (nodes != null && tasks != null && tasks < nodes.least()) {
-            warnings.accept(
-                    "can't run %d processes on %d nodes, setting nnodes to %d".formatted(tasks, nodes.least(), tasks));
-            nodes = new Resources.NodeCount(tasks, tasks);
-        }
-        Memory perNode =
-                options.value("mem", text -> Sizes.parse("--mem", text)).orElse(null);
-        Memory perCpu = options.value("mem-per-cpu", text -> Sizes.parse("--mem-per-cpu", text))
-                .orElse(null);
-        boolean wholeNodes = Memory.NONE.equals(perCpu);
-        var resources = Resources.UNSAID
+        return new Agreement(asGiven(options), warnings).reach(options);
+    }
+
+    /** Each count as it was given. */
+    public static Resources asGiven(Arguments options) {
+        ResourcesBuilder given = Resources.UNSAID
                 .with()
-                .nodes(nodes)
-                .tasks(tasks)
-                .tasksPerNode(count(options, "ntasks-per-node"))
-                .cpusPerTask(count(options, "cpus-per-task"))
-                .memoryPerNode(wholeNodes ? Memory.NONE : perNode)
-                .memoryPerCpu(wholeNodes ? null : perCpu)
-                .gpusPerNode(
-                        gpusPerNode(options).filter(gpus -> gpus.count() > 0).orElse(null))
-                .gpusInAll(options.value("gpus", ResourceOptions::gpus)
-                        .filter(gpus -> gpus.count() > 0)
+                .nodes(options.value("nodes", Counts::nodes).orElse(null))
+                .tasks(Counts.of(options, "ntasks"))
+                .tasksPerNode(Counts.of(options, "ntasks-per-node"))
+                .tasksPerGpu(Counts.of(options, "ntasks-per-gpu"))
+                .cpusPerTask(Optional.ofNullable(Counts.of(options, "cpus-per-task"))
+                        .or(() -> GpuOptions.cpusPerTask(options))
                         .orElse(null))
-                .byGres(options.lastOf("gres", "gpus-per-node").equals(Optional.of("gres")))
-                .build();
-        checkAgreement(resources.gpusPerNode(), resources.gpusInAll());
-        return resources;
+                .cpusPerGpu(Counts.of(options, "cpus-per-gpu"))
+                .cpusPerNode(Counts.of(options, "mincpus"))
+                .gpusPerNode(some(GpuOptions.perNode(options)))
+                .gpusInAll(some(GpuOptions.inAll(options)))
+                .gpusPerTask(some(GpuOptions.perTask(options)))
+                .byGres(GpuOptions.byGres(options).isPresent())
+                .shards(some(GpuOptions.shards(options)))
+                .exclusive(isExclusive(options))
+                .overcommit(options.has("overcommit"))
+                .oneThreadPerCore(Topology.of(options).oneThreadPerCore());
+        memoryOption(options).ifPresent(name -> {
+            Memory size =
+                    options.value(name, text -> Sizes.parse("--" + name, text)).orElseThrow();
+            if (name.equals("mem-per-gpu")) {
+                given.memoryPerGpu(size);
+            } else if (name.equals("mem") || size.equals(Memory.NONE)) {
+                given.memoryPerNode(size);
+            } else {
+                given.memoryPerCpu(size);
+            }
+        });
+        return given.build();
     }
 
     /** Unlike the job's resources, this keeps a count of zero, which tells a step to take none. */
     public static Optional<Gpus> gpusOfStep(Arguments options) {
-        return gpusPerNode(options).or(() -> options.value("gpus", ResourceOptions::gpus));
+        return GpuOptions.perNode(options).or(() -> GpuOptions.inAll(options));
     }
 
-    private static Optional<Gpus> gpusPerNode(Arguments options) {
-        return options.lastOf("gres", "gpus-per-node")
-                .flatMap(name ->
-                        options.value(name, name.equals("gres") ? ResourceOptions::gres : ResourceOptions::gpus));
+    /** "user" and "mcs" keep other people's jobs off the nodes, and a queue of berth's has none. */
+    private static boolean isExclusive(Arguments options) {
+        return options.lastOf("exclusive", "oversubscribe").equals(Optional.of("exclusive"))
+                && List.of("", "exclusive")
+                        .contains(options.value("exclusive").orElseThrow().toLowerCase(Locale.ROOT));
     }
 
-    private static void checkAgreement(@Nullable Gpus perNode, @Nullable Gpus inAll) {
-        if (perNode == null || inAll == null) {
-            return;
+    /** One that was written down wins over the others' variables, but never over another that was. */
+    private static Optional<String> memoryOption(Arguments options) {
+        List<String> given = MEMORY_OPTIONS.stream().filter(options::has).toList();
+        List<String> written =
+                given.stream().filter(name -> !options.fromVariable(name)).toList();
+        if (written.size() > 1) {
+            throw new BadOption(
+                    BadOption.Kind.CONFLICT,
+                    "--mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive.\n"
+                            + "keep one; the command line does not override a directive for another");
         }
-        boolean typesDiffer = perNode.type() != null
-                && inAll.type() != null
-                && !perNode.type().equals(inAll.type());
-        if (typesDiffer || inAll.count() % perNode.count() != 0) {
-            throw invalidGres("%s GPUs in all cannot be made of %s on each node".formatted(inAll, perNode));
+        if (written.isEmpty() && given.size() > 1) {
+            throw new BadOption(
+                    BadOption.Kind.CONFLICT,
+                    "SLURM_MEM_PER_CPU, SLURM_MEM_PER_GPU, and SLURM_MEM_PER_NODE are mutually exclusive.\n"
+                            + "unset all but one of the variables for memory");
         }
+        return (written.isEmpty() ? given : written).stream().findFirst();
     }
 
-    private static @Nullable Integer count(Arguments options, String name) {
-        return options.value(name, text -> {
-                    int count = text.matches("\\+?\\d{1,7}") ? Integer.parseInt(text) : 0;
-                    if (count < 1 || count > LARGEST_COUNT) {
-                        throw new Problem("Invalid numeric value \"%s\" for --%s.\ngive a whole number from 1 to %d"
-                                .formatted(Text.printable(text), name, LARGEST_COUNT));
-                    }
-                    return count;
-                })
-                .orElse(null);
-    }
-
-    private static Resources.NodeCount nodes(String text) {
-        Matcher range = NODES.matcher(text);
-        if (range.matches()) {
-            int least = range.group(1) == null ? 1 : Integer.parseInt(range.group(1));
-            String most = range.group(3) != null ? range.group(3) : requireNonNullElse(range.group(2), range.group(1));
-            if (least >= 1 && Integer.parseInt(most) >= least) {
-                return new Resources.NodeCount(least, Integer.parseInt(most));
-            }
-        }
-        throw new BadOption(
-                BadOption.Kind.VALUE,
-                "\"%s\" is not a valid node count\ngive a number such as 2, or a range such as 2-4"
-                        .formatted(Text.printable(text)));
-    }
-
-    private static Gpus gres(String text) {
-        String resource =
-                text.startsWith("gres:") || text.startsWith("gres/") ? text.substring("gres:".length()) : text;
-        if (resource.equalsIgnoreCase("none")) {
-            return new Gpus(0, null);
-        }
-        if (resource.equals("gpu")) {
-            return new Gpus(1, null);
-        }
-        if (!resource.startsWith("gpu:") || resource.contains(",")) {
-            throw invalidGres("\"%s\" is not gpu, gpu:N or gpu:TYPE:N".formatted(text));
-        }
-        return gpus(resource.substring("gpu:".length()));
-    }
-
-    private static Gpus gpus(String text) {
-        Matcher gpus = GPUS.matcher(text);
-        if (!gpus.matches()) {
-            throw invalidGres("\"%s\" is not a number of GPUs, such as 2 or a100:2".formatted(text));
-        }
-        String count = gpus.group(1) != null ? gpus.group(1) : requireNonNullElse(gpus.group(3), "1");
-        return new Gpus(Integer.parseInt(count), gpus.group(2));
-    }
-
-    private static Problem invalidGres(String explanation) {
-        return new Problem("Invalid generic resource (gres) specification\n" + Text.printable(explanation));
+    private static @Nullable Gpus some(Optional<Gpus> gpus) {
+        return gpus.filter(each -> each.count() > 0).orElse(null);
     }
 }

@@ -3,7 +3,6 @@ package berth.slurm;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Memory;
-import berth.model.Text;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -11,7 +10,7 @@ import java.util.regex.Pattern;
 
 /** Slurm's sizes of memory: a whole number of megabytes, or of the unit after it. */
 public final class Sizes {
-    private static final Pattern SIZE = Pattern.compile("(\\d{1,12})(?:([KMGT])B?)?", Pattern.CASE_INSENSITIVE);
+    private static final Pattern SIZE = Pattern.compile("\\s*\\+?(\\d{1,12})(?:([KMGT])B?)?", Pattern.CASE_INSENSITIVE);
 
     private static final Memory LARGEST = new Memory(1L << 30);
 
@@ -19,10 +18,11 @@ public final class Sizes {
 
     public static Memory parse(String option, String text) {
         return tryParse(text)
-                .orElseThrow(() -> new BadOption(
-                        BadOption.Kind.VALUE,
-                        "Invalid %s specification\n\"%s\" is not a size; give a whole number with K, M, G or T, such as 1536M or 16G, up to 1024T"
-                                .formatted(option, Text.printable(text))));
+                .orElseThrow(
+                        () -> BadOption.invalid(
+                                option,
+                                "\"" + text
+                                        + "\" is not a size; give a whole number with K, M, G or T, such as 1536M or 16G, up to 1024T"));
     }
 
     public static Optional<Memory> tryParse(String text) {

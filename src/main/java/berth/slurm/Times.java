@@ -23,12 +23,11 @@ public final class Times {
 
     private Times() {}
 
-    static TimeLimit parseLimit(String text) {
+    static TimeLimit parseLimit(String option, String text) {
         return tryParseLimit(text)
-                .orElseThrow(() -> new BadOption(
-                        BadOption.Kind.VALUE,
-                        "Invalid --time specification\n\"%s\" is not a time; give minutes (90), HH:MM:SS (1:30:00) or DAYS-HOURS (2-12)"
-                                .formatted(Text.printable(text))));
+                .orElseThrow(() -> BadOption.invalid(
+                        option,
+                        "\"" + text + "\" is not a time; give minutes (90), HH:MM:SS (1:30:00) or DAYS-HOURS (2-12)"));
     }
 
     /** Seconds round up to a minute. With days the first number is hours; without, a pair is minutes and seconds. */

@@ -64,7 +64,7 @@ class OptionsTest {
 
     @Test
     void directivesEndAtTheFirstCommand() {
-        Arguments directives = script("""
+        Arguments directives = directives("""
                 #!/bin/sh
                 #SBATCH -J "a b" # a comment
 
@@ -73,7 +73,7 @@ class OptionsTest {
                 #SBATCH -t 5 --output=a\\#b#c
                 true
                 #SBATCH --gpus=1
-                """).directives();
+                """);
         assertThat(directives.names()).containsExactly("job-name", "time", "output");
         assertThat(directives.value("job-name")).contains("a b");
         assertThat(directives.value("output")).contains("a#b");
@@ -88,8 +88,7 @@ class OptionsTest {
             --tiem=5         | did you mean --time?
             """)
     void aBadDirectiveNamesItsLine(String directive, String message) {
-        assertThatThrownBy(() -> JobOptions.timeLimit(
-                        script("#!/bin/sh\n\n#SBATCH " + directive + "\n").directives()))
+        assertThatThrownBy(() -> JobOptions.timeLimit(directives("#!/bin/sh\n\n#SBATCH " + directive + "\n")))
                 .hasMessageContaining(message)
                 .hasMessageEndingWith("in job.sh, line 3");
     }
@@ -123,7 +122,7 @@ class OptionsTest {
     @Property(seed = "1", tries = 3000)
     void anyDirectivesAreReadOrRefusedInWords(@ForAll("directives") String line) {
         try {
-            Arguments options = script("#!/bin/sh\n#SBATCH " + line + "\n").directives();
+            Arguments options = directives("#!/bin/sh\n#SBATCH " + line + "\n");
             JobOptions.timeLimit(options);
             assertThat(ResourceOptions.read(options, _ -> {}).leastNodes()).isPositive();
         } catch (Problem problem) {
@@ -176,6 +175,10 @@ class OptionsTest {
 
     private static Arguments parse(String line) {
         return JobOptions.SBATCH.parseUpToProgram(Text.split(line, ' '));
+    }
+
+    private static Arguments directives(String text) {
+        return new Directives(script(text)).slurms();
     }
 
     private static BatchScript script(String text) {

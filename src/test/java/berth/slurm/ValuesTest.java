@@ -36,13 +36,15 @@ class ValuesTest {
         "1-2:3:4, 1-02:04:00"
     })
     void timeLimits(String text, String shown) {
-        assertThat(Times.limit(Times.parseLimit(text), Times::compact)).isEqualTo(shown);
+        assertThat(Times.limit(Times.parseLimit("--time", text), Times::compact))
+                .isEqualTo(shown);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "1.5", "1h", ":5", "1::2", "1:2:3:4", "999999999-0"})
     void badTimeLimits(String text) {
-        assertThatThrownBy(() -> Times.parseLimit(text)).hasMessageStartingWith("Invalid --time specification\n");
+        assertThatThrownBy(() -> Times.parseLimit("--time", text))
+                .hasMessageStartingWith("Invalid --time specification\n");
     }
 
     @ParameterizedTest
@@ -60,8 +62,9 @@ class ValuesTest {
     @Property(seed = "1")
     void whatIsWrittenIsReadBack(@ForAll @IntRange(min = 1, max = 50_000_000) int amount) {
         var limit = new TimeLimit(amount);
-        assertThat(Times.parseLimit(Times.limit(limit, Times::compact))).isEqualTo(limit);
-        assertThat(Times.parseLimit(Times.limit(limit, Times::full))).isEqualTo(limit);
+        assertThat(Times.parseLimit("--time", Times.limit(limit, Times::compact)))
+                .isEqualTo(limit);
+        assertThat(Times.parseLimit("--time", Times.limit(limit, Times::full))).isEqualTo(limit);
         assertThat(Sizes.parse("--mem", new Memory(amount).toString())).isEqualTo(new Memory(amount));
     }
 
@@ -73,7 +76,7 @@ class ValuesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "a,", "a,,b", "n[2-1]", "n[1", "n[]", "a b", "n[1-999999999]"})
+    @ValueSource(strings = {"", ",", "n[2-1]", "n[1", "n[]", "n[1-999999999]"})
     void badHostLists(String list) {
         assertThatThrownBy(() -> HostList.expand(list)).isInstanceOf(Problem.class);
     }

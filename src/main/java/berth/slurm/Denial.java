@@ -1,0 +1,39 @@
+package berth.slurm;
+
+import berth.model.Problem;
+
+/** A request that Slurm's controller turns down. Its commands put their own words before the reason. */
+public final class Denial extends Problem {
+    public static final String ARRAY = "Invalid job array specification";
+    public static final String DEPENDENCY = "Job dependency problem";
+    public static final String FEATURE = "Invalid feature specification";
+    public static final String GRES = "Invalid generic resource (gres) specification";
+    public static final String NODE_NAME = "Invalid node name specified";
+    public static final String PARTITION = "Invalid partition name specified";
+
+    private final String preamble;
+
+    /** {@code reason} is Slurm's line, and {@code explanation} is berth's. */
+    public Denial(String reason, String explanation) {
+        this("", reason, explanation);
+    }
+
+    /** {@code preamble} is a line that Slurm prints first. */
+    public Denial(String preamble, String reason, String explanation) {
+        super(reason + "\n" + explanation);
+        this.preamble = preamble;
+    }
+
+    public String preamble() {
+        return preamble;
+    }
+
+    /** Slurm's line alone. */
+    public String reason() {
+        return getMessage().substring(0, getMessage().indexOf('\n'));
+    }
+
+    public String explanation() {
+        return getMessage().substring(getMessage().indexOf('\n') + 1);
+    }
+}
