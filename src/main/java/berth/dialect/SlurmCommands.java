@@ -40,13 +40,8 @@ public final class SlurmCommands {
         try {
             return run(call, command);
         } catch (BadOption bad) {
-            if (bad.kind() == BadOption.Kind.SYNTAX) {
-                call.say(bad.getMessage());
-                call.relay().err("Try \"" + call.command() + " --help\" for more information\n");
-            } else {
-                call.error(bad.getMessage());
-            }
-            return command.runsAProgram() ? 255 : 1;
+            call.relay().err(bad.report(call.command()));
+            return bad.status(command.runsAProgram());
         } catch (Problem problem) {
             call.error(problem.getMessage());
             return 1;

@@ -51,7 +51,7 @@ public final class Controller {
     private Upkeep upkeep;
     private Ledger ledger;
     private Plan plan = Plan.NONE;
-    private Instant planned = Instant.EPOCH;
+    private Instant advanced = Instant.EPOCH;
     private boolean needsPlan = true;
     private boolean conditionsChanged;
 
@@ -181,7 +181,7 @@ public final class Controller {
     /** When {@link #advance} will next have something to do. */
     public Optional<Instant> nextAlarm() {
         Stream<Instant> edges =
-                upkeep.reservations().stream().map(each -> each.start().isAfter(planned) ? each.start() : each.end());
+                upkeep.reservations().stream().map(each -> each.start().isAfter(advanced) ? each.start() : each.end());
         return Stream.concat(queue.nextAlarm().stream(), edges).min(Comparator.naturalOrder());
     }
 
@@ -193,6 +193,7 @@ public final class Controller {
         if (nextAlarm().filter(at -> !at.isAfter(now)).isPresent()) {
             setUpkeep(upkeep.unreserved(reservation -> !now.isBefore(reservation.end())), now);
         }
+        advanced = now;
     }
 
     public boolean needsPlan() {
@@ -202,7 +203,7 @@ public final class Controller {
     /** Starts and preempts jobs. {@code boot} goes into each {@link Job.Run}. */
     public void schedule(Instant now, String boot) {
         plan = queue.lines().isEmpty() ? Plan.NONE : Scheduler.plan(site, upkeep, priorities(now), queue, now);
-        planned = now;
+
         conditionsChanged = false;
         for (Plan.Start start : plan.starts()) {
             Job waiting = queue.get(start.job()).orElseThrow();

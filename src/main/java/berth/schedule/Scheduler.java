@@ -94,6 +94,10 @@ final class Scheduler {
     private final List<Plan.Start> starts = new ArrayList<>();
     private final Map<JobId, Reason> jobReasons = new HashMap<>();
     private final Map<Line, Reason> lineReasons = new HashMap<>();
+
+    /** A job has started after waiting in another of its partitions, so others may have waited behind it for nothing. */
+    private boolean staleReasons;
+
     private int depth;
     private long effort;
 
@@ -133,15 +137,13 @@ final class Scheduler {
             var behind = new Reason.Behind(last);
             turns.forEach(turn -> lineReasons.putIfAbsent(turn.cursor.line, behind));
         }
-        // A claim made for a job that then started in another partition has kept others waiting for nothing.
-        boolean staleClaim = starts.stream()
-                .anyMatch(start -> jobReasons.containsKey(start.job()) && firstInLine.containsValue(start.job()));
+
         return new Plan(
                 starts,
                 preemption.victims(),
                 jobReasons,
                 lineReasons,
-                staleClaim || starts.size() == MOST_STARTS,
+                staleReasons || starts.size() == MOST_STARTS,
                 effort + turns.size());
     }
 
@@ -176,6 +178,7 @@ final class Scheduler {
                 return waits(turn, cap.get());
             }
         }
+        staleReasons |= jobReasons.containsKey(job.id());
         starts.add(new Plan.Start(job.id(), demand, allocation.get()));
         seat(
                 job,
