@@ -12,7 +12,18 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
-            "model", "os", "schedule", "slurm", "site", "device", "engine", "embedded", "dialect", "service", "cli");
+            "model",
+            "os",
+            "schedule",
+            "slurm",
+            "site",
+            "device",
+            "engine",
+            "embedded",
+            "cluster",
+            "dialect",
+            "service",
+            "cli");
 
     private static final JavaClasses CODE = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)

@@ -1,6 +1,5 @@
 package berth.embedded;
 
-import berth.engine.Engine;
 import berth.engine.JobFilter;
 import berth.engine.Progress;
 import berth.engine.Receipt;
@@ -54,7 +53,7 @@ import org.jspecify.annotations.Nullable;
  * acts: it launches the steps that should run and ends those that should not. Acting is safe to repeat, so recovery is
  * "load, then act again". A job's resources are free only once its shepherds have gone.
  */
-public final class EmbeddedEngine implements Engine {
+public final class EmbeddedEngine {
     /** The wall clock can jump, so an alarm is never slept towards for longer than this. */
     private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
@@ -127,7 +126,6 @@ public final class EmbeddedEngine implements Engine {
         return steps;
     }
 
-    @Override
     public Snapshot snapshot(JobFilter filter) {
         Snapshot live = loop.read(pace::hurry, () -> unfinished(filter));
         if (filter.endedSince() == null) {
@@ -143,7 +141,6 @@ public final class EmbeddedEngine implements Engine {
         return live.withJobs(List.copyOf(jobs.values()));
     }
 
-    @Override
     public Receipt submit(Submission submission) {
         Request request = submission.request();
         Admission admission = Admission.of(request, setting.user(), setting.site(), storedUpkeep);
@@ -175,7 +172,6 @@ public final class EmbeddedEngine implements Engine {
         return new Trial(job, queue.forecastOf(job), admission.notes());
     }
 
-    @Override
     public List<Rejection> control(List<JobRef> jobs, Control control) {
         return change(changes -> changes.control(jobs, control));
     }
@@ -214,7 +210,6 @@ public final class EmbeddedEngine implements Engine {
         }
     }
 
-    @Override
     public CompletableFuture<Progress> progress(JobId job, @Nullable Progress seen) {
         var next = new CompletableFuture<Progress>();
         loop.post(() -> {

@@ -66,7 +66,9 @@ public record Resources(
         if (gpusPerNode != null) {
             return withTasksPerNode(Math.multiplyExact(gpusPerNode.count(), tasksPerGpu));
         }
-        return tasks == null ? this : withGpusInAll(new Gpus(Math.ceilDiv(tasks, tasksPerGpu), null));
+        return tasks == null
+                ? withGpusPerNode(new Gpus(1, null)).resolved()
+                : withGpusInAll(new Gpus(Math.ceilDiv(tasks, tasksPerGpu), null));
     }
 
     public int cpusForEachTask() {
