@@ -1,5 +1,7 @@
 package berth.slurm;
 
+import static java.util.Objects.requireNonNullElse;
+
 import berth.model.Memory;
 import berth.model.Problem;
 import berth.model.Resources;
@@ -146,20 +148,36 @@ final class Agreement {
         }
     }
 
-    /** For {@code --ntasks-per-gpu}, which overrides {@code --ntasks} once the GPUs are counted. */
+    /** For {@code --ntasks-per-gpu}. */
     private void fitTasksToEachGpu() {
         Integer each = asked.tasksPerGpu();
         if (each == null) {
             return;
         }
         if (hasGpus()) {
-            setTasks(asked.gpusOn(asked.leastNodes()) * each);
+            giveEachGpu(each);
+        } else if (asked.tasks() == null && asked.nodes() != null) {
+            setTasks((long) asked.nodes().least() * each);
         } else if (asked.tasks() == null) {
             throw GpuOptions.disagreement("gres_job_state_validate: --ntasks-per-tres needs either a GRES GPU"
                     + " specification or a node/ntask specification");
         } else if (asked.tasks() % each != 0) {
             throw GpuOptions.disagreement(FAILED + ", -n/--ntasks has to be a multiple of --ntasks-per-gpu.");
         }
+    }
+
+    /** Too few tasks are made up, as in Slurm. Too many can only be met by more nodes. */
+    private void giveEachGpu(int each) {
+        long least = asked.gpusOn(asked.leastNodes()) * each;
+        int given = requireNonNullElse(asked.tasks(), 0);
+        if (given > least && (asked.gpusInAll() != null || given % ((long) asked.gpusOnEachNode() * each) != 0)) {
+            throw GpuOptions.invalid(
+                    "--ntasks-per-gpu=%d makes %d tasks of these GPUs, not %d".formatted(each, least, given));
+        }
+        if (given > 0 && given < least) {
+            warnings.accept("--ntasks-per-gpu raises --ntasks from %d to %d".formatted(given, least));
+        }
+        setTasks(Math.max(given, least));
     }
 
     private void checkNeedOfGpus() {

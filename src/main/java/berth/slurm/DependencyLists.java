@@ -5,7 +5,6 @@ import berth.model.Indices;
 import berth.model.JobRef;
 import berth.model.Text;
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -25,15 +24,15 @@ public final class DependencyLists {
         if (text.isEmpty() || text.equals("0")) {
             return Optional.empty();
         }
-        var conditions = new LinkedHashSet<Dependencies.Condition>();
-        JobRefs.split(text.replace('?', ',')).stream()
+        List<Dependencies.Condition> conditions = JobRefs.split(text.replace('?', ',')).stream()
                 .flatMap(DependencyLists::conditions)
                 .limit(MOST_CONDITIONS + 1L)
-                .forEach(conditions::add);
+                .toList();
         if (conditions.size() > MOST_CONDITIONS) {
             throw new Denial(Denial.DEPENDENCY, "a job may depend on " + MOST_CONDITIONS + " others at most");
         }
-        return Optional.of(new Dependencies(text.contains("?"), List.copyOf(conditions)));
+        return Optional.of(new Dependencies(
+                text.contains("?"), conditions.stream().distinct().toList()));
     }
 
     private static Stream<Dependencies.Condition> conditions(String item) {

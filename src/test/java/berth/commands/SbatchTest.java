@@ -109,8 +109,37 @@ class SbatchTest {
 
     @Test
     void anOptionWithNoEffectIsWarnedAboutOnce() {
-        assertThat(lab.run("sbatch -A a -A b --wrap true").err())
-                .containsOnlyOnce("sbatch: warning: --account has no effect here\n");
+        assertThat(lab.run("sbatch --cpu-freq=low --cpu-freq=high --wrap true").err())
+                .containsOnlyOnce(
+                        "sbatch: warning: --cpu-freq has no effect here: berth sets no clocks and no power caps\n");
+    }
+
+    @Test
+    void verboseSaysWhereEachOptionCameFrom() {
+        lab.write("job.sh", "#!/bin/sh\n#SBATCH -J a -t 5\n");
+        assertThat(lab.run("SBATCH_JOB_NAME=b sbatch -v job.sh").err())
+                .contains("job-name            : b ($SBATCH_JOB_NAME)\n", "time                : 5 (job.sh, line 2)\n");
+    }
+
+    @Test
+    void aJobThatWaitsForAnotherMayCountOnItsFiles() {
+        Lab.Result result = lab.run("""
+        first=$(sbatch --parsable -H --wrap 'mkdir -p logs/1; echo made >input')
+        sbatch -Q -d afterok:$first -a 1 -i input -o logs/%a/out --wrap cat
+        scontrol release $first; await 'grep made logs/1/out'
+        """);
+        assertThat(result.status()).isZero();
+        assertThat(result.err())
+                .startsWith(
+                        "sbatch: warning: the job will fail unless this is put right before it starts: the input file");
+    }
+
+    @Test
+    void exportNilGivesNoLoginVariablesAndADescriptorMayHoldSome() {
+        assertThat(lab.out("""
+        sbatch -QW -o out --export=NIL --wrap 'echo "[$HOME]"'; cat out
+        sbatch -QW -o out --export-file=7 --wrap 'echo "$A"' 7< <(printf 'A=a,b\\0'); cat out
+        """)).isEqualTo("[]\na,b\n");
     }
 
     @Test

@@ -5,8 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.model.Memory;
 import berth.model.Problem;
+import berth.model.Request;
 import berth.model.TimeLimit;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Locale;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -20,6 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The expected values are what Slurm 22.05 makes of the same text. */
 class ValuesTest {
+    private static final ZonedDateTime NOW = ZonedDateTime.of(2030, 3, 30, 14, 30, 0, 0, ZoneId.of("Europe/Oslo"));
+
     @ParameterizedTest
     @CsvSource({
         "0, UNLIMITED",
@@ -66,6 +75,53 @@ class ValuesTest {
                 .isEqualTo(limit);
         assertThat(Times.parseLimit("--time", Times.limit(limit, Times::full))).isEqualTo(limit);
         assertThat(Sizes.parse("--mem", new Memory(amount).toString())).isEqualTo(new Memory(amount));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "now+90, FUTURE, 2030-03-30T14:31:30", "now+1day, FUTURE, 2030-03-31T15:30:00",
+                "now-2 weeks, PAST, 2030-03-16T14:30:00",
+        "16:00, FUTURE, 2030-03-30T16:00:00", "9:00, FUTURE, 2030-03-31T09:00:00", "9:00, PAST, 2030-03-30T09:00:00",
+        "12:00am, FUTURE, 2030-03-31T00:00:00", "midnight, PAST, 2030-03-30T00:00:00",
+                "today, FUTURE, 2030-03-30T00:00:00",
+        "noon tomorrow, FUTURE, 2030-03-31T12:00:00", "teatime, FUTURE, 2030-03-30T16:00:00",
+                "0120, FUTURE, 2031-01-20T00:00:00",
+        "01/20, PAST, 2030-01-20T00:00:00", "2020-01-01, FUTURE, 2020-01-01T00:00:00"
+    })
+    void datesOnTheEveOfSummerTime(String text, Dates.Lean lean, String meant) {
+        assertThat(Times.date(Dates.parse(text, NOW, lean), NOW.getZone())).isEqualTo(meant);
+    }
+
+    @Property(seed = "1")
+    void aDateIsReadBackAsItIsWritten(@ForAll @IntRange int second) {
+        Instant moment = Instant.ofEpochSecond(second);
+        assertThat(Dates.parse(
+                        Times.date(moment, ZoneOffset.UTC), NOW.withZoneSameInstant(ZoneOffset.UTC), Dates.Lean.FUTURE))
+                .isEqualTo(moment);
+    }
+
+    @Property(seed = "1")
+    void aSignalIsReadBackFromItsName(@ForAll @IntRange(min = 1, max = 64) int number) {
+        assertThat(Signals.parse(Signals.name(number).toLowerCase(Locale.ROOT))).contains(number);
+    }
+
+    @Test
+    void warningsHaveASignalATimeAndARecipient() {
+        assertThat(Notices.warning("b:SIGUSR1@90")).isEqualTo(new Request.Warning(10, Duration.ofSeconds(90), true));
+        assertThat(Notices.warning("R:TERM")).isEqualTo(new Request.Warning(15, Duration.ofSeconds(60), false));
+    }
+
+    @Test
+    void mapsAndMasksOfGpusMayRepeat() {
+        assertThat(GpuBinding.parse("map_gpu:0*2,3").rule())
+                .isEqualTo(new GpuBinding.Listed(List.of(List.of(0), List.of(0), List.of(3))));
+        assertThat(GpuBinding.parse("verbose,mask_gpu:0x3,c"))
+                .isEqualTo(new GpuBinding(new GpuBinding.Listed(List.of(List.of(0, 1), List.of(2, 3))), true));
+    }
+
+    @Test
+    void aNameMayHaveSeveralRanges() {
+        assertThat(HostList.expand("r[1-2]n[3-4] login,")).containsExactly("r1n3", "r1n4", "r2n3", "r2n4", "login");
     }
 
     @Test
