@@ -1,51 +1,75 @@
 package berth.dialect;
 
-import static berth.slurm.Option.honoured;
-
-import berth.engine.JobFilter;
-import berth.engine.Snapshot;
-import berth.model.Job;
-import berth.model.JobId;
-import berth.model.Step;
-import berth.model.Text;
 import berth.slurm.Arguments;
-import berth.slurm.Option;
-import berth.slurm.OptionTable;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneId;
+import java.util.ArrayList;
+import berth.slurm.DateStyle;
+import berth.slurm.Field;
+import berth.slurm.Fields;
 import java.util.List;
+import berth.slurm.OptionTable;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Stream;
+import berth.model.Problem;
+import berth.slurm.Report;
+import berth.engine.Snapshot;
+import berth.model.Text;
+import static java.util.stream.Collectors.joining;
+import static berth.slurm.Option.honoured;
+import static berth.slurm.Option.refused;
 
 final class Sacct implements SlurmCommand {
-    private static final String DEFAULT_FORMAT = "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
+    private static final String PLAIN = "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
+    private static final String BRIEF = "JobID,State,ExitCode";
+    private static final String LONG = "JobID,JobIDRaw,JobName,Partition," + UsageFields.MEMORY_AND_CPU
+            + ",AllocCPUS,Elapsed,State,ExitCode,AveCPUFreq,ReqCPUFreqMin,ReqCPUFreqMax,ReqCPUFreqGov,ReqMem,ConsumedEnergy,"
+            + UsageFields.DISK + ",ReqTRES,AllocTRES," + UsageFields.INTAKE
+            + ",TRESUsageOutMax,TRESUsageOutMaxNode,TRESUsageOutMaxTask,TRESUsageOutAve,TRESUsageOutTot";
 
-    private static final OptionTable OPTIONS = OptionTable.of(
-            List.of(
-                    honoured("-j, --jobs=IDS", "These jobs, however old."),
+    private static final String NO_SCRIPTS = "the accounts do not keep scripts; scontrol write batch_script has that of a job in the queue";
+    private static final String NO_LOG = "berth has no separate log of completions; use -X";
+
+    private static final OptionTable OPTIONS = new OptionTable(List.of(
+                    honoured("-j, --jobs=IDS", "These jobs, tasks or steps, however old."),
+                    honoured("-S, --starttime=DATE", "Jobs since then; midnight by default."),
+                    honoured("-E, --endtime=DATE", "Jobs until then; now by default."),
+                    honoured("-T, --truncate", "Cut starts and ends to those two dates."),
+                    honoured("-s, --state=STATES", "Only jobs in these states between those dates, or else now."),
                     honoured("--name=NAMES", "Only jobs with these names."),
                     honoured("-r, --partition=NAMES", "Only jobs in these partitions."),
-                    honoured("-u, --user=USERS", "Only these users' jobs."),
+                    honoured("-A, --accounts=NAMES", "Only jobs in these accounts."),
+                    honoured("-x, --associations=IDS", "Only jobs in these associations."),
+                    honoured("-q, --qos=NAMES", "Only jobs with one of these QOS."),
+                    honoured("-W, --wckeys=KEYS", "Only jobs with one of these keys."),
+                    honoured("-C, --constraints=FEATURES", "Only jobs whose constraint names all of these."),
+                    honoured("-R, --reason=REASONS", "Only jobs that wait for one of these reasons."),
+                    honoured("-N, --nodelist=NODES", "Only jobs that ran on any of these nodes."),
+                    honoured("-i, --nnodes=MIN[-MAX]", "Only jobs that ran on this many nodes."),
+                    honoured("-I, --ncpus=MIN[-MAX]", "Only jobs that ran on this many CPUs."),
+                    honoured("-k, --timelimit-min=TIME", "Only jobs with this time limit, or with -K at least this."),
+                    honoured("-K, --timelimit-max=TIME", "Only jobs with at most this time limit."),
+                    honoured("-u, --user=USERS", "Only these users' jobs.").alias("uid"),
+                    honoured("-g, --group=GROUPS", "Only these groups' jobs.").alias("gid"),
                     honoured("-a, --allusers", "Every user's jobs."),
+                    honoured("-L, --allclusters", "Every cluster's jobs; there is one."),
                     honoured("-X, --allocations", "Leave the steps out."),
-                    honoured("-o, --format=FIELDS", "The columns, such as JobID,State%20,Elapsed,MaxRSS."),
-                    honoured("-n, --noheader", "Leave the header out."),
-                    honoured("-p, --parsable", "End each column with |."),
-                    honoured("-P, --parsable2", "Put | between the columns."),
+                    honoured("-D, --duplicates", "Every run of a job that was requeued."),
+                    honoured("-o, --format=FIELDS", "The columns, such as JobID,State%20,Elapsed,MaxRSS.").alias("fields"),
+                    honoured("-b, --brief", "Only ids, states and exit codes."),
+                    honoured("-l, --long", "Many more columns."),
+                    honoured("-e, --helpformat", "List the fields.").alias("help-fields"),
+                    honoured("--delimiter=TEXT", "What -p and -P put instead of |."),
+                    honoured("--units=K|M|G|T|P", "Show sizes in this unit."),
+                    honoured("--use-local-uid", "Take ids from this machine's users, as berth always does."),
+                    honoured("--whole-hetjob[=yes|no]", "All parts of heterogeneous jobs; there are none."),
                     honoured("-h, --help", "Show this help."),
-                    honoured("--usage", "Show this help."),
-                    honoured("-V, --version", "Show the version.")),
-            Option.refused("""
-                    -A,--accounts= -L,--allclusters -x,--associations= -B,--batch-script -b,--brief -M,--clusters=
-                    -c,--completion -C,--constraints= --delimiter= -D,--duplicates -E,--endtime= --env-vars --federation
-                    -f,--file= -F,--flags= -g,--gid= --group= -e,--helpformat --json --local -l,--long -i,--nnodes=
-                    -I,--ncpus= --noconvert -N,--nodelist= -q,--qos= -R,--reason= -S,--starttime= -s,--state=
-                    -K,--timelimit-max= -k,--timelimit-min= -T,--truncate --uid= --units= --use-local-uid -v,--verbose
-                    -W,--wckeys= --whole-hetjob[=] --yaml
-                    """));
+                    refused("-B, --batch-script", NO_SCRIPTS),
+                    refused("--env-vars", "the accounts do not keep environments"),
+                    refused("-c, --completion", NO_LOG),
+                    refused("-f, --file=FILE", NO_LOG),
+                    refused("-F, --flags=FLAGS", "berth has one scheduler, so every job would match alike"),
+                    refused("--array", "squeue -r lists each task that waits").fromLaterRelease(),
+                    refused("--expand-patterns", "scontrol show job gives the names of a job's files").fromLaterRelease(),
+                    Listing.NO_CONVERT, Listing.CLUSTERS))
+            .plus(Report.OPTIONS).plus(Listing.FEDERATION_OPTIONS).plus(Listing.DUMP_OPTIONS).plus(Listing.BASIC_OPTIONS);
 
     @Override
     public String usage() {
@@ -58,55 +82,45 @@ final class Sacct implements SlurmCommand {
     }
 
     @Override
-    public int run(Call call, Arguments arguments) {
-        SlurmCommand.rejectOperands(arguments);
-        Set<JobId> ids = Selection.ids(arguments.list("jobs"), "Bad job/step specified: ");
-        ZoneId zone = call.caller().timeZone();
-        Instant midnight = LocalDate.now(zone).atStartOfDay(zone).toInstant();
-        Snapshot snapshot = call.engine().snapshot(ids.isEmpty() ? new JobFilter(ids, midnight) : JobFilter.only(ids));
-
-        var known = new SacctFields(call, snapshot.taken());
-        String format = arguments
-                .value("format")
-                .or(() -> call.caller().variable("SACCT_FORMAT"))
-                .orElse(DEFAULT_FORMAT);
-        List<SacctFields.Field> fields = Text.split(format.replaceFirst(",$", ""), ',').stream()
-                .map(known::named)
-                .toList();
-        var table = new Table(fields, arguments.lastOf("parsable", "parsable2"), new StringBuilder());
-        if (!arguments.has("noheader")) {
-            table.header();
+    public int run(Call call, Arguments commandLine) {
+        if (!commandLine.operands().isEmpty()) {
+            throw new Problem("Unknown arguments:\n " + Text.printable(String.join(" ", commandLine.operands()))
+                    + "\nname jobs with -j, with commas between them");
         }
-        Selection selection = Selection.of(call, arguments, "name", Set.of());
-        for (Job job : snapshot.jobs().stream().filter(selection::matches).toList()) {
-            Stream<Step> steps = arguments.has("allocations") ? Stream.empty() : job.steps().stream();
-            Stream.concat(Stream.of(Optional.<Step>empty()), steps.map(Optional::of))
-                    .map(step -> new SacctFields.Row(job, step))
-                    .forEach(row -> table.line(field -> call.shown(field.value().apply(row))));
+        Arguments arguments = Listing.withVariables(call, commandLine, OPTIONS);
+        Style style = Style.of(call, arguments, DateStyle.of(call.caller(), call::error));
+        var query = new HistoryQuery(call, arguments);
+        Snapshot snapshot = query.snapshot();
+        Fields<Entry> known = SacctFields.of(snapshot, style, Optional.of(query.window()).filter(_ -> arguments.has("truncate")));
+        if (arguments.has("helpformat")) {
+            call.relay().out(known.help(UsageFields.HELP_WIDTH));
+        } else {
+            Report.of(fields(call, arguments, known), arguments).print(query.entries(snapshot), call::shown, call.relay()::out);
         }
-        call.relay().out(table.text.toString());
         return 0;
     }
 
-    private record Table(List<SacctFields.Field> fields, Optional<String> parsable, StringBuilder text) {
-        void header() {
-            line(SacctFields.Field::title);
-            if (parsable.isEmpty()) {
-                line(field -> "-".repeat(field.cell().width()));
-            }
+    private static List<Field<Entry>> fields(Call call, Arguments arguments, Fields<Entry> known) {
+        var chosen = new ArrayList<>(arguments.values("format"));
+        if (arguments.has("brief")) {
+            chosen.add(BRIEF);
         }
-
-        void line(Function<SacctFields.Field, String> value) {
-            for (SacctFields.Field field : fields) {
-                text.append(
-                        parsable.isPresent()
-                                ? value.apply(field) + "|"
-                                : field.cell().abridge(value.apply(field)) + " ");
-            }
-            if (parsable.equals(Optional.of("parsable2"))) {
-                text.setLength(text.length() - 1);
-            }
-            text.append('\n');
+        if (arguments.has("long")) {
+            chosen.add(LONG);
         }
+        String format = chosen.isEmpty() ? call.caller().variable("SACCT_FORMAT").orElse(PLAIN) : String.join(",", chosen);
+        var fields = new ArrayList<Field<Entry>>();
+        for (String item : Text.words(format, ',')) {
+            String name = Text.split(item, '%').getFirst().strip();
+            for (String kind : List.of("Req", "Alloc")) {
+                if (name.equalsIgnoreCase(kind + "GRES")) {
+                    throw Listing.fatal(call, "%sGRES has been removed, please use %<sTRES".formatted(kind));
+                }
+            }
+            fields.addAll(name.equalsIgnoreCase("all")
+                    ? known.select(known.titles().stream().map(title -> title + item.strip().substring(name.length())).collect(joining(",")))
+                    : known.select(item));
+        }
+        return fields;
     }
 }

@@ -1,54 +1,58 @@
 package berth.dialect;
 
-import static berth.slurm.Option.honoured;
-import static java.util.Objects.requireNonNullElse;
-
-import berth.engine.JobFilter;
-import berth.engine.Snapshot;
-import berth.model.Job;
-import berth.model.JobId;
-import berth.model.JobState;
 import berth.slurm.Arguments;
+import berth.slurm.Columns;
+import java.util.function.Consumer;
+import berth.slurm.DateStyle;
 import berth.slurm.Format;
-import berth.slurm.JobText;
+import berth.model.Job;
+import java.util.List;
 import berth.slurm.Option;
 import berth.slurm.OptionTable;
-import berth.slurm.Times;
-import java.time.Duration;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
+import berth.slurm.Order;
+import berth.model.Problem;
+import berth.engine.Snapshot;
+import java.util.stream.Stream;
+import static berth.slurm.Option.honoured;
 
 final class Squeue implements SlurmCommand {
-    private static final String DEFAULT_FORMAT = "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R";
+    private static final String PLAIN = "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R";
+    private static final String LONG = "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R";
+    private static final String STARTS = "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
+    private static final String STATES = "%.18i %.2t";
+    private static final String STEPS = "%.15i %.8j %.9P %.8u %.9M %N";
+    private static final String ALL_OF_A_JOB = Format.separated("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "|");
+    private static final String ALL_OF_A_STEP = Format.separated("bijluAMNPSU", "|") + "|";
 
-    private static final OptionTable OPTIONS = OptionTable.of(
-            List.of(
-                    honoured("-j, --jobs=IDS", "Only these jobs."),
-                    honoured("-n, --name=NAMES", "Only jobs with these names."),
-                    honoured("-p, --partition=NAMES", "Only jobs in these partitions."),
-                    honoured("-t, --states=STATES", "Only jobs in these states, or \"all\"."),
-                    honoured("-u, --user=USERS", "Only these users' jobs."),
+    private static final OptionTable OPTIONS = new OptionTable(List.of(
+                    honoured("-j, --jobs[=IDS]", "Only these jobs, or tasks of arrays."),
+                    honoured("-s, --steps[=IDS]", "List steps instead: all that run, or those such as 12.0."),
+                    honoured("-A, --account=NAMES", "Only jobs in these accounts.").alias("accounts").setBy("SQUEUE_ACCOUNT"),
+                    honoured("-n, --name=NAMES", "Only jobs with these names.").setBy("SQUEUE_NAMES"),
+                    honoured("-p, --partition=NAMES", "Only jobs in these partitions.").alias("partitions").setBy("SQUEUE_PARTITION"),
+                    honoured("-q, --qos=NAMES", "Only jobs with one of these QOS.").setBy("SQUEUE_QOS"),
+                    honoured("-R, --reservation=NAME", "Only jobs in this reservation."),
+                    honoured("-L, --licenses=NAMES", "Only jobs with these licences, which none has.").setBy("SQUEUE_LICENSES"),
+                    honoured("-t, --states=STATES", "Only jobs in these states, or \"all\".").setBy("SQUEUE_STATES"),
+                    honoured("-u, --user=USERS", "Only these users' jobs.").alias("users").setBy("SQUEUE_USERS"),
                     honoured("--me", "Only your jobs."),
+                    honoured("--notme", "Only other users' jobs.").fromLaterRelease(),
+                    honoured("-w, --nodelist=NODES", "Only jobs on these nodes.").alias("node", "nodes"),
                     honoured("-a, --all", "Jobs in hidden partitions too; berth hides none."),
-                    honoured("-o, --format=FORMAT", "The columns, such as \"%.8i %j %T %R\"."),
-                    honoured("-h, --noheader", "Leave the header out."),
-                    honoured("--help", "Show this help."),
-                    honoured("--usage", "Show this help."),
-                    honoured("-V, --version", "Show the version.")),
-            Option.refused("""
-                    -A,--account= -r,--array --array-unique -M,--clusters= --federation -O,--Format= --hide -i,--iterate=
-                    --json -L,--licenses= --local -l,--long --noconvert -w,--nodelist= -P,--priority -q,--qos=
-                    -R,--reservation= --sibling -S,--sort= --start -s,--steps[=] -v,--verbose --yaml
-                    """));
-
-    private static final Comparator<Job> ORDER = Comparator.comparing(
-                    (Job job) -> job.demand().partition())
-            .thenComparing(job -> JobText.code(job.state()))
-            .thenComparing(Job::id);
+                    honoured("--hide", "No jobs in hidden partitions; berth hides none."),
+                    honoured("--sibling", "Jobs' copies on other clusters too; there are none."),
+                    honoured("-r, --array", "A line for each task of an array.").setBy("SQUEUE_ARRAY"),
+                    honoured("--array-unique", "Fold only those tasks that are alike, as berth always does."),
+                    honoured("-P, --priority", "A line for each partition in which a job waits.").setBy("SQUEUE_PRIORITY"),
+                    honoured("--start", "The jobs that wait, with their estimated starts."),
+                    honoured("--only-job-state", "Only ids and states.").fromLaterRelease(),
+                    honoured("-l, --long", "More columns."),
+                    honoured("-o, --format=FORMAT", "The columns, such as \"%.8i %j %T %R\".").setBy("SQUEUE_FORMAT"),
+                    honoured("-O, --Format=FIELDS", "The columns by name, such as JobID:10,tres-alloc:50.").setBy("SQUEUE_FORMAT2"),
+                    honoured("-S, --sort=LETTERS", "The order, in the letters of --format; P,t,-p by default.").setBy("SQUEUE_SORT"),
+                    Option.refused("--expand-patterns", "scontrol show job gives the names of a job's files").fromLaterRelease(),
+                    Listing.NO_HEADER, Listing.NO_CONVERT, Listing.ITERATE, Listing.CLUSTERS, Listing.HELP))
+            .plus(Listing.FEDERATION_OPTIONS).plus(Listing.DUMP_OPTIONS).plus(Listing.BASIC_OPTIONS);
 
     @Override
     public String usage() {
@@ -61,74 +65,56 @@ final class Squeue implements SlurmCommand {
     }
 
     @Override
-    public int run(Call call, Arguments arguments) {
-        SlurmCommand.rejectOperands(arguments);
-        Set<JobId> ids = Selection.ids(arguments.list("jobs"), "Invalid job id: ");
-        Selection selection = Selection.of(call, arguments, "name", Selection.states(arguments.list("states")));
-        boolean wantsEnded = selection.states().stream().anyMatch(JobState::isFinal);
-        Snapshot snapshot = wantsEnded || ids.size() == 1
-                ? call.unfinishedAndRecent(ids)
-                : call.engine().snapshot(new JobFilter(ids, null));
-        if (ids.size() == 1 && snapshot.jobs().isEmpty()) {
-            call.relay().err("slurm_load_jobs error: Invalid job id specified\n");
-            return 1;
+    public int run(Call call, Arguments commandLine) {
+        if (commandLine.has("format") && commandLine.has("Format")) {
+            throw new Problem("-O (--Format) is incompatible with -o (--format)");
         }
-        List<Job> jobs = snapshot.jobs().stream()
-                .filter(job ->
-                        selection.matches(job) && (wantsEnded || !job.state().isFinal()))
-                .sorted(ORDER)
-                .toList();
-        String format = arguments
-                .value("format")
-                .or(() -> call.caller().variable("SQUEUE_FORMAT"))
-                .orElse(DEFAULT_FORMAT);
-        call.relay()
-                .out(new Format<>(format, columns(call, snapshot))
-                        .table(!arguments.has("noheader"), jobs, call::shown));
+        Listing.refuseLongWithFormat(call, commandLine);
+        Arguments all = Listing.withVariables(call, commandLine, OPTIONS);
+        boolean choseColumns = Stream.of("long", "start", "steps", "only-job-state", "format", "Format").anyMatch(commandLine::has);
+        Arguments arguments = choseColumns ? commandLine.over(all.without("format", "Format")) : all;
+        var query = new QueueQuery(call, arguments);
+        DateStyle dates = DateStyle.of(call.caller(), call::error);
+        Listing.repeat(call, arguments, () -> {
+            Snapshot snapshot = query.snapshot();
+            Listing.printHeading(call, arguments, snapshot, dates);
+            if (arguments.has("steps")) {
+                listSteps(call, arguments, StepColumns.of(snapshot, dates), query.steps(snapshot));
+            } else {
+                List<Job> jobs = query.jobs(snapshot);
+                var outlook = new Outlook(call.engine(), snapshot, jobs);
+                listJobs(call, arguments, JobColumns.of(snapshot, outlook, Style.of(call, arguments, dates)), jobs);
+            }
+        });
         return 0;
     }
 
-    private static Map<String, Format.Column<Job>> columns(Call call, Snapshot snapshot) {
-        Function<Job, String> reason = job -> JobText.reason(job, snapshot.reasonFor(job));
-        Function<Job, Duration> elapsed = job -> job.elapsed(snapshot.taken());
-        return Map.ofEntries(
-                column("A", "JOBID", Job::id),
-                column(
-                        "b",
-                        "TRES_PER_NODE",
-                        job -> Optional.ofNullable(job.demand().resources().gpusPerNode())
-                                .map(JobText::gres)
-                                .orElse("N/A")),
-                column("C", "CPUS", JobText::cpuCount),
-                column("D", "NODES", JobText::nodeCount),
-                column("e", "END_TIME", job -> call.date(JobText.end(job), job.run() == null ? "N/A" : "NONE")),
-                column("i", "JOBID", Job::id),
-                column("j", "NAME", job -> job.request().name()),
-                column("k", "COMMENT", job -> requireNonNullElse(job.request().comment(), "(null)")),
-                column("l", "TIME_LIMIT", job -> Times.limit(job.demand().timeLimit(), Times::compact)),
-                column("M", "TIME", elapsed.andThen(Times::compact)),
-                column("m", "MIN_MEMORY", JobText::minMemory),
-                column("N", "NODELIST", JobText::nodeList),
-                column("o", "COMMAND", job -> requireNonNullElse(job.request().command(), "(null)")),
-                column("P", "PARTITION", job -> job.demand().partition()),
-                column(
-                        "R",
-                        "NODELIST(REASON)",
-                        job -> showsReason(job) ? "(" + reason.apply(job) + ")" : JobText.nodeList(job)),
-                column("r", "REASON", reason),
-                column("S", "START_TIME", job -> call.date(JobText.start(job), "N/A")),
-                column("T", "STATE", Job::state),
-                column("t", "ST", job -> JobText.code(job.state())),
-                column("u", "USER", job -> job.origin().user().name()),
-                column("V", "SUBMIT_TIME", job -> call.date(Optional.of(job.submitted()), "N/A")),
-                column("Z", "WORK_DIR", job -> job.request().folder()));
+    private static void listJobs(Call call, Arguments arguments, Columns<Job> columns, List<Job> jobs) {
+        String standard = arguments.has("start") ? STARTS : arguments.has("long") ? LONG : arguments.has("only-job-state") ? STATES : PLAIN;
+        Format<Job> format = format(arguments, standard, ALL_OF_A_JOB, columns,
+                field -> call.error("Invalid job format specification: " + field));
+        Order<Job> order = order(arguments, arguments.has("start") ? "S" : "P,t,-p", columns);
+        format.print(!arguments.has("noheader"), order.sort(jobs), call::shown, call.relay()::out);
     }
 
-    private static boolean showsReason(Job job) {
-        return job.state() == JobState.PENDING || job.state() == JobState.FAILED || job.state() == JobState.TIMEOUT;
+    private static void listSteps(Call call, Arguments arguments, Columns<JobStep> columns, List<JobStep> steps) {
+        Format<JobStep> format = format(arguments, STEPS, ALL_OF_A_STEP, columns,
+                field -> call.error("Invalid job step format specification: " + field));
+        format.print(!arguments.has("noheader"), order(arguments, "P,i", columns).sort(steps), call::shown, call.relay()::out);
     }
 
-    private static Map.Entry<String, Format.Column<Job>> column(String letter, String title, Function<Job, ?> value) {
-        return Map.entry(letter, new Format.Column<>(title, job -> String.valueOf(value.apply(job))));
+    private static <R> Format<R> format(
+            Arguments arguments, String standard, String everything, Columns<R> columns, Consumer<String> unknown) {
+        if (arguments.has("Format") && !arguments.has("format")) {
+            return Format.ofNames(arguments.value("Format").orElseThrow(), columns, unknown);
+        }
+        String letters = arguments.value("format").orElse(standard);
+        return Format.ofLetters(letters.equalsIgnoreCase("%all") ? everything : letters, columns, unknown);
+    }
+
+    private static <R> Order<R> order(Arguments arguments, String standard, Columns<R> columns) {
+        return columns.order(arguments.value("sort").orElse(standard), letter -> {
+            throw new Problem("Invalid sort specification: " + letter + "\nsort by the letters of --format, as in -S P,-i");
+        });
     }
 }

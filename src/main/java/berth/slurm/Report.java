@@ -1,13 +1,13 @@
 package berth.slurm;
 
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
-
 /** The table of sacct, sstat, sshare and sacctmgr: aligned under a ruled header, or delimited for programs. */
-public record Report<R>(List<Field<R>> fields, Layout layout, String delimiter) {
+public record Report<R>(List<Field<R>> fields, boolean header, Layout layout, String delimiter) {
     /** The options that choose the layout. */
     public static final List<Option> OPTIONS = List.of(
             Option.honoured("-n, --noheader", "Leave the header out."),
@@ -29,22 +29,23 @@ public record Report<R>(List<Field<R>> fields, Layout layout, String delimiter) 
                 .lastOf("parsable", "parsable2")
                 .map(option -> option.equals("parsable") ? Layout.ENDED : Layout.SEPARATED)
                 .orElse(Layout.ALIGNED);
-        return new Report<>(fields, layout, arguments.value("delimiter").orElse("|"));
+        return new Report<>(fields, !arguments.has("noheader"), layout, arguments.value("delimiter").orElse("|"));
     }
 
-    /** {@code shown} is applied to each value, to make it safe for a terminal. */
-    public String table(boolean header, List<R> rows, UnaryOperator<String> shown) {
-        var table = new StringBuilder();
+    /** As {@link Format#print}. */
+    public void print(List<R> rows, UnaryOperator<String> shown, Consumer<String> out) {
+        var text = new StringBuilder();
         if (header) {
-            table.append(line(Field::title, (field, title) -> field.cell().cut(title)));
+            text.append(line(Field::title, (field, title) -> field.cell().cut(title)));
             if (layout == Layout.ALIGNED) {
-                table.append(line(field -> "-".repeat(field.cell().width()), Field::fit));
+                text.append(line(field -> "-".repeat(field.cell().width()), Field::fit));
             }
         }
         for (R row : rows) {
-            table.append(line(field -> shown.apply(String.valueOf(field.value().apply(row))), Field::fit));
+            Format.passOnIfLong(text, out);
+            text.append(line(field -> shown.apply(String.valueOf(field.value().apply(row))), Field::fit));
         }
-        return table.toString();
+        out.accept(text.toString());
     }
 
     private String line(Function<Field<R>, String> text, BiFunction<Field<R>, String, String> fit) {

@@ -1,0 +1,134 @@
+package berth.dialect;
+
+import berth.slurm.Arguments;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import berth.slurm.DateStyle;
+import java.util.HashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import berth.slurm.Option;
+import berth.slurm.OptionTable;
+import java.util.Optional;
+import java.util.function.Predicate;
+import berth.model.Problem;
+import java.util.Set;
+import berth.model.Site;
+import berth.engine.Snapshot;
+import berth.model.Text;
+import java.util.concurrent.TimeUnit;
+import java.util.TreeSet;
+import berth.os.Users;
+import static berth.slurm.Option.honoured;
+
+/** What the commands that only list things have in common. */
+final class Listing {
+    static final List<Option> BASIC_OPTIONS = List.of(
+            honoured("--usage", "Show this help."),
+            honoured("-V, --version", "Show the version."),
+            Option.withoutEffect("-v, --verbose", "berth has nothing more to log"));
+
+    static final Option HELP = honoured("--help", "Show this help.");
+    static final Option NO_HEADER = honoured("-h, --noheader", "Leave the header out.");
+    static final Option NO_CONVERT = honoured("--noconvert", "Show sizes in the unit in which they are kept.");
+    static final Option ITERATE = honoured("-i, --iterate=SECONDS", "List again and again, with this pause.");
+
+    static final Option CLUSTERS = honoured("-M, --clusters=NAMES", "This site's name, or \"all\".")
+            .alias("cluster")
+            .setBy("SLURM_CLUSTERS");
+
+    static final List<Option> FEDERATION_OPTIONS = List.of(
+            honoured("--local", "This site alone, which is all that berth has."),
+            honoured("--federation", "The whole federation, which here is this site."));
+
+    static final List<Option> DUMP_OPTIONS = List.of(
+            Option.refused("--json[=PARSER]", "Slurm's schema changes with each release; choose fields with --format"),
+            Option.refused("--yaml[=PARSER]", "Slurm's schema changes with each release; choose fields with --format"));
+
+    private Listing() {}
+
+    /** Adds what the command's variables say, and warns of the options that do nothing. */
+    static Arguments withVariables(Call call, Arguments commandLine, OptionTable options) {
+        commandLine.warnings().forEach(call::warn);
+        return commandLine.over(options.parseVariables(call.caller()));
+    }
+
+    /** Refuses any cluster but this one. */
+    static void checkClusters(Arguments arguments, Site site) {
+        for (String name : arguments.list("clusters")) {
+            if (!isThisCluster(name, site)) {
+                throw new Problem("""
+                        No cluster '%1$s' known by database.
+                        '%1$s' can't be reached now, or it is an invalid entry for --cluster.  \
+                        Use 'sacctmgr list clusters' to see available clusters.
+                        this one is called %2$s""".formatted(Text.printable(name), Text.printable(site.name())));
+            }
+        }
+    }
+
+    static boolean isThisCluster(String name, Site site) {
+        return name.equalsIgnoreCase("all") || name.equals("-1") || name.equalsIgnoreCase(site.name());
+    }
+
+    /** The lines above a table of squeue or sinfo: the time, and the cluster if one was named. */
+    static void printHeading(Call call, Arguments arguments, Snapshot snapshot, DateStyle dates) {
+        checkClusters(arguments, snapshot.site());
+        if (!arguments.has("noheader") && (arguments.has("long") || arguments.has("iterate"))) {
+            call.relay().out(dates.heading(snapshot.taken()));
+        }
+        if (!arguments.has("noheader") && arguments.has("clusters")) {
+            call.relay().out("CLUSTER: " + call.shown(snapshot.site().name()) + "\n");
+        }
+    }
+
+    static void refuseLongWithFormat(Call call, Arguments commandLine) {
+        if (commandLine.has("long") && commandLine.has("format")) {
+            throw fatal(call, "Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
+        }
+    }
+
+    /** Lists once, or with {@code --iterate} until the user interrupts. */
+    static void repeat(Call call, Arguments arguments, Runnable list) {
+        Optional<Long> pause = arguments.value("iterate", Listing::seconds);
+        list.run();
+        while (pause.isPresent()) {
+            call.relay().out("\n");
+            call.relay().await(new CompletableFuture<Boolean>().completeOnTimeout(true, pause.get(), TimeUnit.SECONDS));
+            list.run();
+        }
+    }
+
+    /** The ids of the users named, leaving out those that do not exist. */
+    static Set<Long> uids(Call call, List<String> names, Consumer<String> unknown) {
+        var uids = new HashSet<Long>();
+        for (String name : names) {
+            Optional<Long> uid = name.equals(call.user().name()) ? Optional.of(call.user().uid()) : Users.uid(name);
+            uid.ifPresentOrElse(uids::add, () -> unknown.accept(Text.printable(name)));
+        }
+        return uids;
+    }
+
+    /** Every item of an option whose repeats add up. */
+    static List<String> items(Arguments arguments, String option) {
+        return arguments.values(option).stream().flatMap(list -> Text.words(list, ',').stream()).toList();
+    }
+
+    /** Tests whether a text is one of these, in any case. */
+    static Predicate<@Nullable String> among(Collection<String> names) {
+        var set = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        set.addAll(names);
+        return text -> text != null && set.contains(text);
+    }
+
+    static Problem fatal(Call call, String message) {
+        return new Verbatim(call.command() + ": fatal: " + message);
+    }
+
+    private static long seconds(String text) {
+        if (!text.matches("0*[1-9]\\d{0,8}")) {
+            throw new Problem("--iterate=" + Text.printable(text) + "\ngive a whole number of seconds, from 1");
+        }
+        return Long.parseLong(text);
+    }
+}

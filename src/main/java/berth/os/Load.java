@@ -1,0 +1,36 @@
+package berth.os;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.regex.Matcher;
+import berth.model.Memory;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import berth.model.Text;
+/** How busy this machine is now, as the kernel counts it. */
+public final class Load {
+    private static final Pattern FREE = Pattern.compile("^MemFree:\\s+(\\d+) kB", Pattern.MULTILINE);
+
+    private Load() {}
+
+    /** The number of runnable tasks over the last minute, with two decimals. */
+    public static Optional<String> average() {
+        return read("/proc/loadavg").map(text -> Text.split(text, ' ').getFirst());
+    }
+
+    public static Optional<Memory> freeMemory() {
+        return read("/proc/meminfo")
+                .map(FREE::matcher)
+                .filter(Matcher::find)
+                .map(free -> new Memory(Long.parseLong(free.group(1)) >> 10));
+    }
+
+    private static Optional<String> read(String file) {
+        try {
+            return Optional.of(Files.readString(Path.of(file)));
+        } catch (IOException hidden) {
+            return Optional.empty();
+        }
+    }
+}

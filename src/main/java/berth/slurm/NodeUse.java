@@ -1,0 +1,198 @@
+package berth.slurm;
+
+import berth.model.Allocation;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.stream.Collectors;
+import berth.model.Device;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.time.Instant;
+import berth.model.Job;
+import berth.model.JobState;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import berth.model.Memory;
+import berth.model.Node;
+import java.util.Optional;
+import java.util.Set;
+import berth.model.Share;
+import berth.model.Site;
+import java.util.stream.Stream;
+import java.util.StringJoiner;
+import static java.util.stream.Collectors.joining;
+/**
+ * A node, what jobs hold on it and what keeps others off it, in Slurm's words.
+ *
+ * @param reservations those that have it now
+ */
+public record NodeUse(
+        Node node,
+        List<Share> shares,
+        boolean completing,
+        Optional<Upkeep.Drain> drain,
+        List<Reservation> reservations) {
+    /** In the order in which Slurm sorts them. */
+    public enum Base {
+        DOWN,
+        IDLE,
+        ALLOCATED,
+        MIXED
+    }
+
+    /** Each outweighs, in sorting, every base state and the flags before it. */
+    public enum Flag {
+        RESERVED,
+        DRAIN,
+        COMPLETING,
+        MAINTENANCE
+    }
+
+    /** The one word that sinfo makes of a base state and its flags. */
+    public enum State {
+        MAINT("maint"),
+        DRAINING("drng"),
+        DRAINED("drain"),
+        DOWN("down"),
+        COMPLETING("comp"),
+        ALLOCATED("alloc"),
+        MIXED("mix"),
+        RESERVED("resv"),
+        IDLE("idle");
+
+        private final String compact;
+
+        State(String compact) {
+            this.compact = compact;
+        }
+
+        public String compact() {
+            return compact;
+        }
+
+        public String spelled() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** Every node of the site, in its order. {@code jobs} has at least those that hold resources. */
+    public static List<NodeUse> of(Site site, List<Job> jobs, Upkeep upkeep, Instant now) {
+        var shares = new HashMap<String, List<Share>>();
+        var completing = new HashSet<String>();
+        for (Job job : jobs) {
+            if (job.state().holdsResources()) {
+                Allocation held = job.allocation().orElseThrow();
+                held.shares().forEach(share -> shares.computeIfAbsent(share.node(), _ -> new ArrayList<>()).add(share));
+                completing.addAll(job.state() == JobState.COMPLETING ? held.nodes() : List.of());
+            }
+        }
+        var reserved = new HashMap<String, List<Reservation>>();
+        for (Reservation reservation : upkeep.reservations()) {
+            if (reservation.isActive(now)) {
+                reservation.nodes().forEach(name -> reserved.computeIfAbsent(name, _ -> new ArrayList<>()).add(reservation));
+            }
+        }
+        return site.nodes().stream()
+                .map(node -> new NodeUse(
+                        node,
+                        shares.getOrDefault(node.name(), List.of()),
+                        completing.contains(node.name()),
+                        upkeep.drain(node.name()),
+                        reserved.getOrDefault(node.name(), List.of())))
+                .toList();
+    }
+
+    public int cpus() {
+        return shares.stream().mapToInt(share -> share.cpus().size()).sum();
+    }
+
+    public Memory memory() {
+        return shares.stream().map(Share::memory).reduce(Memory.NONE, Memory::plus);
+    }
+
+    public Base base() {
+        if (drain.filter(Upkeep.Drain::down).isPresent()) {
+            return Base.DOWN;
+        }
+        return shares.isEmpty() ? Base.IDLE : cpus() < node.cpuCount() ? Base.MIXED : Base.ALLOCATED;
+    }
+
+    public Set<Flag> flags() {
+        Set<Flag> flags = EnumSet.noneOf(Flag.class);
+        if (!reservations.isEmpty()) {
+            flags.add(Flag.RESERVED);
+        }
+        if (drain.filter(it -> !it.down()).isPresent()) {
+            flags.add(Flag.DRAIN);
+        }
+        if (completing) {
+            flags.add(Flag.COMPLETING);
+        }
+        if (reservations.stream().anyMatch(reservation -> reservation.flags().contains("MAINT"))) {
+            flags.add(Flag.MAINTENANCE);
+        }
+        return flags;
+    }
+
+    public State state() {
+        Set<Flag> flags = flags();
+        if (flags.contains(Flag.DRAIN)) {
+            return shares.isEmpty() ? State.DRAINED : State.DRAINING;
+        }
+        return switch (base()) {
+            case DOWN -> State.DOWN;
+            case ALLOCATED -> completing ? State.COMPLETING : State.ALLOCATED;
+            case MIXED -> completing ? State.COMPLETING : State.MIXED;
+            case IDLE ->
+                flags.contains(Flag.MAINTENANCE) ? State.MAINT : flags.contains(Flag.RESERVED) ? State.RESERVED : State.IDLE;
+        };
+    }
+
+    /** As scontrol writes it: "MIXED+DRAIN". */
+    public String completeState() {
+        return Stream.concat(Stream.of(base().name()), flags().stream().map(Flag::name).sorted()).collect(joining("+"));
+    }
+
+    /** "gpu:a100:4,shard:16", or "(null)". */
+    public String gres() {
+        var kinds = new StringJoiner(",").setEmptyValue("(null)");
+        devicesByKind().forEach((kind, devices) -> kinds.add(kind + ":" + devices.size()));
+        return shards() == 0 ? kinds.toString() : kinds + ",shard:" + shards();
+    }
+
+    /** "gpu:a100:2(IDX:0-1)". */
+    public String gresUsed() {
+        Set<String> held = shares.stream().flatMap(share -> share.wholeDevices().stream()).map(Device::id).collect(Collectors.toSet());
+        var kinds = new StringJoiner(",").setEmptyValue("gpu:0");
+        devicesByKind().forEach((kind, devices) -> {
+            List<Device> busy = devices.stream().filter(device -> held.contains(device.id())).toList();
+            kinds.add(kind.equals("gpu") ? "gpu:" + busy.size() : kind + ":" + busy.size() + "(IDX:" + indices(busy) + ")");
+        });
+        return shards() == 0 ? kinds.toString() : kinds + ",shard:" + shares.stream().mapToInt(Share::shards).sum();
+    }
+
+    /** "0-2,5", or "N/A". */
+    public static String indices(List<Device> devices) {
+        var members = new BitSet();
+        devices.forEach(device -> members.set(device.index()));
+        var runs = new StringJoiner(",").setEmptyValue("N/A");
+        for (int first = members.nextSetBit(0), end; first >= 0; first = members.nextSetBit(end)) {
+            end = members.nextClearBit(first);
+            runs.add(end == first + 1 ? Integer.toString(first) : first + "-" + (end - 1));
+        }
+        return runs.toString();
+    }
+
+    private int shards() {
+        return node.shardsPerGpu() * node.devices().size();
+    }
+
+    private Map<String, List<Device>> devicesByKind() {
+        return node.devices().stream()
+                .collect(Collectors.groupingBy(
+                        device -> device.type() == null ? "gpu" : "gpu:" + device.type(), LinkedHashMap::new, Collectors.toList()));
+    }
+}
