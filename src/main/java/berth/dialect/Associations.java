@@ -1,12 +1,16 @@
 package berth.dialect;
 
+import static java.util.Objects.requireNonNullElse;
+
+import berth.model.Account;
+import berth.model.Cap;
+import berth.model.Job;
+import berth.model.Site;
 import java.util.ArrayList;
 import java.util.Comparator;
-import berth.model.Job;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import berth.model.Site;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * A site's accounts as Slurm's tree of associations: the account "root" at the top, the other accounts below it, and
  * each account's users below that account.
@@ -15,7 +19,8 @@ final class Associations {
     static final String ROOT = "root";
 
     /** An account's own association has no user. */
-    record Association(int id, int parentId, Account account, @Nullable String user) {
+    record Association(
+            int id, int parentId, Account account, @Nullable String user) {
         int depth() {
             return (account.name().equals(ROOT) ? 0 : 1) + (user == null ? 0 : 1);
         }
@@ -66,7 +71,8 @@ final class Associations {
     /** As Slurm lists them: each account's users by name. */
     static List<Association> listed(Site site, String visitor) {
         return of(site, visitor).stream()
-                .sorted(Comparator.comparing((Association it) -> !it.account.name().equals(ROOT))
+                .sorted(Comparator.comparing(
+                                (Association it) -> !it.account.name().equals(ROOT))
                         .thenComparing(it -> it.account.name())
                         .thenComparing(Association::userName))
                 .toList();

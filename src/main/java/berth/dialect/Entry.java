@@ -1,18 +1,18 @@
 package berth.dialect;
 
-import java.time.Duration;
-import java.time.Instant;
 import berth.model.Job;
 import berth.model.JobState;
-import berth.slurm.JobText;
-import java.util.Optional;
 import berth.model.Outcome;
 import berth.model.Step;
+import berth.slurm.JobText;
 import berth.slurm.StepText;
 import berth.slurm.Tres;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
 /** One line of sacct: a job's own, or one of its steps'. */
 record Entry(Job job, Optional<Step> step) {
-    
 
     Optional<Instant> start() {
         return step.map(Step::started).or(() -> JobText.start(job));

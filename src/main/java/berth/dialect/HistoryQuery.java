@@ -1,51 +1,53 @@
 package berth.dialect;
 
-import berth.model.Allocation;
-import berth.slurm.Arguments;
-import java.util.ArrayList;
-import berth.slurm.ArrayText;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.util.function.Function;
-import berth.slurm.HostList;
-import java.time.Instant;
-import berth.model.Job;
 import berth.engine.JobFilter;
+import berth.engine.Snapshot;
+import berth.model.Allocation;
+import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
+import berth.model.Problem;
+import berth.model.Qos;
+import berth.model.Site;
+import berth.model.Step;
+import berth.model.Text;
+import berth.model.TimeLimit;
+import berth.os.Users;
+import berth.slurm.Arguments;
+import berth.slurm.ArrayText;
+import berth.slurm.HostList;
+import berth.slurm.JobRefs.WithStep;
 import berth.slurm.JobText;
+import berth.slurm.Order;
+import berth.slurm.RequestText;
+import berth.slurm.StateNames;
+import berth.slurm.Times;
+import berth.slurm.Tres;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import berth.slurm.Order;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import berth.model.Problem;
-import berth.slurm.RequestText;
 import java.util.Set;
-import berth.model.Site;
-import berth.engine.Snapshot;
-import berth.slurm.StateNames;
-import berth.model.Step;
-import berth.slurm.StepRef;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import berth.model.Text;
-import berth.model.TimeLimit;
-import berth.slurm.Times;
-import berth.slurm.Tres;
-import berth.os.Users;
-import java.time.ZonedDateTime;
+import org.jspecify.annotations.Nullable;
+
 /** Which jobs and steps sacct is asked for. */
 final class HistoryQuery {
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})([kK]?)(?:-(\\d{1,9})([kK]?))?");
 
     private final Call call;
     private final Arguments arguments;
-    private final Map<JobId, List<StepRef>> named;
+    private final Map<JobId, List<WithStep>> named;
     private final Set<JobState> states;
     private final Set<String> nodes;
     private final Window window;
@@ -53,24 +55,30 @@ final class HistoryQuery {
     HistoryQuery(Call call, Arguments arguments) {
         this.call = call;
         this.arguments = arguments;
-        this.named = steps(call, Listing.items(arguments, "jobs")).stream().collect(Collectors.groupingBy(ref -> ref.job().id()));
-        this.states = StateNames.parse(Listing.items(arguments, "state"),
-                name -> Listing.fatal(call, "unrecognized job state value '" + name + "'"));
+        this.named = references(arguments.values("jobs")).stream()
+                .collect(Collectors.groupingBy(ref -> ref.job().id()));
+        this.states = StateNames.parse(
+                Listing.items(arguments, "state"),
+                name -> Listing.fatal("unrecognized job state value '" + name + "'"));
         if (states.equals(Set.of(JobState.COMPLETING))) {
-            throw Listing.fatal(call, "job state %s is not supported / accounted".formatted(arguments.list("state").getFirst()));
+            throw Listing.fatal("job state %s is not supported / accounted"
+                    .formatted(arguments.list("state").getFirst()));
         }
         this.nodes = Set.copyOf(arguments.value("nodelist", HostList::expand).orElse(List.of()));
-        this.window = Window.of(arguments, !named.isEmpty(), ZonedDateTime.now(call.caller().timeZone()));
+        this.window = Window.of(
+                arguments, !named.isEmpty(), ZonedDateTime.now(call.caller().timeZone()));
     }
 
-    /** Reads the list of jobs and steps that sacct and sstat take. */
-    static List<StepRef> steps(Call call, List<String> items) {
-        return items.stream()
-                .map(text -> StepRef.parse(text).orElseThrow(() -> {
+    /** Reads the lists of jobs and steps that sacct and sstat take. */
+    static List<WithStep> references(List<String> lists) {
+        return lists.stream()
+                .flatMap(list -> Listing.jobItems(list).stream())
+                .map(text -> Listing.reference(text).orElseThrow(() -> {
                     String job = Text.split(text, '.').getFirst();
-                    return Listing.fatal(call, StepRef.parse(job).isPresent()
-                            ? "Bad step specified: " + job
-                            : "Bad job/step specified: " + Text.printable(text));
+                    return Listing.fatal(
+                            Listing.reference(job).isPresent()
+                                    ? "Bad step specified: " + job
+                                    : "Bad job/step specified: " + Text.printable(text));
                 }))
                 .toList();
     }
@@ -80,7 +88,9 @@ final class HistoryQuery {
     }
 
     Snapshot snapshot() {
-        return call.engine().snapshot(new JobFilter(named.keySet(), window.start(), arguments.has("duplicates") || arguments.has("state")));
+        return call.engine()
+                .snapshot(new JobFilter(
+                        named.keySet(), window.start(), arguments.has("duplicates") || arguments.has("state")));
     }
 
     List<Entry> entries(Snapshot snapshot) {
@@ -90,13 +100,17 @@ final class HistoryQuery {
                 .toList();
         var entries = new ArrayList<Entry>();
         for (Job job : Order.by(ArrayText::place).sort(arguments.has("duplicates") ? runs : latest(runs))) {
-            List<StepRef> refs = Stream.of(job.id(), job.family()).flatMap(id -> named.getOrDefault(id, List.of()).stream()).toList();
-            if (named.isEmpty() || refs.stream().anyMatch(ref -> ref.step() == null && ref.job().matches(job))) {
+            List<WithStep> refs = Stream.of(job.id(), job.family())
+                    .flatMap(id -> named.getOrDefault(id, List.of()).stream())
+                    .toList();
+            if (named.isEmpty()
+                    || refs.stream()
+                            .anyMatch(ref -> ref.step() == null && ref.job().matches(job))) {
                 entries.add(new Entry(job, Optional.empty()));
             }
             for (Step step : arguments.has("allocations") ? List.<Step>of() : job.steps()) {
                 if (step.isShown()
-                        && (named.isEmpty() || refs.stream().anyMatch(ref -> ref.matches(job, step)))
+                        && (named.isEmpty() || refs.stream().anyMatch(ref -> new JobStep(job, step).isNamedBy(ref)))
                         && isOnNodes(step.allocation())) {
                     entries.add(new Entry(job, Optional.of(step)));
                 }
@@ -117,7 +131,9 @@ final class HistoryQuery {
         Optional<Instant> start = JobText.start(job);
         Optional<Instant> end = Optional.ofNullable(job.ended());
         if (!arguments.has("state")) {
-            return (named.isEmpty() ? eligible : Optional.of(job.submitted())).filter(since -> window.meets(since, end)).isPresent();
+            return (named.isEmpty() ? eligible : Optional.of(job.submitted()))
+                    .filter(since -> window.meets(since, end))
+                    .isPresent();
         }
         // To be in a state at one moment, a job must not have left it within that second.
         boolean moment = window.start().equals(window.end()) && !arguments.has("starttime");
@@ -126,9 +142,13 @@ final class HistoryQuery {
                     && end.isEmpty()
                     && eligible.filter(since -> window.meets(since, end)).isPresent();
         }
-        return (states.contains(JobState.PENDING) && eligible.filter(since -> window.meets(since, start)).isPresent())
-                || (states.contains(JobState.RUNNING) && job.run() != null && window.meets(job.run().started(), end))
-                || (states.contains(job.state()) && end.filter(at -> window.meets(at, end)).isPresent());
+        return (states.contains(JobState.PENDING)
+                        && eligible.filter(since -> window.meets(since, start)).isPresent())
+                || (states.contains(JobState.RUNNING)
+                        && job.run() != null
+                        && window.meets(job.run().started(), end))
+                || (states.contains(job.state())
+                        && end.filter(at -> window.meets(at, end)).isPresent());
     }
 
     private Predicate<Job> owners() {
@@ -136,7 +156,8 @@ final class HistoryQuery {
             throw new Problem("Invalid user id: " + name);
         });
         Set<Long> gids = Listing.items(arguments, "group").stream()
-                .map(name -> Users.gid(name).orElseThrow(() -> new Problem("Invalid group id: " + Text.printable(name))))
+                .map(name ->
+                        Users.gid(name).orElseThrow(() -> new Problem("Invalid group id: " + Text.printable(name))))
                 .collect(Collectors.toSet());
         if (arguments.has("allusers")) {
             uids.clear();
@@ -151,7 +172,9 @@ final class HistoryQuery {
         Site site = snapshot.site();
         checkQos(site);
         List<String> clusters = Listing.items(arguments, "clusters");
-        boolean here = arguments.has("allclusters") || clusters.isEmpty() || clusters.stream().anyMatch(name -> Listing.isThisCluster(name, site));
+        boolean here = arguments.has("allclusters")
+                || clusters.isEmpty()
+                || clusters.stream().anyMatch(name -> Listing.isThisCluster(name, site));
         List<String> features = Listing.items(arguments, "constraints");
         return having("name", job -> job.request().name())
                 .and(having("accounts", job -> job.demand().account()))
@@ -160,27 +183,33 @@ final class HistoryQuery {
                 .and(having("wckeys", job -> job.request().wckey()))
                 .and(having("associations", job -> Integer.toString(Associations.idOf(job, site))))
                 .and(having("reason", job -> SacctFields.reason(job, snapshot)))
-                .and(job -> here && features.stream().allMatch(RequestText.features(job).orElse("")::contains))
-                .and(job -> nodes.isEmpty() || job.allocation().filter(this::isOnNodes).isPresent());
+                .and(job -> here
+                        && features.stream().allMatch(RequestText.features(job).orElse("")::contains))
+                .and(job -> nodes.isEmpty()
+                        || job.allocation().filter(this::isOnNodes).isPresent());
     }
 
     private Predicate<Job> sizes() {
         Predicate<Long> nodeCount = range("nnodes", "node");
         Predicate<Long> cpuCount = range("ncpus", "cpu");
         Optional<Long> shortest = arguments.value("timelimit-min", HistoryQuery::minutes);
-        Optional<Long> longest = arguments.value("timelimit-max", HistoryQuery::minutes).or(() -> shortest);
+        Optional<Long> longest =
+                arguments.value("timelimit-max", HistoryQuery::minutes).or(() -> shortest);
         return job -> {
             Tres held = job.allocation().map(it -> Tres.of(it.shares())).orElse(Tres.NONE);
             long minutes = minutes(job.demand().timeLimit());
-            return nodeCount.test(held.nodes()) && cpuCount.test(held.cpus())
-                    && minutes >= shortest.orElse(0L) && minutes <= longest.orElse(Long.MAX_VALUE);
+            return nodeCount.test(held.nodes())
+                    && cpuCount.test(held.cpus())
+                    && minutes >= shortest.orElse(0L)
+                    && minutes <= longest.orElse(Long.MAX_VALUE);
         };
     }
 
     /** The whole value counts as well as its items, since a name may itself hold commas. */
     private Predicate<Job> having(String option, Function<Job, @Nullable String> fact) {
         List<String> items = Listing.items(arguments, option);
-        Predicate<@Nullable String> wanted = Listing.among(Stream.concat(items.stream(), arguments.values(option).stream()).toList());
+        Predicate<@Nullable String> wanted = Listing.among(
+                Stream.concat(items.stream(), arguments.values(option).stream()).toList());
         return job -> items.isEmpty() || wanted.test(fact.apply(job));
     }
 
@@ -192,23 +221,27 @@ final class HistoryQuery {
         List<String> known = site.policy().qos().stream().map(Qos::name).toList();
         for (String name : Listing.items(arguments, "qos")) {
             if (!Listing.among(known).test(name)) {
-                call.error("You gave a bad qos '%s'. Valid QOS's are %s".formatted(Text.printable(name), String.join(",", known)));
-                throw Listing.fatal(call, "problem processing qos list");
+                call.error("You gave a bad qos '%s'. Valid QOS's are %s"
+                        .formatted(Text.printable(name), String.join(",", known)));
+                throw Listing.fatal("problem processing qos list");
             }
         }
     }
 
     private Predicate<Long> range(String option, String noun) {
-        return arguments.<Predicate<Long>>value(option, text -> {
-            Matcher range = RANGE.matcher(text);
-            if (!range.matches()) {
-                throw new Problem("Invalid numeric value \"%s\" for requested %s range.\ngive a number such as 4, or a range such as 4-16"
-                        .formatted(Text.printable(text), noun));
-            }
-            long least = count(range.group(1), range.group(2));
-            long most = range.group(3) == null ? least : count(range.group(3), range.group(4));
-            return count -> count >= least && count <= most;
-        }).orElse(_ -> true);
+        return arguments
+                .<Predicate<Long>>value(option, text -> {
+                    Matcher range = RANGE.matcher(text);
+                    if (!range.matches()) {
+                        throw new Problem(
+                                "Invalid numeric value \"%s\" for requested %s range.\ngive a number such as 4, or a range such as 4-16"
+                                        .formatted(Text.printable(text), noun));
+                    }
+                    long least = count(range.group(1), range.group(2));
+                    long most = range.group(3) == null ? least : count(range.group(3), range.group(4));
+                    return count -> count >= least && count <= most;
+                })
+                .orElse(_ -> true);
     }
 
     private static long count(String digits, String unit) {
@@ -216,8 +249,9 @@ final class HistoryQuery {
     }
 
     private static long minutes(String text) {
-        return minutes(Times.tryParseLimit(text).orElseThrow(() ->
-                new Problem("Invalid time limit specification: " + Text.printable(text) + "\ngive minutes, HH:MM:SS or DAYS-HOURS")));
+        return minutes(Times.tryParseLimit(text)
+                .orElseThrow(() -> new Problem("Invalid time limit specification: " + Text.printable(text)
+                        + "\ngive minutes, HH:MM:SS or DAYS-HOURS")));
     }
 
     private static long minutes(TimeLimit limit) {

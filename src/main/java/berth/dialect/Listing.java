@@ -1,26 +1,30 @@
 package berth.dialect;
 
+import static berth.slurm.Option.honoured;
+
+import berth.engine.Snapshot;
+import berth.model.Problem;
+import berth.model.Site;
+import berth.model.Text;
+import berth.os.Users;
 import berth.slurm.Arguments;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import berth.slurm.BadOption;
 import berth.slurm.DateStyle;
-import java.util.HashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import berth.slurm.JobRefs;
 import berth.slurm.Option;
 import berth.slurm.OptionTable;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import berth.model.Problem;
 import java.util.Set;
-import berth.model.Site;
-import berth.engine.Snapshot;
-import berth.model.Text;
-import java.util.concurrent.TimeUnit;
 import java.util.TreeSet;
-import berth.os.Users;
-import static berth.slurm.Option.honoured;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What the commands that only list things have in common. */
 final class Listing {
@@ -82,28 +86,30 @@ final class Listing {
         }
     }
 
-    static void refuseLongWithFormat(Call call, Arguments commandLine) {
+    static void refuseLongWithFormat(Arguments commandLine) {
         if (commandLine.has("long") && commandLine.has("format")) {
-            throw fatal(call, "Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
+            throw fatal("Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
         }
     }
 
-    /** Lists once, or with {@code --iterate} until the user interrupts. */
-    static void repeat(Call call, Arguments arguments, Runnable list) {
+    /** Lists once, or with {@code --iterate} until the user interrupts or a listing gives a failing exit status. */
+    static int repeat(Call call, Arguments arguments, IntSupplier list) {
         Optional<Long> pause = arguments.value("iterate", Listing::seconds);
-        list.run();
-        while (pause.isPresent()) {
+        int status = list.getAsInt();
+        while (pause.isPresent() && status == 0) {
             call.relay().out("\n");
             call.relay().await(new CompletableFuture<Boolean>().completeOnTimeout(true, pause.get(), TimeUnit.SECONDS));
-            list.run();
+            status = list.getAsInt();
         }
+        return status;
     }
 
     /** The ids of the users named, leaving out those that do not exist. */
     static Set<Long> uids(Call call, List<String> names, Consumer<String> unknown) {
         var uids = new HashSet<Long>();
         for (String name : names) {
-            Optional<Long> uid = name.equals(call.user().name()) ? Optional.of(call.user().uid()) : Users.uid(name);
+            Optional<Long> uid =
+                    name.equals(call.user().name()) ? Optional.of(call.user().uid()) : Users.uid(name);
             uid.ifPresentOrElse(uids::add, () -> unknown.accept(Text.printable(name)));
         }
         return uids;
@@ -111,7 +117,9 @@ final class Listing {
 
     /** Every item of an option whose repeats add up. */
     static List<String> items(Arguments arguments, String option) {
-        return arguments.values(option).stream().flatMap(list -> Text.words(list, ',').stream()).toList();
+        return arguments.values(option).stream()
+                .flatMap(list -> Text.words(list, ',').stream())
+                .toList();
     }
 
     /** Tests whether a text is one of these, in any case. */
@@ -121,8 +129,17 @@ final class Listing {
         return text -> text != null && set.contains(text);
     }
 
-    static Problem fatal(Call call, String message) {
-        return new Verbatim(call.command() + ": fatal: " + message);
+    static List<String> jobItems(String list) {
+        return JobRefs.split(list).stream().filter(item -> !item.isEmpty()).toList();
+    }
+
+    /** A job, some of an array's tasks, or a step of either. */
+    static Optional<JobRefs.WithStep> reference(String text) {
+        return JobRefs.parseWithStep(text).filter(ref -> ref.job().id().number() > 0);
+    }
+
+    static Problem fatal(String message) {
+        return new BadOption(BadOption.Kind.CONFLICT, message);
     }
 
     private static long seconds(String text) {

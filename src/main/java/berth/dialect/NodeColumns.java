@@ -1,28 +1,31 @@
 package berth.dialect;
 
+import static java.util.stream.Collectors.joining;
+
+import berth.model.Memory;
+import berth.model.Node;
+import berth.model.Partition;
+import berth.model.Site;
+import berth.model.TimeLimit;
+import berth.model.Upkeep;
+import berth.os.Load;
 import berth.slurm.Column;
 import berth.slurm.Columns;
 import berth.slurm.DateStyle;
-import java.time.Duration;
-import java.util.function.Function;
-import java.util.HashSet;
 import berth.slurm.HostList;
-import java.util.List;
-import berth.os.Load;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import berth.model.Memory;
-import berth.model.Node;
 import berth.slurm.NodeUse;
 import berth.slurm.Order;
-import berth.model.Partition;
-import java.util.regex.Pattern;
-import java.util.Set;
-import berth.model.Site;
-import berth.model.TimeLimit;
 import berth.slurm.Times;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
-import static java.util.stream.Collectors.joining;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** The columns that sinfo can show, and which of them put nodes that differ on separate rows. */
 final class NodeColumns {
     private static final String NULL = "(null)";
@@ -61,15 +64,25 @@ final class NodeColumns {
     private void addPartition(Site site) {
         Function<NodeGroup, Partition> partition = NodeGroup::partition;
         Function<NodeGroup, String> name = partition.andThen(Partition::name);
-        namingPartition.add(addParting("%P Partition", Column.of("PARTITION", partition.andThen(NodeColumns::label)).sortedBy(name)));
+        namingPartition.add(addParting(
+                "%P Partition",
+                Column.of("PARTITION", partition.andThen(NodeColumns::label)).sortedBy(name)));
         namingPartition.add(addParting("%R PartitionName", Column.of("PARTITION", name)));
         List<String> order = site.partitions().stream().map(Partition::name).toList();
         columns.add("%#P", "", name.andThen(order::indexOf));
         addSetting("%a Available", "AVAIL", it -> it.up() ? "up" : "down");
-        addParting("%l Time", Column.of("TIMELIMIT", partition.andThen(it -> limit(it.maxTime())))
-                .sortedBy(partition.andThen(it -> it.maxTime().duration().map(Duration::toMinutes).orElse(Long.MAX_VALUE))));
-        addSetting("%L DefaultTime", "DEFAULTTIME", it -> it.defaultTime().equals(it.maxTime()) ? "n/a" : limit(it.defaultTime()));
-        addSetting("%s Size", "JOB_SIZE", it -> it.maxNodes() == null ? "1-infinite" : it.maxNodes() == 1 ? "1" : "1-" + it.maxNodes());
+        addParting(
+                "%l Time",
+                Column.of("TIMELIMIT", partition.andThen(it -> limit(it.maxTime())))
+                        .sortedBy(partition.andThen(it ->
+                                it.maxTime().duration().map(Duration::toMinutes).orElse(Long.MAX_VALUE))));
+        addSetting(
+                "%L DefaultTime",
+                "DEFAULTTIME", it -> it.defaultTime().equals(it.maxTime()) ? "n/a" : limit(it.defaultTime()));
+        addSetting(
+                "%s Size",
+                "JOB_SIZE",
+                it -> it.maxNodes() == null ? "1-infinite" : it.maxNodes() == 1 ? "1" : "1-" + it.maxNodes());
         addSetting("%h OverSubscribe", "OVERSUBSCRIBE", it -> it.exclusive() ? "EXCLUSIVE" : "NO");
         addSetting("%M PreemptMode", "PREEMPT_MODE", Partition::preemption);
         addSetting("%p PriorityTier", "PRIO_TIER", Partition::tier);
@@ -82,22 +95,38 @@ final class NodeColumns {
     }
 
     private void addStates(DateStyle dates) {
-        Function<NodeGroup, Integer> rank = group -> group.first().map(NodeColumns::rank).orElse(0);
-        addParting("%t StateCompact", fact("STATE", use -> use.state().compact(), "n/a").sortedBy(rank));
-        addParting("%T StateLong", fact("STATE", use -> use.state().spelled(), "n/a").sortedBy(rank));
+        Function<NodeGroup, Integer> rank =
+                group -> group.first().map(NodeColumns::rank).orElse(0);
+        addParting(
+                "%t StateCompact",
+                fact("STATE", use -> use.state().compact(), "n/a").sortedBy(rank));
+        addParting(
+                "%T StateLong",
+                fact("STATE", use -> use.state().spelled(), "n/a").sortedBy(rank));
         addParting("StateComplete", fact("STATECOMPLETE", NodeColumns::completeState, "n/a"));
         addDrain("%E Reason", "REASON", Upkeep.Drain::reason, "none");
         addDrain("%H TimeStamp", "TIMESTAMP", drain -> dates.write(drain.since()), UNKNOWN);
         addDrain("%u User", "USER", drain -> drain.by().name(), UNKNOWN);
-        addDrain("%U UserLong", "USER", drain -> drain.by().name() + "(" + drain.by().uid() + ")", UNKNOWN);
+        addDrain(
+                "%U UserLong",
+                "USER", drain -> drain.by().name() + "(" + drain.by().uid() + ")", UNKNOWN);
         addParting("AllocMem", fact("ALLOCMEM", use -> use.memory().mebibytes(), 0));
         addParting("GresUsed", fact("GRES_USED", NodeUse::gresUsed, NULL));
     }
 
     private void addHardware(Site site) {
-        Function<NodeGroup, ?> firstName = group -> group.nodes().stream().findFirst().map(use -> nameKey(use.node().name())).orElse(List.of());
-        addParting("%n NodeHost", fact("HOSTNAMES", use -> use.node().name(), "").sortedBy(firstName));
-        addParting("%o NodeAddr", fact("NODE_ADDR", use -> site.simulated() ? "127.0.0.1" : use.node().name(), ""));
+        Function<NodeGroup, ?> firstName = group -> group.nodes().stream()
+                .findFirst()
+                .map(use -> nameKey(use.node().name()))
+                .orElse(List.of());
+        addParting(
+                "%n NodeHost", fact("HOSTNAMES", use -> use.node().name(), "").sortedBy(firstName));
+        addParting(
+                "%o NodeAddr",
+                fact(
+                        "NODE_ADDR",
+                        use -> site.simulated() ? "127.0.0.1" : use.node().name(),
+                        ""));
         columns.add("%N NodeList", Column.of("NODELIST", NodeColumns::nodeList).sortedBy(firstName));
         addParting("%f Features", fact("AVAIL_FEATURES", NodeColumns::features, NULL));
         addParting("%b features_act", fact("ACTIVE_FEATURES", NodeColumns::features, NULL));
@@ -110,31 +139,59 @@ final class NodeColumns {
         addRange("%d Disk", "TMP_DISK", node -> node.scratch().mebibytes());
         addRange("%w Weight", "WEIGHT", Node::weight);
         List<ToLongFunction<Node>> shape = List.of(Node::sockets, Node::coresPerSocket, Node::threadsPerCore);
-        Column<NodeGroup> shapes = Column.<NodeGroup>of("S:C:T", group -> shape.stream().map(size -> range(group, size)).collect(joining(":")))
-                .sortedBy(group -> shape.stream().map(size -> least(group, size)).toList());
+        Column<NodeGroup> shapes = Column.<NodeGroup>of(
+                        "S:C:T",
+                        group -> shape.stream().map(size -> range(group, size)).collect(joining(":")))
+                .sortedBy(
+                        group -> shape.stream().map(size -> least(group, size)).toList());
         columns.add("%z SocketCoreThread", shapes);
         ranged.add(shapes);
         // Nothing measures a simulated node.
-        columns.add("%O CPUsLoad", "CPU_LOAD", _ -> site.simulated() ? "N/A" : Load.average().orElse("N/A"));
-        columns.add("%e FreeMem", "FREE_MEM", _ -> site.simulated() ? "N/A" : Load.freeMemory().<Object>map(Memory::mebibytes).orElse("N/A"));
-        columns.addFixed("%v Version", "VERSION", SlurmCommands.SLURM_RELEASE);
+        columns.add(
+                "%O CPUsLoad",
+                "CPU_LOAD", _ -> site.simulated() ? "N/A" : Load.average().orElse("N/A"));
+        columns.add(
+                "%e FreeMem",
+                "FREE_MEM",
+                _ -> site.simulated()
+                        ? "N/A"
+                        : Load.freeMemory().<Object>map(Memory::mebibytes).orElse("N/A"));
+        columns.addFixed("%v Version", "VERSION", "22.05.8");
         columns.addFixed("Port", "PORT", 0);
         columns.addFixed("Comment", "COMMENT", NULL);
         columns.addFixed("Extra", "EXTRA", NULL);
     }
 
     private void addTotals() {
-        Function<NodeGroup, Long> busy = group -> group.count(use -> !use.shares().isEmpty());
-        Function<NodeGroup, Long> idle = group -> group.count(use -> use.shares().isEmpty() && use.drain().isEmpty());
+        Function<NodeGroup, Long> busy =
+                group -> group.count(use -> !use.shares().isEmpty());
+        Function<NodeGroup, Long> idle = group ->
+                group.count(use -> use.shares().isEmpty() && use.drain().isEmpty());
         columns.add("%D Nodes", "NODES", group -> group.nodes().size());
-        columns.add("%A NodeAI", Column.<NodeGroup>of("NODES(A/I)", group -> busy.apply(group) + "/" + idle.apply(group)).sortedBy(busy));
-        columns.add("%F NodeAIOT", Column.<NodeGroup>of("NODES(A/I/O/T)",
-                group -> breakdown(busy.apply(group), idle.apply(group), group.nodes().size())).sortedBy(busy));
-        columns.add("%C CPUsState", Column.<NodeGroup>of("CPUS(A/I/O/T)", group -> breakdown(
-                        group.sum(NodeUse::cpus),
-                        group.sum(use -> use.drain().isEmpty() ? Math.max(0, use.node().cpuCount() - use.cpus()) : 0),
-                        group.sum(use -> use.node().cpuCount())))
-                .sortedBy(group -> group.sum(NodeUse::cpus)));
+        columns.add(
+                "%A NodeAI",
+                Column.<NodeGroup>of("NODES(A/I)", group -> busy.apply(group) + "/" + idle.apply(group))
+                        .sortedBy(busy));
+        columns.add(
+                "%F NodeAIOT",
+                Column.<NodeGroup>of(
+                                "NODES(A/I/O/T)",
+                                group -> breakdown(
+                                        busy.apply(group),
+                                        idle.apply(group),
+                                        group.nodes().size()))
+                        .sortedBy(busy));
+        columns.add(
+                "%C CPUsState",
+                Column.<NodeGroup>of(
+                                "CPUS(A/I/O/T)",
+                                group -> breakdown(
+                                        group.sum(NodeUse::cpus),
+                                        group.sum(use -> use.drain().isEmpty()
+                                                ? Math.max(0, use.node().cpuCount() - use.cpus())
+                                                : 0),
+                                        group.sum(use -> use.node().cpuCount())))
+                        .sortedBy(group -> group.sum(NodeUse::cpus)));
     }
 
     private Column<NodeGroup> addParting(String keys, Column<NodeGroup> column) {
@@ -152,7 +209,8 @@ final class NodeColumns {
     }
 
     private void addRange(String keys, String title, ToLongFunction<Node> size) {
-        Column<NodeGroup> column = Column.<NodeGroup>of(title, group -> range(group, size)).sortedBy(group -> least(group, size));
+        Column<NodeGroup> column =
+                Column.<NodeGroup>of(title, group -> range(group, size)).sortedBy(group -> least(group, size));
         columns.add(keys, column);
         ranged.add(column);
     }
@@ -179,7 +237,9 @@ final class NodeColumns {
     }
 
     private static String features(NodeUse use) {
-        return use.node().features().isEmpty() ? NULL : String.join(",", use.node().features());
+        return use.node().features().isEmpty()
+                ? NULL
+                : String.join(",", use.node().features());
     }
 
     private static String completeState(NodeUse use) {
@@ -193,13 +253,16 @@ final class NodeColumns {
     }
 
     private static String nodeList(NodeGroup group) {
-        List<String> names = group.nodes().stream().map(use -> use.node().name()).toList();
+        List<String> names =
+                group.nodes().stream().map(use -> use.node().name()).toList();
         return HostList.fold(Order.by(NodeColumns::nameKey).sort(names));
     }
 
     /** Puts "n9" before "n10". */
     private static List<Object> nameKey(String name) {
         Matcher parts = NUMBERED.matcher(name);
-        return parts.matches() && !parts.group(2).isEmpty() ? List.of(parts.group(1), Long.parseLong(parts.group(2))) : List.of(name);
+        return parts.matches() && !parts.group(2).isEmpty()
+                ? List.of(parts.group(1), Long.parseLong(parts.group(2)))
+                : List.of(name);
     }
 }

@@ -1,11 +1,12 @@
 package berth.dialect;
 
-import java.util.List;
-import berth.slurm.NodeUse;
-import java.util.Optional;
 import berth.model.Partition;
+import berth.slurm.NodeUse;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+
 /** One row of sinfo: nodes that look alike in its columns, and the first partition in which one was found. */
 record NodeGroup(Partition partition, List<NodeUse> nodes) {
     /** Only a partition's row can have none. */

@@ -1,19 +1,21 @@
 package berth.dialect;
 
 import berth.engine.Engine;
-import berth.slurm.HostList;
-import java.time.Instant;
-import berth.model.Job;
 import berth.engine.JobFilter;
+import berth.engine.Snapshot;
+import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
+import berth.model.Reason;
+import berth.schedule.Forecast;
+import berth.slurm.HostList;
 import berth.slurm.JobText;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import berth.model.Reason;
-import berth.engine.Snapshot;
+import org.jspecify.annotations.Nullable;
+
 /** When and where the listed jobs will run. A forecast plays the whole queue forward, so it is made only if asked for. */
 final class Outlook {
     private final Engine engine;
@@ -38,7 +40,8 @@ final class Outlook {
 
     Optional<Instant> end(Job job) {
         return job.state() == JobState.PENDING
-                ? start(job).flatMap(start -> job.demand().timeLimit().duration().map(start::plus))
+                ? start(job)
+                        .flatMap(start -> job.demand().timeLimit().duration().map(start::plus))
                 : JobText.end(job);
     }
 

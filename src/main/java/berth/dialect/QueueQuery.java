@@ -1,33 +1,37 @@
 package berth.dialect;
 
+import static java.util.Objects.requireNonNull;
+
+import berth.engine.JobFilter;
+import berth.engine.Snapshot;
+import berth.model.ArrayPart;
+import berth.model.Indices;
+import berth.model.Job;
+import berth.model.JobId;
+import berth.model.JobRef;
+import berth.model.JobState;
+import berth.model.Problem;
+import berth.model.Site;
+import berth.model.Text;
 import berth.slurm.Arguments;
+import berth.slurm.HostList;
+import berth.slurm.JobRefs.WithStep;
+import berth.slurm.StateNames;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.EnumSet;
-import java.util.function.Function;
-import berth.slurm.HostList;
-import berth.model.Job;
-import berth.engine.JobFilter;
-import berth.model.JobId;
-import berth.model.JobState;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.util.function.Predicate;
-import berth.model.Problem;
 import java.util.Set;
-import berth.model.Site;
-import berth.engine.Snapshot;
-import berth.slurm.StateNames;
-import berth.slurm.StepRef;
-import berth.slurm.StepText;
-import java.util.stream.Stream;
-import berth.model.Text;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Which jobs or steps squeue is asked for. */
 final class QueueQuery {
     private static final String KNOWN_STATES = "PENDING,RUNNING,SUSPENDED,COMPLETED,CANCELLED,FAILED,TIMEOUT,NODE_FAIL,"
@@ -36,8 +40,8 @@ final class QueueQuery {
 
     private final Call call;
     private final Arguments arguments;
-    private final List<StepRef> named;
-    private final Map<JobId, List<StepRef>> namedById;
+    private final List<WithStep> named;
+    private final Map<JobId, List<WithStep>> namedById;
     private final Set<JobState> states;
     private final Set<String> nodes;
     private final Predicate<Job> filter;
@@ -46,7 +50,8 @@ final class QueueQuery {
         this.call = call;
         this.arguments = arguments;
         this.named = named(arguments);
-        this.namedById = named.stream().collect(Collectors.groupingBy(ref -> ref.job().id()));
+        this.namedById =
+                named.stream().collect(Collectors.groupingBy(ref -> ref.job().id()));
         this.states = states(arguments);
         this.nodes = Set.copyOf(arguments.value("nodelist", HostList::expand).orElse(List.of()));
         this.filter = owners().and(labels());
@@ -54,16 +59,19 @@ final class QueueQuery {
 
     Snapshot snapshot() {
         Set<JobId> ids = namedById.keySet();
-        // Slurm complains of an unknown job only when it is named alone, and not of one that has just ended.
-        boolean alone = named.size() == 1 && !arguments.has("steps");
         Snapshot snapshot = states.stream().anyMatch(JobState::isFinal)
                 ? call.unfinishedAndRecent(ids)
                 : call.engine().snapshot(new JobFilter(ids, null));
-        if (alone && snapshot.jobs().isEmpty() && call.unfinishedAndRecent(ids).jobs().isEmpty()) {
-            throw new Verbatim("slurm_load_jobs error: Invalid job id specified");
-        }
         checkNodes(snapshot.site());
         return snapshot;
+    }
+
+    /** Slurm complains of an unknown job only when it is named alone, and not of one that has just ended. */
+    boolean namesAnUnknownJob(Snapshot snapshot) {
+        return named.size() == 1
+                && !arguments.has("steps")
+                && snapshot.jobs().isEmpty()
+                && call.unfinishedAndRecent(namedById.keySet()).jobs().isEmpty();
     }
 
     /** A job for each line. An array's, or one that waits in several partitions, may be narrowed or make several. */
@@ -74,7 +82,9 @@ final class QueueQuery {
         for (Job job : snapshot.jobs()) {
             if (states.contains(job.state()) && isOnNodes(job)) {
                 for (Job placed : eachPartition ? inEachPartition(job) : List.of(job)) {
-                    narrowed(placed).filter(filter).ifPresent(line -> lines.addAll(eachTask ? tasksOf(line) : List.of(line)));
+                    narrowed(placed)
+                            .filter(filter)
+                            .ifPresent(line -> lines.addAll(eachTask ? tasksOf(line) : List.of(line)));
                 }
             }
         }
@@ -85,14 +95,19 @@ final class QueueQuery {
         return snapshot.jobs().stream()
                 .filter(filter)
                 .flatMap(job -> job.steps().stream()
-                        .filter(step -> step.running() && step.isShown() && (named.isEmpty() || named.stream().anyMatch(ref -> ref.matches(job, step))))
-                        .filter(step -> nodes.isEmpty() || !Collections.disjoint(nodes, step.allocation().nodes()))
+                        .filter(step -> step.running()
+                                && step.isShown()
+                                && (named.isEmpty()
+                                        || named.stream().anyMatch(ref -> new JobStep(job, step).isNamedBy(ref))))
+                        .filter(step -> nodes.isEmpty()
+                                || !Collections.disjoint(
+                                        nodes, step.allocation().nodes()))
                         .map(step -> new JobStep(job, step)))
                 .toList();
     }
 
     /** The lists of -j and -s are optional, so one that follows a space arrives as an operand. */
-    private static List<StepRef> named(Arguments arguments) {
+    private static List<WithStep> named(Arguments arguments) {
         String attached = Stream.of("steps", "jobs")
                 .flatMap(option -> arguments.value(option).stream())
                 .filter(list -> !list.isEmpty())
@@ -104,11 +119,13 @@ final class QueueQuery {
             throw new Problem("Unrecognized option: " + Text.printable(operands.get(expected))
                     + "\nname jobs with -j, with commas between them");
         }
-        var refs = new ArrayList<StepRef>();
-        for (String text : Text.words(operands.isEmpty() ? attached : operands.getFirst(), ',')) {
-            StepRef ref = StepRef.parse(text).orElseThrow(() -> new Problem("Invalid job id: " + Text.printable(text)));
+        var refs = new ArrayList<WithStep>();
+        for (String text : Listing.jobItems(operands.isEmpty() ? attached : operands.getFirst())) {
+            WithStep ref =
+                    Listing.reference(text).orElseThrow(() -> new Problem("Invalid job id: " + Text.printable(text)));
             if (ref.step() == null && !arguments.has("jobs")) {
-                throw new Problem("Invalid job_step id: %s.??\nfor all of a job's steps, use -s -j %<s".formatted(text));
+                throw new Problem(
+                        "Invalid job_step id: %s.??\nfor all of a job's steps, use -s -j %<s".formatted(text));
             }
             refs.add(ref);
         }
@@ -117,8 +134,10 @@ final class QueueQuery {
 
     private static Set<JobState> states(Arguments arguments) {
         if (arguments.has("states")) {
-            return StateNames.parse(arguments.list("states"),
-                    name -> new Problem("Invalid job state specified: " + name + "\nValid job states include: " + KNOWN_STATES));
+            return StateNames.parse(
+                    arguments.list("states"),
+                    name -> new Problem(
+                            "Invalid job state specified: " + name + "\nValid job states include: " + KNOWN_STATES));
         }
         return arguments.has("start")
                 ? EnumSet.of(JobState.PENDING)
@@ -127,8 +146,10 @@ final class QueueQuery {
 
     private Predicate<Job> owners() {
         long own = call.user().uid();
-        Predicate<Job> owned = arguments.has("notme") ? job -> job.origin().user().uid() != own : _ -> true;
-        return arguments.lastOf("user", "me")
+        Predicate<Job> owned =
+                arguments.has("notme") ? job -> job.origin().user().uid() != own : _ -> true;
+        return arguments
+                .lastOf("user", "me")
                 .map(option -> option.equals("me")
                         ? Set.of(own)
                         : Listing.uids(call, arguments.list("user"), name -> call.error("Invalid user: " + name)))
@@ -143,7 +164,10 @@ final class QueueQuery {
                 .and(having("qos", job -> job.demand().qos()))
                 .and(having("reservation", job -> job.request().placement().reservation()))
                 .and(having("licenses", _ -> null))
-                .and(arguments.has("partition") ? job -> !Collections.disjoint(partitions, job.partitions()) : _ -> true);
+                .and(
+                        arguments.has("partition")
+                                ? job -> !Collections.disjoint(partitions, job.partitions())
+                                : _ -> true);
     }
 
     /** The whole value counts as well as its items, since a name may itself hold commas. */
@@ -152,12 +176,16 @@ final class QueueQuery {
             return _ -> true;
         }
         Predicate<@Nullable String> wanted =
-                Listing.among(Stream.concat(arguments.value(option).stream(), arguments.list(option).stream()).toList());
+                Listing.among(Stream.concat(arguments.value(option).stream(), arguments.list(option).stream())
+                        .toList());
         return job -> wanted.test(fact.apply(job));
     }
 
     private boolean isOnNodes(Job job) {
-        return nodes.isEmpty() || job.allocation().filter(held -> !Collections.disjoint(nodes, held.nodes())).isPresent();
+        return nodes.isEmpty()
+                || job.allocation()
+                        .filter(held -> !Collections.disjoint(nodes, held.nodes()))
+                        .isPresent();
     }
 
     private void checkNodes(Site site) {
@@ -175,7 +203,7 @@ final class QueueQuery {
         }
         List<JobRef> refs = Stream.of(job.id(), job.family())
                 .flatMap(id -> namedById.getOrDefault(id, List.of()).stream())
-                .map(StepRef::job)
+                .map(WithStep::job)
                 .filter(ref -> ref.matches(job))
                 .toList();
         ArrayPart array = job.array();
@@ -184,12 +212,15 @@ final class QueueQuery {
         }
         var wanted = new BitSet();
         refs.forEach(ref -> requireNonNull(ref.tasks()).stream().forEach(wanted::set));
-        return Optional.of(job.withArray(array.only(array.indices().and(Indices.of(wanted))).withThrottle(0)));
+        return Optional.of(job.withArray(
+                array.only(array.indices().and(Indices.of(wanted))).withThrottle(0)));
     }
 
     private static List<Job> inEachPartition(Job job) {
         return job.state() == JobState.PENDING
-                ? job.demands().stream().map(demand -> job.withDemands(List.of(demand))).toList()
+                ? job.demands().stream()
+                        .map(demand -> job.withDemands(List.of(demand)))
+                        .toList()
                 : List.of(job);
     }
 
@@ -197,6 +228,8 @@ final class QueueQuery {
         ArrayPart array = job.array();
         return array == null
                 ? List.of(job)
-                : array.indices().stream().mapToObj(index -> job.withArray(array.only(Indices.of(index)))).toList();
+                : array.indices().stream()
+                        .mapToObj(index -> job.withArray(array.only(Indices.of(index))))
+                        .toList();
     }
 }

@@ -1,20 +1,21 @@
 package berth.dialect;
 
+import static berth.slurm.Option.honoured;
+import static berth.slurm.Option.refused;
+import static java.util.stream.Collectors.joining;
+
+import berth.engine.Snapshot;
+import berth.model.Problem;
+import berth.model.Text;
 import berth.slurm.Arguments;
-import java.util.ArrayList;
 import berth.slurm.DateStyle;
 import berth.slurm.Field;
 import berth.slurm.Fields;
-import java.util.List;
 import berth.slurm.OptionTable;
-import java.util.Optional;
-import berth.model.Problem;
 import berth.slurm.Report;
-import berth.engine.Snapshot;
-import berth.model.Text;
-import static java.util.stream.Collectors.joining;
-import static berth.slurm.Option.honoured;
-import static berth.slurm.Option.refused;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 final class Sacct implements SlurmCommand {
     private static final String PLAIN = "JobID,JobName,Partition,Account,AllocCPUS,State,ExitCode";
@@ -24,7 +25,8 @@ final class Sacct implements SlurmCommand {
             + UsageFields.DISK + ",ReqTRES,AllocTRES," + UsageFields.INTAKE
             + ",TRESUsageOutMax,TRESUsageOutMaxNode,TRESUsageOutMaxTask,TRESUsageOutAve,TRESUsageOutTot";
 
-    private static final String NO_SCRIPTS = "the accounts do not keep scripts; scontrol write batch_script has that of a job in the queue";
+    private static final String NO_SCRIPTS =
+            "the accounts do not keep scripts; scontrol write batch_script has that of a job in the queue";
     private static final String NO_LOG = "berth has no separate log of completions; use -X";
 
     private static final OptionTable OPTIONS = new OptionTable(List.of(
@@ -52,7 +54,8 @@ final class Sacct implements SlurmCommand {
                     honoured("-L, --allclusters", "Every cluster's jobs; there is one."),
                     honoured("-X, --allocations", "Leave the steps out."),
                     honoured("-D, --duplicates", "Every run of a job that was requeued."),
-                    honoured("-o, --format=FIELDS", "The columns, such as JobID,State%20,Elapsed,MaxRSS.").alias("fields"),
+                    honoured("-o, --format=FIELDS", "The columns, such as JobID,State%20,Elapsed,MaxRSS.")
+                            .alias("fields"),
                     honoured("-b, --brief", "Only ids, states and exit codes."),
                     honoured("-l, --long", "Many more columns."),
                     honoured("-e, --helpformat", "List the fields.").alias("help-fields"),
@@ -67,9 +70,14 @@ final class Sacct implements SlurmCommand {
                     refused("-f, --file=FILE", NO_LOG),
                     refused("-F, --flags=FLAGS", "berth has one scheduler, so every job would match alike"),
                     refused("--array", "squeue -r lists each task that waits").fromLaterRelease(),
-                    refused("--expand-patterns", "scontrol show job gives the names of a job's files").fromLaterRelease(),
-                    Listing.NO_CONVERT, Listing.CLUSTERS))
-            .plus(Report.OPTIONS).plus(Listing.FEDERATION_OPTIONS).plus(Listing.DUMP_OPTIONS).plus(Listing.BASIC_OPTIONS);
+                    refused("--expand-patterns", "scontrol show job gives the names of a job's files")
+                            .fromLaterRelease(),
+                    Listing.NO_CONVERT,
+                    Listing.CLUSTERS))
+            .plus(Report.OPTIONS)
+            .plus(Listing.FEDERATION_OPTIONS)
+            .plus(Listing.DUMP_OPTIONS)
+            .plus(Listing.BASIC_OPTIONS);
 
     @Override
     public String usage() {
@@ -91,11 +99,13 @@ final class Sacct implements SlurmCommand {
         Style style = Style.of(call, arguments, DateStyle.of(call.caller(), call::error));
         var query = new HistoryQuery(call, arguments);
         Snapshot snapshot = query.snapshot();
-        Fields<Entry> known = SacctFields.of(snapshot, style, Optional.of(query.window()).filter(_ -> arguments.has("truncate")));
+        Fields<Entry> known =
+                SacctFields.of(snapshot, style, Optional.of(query.window()).filter(_ -> arguments.has("truncate")));
         if (arguments.has("helpformat")) {
             call.relay().out(known.help(UsageFields.HELP_WIDTH));
         } else {
-            Report.of(fields(call, arguments, known), arguments).print(query.entries(snapshot), call::shown, call.relay()::out);
+            Report.of(fields(call, arguments, known), arguments)
+                    .print(query.entries(snapshot), call::shown, call.relay()::out);
         }
         return 0;
     }
@@ -108,18 +118,22 @@ final class Sacct implements SlurmCommand {
         if (arguments.has("long")) {
             chosen.add(LONG);
         }
-        String format = chosen.isEmpty() ? call.caller().variable("SACCT_FORMAT").orElse(PLAIN) : String.join(",", chosen);
+        String format =
+                chosen.isEmpty() ? call.caller().variable("SACCT_FORMAT").orElse(PLAIN) : String.join(",", chosen);
         var fields = new ArrayList<Field<Entry>>();
         for (String item : Text.words(format, ',')) {
             String name = Text.split(item, '%').getFirst().strip();
             for (String kind : List.of("Req", "Alloc")) {
                 if (name.equalsIgnoreCase(kind + "GRES")) {
-                    throw Listing.fatal(call, "%sGRES has been removed, please use %<sTRES".formatted(kind));
+                    throw Listing.fatal("%sGRES has been removed, please use %<sTRES".formatted(kind));
                 }
             }
-            fields.addAll(name.equalsIgnoreCase("all")
-                    ? known.select(known.titles().stream().map(title -> title + item.strip().substring(name.length())).collect(joining(",")))
-                    : known.select(item));
+            fields.addAll(
+                    name.equalsIgnoreCase("all")
+                            ? known.select(known.titles().stream()
+                                    .map(title -> title + item.strip().substring(name.length()))
+                                    .collect(joining(",")))
+                            : known.select(item));
         }
         return fields;
     }

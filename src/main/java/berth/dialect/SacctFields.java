@@ -1,31 +1,35 @@
 package berth.dialect;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.time.Duration;
-import berth.slurm.Field;
-import berth.slurm.Fields;
-import java.util.function.Function;
-import java.time.Instant;
+import static java.util.Objects.requireNonNullElse;
+
+import berth.engine.Snapshot;
 import berth.model.Job;
 import berth.model.JobState;
-import berth.slurm.JobText;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import berth.model.Outcome;
+import berth.model.Qos;
 import berth.model.Reason;
-import berth.slurm.RequestText;
-import berth.engine.Snapshot;
 import berth.model.Step;
+import berth.schedule.Priorities;
+import berth.slurm.Field;
+import berth.slurm.Fields;
+import berth.slurm.JobText;
+import berth.slurm.RequestText;
 import berth.slurm.StepText;
-import java.util.stream.Stream;
 import berth.slurm.Times;
 import berth.slurm.Tres;
-import java.util.function.UnaryOperator;
 import berth.slurm.Units;
-import static java.util.Objects.requireNonNullElse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The columns that sacct can show. */
 final class SacctFields {
     private static final String UNKNOWN = "Unknown";
@@ -43,7 +47,8 @@ final class SacctFields {
 
     /** Starts and ends are cut to the window, if there is one. */
     static Fields<Entry> of(Snapshot snapshot, Style style, Optional<Window> window) {
-        var all = new SacctFields(snapshot, style, time -> window.map(it -> it.clamp(time)).orElse(time));
+        var all = new SacctFields(
+                snapshot, style, time -> window.map(it -> it.clamp(time)).orElse(time));
         all.addIdentity();
         all.addEnding();
         all.addTimes(window);
@@ -68,13 +73,21 @@ final class SacctFields {
     }
 
     private void addIdentity() {
-        Function<Entry, String> step = entry -> entry.step().map(it -> "." + it.label()).orElse("");
-        List<String> qos = snapshot.site().policy().qos().stream().map(Qos::name).toList();
+        Function<Entry, String> step =
+                entry -> entry.step().map(it -> "." + it.label()).orElse("");
+        List<String> qos =
+                snapshot.site().policy().qos().stream().map(Qos::name).toList();
         Priorities priorities = snapshot.priorities();
         fields.add(Field.text("JobID", -12, entry -> style.arrays().id(entry.job()) + step.apply(entry)));
         fields.add(Field.text("JobIDRaw", -12, entry -> entry.job().id() + step.apply(entry)));
-        fields.add(Field.text("JobName", 10, entry -> entry.step().map(Step::name).orElse(entry.job().request().name())));
-        fields.add(Field.text("Account", 10, entry -> orBlank(entry.job().demand().account())));
+        fields.add(Field.text(
+                "JobName",
+                10,
+                entry -> entry.step()
+                        .map(Step::name)
+                        .orElse(entry.job().request().name())));
+        fields.add(
+                Field.text("Account", 10, entry -> orBlank(entry.job().demand().account())));
         fields.add(Field.number("AssocID", 7, entry -> Associations.idOf(entry.job(), snapshot.site())));
         fields.add(Field.text("Cluster", 10, _ -> snapshot.site().name()));
         addOfJob("User", 9, job -> job.origin().user().name());
@@ -92,30 +105,52 @@ final class SacctFields {
     }
 
     private void addEnding() {
-        fields.add(Field.text("State", 10, entry -> entry.state() == JobState.CANCELLED && entry.step().isEmpty()
-                ? "CANCELLED by " + entry.job().origin().user().uid()
-                : entry.state()));
+        fields.add(Field.text(
+                "State",
+                10,
+                entry -> entry.state() == JobState.CANCELLED && entry.step().isEmpty()
+                        ? "CANCELLED by " + entry.job().origin().user().uid()
+                        : entry.state()));
         fields.add(Field.text("ExitCode", 8, entry -> JobText.exitCode(entry.outcome())));
-        addOfJob("DerivedExitCode", 15, job -> job.steps().stream()
-                .filter(step -> step.number() >= 0)
-                .flatMap(step -> Stream.ofNullable(step.outcome()))
-                .mapToInt(Outcome::exitCode).max().orElse(0) + ":0");
+        addOfJob(
+                "DerivedExitCode",
+                15,
+                job -> job.steps().stream()
+                                .filter(step -> step.number() >= 0)
+                                .flatMap(step -> Stream.ofNullable(step.outcome()))
+                                .mapToInt(Outcome::exitCode)
+                                .max()
+                                .orElse(0)
+                        + ":0");
         addOfJob("Reason", 22, job -> reason(job, snapshot));
     }
 
     private void addTimes(Optional<Window> window) {
         Function<Entry, Optional<Instant>> stepStart = entry -> entry.step().map(Step::started);
-        addDate("Submit", entry -> stepStart.apply(entry).or(() -> Optional.of(entry.job().submitted())));
+        addDate(
+                "Submit",
+                entry -> stepStart.apply(entry).or(() -> Optional.of(entry.job().submitted())));
         addDate("Eligible", entry -> stepStart.apply(entry).or(() -> eligible(entry.job())));
         addDate("Start", entry -> entry.start().map(clamp));
-        addDate("End", entry -> entry.end().or(() -> entry.start().flatMap(_ -> window.map(Window::end))).map(clamp));
+        addDate(
+                "End",
+                entry -> entry.end()
+                        .or(() -> entry.start().flatMap(_ -> window.map(Window::end)))
+                        .map(clamp));
         addDuration("Elapsed", "ElapsedRaw", entry -> Optional.of(elapsed(entry)));
         addDuration("CPUTime", "CPUTimeRAW", entry -> Optional.of(elapsed(entry).multipliedBy(entry.cpus())));
-        Function<Entry, Optional<Duration>> waited = entry -> entry.step().isPresent() ? Optional.empty() : Optional.of(waited(entry.job()));
-        fields.add(Field.number("Reserved", 10, entry -> waited.apply(entry).map(Times::full).orElse("")));
-        addDuration("ResvCPU", "ResvCPURAW", entry -> waited.apply(entry).map(it -> it.multipliedBy(entry.job().demand().leastCpus())));
+        Function<Entry, Optional<Duration>> waited =
+                entry -> entry.step().isPresent() ? Optional.empty() : Optional.of(waited(entry.job()));
+        fields.add(Field.number(
+                "Reserved", 10, entry -> waited.apply(entry).map(Times::full).orElse("")));
+        addDuration(
+                "ResvCPU",
+                "ResvCPURAW",
+                entry -> waited.apply(entry)
+                        .map(it -> it.multipliedBy(entry.job().demand().leastCpus())));
         addOfJob("Timelimit", 10, job -> Times.limit(job.demand().timeLimit(), Times::full));
-        addNumberOfJob("TimelimitRaw", 10, job -> Times.limit(job.demand().timeLimit(), it -> Long.toString(it.toMinutes())));
+        addNumberOfJob(
+                "TimelimitRaw", 10, job -> Times.limit(job.demand().timeLimit(), it -> Long.toString(it.toMinutes())));
         addCpu("TotalCPU", Outcome.Usage::cpu);
         addCpu("UserCPU", Outcome.Usage::userCpu);
         addCpu("SystemCPU", Outcome.Usage::systemCpu);
@@ -124,15 +159,25 @@ final class SacctFields {
     private void addResources() {
         Units units = style.units();
         Function<Job, Tres> requested = job -> RequestText.requested(job, snapshot.site());
-        Function<Entry, Tres> asked = entry -> entry.step().map(StepText::tres).orElseGet(() -> requested.apply(entry.job()));
+        Function<Entry, Tres> asked =
+                entry -> entry.step().map(StepText::tres).orElseGet(() -> requested.apply(entry.job()));
         fields.add(Field.number("AllocCPUS", 10, Entry::cpus));
         fields.add(Field.number("NCPUS", 10, Entry::cpus));
         fields.add(Field.number("NNodes", 8, Entry::nodes));
-        fields.add(Field.number("AllocNodes", 10, entry -> entry.held().map(Tres::nodes).orElse(0L)));
-        fields.add(Field.text("AllocTRES", 10, entry -> entry.held()
-                .map(held -> entry.step().isPresent() ? held.unbilled(units) : held.billed(units)).orElse("")));
-        fields.add(Field.text("NodeList", 15, entry -> entry.step().map(StepText::nodeList)
-                .orElseGet(() -> entry.job().run() == null ? "None assigned" : JobText.nodeList(entry.job()))));
+        fields.add(Field.number(
+                "AllocNodes", 10, entry -> entry.held().map(Tres::nodes).orElse(0L)));
+        fields.add(Field.text(
+                "AllocTRES",
+                10,
+                entry -> entry.held()
+                        .map(held -> entry.step().isPresent() ? held.unbilled(units) : held.billed(units))
+                        .orElse("")));
+        fields.add(Field.text(
+                "NodeList",
+                15,
+                entry -> entry.step()
+                        .map(StepText::nodeList)
+                        .orElseGet(() -> entry.job().run() == null ? "None assigned" : JobText.nodeList(entry.job()))));
         fields.add(Field.number("ReqCPUS", 8, asked.andThen(Tres::cpus)));
         fields.add(Field.number("ReqNodes", 8, asked.andThen(Tres::nodes)));
         addOfJob("ReqMem", 10, requested.andThen(tres -> units.memory(tres.memory())));
@@ -142,8 +187,25 @@ final class SacctFields {
     }
 
     private void addUnused() {
-        Map.of("AdminComment", 15, "SystemComment", 15, "BlockID", 16, "Container", 19, "DBIndex", -10, "Flags", 19,
-                        "Layout", 9, "McsLabel", 12, "ReservationId", 8)
+        Map.of(
+                        "AdminComment",
+                        15,
+                        "SystemComment",
+                        15,
+                        "BlockID",
+                        16,
+                        "Container",
+                        19,
+                        "DBIndex",
+                        -10,
+                        "Flags",
+                        19,
+                        "Layout",
+                        9,
+                        "McsLabel",
+                        12,
+                        "ReservationId",
+                        8)
                 .forEach((title, width) -> fields.add(Field.blank(title, width)));
         addNumberOfJob("WCKeyID", 10, _ -> 0);
         fields.add(Field.number("Suspended", 10, _ -> Times.full(Duration.ZERO)));
@@ -176,11 +238,16 @@ final class SacctFields {
     }
 
     private Duration elapsed(Entry entry) {
-        return entry.start().map(start -> between(clamp.apply(start), clamp.apply(entry.end().orElse(snapshot.taken())))).orElse(Duration.ZERO);
+        return entry.start()
+                .map(start ->
+                        between(clamp.apply(start), clamp.apply(entry.end().orElse(snapshot.taken()))))
+                .orElse(Duration.ZERO);
     }
 
     private Duration waited(Job job) {
-        return eligible(job).map(since -> between(since, JobText.start(job).orElse(snapshot.taken()))).orElse(Duration.ZERO);
+        return eligible(job)
+                .map(since -> between(since, JobText.start(job).orElse(snapshot.taken())))
+                .orElse(Duration.ZERO);
     }
 
     /** In whole seconds, so that it agrees with the two dates as they are shown. */

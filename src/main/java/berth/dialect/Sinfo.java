@@ -1,31 +1,33 @@
 package berth.dialect;
 
+import static berth.slurm.Option.honoured;
+
+import berth.engine.JobFilter;
+import berth.engine.Snapshot;
+import berth.model.Reservation;
+import berth.model.Site;
+import berth.model.Text;
 import berth.slurm.Arguments;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import berth.slurm.Column;
 import berth.slurm.Columns;
 import berth.slurm.DateStyle;
-import java.time.Duration;
 import berth.slurm.Format;
-import java.util.HashSet;
 import berth.slurm.HostList;
-import berth.engine.JobFilter;
+import berth.slurm.NodeUse;
+import berth.slurm.OptionTable;
+import berth.slurm.Order;
+import berth.slurm.Times;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import berth.slurm.NodeUse;
-import berth.slurm.OptionTable;
 import java.util.Optional;
-import berth.slurm.Order;
-import java.util.function.Predicate;
 import java.util.Set;
-import berth.model.Site;
-import berth.engine.Snapshot;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import berth.model.Text;
-import berth.slurm.Times;
-import static berth.slurm.Option.honoured;
 
 final class Sinfo implements SlurmCommand {
     /** In these, %P and %N take the width that "#" stands for: that of the longest name listed. */
@@ -37,8 +39,8 @@ final class Sinfo implements SlurmCommand {
     private static final String NODES_LONG = "%#N  %.6D %.#P %.11T %4c %.8z %.6m %.8d %.6w %.8f %20E";
     private static final String REASONS = "%20E %9u %19H %N";
     private static final String REASONS_LONG = "%20E %12U %19H %6t %N";
-    private static final String EVERYTHING =
-            Format.separated("abcdefghlmnoprstuvwz", "|") + "|" + Format.separated("ABCDEFGHILMNOPRSTUVXYZ", " |") + " ";
+    private static final String EVERYTHING = Format.separated("abcdefghlmnoprstuvwz", "|") + "|"
+            + Format.separated("ABCDEFGHILMNOPRSTUVXYZ", " |") + " ";
 
     private static final OptionTable OPTIONS = new OptionTable(List.of(
                     honoured("-p, --partition=NAMES", "Only these partitions.").setBy("SINFO_PARTITION"),
@@ -48,18 +50,27 @@ final class Sinfo implements SlurmCommand {
                     honoured("-d, --dead", "Only nodes that do not respond; there are none."),
                     honoured("-a, --all", "Hidden partitions too; berth hides none."),
                     honoured("--hide", "No hidden partitions; berth hides none."),
-                    honoured("-F, --future", "Nodes that are yet to come too; there are none.").fromLaterRelease(),
+                    honoured("-F, --future", "Nodes that are yet to come too; there are none.")
+                            .fromLaterRelease(),
                     honoured("-N, --Node", "A line for each node in each partition."),
                     honoured("-s, --summarize", "A line for each partition."),
                     honoured("-R, --list-reasons", "The nodes that are drained or down, and why."),
                     honoured("-T, --reservation", "The reservations instead."),
                     honoured("-e, --exact", "Separate lines for nodes of different sizes."),
                     honoured("-l, --long", "More columns."),
-                    honoured("-o, --format=FORMAT", "The columns, such as \"%P %N %G\".").setBy("SINFO_FORMAT"),
+                    honoured("-o, --format=FORMAT", "The columns, such as \"%P %N %G\".")
+                            .setBy("SINFO_FORMAT"),
                     honoured("-O, --Format=FIELDS", "The columns by name, such as NodeList,GresUsed:40."),
-                    honoured("-S, --sort=LETTERS", "The order, in the letters of --format.").setBy("SINFO_SORT"),
-                    Listing.NO_HEADER, Listing.NO_CONVERT, Listing.ITERATE, Listing.CLUSTERS, Listing.HELP))
-            .plus(Listing.FEDERATION_OPTIONS).plus(Listing.DUMP_OPTIONS).plus(Listing.BASIC_OPTIONS);
+                    honoured("-S, --sort=LETTERS", "The order, in the letters of --format.")
+                            .setBy("SINFO_SORT"),
+                    Listing.NO_HEADER,
+                    Listing.NO_CONVERT,
+                    Listing.ITERATE,
+                    Listing.CLUSTERS,
+                    Listing.HELP))
+            .plus(Listing.FEDERATION_OPTIONS)
+            .plus(Listing.DUMP_OPTIONS)
+            .plus(Listing.BASIC_OPTIONS);
 
     @Override
     public String usage() {
@@ -73,26 +84,29 @@ final class Sinfo implements SlurmCommand {
 
     @Override
     public int run(Call call, Arguments commandLine) {
-        commandLine.operands().forEach(word -> call.warn(Text.shownWord(word) + " is not an option, and has no effect"));
-        Listing.refuseLongWithFormat(call, commandLine);
+        commandLine
+                .operands()
+                .forEach(word -> call.warn(Text.shownWord(word) + " is not an option, and has no effect"));
+        Listing.refuseLongWithFormat(commandLine);
         Arguments all = Listing.withVariables(call, commandLine, OPTIONS);
         boolean choseColumns = Stream.of("summarize", "Node", "list-reasons").anyMatch(commandLine::has);
         Arguments arguments = choseColumns ? commandLine.over(all.without("format")) : all;
         Predicate<NodeUse> wanted = wanted(arguments);
         DateStyle dates = DateStyle.of(call.caller(), call::error);
-        Listing.repeat(call, arguments, () -> {
+        return Listing.repeat(call, arguments, () -> {
             Snapshot snapshot = call.engine().snapshot(JobFilter.UNFINISHED);
             Listing.printHeading(call, arguments, snapshot, dates);
             if (arguments.has("reservation")) {
                 listReservations(call, !arguments.has("noheader"), snapshot, dates);
             } else {
-                listNodes(call, arguments, members(arguments, snapshot, wanted), new NodeColumns(snapshot.site(), dates));
+                listNodes(
+                        call, arguments, members(arguments, snapshot, wanted), new NodeColumns(snapshot.site(), dates));
             }
             if (snapshot.site().simulated()) {
                 call.say("these nodes and their devices are simulated");
             }
+            return 0;
         });
-        return 0;
     }
 
     private static Predicate<NodeUse> wanted(Arguments arguments) {
@@ -101,7 +115,9 @@ final class Sinfo implements SlurmCommand {
                 .orElse(use -> !arguments.has("list-reasons") || use.drain().isPresent());
         Optional<Set<String>> names = arguments.value("nodes", HostList::expand).map(Set::copyOf);
         boolean dead = arguments.has("dead");
-        return use -> !dead && inState.test(use) && names.map(it -> it.contains(use.node().name())).orElse(true);
+        return use -> !dead
+                && inState.test(use)
+                && names.map(it -> it.contains(use.node().name())).orElse(true);
     }
 
     /** Each partition that was asked for, with those of its nodes that were. */
@@ -113,8 +129,11 @@ final class Sinfo implements SlurmCommand {
         List<String> names = arguments.list("partition");
         return site.partitions().stream()
                 .filter(partition -> names.isEmpty() || names.contains(partition.name()))
-                .map(partition -> new NodeGroup(partition,
-                        site.nodesOf(partition).stream().flatMap(node -> Stream.ofNullable(uses.get(node.name()))).toList()))
+                .map(partition -> new NodeGroup(
+                        partition,
+                        site.nodesOf(partition).stream()
+                                .flatMap(node -> Stream.ofNullable(uses.get(node.name())))
+                                .toList()))
                 .toList();
     }
 
@@ -123,9 +142,10 @@ final class Sinfo implements SlurmCommand {
         List<NodeGroup> rows = arguments.has("Node")
                 ? partitions.stream().flatMap(Sinfo::singly).toList()
                 : grouped(partitions, format.columns(), columns, arguments.has("exact"));
-        Order<NodeGroup> order = columns.all().order(
-                arguments.value("sort").orElse(arguments.has("Node") ? "N" : "#P,-t"),
-                letter -> call.warn("there is no column " + letter + " to sort by"));
+        Order<NodeGroup> order = columns.all()
+                .order(
+                        arguments.value("sort").orElse(arguments.has("Node") ? "N" : "#P,-t"),
+                        letter -> call.warn("there is no column " + letter + " to sort by"));
         format.print(!arguments.has("noheader"), order.sort(rows), call::shown, call.relay()::out);
     }
 
@@ -135,7 +155,8 @@ final class Sinfo implements SlurmCommand {
 
     private static List<NodeGroup> grouped(
             List<NodeGroup> partitions, List<Column<NodeGroup>> shown, NodeColumns columns, boolean exact) {
-        List<Column<NodeGroup>> parting = shown.stream().filter(column -> columns.parts(column, exact)).toList();
+        List<Column<NodeGroup>> parting =
+                shown.stream().filter(column -> columns.parts(column, exact)).toList();
         var rows = new LinkedHashMap<List<?>, NodeGroup>();
         var placed = new HashSet<List<?>>();
         for (NodeGroup partition : partitions) {
@@ -143,25 +164,32 @@ final class Sinfo implements SlurmCommand {
                 rows.put(List.of(partition.partition()), partition);
             }
             for (NodeGroup one : singly(partition).toList()) {
-                List<?> looks = parting.stream().map(column -> column.value().apply(one)).toList();
+                List<?> looks = parting.stream()
+                        .map(column -> column.value().apply(one))
+                        .toList();
                 NodeUse use = one.nodes().getFirst();
                 // A node in two partitions counts once in a row that covers both.
                 if (placed.add(List.of(looks, use.node().name()))) {
-                    rows.computeIfAbsent(looks, _ -> new NodeGroup(one.partition(), new ArrayList<>())).nodes().add(use);
+                    rows.computeIfAbsent(looks, _ -> new NodeGroup(one.partition(), new ArrayList<>()))
+                            .nodes()
+                            .add(use);
                 }
             }
         }
         return List.copyOf(rows.values());
     }
 
-    private static Format<NodeGroup> format(Call call, Arguments arguments, List<NodeGroup> partitions, Columns<NodeGroup> columns) {
+    private static Format<NodeGroup> format(
+            Call call, Arguments arguments, List<NodeGroup> partitions, Columns<NodeGroup> columns) {
         Optional<String> option = arguments.lastOf("format", "Format");
         String given = option.flatMap(arguments::value).orElseGet(() -> standardFormat(arguments, partitions));
         boolean byName = option.equals(Optional.of("Format"));
         boolean everything = given.equalsIgnoreCase(byName ? "all" : "%all");
         return byName && !everything
                 ? Format.ofNames(given, columns, field -> call.error("Invalid job format specification: " + field))
-                : Format.ofLetters(everything ? EVERYTHING : given, columns,
+                : Format.ofLetters(
+                        everything ? EVERYTHING : given,
+                        columns,
                         letter -> call.relay().err("Invalid node format specification: " + letter + "\n"));
     }
 
@@ -171,7 +199,9 @@ final class Sinfo implements SlurmCommand {
             return fitted(SUMMARY, partitions.stream());
         }
         if (arguments.has("Node")) {
-            return fitted(wide ? NODES_LONG : NODES, partitions.stream().filter(group -> !group.nodes().isEmpty()));
+            return fitted(
+                    wide ? NODES_LONG : NODES,
+                    partitions.stream().filter(group -> !group.nodes().isEmpty()));
         }
         if (arguments.has("list-reasons")) {
             return wide ? REASONS_LONG : REASONS;
@@ -183,8 +213,11 @@ final class Sinfo implements SlurmCommand {
         int partitionWidth = "PARTITION".length();
         int nodeWidth = "NODELIST".length();
         for (NodeGroup group : listed.toList()) {
-            partitionWidth = Math.max(partitionWidth, NodeColumns.label(group.partition()).length());
-            nodeWidth = group.nodes().stream().mapToInt(use -> use.node().name().length()).reduce(nodeWidth, Math::max);
+            partitionWidth = Math.max(
+                    partitionWidth, NodeColumns.label(group.partition()).length());
+            nodeWidth = group.nodes().stream()
+                    .mapToInt(use -> use.node().name().length())
+                    .reduce(nodeWidth, Math::max);
         }
         return format.replace("#P", partitionWidth + "P").replace("#N", nodeWidth + "N");
     }

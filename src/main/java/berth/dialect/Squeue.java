@@ -1,19 +1,20 @@
 package berth.dialect;
 
+import static berth.slurm.Option.honoured;
+
+import berth.engine.Snapshot;
+import berth.model.Job;
+import berth.model.Problem;
 import berth.slurm.Arguments;
 import berth.slurm.Columns;
-import java.util.function.Consumer;
 import berth.slurm.DateStyle;
 import berth.slurm.Format;
-import berth.model.Job;
-import java.util.List;
 import berth.slurm.Option;
 import berth.slurm.OptionTable;
 import berth.slurm.Order;
-import berth.model.Problem;
-import berth.engine.Snapshot;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import static berth.slurm.Option.honoured;
 
 final class Squeue implements SlurmCommand {
     private static final String PLAIN = "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R";
@@ -21,38 +22,60 @@ final class Squeue implements SlurmCommand {
     private static final String STARTS = "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
     private static final String STATES = "%.18i %.2t";
     private static final String STEPS = "%.15i %.8j %.9P %.8u %.9M %N";
-    private static final String ALL_OF_A_JOB = Format.separated("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "|");
+    private static final String ALL_OF_A_JOB =
+            Format.separated("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "|");
     private static final String ALL_OF_A_STEP = Format.separated("bijluAMNPSU", "|") + "|";
 
     private static final OptionTable OPTIONS = new OptionTable(List.of(
                     honoured("-j, --jobs[=IDS]", "Only these jobs, or tasks of arrays."),
                     honoured("-s, --steps[=IDS]", "List steps instead: all that run, or those such as 12.0."),
-                    honoured("-A, --account=NAMES", "Only jobs in these accounts.").alias("accounts").setBy("SQUEUE_ACCOUNT"),
+                    honoured("-A, --account=NAMES", "Only jobs in these accounts.")
+                            .alias("accounts")
+                            .setBy("SQUEUE_ACCOUNT"),
                     honoured("-n, --name=NAMES", "Only jobs with these names.").setBy("SQUEUE_NAMES"),
-                    honoured("-p, --partition=NAMES", "Only jobs in these partitions.").alias("partitions").setBy("SQUEUE_PARTITION"),
-                    honoured("-q, --qos=NAMES", "Only jobs with one of these QOS.").setBy("SQUEUE_QOS"),
+                    honoured("-p, --partition=NAMES", "Only jobs in these partitions.")
+                            .alias("partitions")
+                            .setBy("SQUEUE_PARTITION"),
+                    honoured("-q, --qos=NAMES", "Only jobs with one of these QOS.")
+                            .setBy("SQUEUE_QOS"),
                     honoured("-R, --reservation=NAME", "Only jobs in this reservation."),
-                    honoured("-L, --licenses=NAMES", "Only jobs with these licences, which none has.").setBy("SQUEUE_LICENSES"),
-                    honoured("-t, --states=STATES", "Only jobs in these states, or \"all\".").setBy("SQUEUE_STATES"),
-                    honoured("-u, --user=USERS", "Only these users' jobs.").alias("users").setBy("SQUEUE_USERS"),
+                    honoured("-L, --licenses=NAMES", "Only jobs with these licences, which none has.")
+                            .setBy("SQUEUE_LICENSES"),
+                    honoured("-t, --states=STATES", "Only jobs in these states, or \"all\".")
+                            .setBy("SQUEUE_STATES"),
+                    honoured("-u, --user=USERS", "Only these users' jobs.")
+                            .alias("users")
+                            .setBy("SQUEUE_USERS"),
                     honoured("--me", "Only your jobs."),
                     honoured("--notme", "Only other users' jobs.").fromLaterRelease(),
-                    honoured("-w, --nodelist=NODES", "Only jobs on these nodes.").alias("node", "nodes"),
+                    honoured("-w, --nodelist=NODES", "Only jobs on these nodes.")
+                            .alias("node", "nodes"),
                     honoured("-a, --all", "Jobs in hidden partitions too; berth hides none."),
                     honoured("--hide", "No jobs in hidden partitions; berth hides none."),
                     honoured("--sibling", "Jobs' copies on other clusters too; there are none."),
                     honoured("-r, --array", "A line for each task of an array.").setBy("SQUEUE_ARRAY"),
                     honoured("--array-unique", "Fold only those tasks that are alike, as berth always does."),
-                    honoured("-P, --priority", "A line for each partition in which a job waits.").setBy("SQUEUE_PRIORITY"),
+                    honoured("-P, --priority", "A line for each partition in which a job waits.")
+                            .setBy("SQUEUE_PRIORITY"),
                     honoured("--start", "The jobs that wait, with their estimated starts."),
                     honoured("--only-job-state", "Only ids and states.").fromLaterRelease(),
                     honoured("-l, --long", "More columns."),
-                    honoured("-o, --format=FORMAT", "The columns, such as \"%.8i %j %T %R\".").setBy("SQUEUE_FORMAT"),
-                    honoured("-O, --Format=FIELDS", "The columns by name, such as JobID:10,tres-alloc:50.").setBy("SQUEUE_FORMAT2"),
-                    honoured("-S, --sort=LETTERS", "The order, in the letters of --format; P,t,-p by default.").setBy("SQUEUE_SORT"),
-                    Option.refused("--expand-patterns", "scontrol show job gives the names of a job's files").fromLaterRelease(),
-                    Listing.NO_HEADER, Listing.NO_CONVERT, Listing.ITERATE, Listing.CLUSTERS, Listing.HELP))
-            .plus(Listing.FEDERATION_OPTIONS).plus(Listing.DUMP_OPTIONS).plus(Listing.BASIC_OPTIONS);
+                    honoured("-o, --format=FORMAT", "The columns, such as \"%.8i %j %T %R\".")
+                            .setBy("SQUEUE_FORMAT"),
+                    honoured("-O, --Format=FIELDS", "The columns by name, such as JobID:10,tres-alloc:50.")
+                            .setBy("SQUEUE_FORMAT2"),
+                    honoured("-S, --sort=LETTERS", "The order, in the letters of --format; P,t,-p by default.")
+                            .setBy("SQUEUE_SORT"),
+                    Option.refused("--expand-patterns", "scontrol show job gives the names of a job's files")
+                            .fromLaterRelease(),
+                    Listing.NO_HEADER,
+                    Listing.NO_CONVERT,
+                    Listing.ITERATE,
+                    Listing.CLUSTERS,
+                    Listing.HELP))
+            .plus(Listing.FEDERATION_OPTIONS)
+            .plus(Listing.DUMP_OPTIONS)
+            .plus(Listing.BASIC_OPTIONS);
 
     @Override
     public String usage() {
@@ -69,14 +92,19 @@ final class Squeue implements SlurmCommand {
         if (commandLine.has("format") && commandLine.has("Format")) {
             throw new Problem("-O (--Format) is incompatible with -o (--format)");
         }
-        Listing.refuseLongWithFormat(call, commandLine);
+        Listing.refuseLongWithFormat(commandLine);
         Arguments all = Listing.withVariables(call, commandLine, OPTIONS);
-        boolean choseColumns = Stream.of("long", "start", "steps", "only-job-state", "format", "Format").anyMatch(commandLine::has);
+        boolean choseColumns = Stream.of("long", "start", "steps", "only-job-state", "format", "Format")
+                .anyMatch(commandLine::has);
         Arguments arguments = choseColumns ? commandLine.over(all.without("format", "Format")) : all;
         var query = new QueueQuery(call, arguments);
         DateStyle dates = DateStyle.of(call.caller(), call::error);
-        Listing.repeat(call, arguments, () -> {
+        return Listing.repeat(call, arguments, () -> {
             Snapshot snapshot = query.snapshot();
+            if (query.namesAnUnknownJob(snapshot)) {
+                call.relay().err("slurm_load_jobs error: Invalid job id specified\n");
+                return 1;
+            }
             Listing.printHeading(call, arguments, snapshot, dates);
             if (arguments.has("steps")) {
                 listSteps(call, arguments, StepColumns.of(snapshot, dates), query.steps(snapshot));
@@ -85,22 +113,36 @@ final class Squeue implements SlurmCommand {
                 var outlook = new Outlook(call.engine(), snapshot, jobs);
                 listJobs(call, arguments, JobColumns.of(snapshot, outlook, Style.of(call, arguments, dates)), jobs);
             }
+            return 0;
         });
-        return 0;
     }
 
     private static void listJobs(Call call, Arguments arguments, Columns<Job> columns, List<Job> jobs) {
-        String standard = arguments.has("start") ? STARTS : arguments.has("long") ? LONG : arguments.has("only-job-state") ? STATES : PLAIN;
-        Format<Job> format = format(arguments, standard, ALL_OF_A_JOB, columns,
+        String standard = arguments.has("start")
+                ? STARTS
+                : arguments.has("long") ? LONG : arguments.has("only-job-state") ? STATES : PLAIN;
+        Format<Job> format = format(
+                arguments,
+                standard,
+                ALL_OF_A_JOB,
+                columns,
                 field -> call.error("Invalid job format specification: " + field));
         Order<Job> order = order(arguments, arguments.has("start") ? "S" : "P,t,-p", columns);
         format.print(!arguments.has("noheader"), order.sort(jobs), call::shown, call.relay()::out);
     }
 
     private static void listSteps(Call call, Arguments arguments, Columns<JobStep> columns, List<JobStep> steps) {
-        Format<JobStep> format = format(arguments, STEPS, ALL_OF_A_STEP, columns,
+        Format<JobStep> format = format(
+                arguments,
+                STEPS,
+                ALL_OF_A_STEP,
+                columns,
                 field -> call.error("Invalid job step format specification: " + field));
-        format.print(!arguments.has("noheader"), order(arguments, "P,i", columns).sort(steps), call::shown, call.relay()::out);
+        format.print(
+                !arguments.has("noheader"),
+                order(arguments, "P,i", columns).sort(steps),
+                call::shown,
+                call.relay()::out);
     }
 
     private static <R> Format<R> format(
@@ -114,7 +156,8 @@ final class Squeue implements SlurmCommand {
 
     private static <R> Order<R> order(Arguments arguments, String standard, Columns<R> columns) {
         return columns.order(arguments.value("sort").orElse(standard), letter -> {
-            throw new Problem("Invalid sort specification: " + letter + "\nsort by the letters of --format, as in -S P,-i");
+            throw new Problem(
+                    "Invalid sort specification: " + letter + "\nsort by the letters of --format, as in -S P,-i");
         });
     }
 }

@@ -1,13 +1,14 @@
 package berth.dialect;
 
-import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import berth.model.Outcome;
 import berth.model.Step;
 import berth.slurm.StepText;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** What a step has used, as far as that is known. A measure that nothing has read is absent. */
 record StepUse(Step step, Map<Measure, Spread> measures) {
     /** CPU time is in milliseconds, pages are major faults, and the rest is in bytes. */
@@ -21,13 +22,17 @@ record StepUse(Step step, Map<Measure, Spread> measures) {
     }
 
     /** One task's amount. The task and its node are null where the record does not say which it was. */
-    record Amount(long value, @Nullable String node, @Nullable Integer task) {}
+    record Amount(
+            long value, @Nullable String node, @Nullable Integer task) {}
 
     /** One measure over a step's tasks. */
     record Spread(Optional<Amount> most, Optional<Amount> least, Optional<Long> total) {
         static Spread of(List<Amount> tasks) {
             Comparator<Amount> byValue = Comparator.comparingLong(Amount::value);
-            return new Spread(tasks.stream().max(byValue), tasks.stream().min(byValue), tasks.stream().map(Amount::value).reduce(Long::sum));
+            return new Spread(
+                    tasks.stream().max(byValue),
+                    tasks.stream().min(byValue),
+                    tasks.stream().map(Amount::value).reduce(Long::sum));
         }
     }
 
@@ -42,13 +47,21 @@ record StepUse(Step step, Map<Measure, Spread> measures) {
         long cpu = usage.cpu().toMillis();
         long peak = usage.peakKibibytes() << 10;
         if (StepText.tasks(step) == 1) {
-            return new StepUse(step, Map.of(
-                    Measure.CPU, Spread.of(List.of(new Amount(cpu, node, 0))),
-                    Measure.MEMORY, Spread.of(List.of(new Amount(peak, node, 0)))));
+            return new StepUse(
+                    step,
+                    Map.of(
+                            Measure.CPU, Spread.of(List.of(new Amount(cpu, node, 0))),
+                            Measure.MEMORY, Spread.of(List.of(new Amount(peak, node, 0)))));
         }
-        return new StepUse(step, Map.of(
-                Measure.CPU, new Spread(Optional.empty(), Optional.empty(), Optional.of(cpu)),
-                Measure.MEMORY, new Spread(Optional.of(new Amount(peak, node, null)), Optional.empty(), Optional.empty())));
+        return new StepUse(
+                step,
+                Map.of(
+                        Measure.CPU, new Spread(Optional.empty(), Optional.empty(), Optional.of(cpu)),
+                        Measure.MEMORY,
+                                new Spread(
+                                        Optional.of(new Amount(peak, node, null)),
+                                        Optional.empty(),
+                                        Optional.empty())));
     }
 
     Optional<Amount> most(Measure measure) {

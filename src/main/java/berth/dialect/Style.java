@@ -4,6 +4,7 @@ import berth.slurm.Arguments;
 import berth.slurm.ArrayText;
 import berth.slurm.DateStyle;
 import berth.slurm.Units;
+
 /** How the caller wants dates, sizes and arrays written. */
 record Style(DateStyle dates, Units units, ArrayText arrays) {
     static Style of(Call call, Arguments arguments, DateStyle dates) {

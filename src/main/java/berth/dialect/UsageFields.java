@@ -1,20 +1,21 @@
 package berth.dialect;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import java.time.Duration;
+import static java.util.stream.Collectors.joining;
+
+import berth.dialect.StepUse.Amount;
+import berth.dialect.StepUse.Measure;
 import berth.slurm.Field;
-import java.util.function.Function;
+import berth.slurm.StepText;
+import berth.slurm.Times;
+import berth.slurm.Units;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import berth.slurm.StepText;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import berth.slurm.Times;
-import berth.slurm.Units;
-import static java.util.stream.Collectors.joining;
-import berth.dialect.StepUse.Amount;
-import berth.dialect.StepUse.Measure;
 
 /** The columns of what a step has used, which sacct and sstat share. Without a reading they are blank. */
 final class UsageFields {
@@ -29,7 +30,8 @@ final class UsageFields {
     static final String INTAKE = "TRESUsageInAve,TRESUsageInMax,TRESUsageInMaxNode,TRESUsageInMaxTask,TRESUsageInMin,"
             + "TRESUsageInMinNode,TRESUsageInMinTask,TRESUsageInTot";
 
-    private static final List<Measure> TAKEN_IN = List.of(Measure.CPU, Measure.READ, Measure.MEMORY, Measure.PAGES, Measure.VIRTUAL);
+    private static final List<Measure> TAKEN_IN =
+            List.of(Measure.CPU, Measure.READ, Measure.MEMORY, Measure.PAGES, Measure.VIRTUAL);
     private static final List<Measure> PUT_OUT = List.of(Measure.WRITTEN);
 
     private interface Reading<T> extends BiFunction<StepUse, Measure, Optional<T>> {}
@@ -68,34 +70,65 @@ final class UsageFields {
 
     /** An extreme, such as MaxRSS, with where it was, and the average to go with it. */
     private void addMeasure(String title, Measure measure, int width, int nodeWidth, int taskWidth, int averageWidth) {
-        Function<StepUse, Optional<Amount>> extreme = use -> title.startsWith("Min") ? use.least(measure) : use.most(measure);
-        fields.add(Field.<Amount>text(title, width, amount -> write(measure, amount.value())).of(extreme));
-        fields.add(Field.text(title + "Node", nodeWidth, use -> extreme.apply(use).map(Amount::node).orElse("")));
-        fields.add(Field.number(title + "Task", taskWidth, use -> extreme.apply(use).<Object>map(Amount::task).orElse("")));
-        fields.add(Field.text("Ave" + title.substring("Max".length()), averageWidth,
+        Function<StepUse, Optional<Amount>> extreme =
+                use -> title.startsWith("Min") ? use.least(measure) : use.most(measure);
+        fields.add(Field.<Amount>text(title, width, amount -> write(measure, amount.value()))
+                .of(extreme));
+        fields.add(Field.text(
+                title + "Node",
+                nodeWidth,
+                use -> extreme.apply(use).map(Amount::node).orElse("")));
+        fields.add(Field.number(
+                title + "Task",
+                taskWidth,
+                use -> extreme.apply(use).<Object>map(Amount::task).orElse("")));
+        fields.add(Field.text(
+                "Ave" + title.substring("Max".length()),
+                averageWidth,
                 use -> use.average(measure).map(value -> write(measure, value)).orElse("")));
     }
 
     private void addLists(String prefix, List<Measure> measures, int width) {
         addAmounts(prefix + "Ave", width, measures, StepUse::average);
         addAmounts(prefix + "Tot", width, measures, StepUse::total);
-        Map.<String, Reading<Amount>>of("Max", StepUse::most, "Min", StepUse::least).forEach((name, extreme) -> {
-            int wider = width + "Node".length();
-            addAmounts(prefix + name, width, measures, (use, measure) -> extreme.apply(use, measure).map(Amount::value));
-            addList(prefix + name + "Node", wider, measures, (use, measure) -> extreme.apply(use, measure).map(Amount::node));
-            addList(prefix + name + "Task", wider, measures, (use, measure) -> extreme.apply(use, measure).map(Amount::task));
-        });
+        Map.<String, Reading<Amount>>of("Max", StepUse::most, "Min", StepUse::least)
+                .forEach((name, extreme) -> {
+                    int wider = width + "Node".length();
+                    addAmounts(
+                            prefix + name,
+                            width,
+                            measures,
+                            (use, measure) -> extreme.apply(use, measure).map(Amount::value));
+                    addList(
+                            prefix + name + "Node",
+                            wider,
+                            measures,
+                            (use, measure) -> extreme.apply(use, measure).map(Amount::node));
+                    addList(
+                            prefix + name + "Task",
+                            wider,
+                            measures,
+                            (use, measure) -> extreme.apply(use, measure).map(Amount::task));
+                });
     }
 
     private void addAmounts(String title, int width, List<Measure> measures, Reading<Long> amount) {
-        addList(title, width, measures, (use, measure) -> amount.apply(use, measure).map(value -> write(measure, value)));
+        addList(
+                title,
+                width,
+                measures,
+                (use, measure) -> amount.apply(use, measure).map(value -> write(measure, value)));
     }
 
     /** "cpu=00:01:30,mem=3216K". */
     private <T> void addList(String title, int width, List<Measure> measures, Reading<T> reading) {
-        fields.add(Field.text(title, width, use -> measures.stream()
-                .flatMap(measure -> reading.apply(use, measure).map(value -> name(measure) + "=" + value).stream())
-                .collect(joining(","))));
+        fields.add(Field.text(
+                title,
+                width,
+                use -> measures.stream()
+                        .flatMap(measure ->
+                                reading.apply(use, measure).map(value -> name(measure) + "=" + value).stream())
+                        .collect(joining(","))));
     }
 
     private String write(Measure measure, long value) {

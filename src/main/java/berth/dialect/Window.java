@@ -1,13 +1,14 @@
 package berth.dialect;
 
+import berth.model.Problem;
 import berth.slurm.Arguments;
 import berth.slurm.Dates;
+import berth.slurm.Times;
 import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
-import berth.model.Problem;
-import berth.slurm.Times;
-import java.time.ZonedDateTime;
+
 /**
  * The span of time that sacct looks at. Slurm counts whole seconds, and both ends belong to it.
  *
@@ -18,9 +19,13 @@ record Window(Instant start, Instant end) {
     static Window of(Arguments arguments, boolean namesJobs, ZonedDateTime now) {
         Optional<Instant> from = date(arguments, "starttime", now);
         boolean byState = arguments.has("state");
-        Instant standard = namesJobs ? Instant.EPOCH : byState ? now.toInstant() : now.truncatedTo(ChronoUnit.DAYS).toInstant();
+        Instant standard = namesJobs
+                ? Instant.EPOCH
+                : byState ? now.toInstant() : now.truncatedTo(ChronoUnit.DAYS).toInstant();
         Instant start = from.orElse(standard);
-        Instant end = date(arguments, "endtime", now).or(() -> from.filter(_ -> byState)).orElse(now.toInstant());
+        Instant end = date(arguments, "endtime", now)
+                .or(() -> from.filter(_ -> byState))
+                .orElse(now.toInstant());
         if (start.getEpochSecond() > end.getEpochSecond()) {
             throw new Problem("Start time (%s) requested is after end time (%s)."
                     .formatted(Times.date(start, now.getZone()), Times.date(end, now.getZone())));
@@ -30,7 +35,8 @@ record Window(Instant start, Instant end) {
 
     /** Whether it shares a moment with a span, which has no end while it lasts. */
     boolean meets(Instant from, Optional<Instant> until) {
-        return from.getEpochSecond() <= end.getEpochSecond() && until.filter(start::isAfter).isEmpty();
+        return from.getEpochSecond() <= end.getEpochSecond()
+                && until.filter(start::isAfter).isEmpty();
     }
 
     Instant clamp(Instant time) {
@@ -38,10 +44,6 @@ record Window(Instant start, Instant end) {
     }
 
     private static Optional<Instant> date(Arguments arguments, String option, ZonedDateTime now) {
-        try {
-            return arguments.value(option, text -> Dates.parse(text, now, Dates.Lean.PAST));
-        } catch (Problem problem) {
-            throw new Verbatim(problem.getMessage());
-        }
+        return arguments.value(option, text -> Dates.parse(text, now, Dates.Lean.PAST));
     }
 }

@@ -1,13 +1,14 @@
 package berth.os;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.regex.Matcher;
 import berth.model.Memory;
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import berth.model.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** How busy this machine is now, as the kernel counts it. */
 public final class Load {
     private static final Pattern FREE = Pattern.compile("^MemFree:\\s+(\\d+) kB", Pattern.MULTILINE);

@@ -1,10 +1,12 @@
 package berth.os;
 
-import java.lang.foreign.Arena;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
+
 /** The machine's users and groups, through the C library, so that those in a directory such as LDAP count too. */
 public final class Users {
     private static final int ENTRY_BYTES = 64;

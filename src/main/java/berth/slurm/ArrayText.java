@@ -1,8 +1,10 @@
 package berth.slurm;
 
+import berth.model.ArrayPart;
 import berth.model.Caller;
 import berth.model.Job;
 import java.util.List;
+
 /** Writes the indices of an array's waiting tasks, cut to the length that {@code SLURM_BITSTR_LEN} allows. */
 public record ArrayText(int longest) {
     private static final int DEFAULT_LENGTH = 64;
@@ -36,6 +38,8 @@ public record ArrayText(int longest) {
     /** Arrays stand where their own id does: the tasks by index, and then those that wait together. */
     public static List<Long> place(Job job) {
         ArrayPart array = job.array();
-        return List.of(job.family().number(), array != null && array.single() ? array.indices().first() : Long.MAX_VALUE);
+        return List.of(
+                job.family().number(),
+                array != null && array.single() ? array.indices().first() : Long.MAX_VALUE);
     }
 }

@@ -1,6 +1,7 @@
 package berth.slurm;
 
 import java.util.function.Function;
+
 /** One fact about a kind of row, as squeue, sinfo or sprio shows it and sorts by it. */
 public record Column<R>(String title, Function<R, ?> value, Function<R, ?> sortKey) {
     /** Sorts numbers as numbers, and anything else as it is shown. */

@@ -1,16 +1,17 @@
 package berth.slurm;
 
-import java.util.function.Consumer;
-import java.util.function.Function;
+import berth.model.Text;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import berth.model.Text;
+
 /** The columns of one kind of row, by the letters of {@code -o} and {@code -S} and by the names of {@code -O}. */
 public final class Columns<R> {
     private static final Pattern SORT_KEY = Pattern.compile("([-+]?)(cluster|#P|[^-+,])");

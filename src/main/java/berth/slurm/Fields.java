@@ -1,18 +1,20 @@
 package berth.slurm;
 
-import java.util.function.Function;
+import static java.util.Objects.requireNonNull;
+
+import berth.model.Problem;
+import berth.model.Spelling;
+import berth.model.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import berth.model.Problem;
-import berth.model.Spelling;
 import java.util.stream.Stream;
-import berth.model.Text;
-import static java.util.Objects.requireNonNull;
+
 /** The fields that a report offers. A name may be shortened, and then means the first field that starts so. */
 public final class Fields<R> {
     private static final int NAMES_IN_A_LINE = 4;
@@ -51,9 +53,13 @@ public final class Fields<R> {
 
     /** As {@link #select(String, Function)}, with the complaint that most commands make. */
     public List<Field<R>> select(String format) {
-        return select(format, name -> new Problem("Invalid field requested: \"" + name + "\"\n"
-                + Spelling.nearest(name, titles).map(nearest -> "did you mean " + nearest + "? ").orElse("")
-                + "--helpformat lists the fields"));
+        return select(
+                format,
+                name -> new Problem("Invalid field requested: \"" + name + "\"\n"
+                        + Spelling.nearest(name, titles)
+                                .map(nearest -> "did you mean " + nearest + "? ")
+                                .orElse("")
+                        + "--helpformat lists the fields"));
     }
 
     /** What {@code --helpformat} prints. */

@@ -1,17 +1,19 @@
 package berth.slurm;
 
+import static java.util.stream.Collectors.joining;
+
+import berth.model.Text;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import berth.model.Text;
-import java.util.function.UnaryOperator;
-import static java.util.stream.Collectors.joining;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The layout of a table of squeue, sinfo or sprio. As in Slurm, a field that does not exist is reported and the table is
  * printed all the same, which tools that are written for several releases rely on.
@@ -55,9 +57,10 @@ public record Format<R>(List<Part<R>> parts) {
             if (column == null) {
                 unknown.accept(Text.printable(field.group(1)));
             }
-            parts.add(sized
-                    ? new Part<>(column, cell(field.group(2), field.group(3)), field.group(4))
-                    : new Part<>(column, new Cell(NAMED_WIDTH, false), ""));
+            parts.add(
+                    sized
+                            ? new Part<>(column, cell(field.group(2), field.group(3)), field.group(4))
+                            : new Part<>(column, new Cell(NAMED_WIDTH, false), ""));
         }
         return new Format<>(parts);
     }

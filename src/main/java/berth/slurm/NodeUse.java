@@ -1,29 +1,33 @@
 package berth.slurm;
 
+import static java.util.stream.Collectors.joining;
+
 import berth.model.Allocation;
+import berth.model.Device;
+import berth.model.Job;
+import berth.model.JobState;
+import berth.model.Memory;
+import berth.model.Node;
+import berth.model.Reservation;
+import berth.model.Share;
+import berth.model.Site;
+import berth.model.Upkeep;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.stream.Collectors;
-import berth.model.Device;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.time.Instant;
-import berth.model.Job;
-import berth.model.JobState;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import berth.model.Memory;
-import berth.model.Node;
 import java.util.Optional;
 import java.util.Set;
-import berth.model.Share;
-import berth.model.Site;
-import java.util.stream.Stream;
 import java.util.StringJoiner;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * A node, what jobs hold on it and what keeps others off it, in Slurm's words.
  *
@@ -85,14 +89,19 @@ public record NodeUse(
         for (Job job : jobs) {
             if (job.state().holdsResources()) {
                 Allocation held = job.allocation().orElseThrow();
-                held.shares().forEach(share -> shares.computeIfAbsent(share.node(), _ -> new ArrayList<>()).add(share));
+                held.shares()
+                        .forEach(share -> shares.computeIfAbsent(share.node(), _ -> new ArrayList<>())
+                                .add(share));
                 completing.addAll(job.state() == JobState.COMPLETING ? held.nodes() : List.of());
             }
         }
         var reserved = new HashMap<String, List<Reservation>>();
         for (Reservation reservation : upkeep.reservations()) {
             if (reservation.isActive(now)) {
-                reservation.nodes().forEach(name -> reserved.computeIfAbsent(name, _ -> new ArrayList<>()).add(reservation));
+                reservation
+                        .nodes()
+                        .forEach(name -> reserved.computeIfAbsent(name, _ -> new ArrayList<>())
+                                .add(reservation));
             }
         }
         return site.nodes().stream()
@@ -147,13 +156,18 @@ public record NodeUse(
             case ALLOCATED -> completing ? State.COMPLETING : State.ALLOCATED;
             case MIXED -> completing ? State.COMPLETING : State.MIXED;
             case IDLE ->
-                flags.contains(Flag.MAINTENANCE) ? State.MAINT : flags.contains(Flag.RESERVED) ? State.RESERVED : State.IDLE;
+                flags.contains(Flag.MAINTENANCE)
+                        ? State.MAINT
+                        : flags.contains(Flag.RESERVED) ? State.RESERVED : State.IDLE;
         };
     }
 
     /** As scontrol writes it: "MIXED+DRAIN". */
     public String completeState() {
-        return Stream.concat(Stream.of(base().name()), flags().stream().map(Flag::name).sorted()).collect(joining("+"));
+        return Stream.concat(
+                        Stream.of(base().name()),
+                        flags().stream().map(Flag::name).sorted())
+                .collect(joining("+"));
     }
 
     /** "gpu:a100:4,shard:16", or "(null)". */
@@ -165,13 +179,23 @@ public record NodeUse(
 
     /** "gpu:a100:2(IDX:0-1)". */
     public String gresUsed() {
-        Set<String> held = shares.stream().flatMap(share -> share.wholeDevices().stream()).map(Device::id).collect(Collectors.toSet());
+        Set<String> held = shares.stream()
+                .flatMap(share -> share.wholeDevices().stream())
+                .map(Device::id)
+                .collect(Collectors.toSet());
         var kinds = new StringJoiner(",").setEmptyValue("gpu:0");
         devicesByKind().forEach((kind, devices) -> {
-            List<Device> busy = devices.stream().filter(device -> held.contains(device.id())).toList();
-            kinds.add(kind.equals("gpu") ? "gpu:" + busy.size() : kind + ":" + busy.size() + "(IDX:" + indices(busy) + ")");
+            List<Device> busy = devices.stream()
+                    .filter(device -> held.contains(device.id()))
+                    .toList();
+            kinds.add(
+                    kind.equals("gpu")
+                            ? "gpu:" + busy.size()
+                            : kind + ":" + busy.size() + "(IDX:" + indices(busy) + ")");
         });
-        return shards() == 0 ? kinds.toString() : kinds + ",shard:" + shares.stream().mapToInt(Share::shards).sum();
+        return shards() == 0
+                ? kinds.toString()
+                : kinds + ",shard:" + shares.stream().mapToInt(Share::shards).sum();
     }
 
     /** "0-2,5", or "N/A". */
@@ -193,6 +217,8 @@ public record NodeUse(
     private Map<String, List<Device>> devicesByKind() {
         return node.devices().stream()
                 .collect(Collectors.groupingBy(
-                        device -> device.type() == null ? "gpu" : "gpu:" + device.type(), LinkedHashMap::new, Collectors.toList()));
+                        device -> device.type() == null ? "gpu" : "gpu:" + device.type(),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
     }
 }

@@ -2,8 +2,9 @@ package berth.slurm;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
+
 /** An order of rows, as {@code --sort} gives it. Rows that tie stay as they were. */
 public record Order<R>(List<Key<R>> keys) {
     /** Its value is a number, a list of numbers, or else compared as text. */

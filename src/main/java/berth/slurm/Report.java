@@ -1,11 +1,12 @@
 package berth.slurm;
 
+import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
+
 /** The table of sacct, sstat, sshare and sacctmgr: aligned under a ruled header, or delimited for programs. */
 public record Report<R>(List<Field<R>> fields, boolean header, Layout layout, String delimiter) {
     /** The options that choose the layout. */
@@ -29,7 +30,11 @@ public record Report<R>(List<Field<R>> fields, boolean header, Layout layout, St
                 .lastOf("parsable", "parsable2")
                 .map(option -> option.equals("parsable") ? Layout.ENDED : Layout.SEPARATED)
                 .orElse(Layout.ALIGNED);
-        return new Report<>(fields, !arguments.has("noheader"), layout, arguments.value("delimiter").orElse("|"));
+        return new Report<>(
+                fields,
+                !arguments.has("noheader"),
+                layout,
+                arguments.value("delimiter").orElse("|"));
     }
 
     /** As {@link Format#print}. */

@@ -1,17 +1,23 @@
 package berth.slurm;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import berth.model.Constraint;
 import berth.model.Demand;
-import java.time.Instant;
+import berth.model.Dependencies;
 import berth.model.Job;
-import java.util.Locale;
 import berth.model.Memory;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import berth.model.Placement;
+import berth.model.Queueing;
 import berth.model.Reason;
 import berth.model.Resources;
 import berth.model.Site;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNullElse;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
 /** What a job asked for, in Slurm's words, wherever more than one command shows it. */
 public final class RequestText {
     private RequestText() {}
@@ -19,7 +25,8 @@ public final class RequestText {
     /** "afterok:12(unfulfilled),singleton(unfulfilled)": those that are not yet met. */
     public static Optional<String> dependencies(Job job) {
         return Optional.ofNullable(job.request().queueing().dependencies())
-                .map(all -> all.conditions().stream().map(RequestText::condition).collect(joining(all.any() ? "?" : ",")));
+                .map(all ->
+                        all.conditions().stream().map(RequestText::condition).collect(joining(all.any() ? "?" : ",")));
     }
 
     /** From when it could have started. There is no such time while it is held or waits for other jobs. */
@@ -70,7 +77,8 @@ public final class RequestText {
 
     /** Sockets, cores and threads: "2:*:1". */
     public static String shape(Placement placement) {
-        return String.join(":", orAny(placement.sockets()), orAny(placement.coresPerSocket()), orAny(placement.threadsPerCore()));
+        return String.join(
+                ":", orAny(placement.sockets()), orAny(placement.coresPerSocket()), orAny(placement.threadsPerCore()));
     }
 
     public static String orAny(@Nullable Integer count) {

@@ -1,20 +1,42 @@
 package berth.slurm;
 
-import java.util.EnumSet;
-import java.util.function.Function;
 import berth.model.JobState;
+import berth.model.Problem;
+import berth.model.Text;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import berth.model.Problem;
 import java.util.Set;
-import berth.model.Text;
+import java.util.function.Function;
+
 /** Reads the lists of job states that squeue and sacct filter by. */
 public final class StateNames {
     /** Slurm's states that no job of berth's is ever in. Tools ask for them all the same. */
     private static final Set<String> NEVER_REACHED = Set.of(
-            "S", "SUSPENDED", "BF", "BOOT_FAIL", "CF", "CONFIGURING", "RS", "RESIZING", "RD", "RESV_DEL_HOLD", "RF",
-            "REQUEUE_FED", "RH", "REQUEUE_HOLD", "RV", "REVOKED", "SI", "SIGNALING", "SE", "SPECIAL_EXIT", "SO",
-            "STAGE_OUT", "ST", "STOPPED");
+            "S",
+            "SUSPENDED",
+            "BF",
+            "BOOT_FAIL",
+            "CF",
+            "CONFIGURING",
+            "RS",
+            "RESIZING",
+            "RD",
+            "RESV_DEL_HOLD",
+            "RF",
+            "REQUEUE_FED",
+            "RH",
+            "REQUEUE_HOLD",
+            "RV",
+            "REVOKED",
+            "SI",
+            "SIGNALING",
+            "SE",
+            "SPECIAL_EXIT",
+            "SO",
+            "STAGE_OUT",
+            "ST",
+            "STOPPED");
 
     private StateNames() {}
 

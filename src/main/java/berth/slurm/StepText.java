@@ -2,10 +2,9 @@ package berth.slurm;
 
 import berth.model.Job;
 import berth.model.JobState;
-import java.util.List;
 import berth.model.Outcome;
-import berth.model.Share;
 import berth.model.Step;
+
 /** A step's facts in Slurm's words, wherever more than one command shows them. */
 public final class StepText {
     private StepText() {}
@@ -14,10 +13,6 @@ public final class StepText {
     public static String id(Job job, Step step) {
         return JobText.id(job) + "." + step.label();
     }
-
-    
-
-    
 
     public static String nodeList(Step step) {
         return HostList.fold(step.allocation().nodes());
@@ -37,6 +32,8 @@ public final class StepText {
         if (outcome == null) {
             return JobState.RUNNING;
         }
-        return outcome.cause() == Outcome.Cause.EXITED && outcome.signal() == 0 ? outcome.jobState() : JobState.CANCELLED;
+        return outcome.cause() == Outcome.Cause.EXITED && outcome.signal() == 0
+                ? outcome.jobState()
+                : JobState.CANCELLED;
     }
 }

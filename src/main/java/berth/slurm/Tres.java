@@ -14,7 +14,10 @@ public record Tres(long cpus, Memory memory, long nodes, long gpus) {
     public static Tres of(List<Share> shares) {
         return shares.stream()
                 .map(share -> new Tres(
-                        share.cpus().size(), share.memory(), 1, share.wholeDevices().size()))
+                        share.cpus().size(),
+                        share.memory(),
+                        1,
+                        share.wholeDevices().size()))
                 .reduce(NONE, Tres::plus);
     }
 
