@@ -1,6 +1,6 @@
 package berth.dialect;
 
-import berth.engine.Engine;
+import berth.embedded.EmbeddedEngine;
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.model.Job;
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** When and where the listed jobs will run. A forecast plays the whole queue forward, so it is made only if asked for. */
 final class Outlook {
-    private final Engine engine;
+    private final EmbeddedEngine engine;
     private final Snapshot snapshot;
     private final List<Job> listed;
     private @Nullable Map<JobId, Forecast.Estimate> estimates;
 
-    Outlook(Engine engine, Snapshot snapshot, List<Job> listed) {
+    Outlook(EmbeddedEngine engine, Snapshot snapshot, List<Job> listed) {
         this.engine = engine;
         this.snapshot = snapshot;
         this.listed = listed;
