@@ -84,3 +84,8 @@ void close_from(int first) {
     }
     closedir(open_files);
 }
+
+void close_once(int *fd) {
+    if (*fd >= 0) close(*fd);
+    *fd = -1;
+}

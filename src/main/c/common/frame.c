@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 enum { LENGTH_SIZE = 4, LARGEST_FRAME = 64 << 20 };
@@ -113,6 +114,11 @@ void frames_add_number(struct frames *frames, long long number) {
     char digits[24];
     snprintf(digits, sizeof digits, "%lld", number);
     frames_add(frames, digits);
+}
+
+void frames_add_status(struct frames *frames, int wait_status) {
+    frames_add_number(frames, WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 0);
+    frames_add_number(frames, WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0);
 }
 
 bool frames_send(struct frames *frames, int fd) {

@@ -31,6 +31,9 @@ void frames_add(struct frames *frames, const char *string);
 void frames_add_bytes(struct frames *frames, const void *bytes, size_t size);
 void frames_add_number(struct frames *frames, long long number);
 
+/* Two fields from a wait status: the exit code and the signal, of which at least one is 0. */
+void frames_add_status(struct frames *frames, int wait_status);
+
 /* Writes the frames and frees them. A closed socket gives false, never SIGPIPE. */
 bool frames_send(struct frames *frames, int fd);
 

@@ -55,14 +55,14 @@ static void prepare(struct envelope *envelope) {
     envelope->message.msg_controllen = sizeof envelope->control;
 }
 
-bool peer_send_streams(int socket) {
+bool peer_send_streams(int socket, const int streams[3]) {
     struct envelope envelope;
     prepare(&envelope);
     struct cmsghdr *header = CMSG_FIRSTHDR(&envelope.message);
     header->cmsg_level = SOL_SOCKET;
     header->cmsg_type = SCM_RIGHTS;
     header->cmsg_len = CMSG_LEN(STREAMS_SIZE);
-    memcpy(CMSG_DATA(header), (int[]){0, 1, 2}, STREAMS_SIZE);
+    memcpy(CMSG_DATA(header), streams, STREAMS_SIZE);
     return sendmsg(socket, &envelope.message, MSG_NOSIGNAL) == 1;
 }
 

@@ -9,6 +9,6 @@ int peer_connect(const char *path);
 /* Whether the other end is this user or root. */
 bool peer_is_trusted(int socket);
 
-/* Passes standard input, output and error from a relay to a shepherd. */
-bool peer_send_streams(int socket);
+/* Passes one task's standard input, output and error from a relay to a shepherd. */
+bool peer_send_streams(int socket, const int streams[3]);
 bool peer_receive_streams(int socket, int streams[3]);

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { LONGEST_LINE = 4096 };
+
 struct content {
     const char *path;
     char *bytes;
@@ -39,6 +41,22 @@ void answer_read(struct frames *answer, const char *path_or_empty, size_t limit)
     frames_begin(answer, "content");
     frames_add_number(answer, last.failure);
     frames_add_bytes(answer, last.bytes, last.size);
+}
+
+/* Byte by byte, so that the next line stays for the next question. */
+void answer_read_line(struct frames *answer) {
+    char line[LONGEST_LINE];
+    size_t size = 0;
+    while (size < sizeof line && read(0, line + size, 1) == 1 && line[size++] != '\n') continue;
+    frames_begin(answer, "line");
+    frames_add_bytes(answer, line, size);
+}
+
+void answer_write(struct frames *answer, const char *path, const char *bytes, size_t size) {
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int failure = file >= 0 && write_all(file, bytes, size) && close(file) == 0 ? 0 : errno;
+    frames_begin(answer, "written");
+    frames_add_number(answer, failure);
 }
 
 void answer_inspect(struct frames *answer, const char *path) {

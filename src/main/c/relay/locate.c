@@ -27,12 +27,14 @@ static const char *state_root(void) {
     die("set HOME or BERTH_HOME, so that berth knows where to keep its queue");
 }
 
-static const char *machine_key(void) {
+static const char *machine_key(const char *jobs_socket_or_null) {
     static char id[MACHINE_KEY_SIZE + 1];
     int file = open("/etc/machine-id", O_RDONLY | O_CLOEXEC);
     bool has_id = file >= 0 && read(file, id, MACHINE_KEY_SIZE) == MACHINE_KEY_SIZE;
     if (file >= 0) close(file);
     if (has_id) return id;
+    /* On a simulated node, the host name is the node's. */
+    if (jobs_socket_or_null) return name_of(folder_of(folder_of(jobs_socket_or_null)));
     static struct utsname system;
     uname(&system);
     return system.nodename;
@@ -61,5 +63,5 @@ struct service locate_service(void) {
     /* A job's socket holds only while BERTH_ON still names the job's target. */
     const char *inherited = variable("BERTH_SOCKET");
     if (inherited && equal(name_of(folder_of(inherited)), key)) return (struct service){target, inherited, true};
-    return (struct service){target, text("%s/%s/%s/socket", state_root(), machine_key(), key), false};
+    return (struct service){target, text("%s/%s/%s/socket", state_root(), machine_key(inherited), key), false};
 }

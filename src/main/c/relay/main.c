@@ -5,6 +5,7 @@
  * berth's own commands go to a JVM, together with an exact description of the caller: a JVM alters its
  * arguments, environment and limits before any Java code can read them.
  */
+#include "real.h"
 #include "relay.h"
 
 #include <errno.h>
@@ -47,12 +48,18 @@ static int start_service(void) {
     return connect_to_service(&service) < 0;
 }
 
+static int run_slurm_command(const char *command, char **arguments) {
+    defer_to_real_slurm(command, arguments);
+    return relay_command(command, arguments);
+}
+
 int main(int count, char **arguments) {
     if (count < 1) return 1;
     open_missing_streams();
     const char *name = name_of(*arguments++);
     if (equal(name, "start-service")) return start_service();
-    if (is_slurm_command(name)) return relay_command(name, arguments);
+    if (is_slurm_command(name)) return run_slurm_command(name, arguments);
+    if (arguments[0] && equal(arguments[0], "--exec-described")) exec_described_command();
 
     char **rest = arguments;
     const char *target = NULL;
@@ -65,5 +72,5 @@ int main(int count, char **arguments) {
     if (!is_slurm_command(rest[0])) exec_own_command(arguments);
     if (target) setenv("BERTH_ON", target, 1);
     program_invocation_short_name = rest[0];
-    return relay_command(rest[0], rest + 1);
+    return run_slurm_command(rest[0], rest + 1);
 }

@@ -28,7 +28,13 @@ int relay_command(const char *command, char **arguments);
 
 /* files.c: the service's questions about the caller's files. */
 void answer_read(struct frames *answer, const char *path_or_empty, size_t limit);
+void answer_read_line(struct frames *answer);
+void answer_write(struct frames *answer, const char *path, const char *bytes, size_t size);
 void answer_inspect(struct frames *answer, const char *path);
 
-/* attach.c: lends a step this process's streams and signals, until the step ends. */
-void attach_to_step(const char *shepherd_socket);
+/* farewell.c: what to print if a signal ends this process from now on. Empty for nothing. */
+void set_farewell(const char *words);
+
+/* attach.c and hold.c: each stays with a step until it ends, and answers the instruction. See link.h. */
+void attach_to_step(const struct frame *instruction, int service);
+void hold_allocation(const struct frame *instruction, int service);

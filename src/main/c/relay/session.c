@@ -57,11 +57,18 @@ static void follow(struct session *session, const struct frame *instruction, int
         session->fruitless_tries = 0;
     } else if (frame_is(instruction, "read", 2)) {
         answer_read(&answer, fields[0], strtoull(fields[1], NULL, 10));
+    } else if (frame_is(instruction, "read-line", 0)) {
+        answer_read_line(&answer);
+    } else if (frame_is(instruction, "write", 2)) {
+        answer_write(&answer, fields[0], fields[1], instruction->sizes[1]);
     } else if (frame_is(instruction, "inspect", 1)) {
         answer_inspect(&answer, fields[0]);
-    } else if (frame_is(instruction, "attach", 1)) {
-        attach_to_step(fields[0]);
-        frames_begin(&answer, "detached");
+    } else if (frame_is(instruction, "farewell", 1)) {
+        set_farewell(fields[0]);
+    } else if (frame_is(instruction, "attach", 3)) {
+        attach_to_step(instruction, service);
+    } else if (frame_is(instruction, "hold", 5)) {
+        hold_allocation(instruction, service);
     } else {
         die("the running service is newer than this program; run `berth service stop` and try again");
     }

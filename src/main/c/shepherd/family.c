@@ -1,5 +1,5 @@
 /*
- * The shepherd is a subreaper, so whatever the task starts stays its descendant, even after setsid or a double
+ * The shepherd is a subreaper, so whatever a task starts stays its descendant, even after setsid or a double
  * fork. A process group or a session would not hold those.
  */
 #include "shepherd.h"

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <time.h>
 
 enum { RESERVED_BYTES = 4096 };
@@ -22,7 +21,7 @@ static long long microseconds(struct timeval time) {
     return time.tv_sec * 1000000LL + time.tv_usec;
 }
 
-void write_record(int record, const char *cause, int wait_status, const char *failure_or_null) {
+void write_record(int record, const struct step *step) {
     struct rusage used;
     getrusage(RUSAGE_CHILDREN, &used);
     struct timespec now;
@@ -31,13 +30,12 @@ void write_record(int record, const char *cause, int wait_status, const char *fa
     struct frames frames = {0};
     frames_begin(&frames, "ended");
     frames_add(&frames, PROTOCOL_VERSION);
-    frames_add(&frames, cause);
-    frames_add_number(&frames, WIFEXITED(wait_status) ? WEXITSTATUS(wait_status) : 0);
-    frames_add_number(&frames, WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0);
+    frames_add(&frames, step->cause);
+    frames_add_status(&frames, step->worst_status);
     frames_add_number(&frames, now.tv_sec * 1000LL + now.tv_nsec / 1000000);
     frames_add_number(&frames, microseconds(used.ru_utime));
     frames_add_number(&frames, microseconds(used.ru_stime));
     frames_add_number(&frames, used.ru_maxrss);
-    frames_add(&frames, failure_or_null ? failure_or_null : "");
+    frames_add(&frames, step->failure ? step->failure : "");
     if (!frames_send(&frames, record)) die("cannot record how the step ended: %s", strerror(errno));
 }

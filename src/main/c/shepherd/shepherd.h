@@ -5,33 +5,96 @@
 #include "../common/frame.h"
 #include "../common/peer.h"
 
+#include <limits.h>
+#include <poll.h>
 #include <sys/types.h>
 
+/* A moment, in microseconds on a clock that never jumps. */
+typedef long long moment;
+#define NEVER LLONG_MAX
+moment now(void);
+
 /* spec.c: everything that the service decided about the step. docs/formats.md lists the frames. */
+struct task_spec {
+    const char *host_name;
+    bool has_terminal;
+    char **arguments, **cpus;
+    char **variables; /* beyond those that all tasks have */
+};
 struct spec {
     const char *record_path, *service_starter;
     const char *script_path, *script; /* NULL for a command */
     size_t script_size;
-    char **arguments, **environment, **limits, **cpus;
+    char **environment, **limits;
     const char *pid_variable, *folder;
     mode_t umask;
-    const char *stream_paths[3]; /* empty: the attached relay's stream */
-    long long time_limit_ms, kill_wait_ms, straggler_wait_ms, attach_wait_ms;
+    const char *hosts_file;      /* empty where nodes are not simulated */
+    const char *stream_paths[3]; /* for a step that has no relay */
+    bool appends;
+    long long kill_wait_ms, straggler_wait_ms, attach_wait_ms, first_exit_wait_ms;
+    bool ends_on_bad_exit, ends_on_first_interrupt;
     const char *cancel_notice, *timeout_notice; /* strftime formats */
+    struct frame clock;
+    size_t task_count;
+    struct task_spec *tasks;
 };
 struct spec read_spec(int fd);
 
-/* task.c: the step's first process. */
-struct task {
-    pid_t pid;     /* 0 if it could not be created */
-    char *failure; /* why the program was not run, or NULL */
-};
-/* Opens the streams that the spec names into `streams`, and returns once the program runs or cannot. */
-struct task start_task(const struct spec *spec, int streams[3]);
+/* node.c: gives a task a simulated node's name. Each returns why it failed, or NULL. */
+char *prepare_nodes(void);
+char *enter_node(const char *name, const char *hosts_file);
+
+/* task.c: each returns why it failed, or NULL. */
+char *write_script(const struct spec *spec);
+char *open_streams(const struct spec *spec, int streams[3]);
+/* Returns once the program runs or cannot. `pid` stays 0 if there is no process. */
+char *start_task(const struct spec *spec, size_t number, const int streams[3], pid_t *pid);
 
 /* family.c: signals every descendant of this process. */
 void signal_family(int number);
 
+/* step.c: the step's life. Each event is a function. */
+struct task {
+    pid_t pid;
+    bool running, unreported;
+    int wait_status;
+};
+enum alarm { RELAY_OVERDUE, TIME_LIMIT, WARNING, FIRST_EXIT, KILL_TIME, REPORT_TIME, ALARM_COUNT };
+struct step {
+    struct spec spec;
+    enum { AWAITING_RELAY, RUNNING, ENDING, ENDED } phase;
+    moment alarms[ALARM_COUNT], last_interrupt;
+    long long warning_time_ms, end_time_ms; /* as the service last gave them */
+    int warning_signal;
+    bool warning_is_for_family;
+    struct task *tasks;
+    size_t running_count;
+    const char *cause;   /* an Outcome.Cause, set on leaving RUNNING */
+    const char *failure; /* why a program was not run, or NULL */
+    int worst_status;
+    int notice_stream, relay, service; /* or -1 */
+};
+struct step new_step(struct spec spec);
+void launch(struct step *step);
+void set_clock(struct step *step, const struct frame *clock);
+void signal_step(const struct step *step, int number, bool whole_family);
+void cancel(struct step *step, const char *notice, int signal, long long wait_ms);
+void release(struct step *step, int wait_status);
+void on_relays_signal(struct step *step, int number);
+void on_shutdown(struct step *step);
+void reap(struct step *step);
+/* Acts on the alarms that are due, and returns when the next one is. */
+moment sound_alarms(struct step *step);
+
+/* news.c: what the shepherd tells its relay, the service and the job's owner. */
+void report_failures(struct step *step);
+void report_tasks(const struct step *step, const char *occasion);
+void report_pids(const struct step *step);
+void print_notice(const struct step *step, const char *format);
+
+/* requests.c: returns whether to go on listening to this peer. */
+bool obey(struct step *step, int peer, const struct frame *request);
+
 /* record.c: the file that tells the service, now or after a restart, how the step ended. */
 int open_record(const struct spec *spec);
-void write_record(int record, const char *cause, int wait_status, const char *failure_or_null);
+void write_record(int record, const struct step *step);

@@ -8,12 +8,22 @@ static struct frame next(int fd, const char *kind, size_t least_fields) {
     return frame;
 }
 
+static struct task_spec read_task(int fd) {
+    char **fields = next(fd, "task", 2).fields;
+    struct task_spec task = {.host_name = fields[0], .has_terminal = atoi(fields[1])};
+    task.arguments = next(fd, "arguments", 1).fields;
+    task.variables = next(fd, "environment", 0).fields;
+    task.cpus = next(fd, "cpus", 0).fields;
+    return task;
+}
+
 struct spec read_spec(int fd) {
     struct spec spec = {0};
-    char **fields = next(fd, "launch", 3).fields;
+    char **fields = next(fd, "launch", 4).fields;
     if (!equal(fields[0], PROTOCOL_VERSION)) die("cannot read a launch spec of version %s", fields[0]);
     spec.record_path = fields[1];
     spec.service_starter = fields[2];
+    spec.task_count = atoi(fields[3]);
 
     struct frame script = next(fd, "script", 0);
     if (script.count >= 2) {
@@ -21,27 +31,33 @@ struct spec read_spec(int fd) {
         spec.script = script.fields[1];
         spec.script_size = script.sizes[1];
     }
-    spec.arguments = next(fd, "arguments", 1).fields;
     spec.environment = next(fd, "environment", 0).fields;
     spec.limits = next(fd, "limits", 0).fields;
-    spec.cpus = next(fd, "cpus", 0).fields;
 
-    fields = next(fd, "process", 3).fields;
+    fields = next(fd, "process", 4).fields;
     spec.folder = fields[0];
     spec.umask = atoi(fields[1]);
     spec.pid_variable = fields[2];
+    spec.hosts_file = fields[3];
 
-    fields = next(fd, "streams", 3).fields;
+    fields = next(fd, "streams", 4).fields;
     for (int i = 0; i < 3; i++) spec.stream_paths[i] = fields[i];
+    spec.appends = atoi(fields[3]);
 
-    fields = next(fd, "waits", 4).fields;
-    spec.time_limit_ms = atoll(fields[0]);
-    spec.kill_wait_ms = atoll(fields[1]);
-    spec.straggler_wait_ms = atoll(fields[2]);
-    spec.attach_wait_ms = atoll(fields[3]);
+    fields = next(fd, "endings", 6).fields;
+    spec.kill_wait_ms = atoll(fields[0]);
+    spec.straggler_wait_ms = atoll(fields[1]);
+    spec.attach_wait_ms = atoll(fields[2]);
+    spec.first_exit_wait_ms = atoll(fields[3]);
+    spec.ends_on_bad_exit = atoi(fields[4]);
+    spec.ends_on_first_interrupt = atoi(fields[5]);
 
     fields = next(fd, "notices", 2).fields;
     spec.cancel_notice = fields[0];
     spec.timeout_notice = fields[1];
+
+    spec.clock = next(fd, "clock", 4);
+    spec.tasks = resize(NULL, spec.task_count * sizeof *spec.tasks);
+    for (size_t i = 0; i < spec.task_count; i++) spec.tasks[i] = read_task(fd);
     return spec;
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,7 +17,7 @@ static char *failed(const char *what, const char *path) {
     return text("%s %s: %s", what, path, strerror(errno));
 }
 
-static char *write_script(const struct spec *spec) {
+char *write_script(const struct spec *spec) {
     if (!spec->script) return NULL;
     mkdir(folder_of(spec->script_path), 0700);
     int file = open(spec->script_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0700);
@@ -24,13 +25,12 @@ static char *write_script(const struct spec *spec) {
     return written ? NULL : failed("cannot write", spec->script_path);
 }
 
-static char *open_streams(const struct spec *spec, int streams[3]) {
+char *open_streams(const struct spec *spec, int streams[3]) {
     umask(spec->umask);
     for (int i = 0; i < 3; i++) {
         const char *path = spec->stream_paths[i];
-        if (!*path) continue;
         /* Not blocking, or a FIFO with no reader would leave the shepherd deaf. */
-        int access = i == 0 ? O_RDONLY : O_WRONLY | O_CREAT | O_TRUNC;
+        int access = i == 0 ? O_RDONLY : O_WRONLY | O_CREAT | (spec->appends ? 0 : O_TRUNC);
         streams[i] = open(path, access | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0666);
         if (streams[i] < 0) return failed("cannot open", path);
         /* Appending keeps the lines of several writers from overwriting each other. */
@@ -67,31 +67,37 @@ static _Noreturn void give_up(int report, const char *what, const char *subject)
     _exit(status);
 }
 
-static _Noreturn void become_task(const struct spec *spec, const int streams[3], int report) {
+static _Noreturn void become_task(const struct spec *spec, const struct task_spec *task, const int streams[3],
+                                  int report) {
     setsid();
     reset_signals();
+    umask(spec->umask);
     for (int i = 0; i < 3; i++) dup2(streams[i], i);
+    if (task->has_terminal && ioctl(0, TIOCSCTTY, 0) < 0) give_up(report, "cannot take", "the terminal");
+    const char *unnamed = *spec->hosts_file ? enter_node(task->host_name, spec->hosts_file) : NULL;
+    if (unnamed) dprintf(2, "slurmstepd: warning: the host name is not %s: %s\n", task->host_name, unnamed);
     if (chdir(spec->folder) < 0) give_up(report, "cannot enter", spec->folder);
-    if (!bind_to(spec->cpus)) give_up(report, "cannot bind to CPU", spec->cpus[0]);
+    if (!bind_to(task->cpus)) give_up(report, "cannot bind to CPU", task->cpus[0]);
     environ = spec->environment;
+    for (char **variable = task->variables; *variable; variable++) putenv(*variable);
     setenv(spec->pid_variable, text("%d", getpid()), 1);
     apply_limits(spec->limits);
-    execvp(spec->arguments[0], spec->arguments);
-    if (!spec->script) give_up(report, "execve():", spec->arguments[0]);
+    execvp(task->arguments[0], task->arguments);
+    /* Slurm also finds a program in the step's folder, and scripts rely on that. */
+    if (errno == ENOENT && !strchr(task->arguments[0], '/')) execvp(text("./%s", task->arguments[0]), task->arguments);
+    if (!spec->script) give_up(report, "execve():", task->arguments[0]);
     give_up(report, "execve(): bad interpreter", strndup(spec->script, strcspn(spec->script, "\n")));
 }
 
-struct task start_task(const struct spec *spec, int streams[3]) {
-    struct task task = {0};
-    if ((task.failure = write_script(spec)) || (task.failure = open_streams(spec, streams))) return task;
-
+char *start_task(const struct spec *spec, size_t number, const int streams[3], pid_t *pid) {
     int report[2];
-    pid_t pid;
-    if (pipe2(report, O_CLOEXEC) < 0 || (pid = fork()) < 0) return (struct task){0, failed("cannot", "fork")};
-    if (pid == 0) become_task(spec, streams, report[1]);
+    pid_t child;
+    if (pipe2(report, O_CLOEXEC) < 0 || (child = fork()) < 0) return failed("cannot", "fork");
+    if (child == 0) become_task(spec, &spec->tasks[number], streams, report[1]);
+    *pid = child;
     close(report[1]);
     char words[4096];
     ssize_t size = read(report[0], words, sizeof words);
     close(report[0]);
-    return (struct task){pid, size > 0 ? strndup(words, size) : NULL};
+    return size > 0 ? strndup(words, size) : NULL;
 }

@@ -2,8 +2,11 @@ package berth.dialect;
 
 import berth.engine.Host;
 import berth.model.Caller;
+import berth.model.Program;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** The process that the user started. Any method throws {@link UncheckedIOException} once it has gone. */
 public interface Relay extends Host {
@@ -22,8 +25,25 @@ public interface Relay extends Host {
 
     void err(String text);
 
-    /** Lends a step the relay's streams and signals, and returns when the step has ended. */
-    void attach(String shepherdSocket);
+    /** Creates or replaces a file, as the user. The exception's message is the cause in the system's words. */
+    void write(String path, byte[] content) throws IOException;
+
+    /** The next line of its input, without the newline; empty at the end. */
+    Optional<String> readLine();
+
+    /** From now on, a signal that ends the relay has it print this and exit with 1. Empty text undoes that. */
+    void farewell(String text);
+
+    /** Gives a step's tasks their streams, and returns when the step has ended. Asking again starts nothing twice. */
+    void attach(Attachment attachment, Consumer<StepNews> listener);
+
+    /**
+     * Runs the program in the relay's own session and keeps the job for as long. Asking again starts nothing twice.
+     *
+     * @param signal what the program gets if the job ends first, or zero
+     * @return empty if the job had ended before the program could start
+     */
+    Optional<StepNews.Exit> hold(String shepherdSocket, Program program, int signal, Consumer<StepNews> listener);
 
     /** Cancels the future if the relay goes first. */
     <T> T await(CompletableFuture<T> future);

@@ -1,129 +1,116 @@
 package berth.embedded;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Objects.requireNonNull;
 
 import berth.model.Job;
+import berth.model.JobState;
+import berth.model.Launch;
 import berth.model.Program;
 import berth.model.Request;
-import berth.model.Share;
-import berth.model.Site;
 import berth.model.Step;
 import berth.os.Frame;
 import berth.slurm.FilePattern;
 import berth.slurm.JobVariables;
+import berth.slurm.TaskBinding;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes down all that a shepherd needs to run a step, so that it has nothing to decide. */
 final class LaunchSpecs {
-    /** Marks a step's processes, and tells a relay among them which shepherd can start the service. */
-    static final String SHEPHERD_VARIABLE = "BERTH_SHEPHERD";
-
     /** For processes left behind by a task that ended by itself. Short, because they keep the GPUs from the next job. */
     private static final Duration STRAGGLER_WAIT = Duration.ofSeconds(2);
 
-    /** How long an srun has to come and claim its step. */
+    /** How long an srun or salloc has to come and claim its step. */
     private static final Duration ATTACH_WAIT = Duration.ofSeconds(30);
 
     private final Setting setting;
     private final Spool spool;
-    private final boolean machineHasGpus;
+    private final Environments environments;
+    private final NodeNames names;
 
-    LaunchSpecs(Setting setting, Spool spool) {
+    LaunchSpecs(Setting setting, Spool spool, Environments environments, NodeNames names) {
         this.setting = setting;
         this.spool = spool;
-        this.machineHasGpus = setting.machine().hasNvidiaDriver();
+        this.environments = environments;
+        this.names = names;
     }
 
     byte[] write(Job job, Step step, Program program) {
         StepId id = StepId.of(job, step);
         String script = program.script();
-        var arguments = new ArrayList<>(program.arguments());
-        if (script != null) {
-            arguments.addFirst(spool.script(id));
-        }
-        return Frame.encode(List.of(
+        List<Step.Task> tasks = step.tasks();
+        NodeNames.Means means = tasks.isEmpty() ? NodeNames.Means.NONE : names.means();
+        var frames = new ArrayList<>(List.of(
                 Frame.of(
                         "launch",
                         Frame.VERSION,
                         spool.record(id),
-                        setting.release().serviceStarter()),
+                        setting.release().serviceStarter(),
+                        tasks.size()),
                 script == null ? Frame.of("script") : Frame.of("script", spool.script(id), script),
-                Frame.ofAll("arguments", arguments),
-                Frame.ofVariables(environment(job, step, program)),
+                Frame.ofVariables(environments.ofStep(job, step, program, means, spool.socket(id))),
                 Frame.ofAll("limits", program.limits()),
-                Frame.ofAll(
-                        "cpus",
-                        setting.site().simulated()
-                                ? List.of()
-                                : step.allocation().first().cpus()),
-                Frame.of("process", program.folder(), program.umask(), JobVariables.TASK_PID),
+                Frame.of("process", program.folder(), program.umask(), JobVariables.TASK_PID, means.hostsFile()),
                 streams(job, step),
-                waits(step),
-                notices(job, step)));
-    }
-
-    private Map<String, String> environment(Job job, Step step, Program program) {
-        var variables = new LinkedHashMap<>(program.environment());
-        variables.putAll(JobVariables.of(job, step, setting.site().name(), program.umask()));
-        variables.putIfAbsent("TMPDIR", "/tmp");
-        variables.put("PWD", program.folder());
-        variables.put("PATH", withCommandsFirst(program.searchPath()));
-        variables.put("BERTH_ON", setting.target());
-        variables.put("BERTH_SOCKET", setting.socket());
-        variables.put(SHEPHERD_VARIABLE, spool.socket(StepId.of(job, step)));
-        maskDevices(variables, step.allocation().first());
-        return variables;
-    }
-
-    /** Only once, or the PATH of a job that resubmits itself would grow without end. */
-    private String withCommandsFirst(List<String> path) {
-        String commands = setting.release().commands().toString();
-        return Stream.concat(Stream.of(commands), path.stream().filter(folder -> !folder.equals(commands)))
-                .collect(joining(":"));
-    }
-
-    /** An unset mask shows every GPU, and an empty one none. A simulated GPU's index would name a real one. */
-    private void maskDevices(Map<String, String> variables, Share share) {
-        Site site = setting.site();
-        variables.remove("CUDA_VISIBLE_DEVICES");
-        if (site.hasDevices() || machineHasGpus) {
-            variables.put(
-                    "CUDA_VISIBLE_DEVICES",
-                    site.simulated() && machineHasGpus ? "" : JobVariables.indices(share.devices()));
-            variables.put("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
+                endings(step, program),
+                Frame.of(
+                        "notices",
+                        Endings.notice(job, step, JobState.CANCELLED),
+                        Endings.notice(job, step, JobState.TIMEOUT)),
+                Endings.clock(job, step).frame()));
+        Launch launch = program.launchOrPlain();
+        TaskBinding binding = TaskBinding.of(launch);
+        Map<Integer, List<Step.Task>> byNode = tasks.stream().collect(Collectors.groupingBy(Step.Task::node));
+        for (Step.Task task : tasks) {
+            List<Step.Task> neighbours = requireNonNull(byNode.get(task.node()));
+            frames.add(Frame.of("task", task.share().node(), flag(launch.terminal() && task.number() == 0)));
+            frames.add(Frame.ofAll("arguments", arguments(id, program, task)));
+            frames.add(Frame.ofVariables(environments.ofTask(job, step, task, neighbours, binding.devices(task))));
+            frames.add(Frame.ofAll("cpus", setting.site().simulated() ? List.of() : binding.cpus(task)));
         }
+        return Frame.encode(frames);
+    }
+
+    private List<String> arguments(StepId id, Program program, Step.Task task) {
+        List<List<String>> commands = program.launchOrPlain().commands();
+        List<String> first = program.script() != null
+                ? List.of(spool.script(id))
+                : commands.isEmpty() ? List.of() : commands.get(task.number());
+        return Stream.concat(first.stream(), program.arguments().stream()).toList();
     }
 
     private static Frame streams(Job job, Step step) {
         Request.Streams streams = job.request().streams();
         if (streams == null || step.number() != Step.BATCH) {
-            return Frame.of("streams", "", "", "");
+            return Frame.of("streams", "", "", "", 0);
         }
-        return Frame.ofAll(
+        return Frame.of(
                 "streams",
-                Stream.of(streams.input(), streams.output(), streams.error())
-                        .map(pattern -> FilePattern.expand(pattern, job))
-                        .toList());
+                FilePattern.expand(streams.input(), job),
+                FilePattern.expand(streams.output(), job),
+                FilePattern.expand(streams.error(), job),
+                flag(streams.append()));
     }
 
-    private Frame waits(Step step) {
+    private Frame endings(Step step, Program program) {
+        Launch launch = program.launchOrPlain();
+        boolean hasNoRelay = step.number() == Step.BATCH
+                || (step.number() == Step.HOLDER && program.arguments().isEmpty());
         return Frame.of(
-                "waits",
-                step.timeLimit().duration().map(Duration::toMillis).orElse(-1L),
+                "endings",
                 setting.site().killWait().toMillis(),
                 STRAGGLER_WAIT.toMillis(),
-                step.number() == Step.BATCH ? 0 : ATTACH_WAIT.toMillis());
+                hasNoRelay ? 0 : ATTACH_WAIT.toMillis(),
+                Duration.ofSeconds(launch.firstExitSeconds()).toMillis(),
+                flag(launch.endsOnBadExit()),
+                flag(launch.endsOnFirstInterrupt()));
     }
 
-    private static Frame notices(Job job, Step step) {
-        String subject = step.number() == Step.BATCH ? "JOB " + job.id() : "STEP " + job.id() + "." + step.label();
-        String notice = "slurmstepd: error: *** " + subject + " ON "
-                + step.allocation().first().node().replace("%", "%%") + " CANCELLED AT %Y-%m-%dT%H:%M:%S";
-        return Frame.of("notices", notice + " ***\n", notice + " DUE TO TIME LIMIT ***\n");
+    private static int flag(boolean set) {
+        return set ? 1 : 0;
     }
 }

@@ -8,10 +8,12 @@ import berth.model.JobState;
 import berth.model.Outcome;
 import berth.model.Program;
 import berth.model.Step;
+import berth.os.Libc;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
@@ -29,6 +31,7 @@ final class Shepherds {
     private final Store store;
     private final Listener listener;
     private final Spool spool;
+    private final Environments environments;
     private final LaunchSpecs specs;
     private final String boot;
     private final Map<StepId, Supervision> supervised = new HashMap<>();
@@ -40,7 +43,10 @@ final class Shepherds {
         this.store = store;
         this.listener = listener;
         this.spool = new Spool(setting.folder().resolve("spool"));
-        this.specs = new LaunchSpecs(setting, spool);
+        this.environments = new Environments(setting);
+        var names = new NodeNames(setting);
+        this.specs = new LaunchSpecs(setting, spool, environments, names);
+        threads.execute(names::means);
         this.boot = setting.machine().boot();
     }
 
@@ -66,14 +72,29 @@ final class Shepherds {
     }
 
     void signal(Job job, Control.Signal signal) {
+        Control.Signal.Recipients recipients = signal.recipients();
         for (Step step : job.steps()) {
-            Supervision supervision = supervised.get(StepId.of(job, step));
-            boolean wanted = signal.recipients() == Control.Signal.Recipients.EVERYTHING
-                    || (step.number() == Step.BATCH) == (signal.recipients() == Control.Signal.Recipients.BATCH_SHELL);
-            if (supervision != null && wanted) {
-                supervision.signal(signal.number());
+            boolean shellOnly = recipients == Control.Signal.Recipients.BATCH_SHELL;
+            if (recipients == Control.Signal.Recipients.EVERYTHING || shellOnly == (step.number() == Step.BATCH)) {
+                of(job, step).ifPresent(supervision -> supervision.signal(signal.number(), !shellOnly));
             }
         }
+    }
+
+    /** Sends the step's processes this signal now, and KILL after the site's wait. */
+    void cancel(Job job, Step step, int signal) {
+        of(job, step)
+                .ifPresent(it -> it.cancel(
+                        Endings.cancel(job, step, signal, setting.site().killWait())));
+    }
+
+    /** Empty unless the step runs. */
+    Optional<Supervision> of(Job job, Step step) {
+        return Optional.ofNullable(supervised.get(StepId.of(job, step)));
+    }
+
+    Environments environments() {
+        return environments;
     }
 
     /** Call once the step's end is committed: until then its record is the only proof. */
@@ -82,15 +103,18 @@ final class Shepherds {
         threads.execute(() -> spool.remove(step));
     }
 
+    /** The script comes last, or its TERM would reach each srun before that step had learnt why it ends. */
     private void act(Job job, boolean inherited) {
-        for (Step step : job.steps()) {
+        for (Step step : job.steps().reversed()) {
             if (step.running()) {
                 StepId id = StepId.of(job, step);
+                Endings.Clock clock = Endings.clock(job, step);
                 boolean isNew = !supervised.containsKey(id);
                 Supervision supervision = supervised.computeIfAbsent(
-                        id, _ -> new Supervision(setting, spool, id, () -> listener.ready(id)));
-                if (job.state() == JobState.COMPLETING) {
-                    supervision.cancel();
+                        id, _ -> new Supervision(setting, spool, id, clock, () -> listener.ready(id)));
+                supervision.setClock(clock);
+                if (job.state() == JobState.COMPLETING && !supervision.isCancelled()) {
+                    cancel(job, step, Libc.SIGTERM);
                 }
                 if (isNew) {
                     supervise(supervision, job, step, inherited);

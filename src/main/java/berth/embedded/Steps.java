@@ -1,22 +1,26 @@
 package berth.embedded;
 
-import berth.model.Allocation;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
-import berth.model.Problem;
 import berth.model.Program;
 import berth.model.Step;
 import berth.model.StepRequest;
+import berth.os.Footprint;
 import berth.schedule.Controller;
 import berth.schedule.StepPlacer;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The steps that commands start and stop in a running job. */
 public final class Steps {
+    public record Reading(Step.Task task, Footprint use) {}
+
     private final EventLoop loop;
     private final Controller controller;
     private final Store store;
@@ -31,42 +35,63 @@ public final class Steps {
         this.clock = clock;
     }
 
-    /** Gives the step's number, or nothing while other steps hold what it needs. The key makes a retry safe. */
-    public Optional<Integer> start(JobId id, StepRequest wanted, Program program) {
+    /** Returns false while other steps hold what it needs, or if the job has stopped running. A retry is safe. */
+    public boolean start(JobId id, StepRequest wanted, Program program) {
         return loop.change(() -> {
-            Optional<Job> found = controller.job(id);
-            Optional<Step> earlier = found.stream()
-                    .flatMap(job -> job.steps().stream())
-                    .filter(step -> step.key().equals(wanted.key()))
-                    .findFirst();
-            if (earlier.isPresent()) {
-                return earlier.map(Step::number);
+            Job job = controller.job(id).orElse(null);
+            if (job != null && job.steps().stream().anyMatch(step -> step.key().equals(wanted.key()))) {
+                return true;
             }
-            Job job = found.filter(it -> it.state() == JobState.RUNNING)
-                    .orElseThrow(
-                            () -> new Problem("job " + id + " is not running; to start a new job, unset SLURM_JOB_ID"));
-            return StepPlacer.place(wanted, job).map(share -> {
-                int number = job.steps().getLast().number() + 1;
-                controller.put(
-                        job.stepStarted(new Step(
-                                number,
-                                wanted.key(),
-                                wanted.name(),
-                                new Allocation(List.of(share)),
-                                List.of(),
-                                wanted.overlaps(),
-                                wanted.timeLimit(),
-                                clock.get(),
-                                null)),
-                        clock.get());
+            if (job == null || job.state() != JobState.RUNNING) {
+                return false;
+            }
+            Optional<Step> placed = StepPlacer.place(wanted, job, clock.get());
+            placed.ifPresent(step -> {
+                controller.put(job.stepStarted(step), clock.get());
                 store.saveProgram(job, wanted.key(), program);
-                return number;
             });
+            return placed.isPresent();
         });
+    }
+
+    /** Ends one step with this signal, and then KILL. Returns whether there was such a step running. */
+    public boolean cancel(JobId id, int number, int signal) {
+        return withRunning(id, number, (job, step) -> shepherds.cancel(job, step, signal));
+    }
+
+    /** Signals all of one step's processes. Returns whether there was such a step running. */
+    public boolean signal(JobId id, int number, int signal) {
+        return withRunning(id, number, (job, step) -> shepherds.of(job, step).ifPresent(it -> it.signal(signal, true)));
+    }
+
+    /** One for each of the step's tasks that still runs. */
+    public List<Reading> readings(Job job, Step step) {
+        List<Long> pids =
+                loop.change(() -> shepherds.of(job, step).map(Supervision::pids).orElse(List.of()));
+        Map<Long, Footprint> footprints = Footprint.ofFamilies(pids);
+        return step.tasks().stream()
+                .limit(pids.size())
+                .flatMap(task -> Stream.ofNullable(footprints.get(pids.get(task.number())))
+                        .map(use -> new Reading(task, use)))
+                .toList();
     }
 
     /** Where a relay attaches to the step. */
     public String socketOf(Job job, Step step) {
         return shepherds.socketOf(StepId.of(job, step));
+    }
+
+    /** The variables of the command that salloc runs. */
+    public Map<String, String> environmentIn(Job job, Program program) {
+        return shepherds.environments().ofAllocation(job, program);
+    }
+
+    private boolean withRunning(JobId id, int number, BiConsumer<Job, Step> action) {
+        return loop.change(() -> {
+            Optional<Job> job = controller.job(id);
+            Optional<Step> step = job.flatMap(it -> it.step(number)).filter(Step::running);
+            step.ifPresent(it -> action.accept(job.orElseThrow(), it));
+            return step.isPresent();
+        });
     }
 }

@@ -6,6 +6,7 @@ import berth.os.Link;
 import berth.os.Processes;
 import berth.os.Spawn;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +18,12 @@ final class Supervision {
     private final StepId step;
     private final Runnable onReady;
     private @Nullable Link shepherd;
-    private boolean cancelled;
+    private @Nullable Frame cancel;
+    private Endings.Clock clock;
+    private volatile List<Long> pids = List.of();
 
-    Supervision(Setting setting, Spool spool, StepId step, Runnable onReady) {
+    Supervision(Setting setting, Spool spool, StepId step, Endings.Clock clock, Runnable onReady) {
+        this.clock = clock;
         this.setting = setting;
         this.spool = spool;
         this.step = step;
@@ -27,23 +31,35 @@ final class Supervision {
     }
 
     /** Safe to repeat, and before the shepherd exists. */
-    synchronized void cancel() {
-        if (!cancelled) {
-            cancelled = true;
-            tell("cancel");
+    synchronized void cancel(Frame request) {
+        cancel = request;
+        tell(request);
+    }
+
+    synchronized boolean isCancelled() {
+        return cancel != null;
+    }
+
+    /** A step that has not been launched yet has nothing to signal. */
+    synchronized void signal(int number, boolean wholeFamily) {
+        tell(Frame.of("signal", number, wholeFamily ? 1 : 0));
+    }
+
+    synchronized void setClock(Endings.Clock next) {
+        if (!next.equals(clock)) {
+            clock = next;
+            tell(next.frame());
         }
     }
 
-    synchronized void signal(int number) {
-        tell("signal", number);
+    /** Each task's first process, once they have started. */
+    List<Long> pids() {
+        return pids;
     }
 
     Outcome launch(Supplier<byte[]> spec) {
-        synchronized (this) {
-            if (cancelled) {
-                return new Outcome(
-                        Outcome.Cause.CANCELLED, 0, 0, setting.clock().instant(), null, null);
-            }
+        if (isCancelled()) {
+            return new Outcome(Outcome.Cause.CANCELLED, 0, 0, setting.clock().instant(), null, null);
         }
         try {
             int pid = Spawn.start(setting.release().shepherd().toString(), spec.get(), spool.address(step));
@@ -82,14 +98,18 @@ final class Supervision {
         try (Link link = connection.get()) {
             synchronized (this) {
                 shepherd = link;
-                tell("watch");
-                if (cancelled) {
-                    tell("cancel");
+                tell(Frame.of("watch"));
+                tell(clock.frame());
+                if (cancel != null) {
+                    tell(cancel);
                 }
             }
             while (true) {
-                if (link.receive().kind().equals("ready")) {
+                Frame news = link.receive();
+                if (news.kind().equals("ready")) {
                     onReady.run();
+                } else if (news.kind().equals("started")) {
+                    pids = news.texts().stream().map(Long::valueOf).toList();
                 }
             }
         } catch (IOException gone) {
@@ -102,14 +122,14 @@ final class Supervision {
         if (recorded.isPresent()) {
             return recorded.get();
         }
-        Processes.killAllWith(LaunchSpecs.SHEPHERD_VARIABLE + "=" + spool.socket(step));
+        Processes.killAllWith(Environments.SHEPHERD_VARIABLE + "=" + spool.socket(step));
         return unrecorded(Outcome.Cause.LOST, "its shepherd was killed, or could not write the exit record");
     }
 
-    private void tell(String request, Object... fields) {
+    private void tell(Frame request) {
         try {
             if (shepherd != null) {
-                shepherd.send(Frame.of(request, fields));
+                shepherd.send(request);
             }
         } catch (IOException gone) {
             // watch() sees that too.

@@ -76,12 +76,9 @@ public record Job(
                 null);
     }
 
-    public Job started(Run start) {
+    public Job started(Run start, Step main) {
         require(state == JobState.PENDING, "start");
-        return with().state(JobState.RUNNING)
-                .run(start)
-                .steps(List.of(Step.main(this, start)))
-                .build();
+        return with().state(JobState.RUNNING).run(start).steps(List.of(main)).build();
     }
 
     public Job stepStarted(Step step) {

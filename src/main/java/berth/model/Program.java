@@ -1,5 +1,7 @@
 package berth.model;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +12,9 @@ import org.jspecify.annotations.Nullable;
  * What a step runs, and what it inherits from its caller. It can be large, so it is kept apart from the job.
  *
  * @param script null when the first argument is the program
+ * @param arguments for salloc's job, the command that salloc itself runs; none if it leaves the job to itself
  * @param limits soft resource limits in the kernel's order, with -1 for none
+ * @param launch null unless {@code srun} starts it
  */
 public record Program(
         @Nullable String script,
@@ -18,11 +22,26 @@ public record Program(
         Map<String, String> environment,
         String folder,
         int umask,
-        List<Long> limits) {
+        List<Long> limits,
+        @Nullable Launch launch) {
     public Program {
         arguments = List.copyOf(arguments);
         environment = Collections.unmodifiableMap(new LinkedHashMap<>(environment));
         limits = List.copyOf(limits);
+    }
+
+    public Program(
+            @Nullable String script,
+            List<String> arguments,
+            Map<String, String> environment,
+            String folder,
+            int umask,
+            List<Long> limits) {
+        this(script, arguments, environment, folder, umask, limits, null);
+    }
+
+    public Launch launchOrPlain() {
+        return requireNonNullElse(launch, Launch.PLAIN);
     }
 
     /** The folders in which its commands are looked for. */
@@ -33,6 +52,6 @@ public record Program(
     public Program withDefault(String variable, String value) {
         var more = new LinkedHashMap<>(environment);
         more.putIfAbsent(variable, value);
-        return new Program(script, arguments, more, folder, umask, limits);
+        return new Program(script, arguments, more, folder, umask, limits, launch);
     }
 }

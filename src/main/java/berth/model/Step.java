@@ -46,21 +46,6 @@ public record Step(
         taskNodes = List.copyOf(taskNodes);
     }
 
-    /** The step that a job starts with, and whose end ends it. */
-    static Step main(Job job, Job.Run run) {
-        boolean batch = job.request().batch();
-        return new Step(
-                batch ? BATCH : 0,
-                job.origin().key(),
-                batch ? "batch" : job.request().name(),
-                new Allocation(List.of(run.allocation().first())),
-                List.of(),
-                batch,
-                run.demand().timeLimit(),
-                run.started(),
-                null);
-    }
-
     /** What follows the dot in "12.batch" or "12.0". */
     public String label() {
         return switch (number) {

@@ -1,18 +1,80 @@
 package berth.model;
 
-import org.jspecify.annotations.Nullable;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
 
 /**
- * What an {@code srun} inside a job wants of the job's first node.
+ * What an {@code srun} wants of its job's nodes.
  *
- * @param cpus null for all of them
- * @param gpus null for all of them
+ * @param resources where they name no GPUs it gets those that the job asked for, and a count of zero means none
+ * @param required with {@link Order#AS_REQUIRED}, one mention for each task
+ * @param skippedNodes how many of the job's first nodes it leaves alone
+ * @param fillsCpus whether, unless its tasks are counted, it has as many as there are CPUs for
  */
+@RecordBuilder
 public record StepRequest(
         String key,
         String name,
-        @Nullable Integer cpus,
-        @Nullable Memory memory,
-        @Nullable Gpus gpus,
+        Claim claim,
+        Resources resources,
+        List<String> required,
+        List<String> excluded,
+        int skippedNodes,
+        boolean fillsCpus,
+        Dealing dealing,
         boolean overlaps,
-        TimeLimit timeLimit) {}
+        TimeLimit timeLimit)
+        implements StepRequestBuilder.With {
+
+    /** Each task is a process and some pipes on this one machine, however many nodes are simulated. */
+    public static final int MOST_TASKS = 4096;
+
+    /** How much it takes of each of its nodes. */
+    public enum Claim {
+        /** All of the job's CPUs. */
+        WHOLE,
+        /** Only the CPUs that its tasks need. */
+        EXACT,
+        /** All that the job has there, for an MPI launcher's daemon, whose children are the real ranks. */
+        LAUNCHER,
+        /** All that the job has on its first node, for salloc's shell. */
+        SHELL
+    }
+
+    public enum Order {
+        BLOCK,
+        CYCLIC,
+        AS_REQUIRED
+    }
+
+    /**
+     * How its tasks are dealt to its nodes.
+     *
+     * @param hand how many tasks a node takes in each turn
+     * @param pack whether to fill each node before the next, instead of spreading the tasks evenly
+     */
+    public record Dealing(Order order, int hand, boolean pack) {
+        public static final Dealing BLOCKS = new Dealing(Order.BLOCK, 1, false);
+    }
+
+    public StepRequest {
+        required = List.copyOf(required);
+        excluded = List.copyOf(excluded);
+    }
+
+    /** One that asks for nothing in particular. */
+    public static StepRequest of(String key, String name) {
+        return new StepRequest(
+                key,
+                name,
+                Claim.WHOLE,
+                Resources.UNSAID,
+                List.of(),
+                List.of(),
+                0,
+                false,
+                Dealing.BLOCKS,
+                false,
+                TimeLimit.UNLIMITED);
+    }
+}

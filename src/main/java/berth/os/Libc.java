@@ -12,6 +12,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The C library, for what Java's does not offer. The constants are the same on x86-64 and aarch64. */
 public final class Libc {
+    public static final int SIGTERM = 15;
+
     static final int O_CLOEXEC = 0x80000;
     private static final int O_PATH = 0x200000;
     private static final int O_WRONLY_CREAT_APPEND = 0x1 | 0x40 | 0x400;

@@ -210,7 +210,8 @@ public final class Controller {
             Job task = waiting.array() == null
                     ? waiting
                     : setApart(waiting, Indices.of(waiting.array().indices().first()), now);
-            put(task.started(new Job.Run(start.demand(), start.allocation(), now, boot, null)), now);
+            var run = new Job.Run(start.demand(), start.allocation(), now, boot, null);
+            put(task.started(run, StepPlacer.main(task, run)), now);
         }
         plan.preemptions().forEach(victim -> preempt(queue.get(victim).orElseThrow(), now));
         needsPlan = plan.cutShort() || conditionsChanged;

@@ -41,6 +41,11 @@ final class Conversation {
 
     Frame ask(Frame question) {
         tell(question);
+        return next();
+    }
+
+    /** The client's next frame, where it may send several in answer to one. */
+    Frame next() {
         flush();
         CompletableFuture<Frame> reading = lookahead;
         lookahead = null;

@@ -22,7 +22,6 @@ class SrunTest {
                 });
         assertThat(lab.run("srun nonesuch").status()).isEqualTo(2);
         assertThat(lab.run("srun sh -c 'kill -9 $$'").err()).endsWith("task 0: Killed\n");
-        assertThat(lab.run("srun -n 2 true").err()).contains("one task with each srun");
     }
 
     @Test
@@ -32,7 +31,7 @@ class SrunTest {
                   for i in 1 2 3; do srun -n1 --exact --gres=gpu:1 sh -c "echo gpu \\$SLURM_STEP_GPUS; until [ -e go ]; do sleep 0.05; done" & done
                   wait; srun -n1 --gres=gpu:3 true'
                 await 'grep "temporarily disabled" log && [[ $(grep -c ^gpu log) == 2 ]]'
-                grep ^gpu log | sort; touch go; ended 1; grep -c ^gpu log; grep -c 'more than job 1 has' log
+                grep ^gpu log | sort; touch go; ended 1; grep -c ^gpu log; grep -c 'the job has 3 tasks on 1 node' log
                 """)).isEqualTo("gpu 0\ngpu 1\n3\n1\n");
     }
 

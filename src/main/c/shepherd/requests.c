@@ -1,0 +1,44 @@
+#include "shepherd.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* CLONE_PARENT makes the starter a sibling, so the service is not one of the step's processes. */
+static void start_service(const struct step *step, int asker) {
+    if (syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0, 0, 0, 0) != 0) return;
+    reset_signals();
+    fcntl(asker, F_SETFD, 0); /* the asker waits until the starter, by exiting, closes this */
+    execl(step->spec.service_starter, step->spec.service_starter, (char *)NULL);
+    _exit(1);
+}
+
+bool obey(struct step *step, int peer, const struct frame *request) {
+    char **fields = request->fields;
+    if (frame_is(request, "watch", 0)) {
+        step->service = peer;
+        frame_send(peer, "ready", PROTOCOL_VERSION);
+        report_pids(step);
+    } else if (frame_is(request, "cancel", 3)) {
+        cancel(step, fields[0], atoi(fields[1]), atoll(fields[2]));
+    } else if (frame_is(request, "signal", 2)) {
+        signal_step(step, atoi(fields[0]), atoi(fields[1]));
+    } else if (frame_is(request, "clock", 4)) {
+        set_clock(step, request);
+    } else if (frame_is(request, "attach", 0)) {
+        if (step->phase != AWAITING_RELAY) return false;
+        step->relay = peer;
+        launch(step);
+    } else if (frame_is(request, "caught", 1)) {
+        on_relays_signal(step, atoi(fields[0]));
+    } else if (frame_is(request, "release", 1)) {
+        release(step, atoi(fields[0]));
+    } else if (frame_is(request, "start-service", 0)) {
+        start_service(step, peer);
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,218 @@
+/* A step waits for its relay if it has one, runs, is ending until no descendant is left, and has then ended. */
+#include "shepherd.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+
+enum { KILL_AGAIN_MS = 50, GATHER_FAILURES_MS = 100, SECOND_INTERRUPT_MS = 1000 };
+
+static long long microseconds_on(clockid_t clock) {
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return time.tv_sec * 1000000LL + time.tv_nsec / 1000;
+}
+
+moment now(void) {
+    return microseconds_on(CLOCK_MONOTONIC);
+}
+
+static moment after(long long milliseconds) {
+    return now() + milliseconds * 1000;
+}
+
+/* All of a job's shepherds are given the same time of day, so each of them knows that the limit ended its step. */
+static moment at(long long time_of_day_ms) {
+    return time_of_day_ms == 0 ? NEVER : now() + time_of_day_ms * 1000 - microseconds_on(CLOCK_REALTIME);
+}
+
+struct step new_step(struct spec spec) {
+    struct step step = {.spec = spec, .notice_stream = -1, .relay = -1, .service = -1};
+    step.tasks = resize(NULL, spec.task_count * sizeof *step.tasks);
+    for (size_t i = 0; i < spec.task_count; i++) step.tasks[i] = (struct task){0};
+    for (int i = 0; i < ALARM_COUNT; i++) step.alarms[i] = NEVER;
+    step.alarms[RELAY_OVERDUE] = after(spec.attach_wait_ms);
+    set_clock(&step, &spec.clock);
+    return step;
+}
+
+/* A new service repeats the times, which must neither warn twice nor follow a wall clock that has jumped. */
+void set_clock(struct step *step, const struct frame *clock) {
+    long long end_time_ms = atoll(clock->fields[0]), warning_time_ms = atoll(clock->fields[1]);
+    if (end_time_ms != step->end_time_ms) step->alarms[TIME_LIMIT] = at(end_time_ms);
+    if (warning_time_ms != step->warning_time_ms) step->alarms[WARNING] = at(warning_time_ms);
+    step->end_time_ms = end_time_ms;
+    step->warning_time_ms = warning_time_ms;
+    step->warning_signal = atoi(clock->fields[2]);
+    step->warning_is_for_family = atoi(clock->fields[3]);
+}
+
+void signal_step(const struct step *step, int number, bool whole_family) {
+    if (whole_family) signal_family(number);
+    for (size_t i = 0; !whole_family && i < step->spec.task_count; i++) {
+        if (step->tasks[i].running) kill(step->tasks[i].pid, number);
+    }
+}
+
+struct ending {
+    const char *cause;
+    const char *occasion; /* for the relay, or NULL */
+    const char *notice;   /* or NULL */
+    int signal;
+    long long wait_ms;
+};
+
+/* Safe to repeat: the first cause stands. */
+static void end(struct step *step, struct ending how) {
+    if (step->phase >= ENDING) return;
+    step->cause = how.cause;
+    if (step->phase == AWAITING_RELAY && step->spec.task_count > 0) step->worst_status = how.signal;
+    step->phase = ENDING;
+    report_failures(step);
+    if (how.occasion) report_tasks(step, how.occasion);
+    if (how.notice) print_notice(step, how.notice);
+    signal_family(how.signal);
+    signal_family(SIGCONT);
+    step->alarms[KILL_TIME] = after(how.wait_ms);
+    reap(step);
+}
+
+static void cut_short(struct step *step, const char *cause, const char *occasion, int signal) {
+    end(step, (struct ending){cause, occasion, step->spec.cancel_notice, signal, step->spec.kill_wait_ms});
+}
+
+void cancel(struct step *step, const char *notice, int signal, long long wait_ms) {
+    if (step->phase == ENDING && signal == SIGKILL) step->alarms[KILL_TIME] = now();
+    end(step, (struct ending){"CANCELLED", "CANCELLED", notice, signal, wait_ms});
+}
+
+void release(struct step *step, int wait_status) {
+    if (step->phase == RUNNING) step->worst_status = wait_status;
+    end(step, (struct ending){.cause = "EXITED", .signal = SIGTERM});
+}
+
+void on_shutdown(struct step *step) {
+    end(step, (struct ending){"NODE_DOWN", "CANCELLED", NULL, SIGTERM, step->spec.kill_wait_ms});
+}
+
+static void on_interrupt(struct step *step) {
+    bool is_second = step->last_interrupt && now() < step->last_interrupt + SECOND_INTERRUPT_MS * 1000;
+    step->last_interrupt = now();
+    if (step->phase == ENDING) {
+        step->alarms[KILL_TIME] = now();
+    } else if (is_second || step->spec.ends_on_first_interrupt) {
+        cut_short(step, "CANCELLED", "INTERRUPTED", SIGINT);
+    } else {
+        report_tasks(step, "ASKED");
+    }
+}
+
+void on_relays_signal(struct step *step, int number) {
+    if (number == SIGINT) {
+        on_interrupt(step);
+    } else if (number == SIGTERM || number == SIGHUP || number == SIGQUIT) {
+        cut_short(step, "CANCELLED", "TERMINATED", SIGTERM);
+    } else if (step->phase == RUNNING) {
+        signal_family(number);
+    }
+}
+
+static char *launch_task(struct step *step, size_t number) {
+    int streams[3];
+    char *failure = step->relay < 0 ? open_streams(&step->spec, streams) : NULL;
+    if (failure) return failure;
+    if (step->relay >= 0 && !peer_receive_streams(step->relay, streams)) return "srun could not give it its streams";
+    struct task *task = &step->tasks[number];
+    failure = start_task(&step->spec, number, streams, &task->pid);
+    /* Holding the others would keep a pipe open after the task has closed it. */
+    for (int i = 0; i < (number == 0 ? 2 : 3); i++) close_once(&streams[i]);
+    if (number == 0) step->notice_stream = streams[2];
+    if (task->pid == 0) return failure;
+    task->running = true;
+    step->running_count++;
+    if (!step->failure) step->failure = failure; /* the task's exit status says that much too */
+    return NULL;
+}
+
+void launch(struct step *step) {
+    step->phase = RUNNING;
+    char *failure = write_script(&step->spec);
+    /* If this fails then so will each task's attempt, which says so. */
+    if (*step->spec.hosts_file) prepare_nodes();
+    for (size_t i = 0; !failure && i < step->spec.task_count; i++) failure = launch_task(step, i);
+    if (failure) {
+        step->failure = failure;
+        end(step, (struct ending){.cause = "NOT_LAUNCHED", .signal = SIGKILL});
+    }
+    report_pids(step);
+}
+
+/* Any signal is worse than any exit code. */
+static int badness(int wait_status) {
+    return WIFSIGNALED(wait_status) ? 256 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
+static void bring_forward(moment *alarm, long long milliseconds) {
+    if (*alarm == NEVER) *alarm = after(milliseconds);
+}
+
+static void note_exit(struct step *step, struct task *task, int wait_status) {
+    *task = (struct task){.pid = task->pid, .unreported = wait_status != 0, .wait_status = wait_status};
+    step->running_count--;
+    if (badness(wait_status) > badness(step->worst_status)) step->worst_status = wait_status;
+    if (task->unreported) bring_forward(&step->alarms[REPORT_TIME], GATHER_FAILURES_MS);
+    if (step->spec.first_exit_wait_ms > 0) bring_forward(&step->alarms[FIRST_EXIT], step->spec.first_exit_wait_ms);
+}
+
+void reap(struct step *step) {
+    bool holds_an_allocation = step->phase == RUNNING && step->spec.task_count == 0;
+    if (step->phase == AWAITING_RELAY || holds_an_allocation) return;
+    int status;
+    pid_t pid;
+    while ((pid = waitpid(-1, &status, WNOHANG | __WALL)) > 0) {
+        for (struct task *task = step->tasks; task < step->tasks + step->spec.task_count; task++) {
+            if (task->running && task->pid == pid) note_exit(step, task, status);
+        }
+    }
+    if (pid < 0 && errno == ECHILD) {
+        if (step->phase == RUNNING) step->cause = "EXITED";
+        step->phase = ENDED;
+    } else if (step->running_count == 0) {
+        end(step, (struct ending){.cause = "EXITED", .signal = SIGTERM, .wait_ms = step->spec.straggler_wait_ms});
+    } else if (step->worst_status != 0 && step->spec.ends_on_bad_exit) {
+        cut_short(step, "EXITED", "BAD_EXIT", SIGTERM);
+    }
+}
+
+static void sound(struct step *step, enum alarm alarm) {
+    const struct spec *spec = &step->spec;
+    if (alarm == RELAY_OVERDUE && step->phase == AWAITING_RELAY) {
+        cut_short(step, "CANCELLED", NULL, SIGTERM);
+    } else if (alarm == TIME_LIMIT) {
+        end(step, (struct ending){"TIMED_OUT", "TIMED_OUT", spec->timeout_notice, SIGTERM, spec->kill_wait_ms});
+    } else if (alarm == WARNING && step->phase == RUNNING) {
+        signal_step(step, step->warning_signal, step->warning_is_for_family);
+    } else if (alarm == FIRST_EXIT) {
+        cut_short(step, "EXITED", "WAITED", SIGKILL);
+    } else if (alarm == KILL_TIME) {
+        signal_family(SIGKILL); /* again and again, since a process may fork while the family is listed */
+        step->alarms[KILL_TIME] = after(KILL_AGAIN_MS);
+    } else if (alarm == REPORT_TIME) {
+        report_failures(step);
+    }
+}
+
+moment sound_alarms(struct step *step) {
+    for (int alarm = 0; alarm < ALARM_COUNT; alarm++) {
+        if (step->alarms[alarm] > now()) continue;
+        step->alarms[alarm] = NEVER;
+        sound(step, alarm);
+    }
+    moment next = NEVER;
+    for (int alarm = 0; alarm < ALARM_COUNT; alarm++) {
+        if (step->alarms[alarm] < next) next = step->alarms[alarm];
+    }
+    return next;
+}

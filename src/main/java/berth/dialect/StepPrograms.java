@@ -1,0 +1,196 @@
+package berth.dialect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import berth.engine.Host;
+import berth.model.Caller;
+import berth.model.Job;
+import berth.model.Launch;
+import berth.model.Problem;
+import berth.model.Program;
+import berth.model.Resources;
+import berth.model.StepRequest;
+import berth.model.StepRequest.Claim;
+import berth.model.Text;
+import berth.slurm.Arguments;
+import berth.slurm.CpuBinding;
+import berth.slurm.Distribution;
+import berth.slurm.Export;
+import berth.slurm.HandedOn;
+import berth.slurm.JobText;
+import berth.slurm.JobVariables;
+import berth.slurm.MultiProgram;
+import berth.slurm.Propagation;
+import berth.slurm.StepOptions;
+import berth.slurm.UserFiles;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns srun's options into what its tasks run, and with which variables. */
+record StepPrograms(Call call, Arguments options) {
+    /** The file of {@code --multi-prog}. */
+    Optional<MultiProgram> several() {
+        if (!options.has("multi-prog")) {
+            return Optional.empty();
+        }
+        String name = options.operands().getFirst();
+        UserFiles files = call.relay()::read;
+        try {
+            return Optional.of(new MultiProgram(name, files.text(call.caller().absolute(name))));
+        } catch (IOException failure) {
+            throw new Problem(
+                    "Unable to open configuration file " + Text.printable(name) + "\n" + failure.getMessage());
+        }
+    }
+
+    /** {@code job} is null for the one that this srun queues. */
+    Program read(StepRequest step, @Nullable Job job, List<List<String>> commands) {
+        Caller caller = call.caller();
+        String folder = folder();
+        if (options.has("chdir")) {
+            new Preflight(call.relay()).checkFolder(folder);
+        }
+        checkMpi(step);
+        var environment = new LinkedHashMap<String, String>();
+        if (job != null
+                && caller.variable("SLURM_JOB_ID").equals(Optional.of(job.id().toString()))) {
+            environment.putAll(caller.environment());
+            environment.keySet().removeIf(name -> !JobVariables.isOwnedByAJob(name));
+        }
+        environment.putAll(Export.environment(options.value("export"), caller));
+        addVariables(environment, step, job);
+        var arguments = new ArrayList<>(options.operands());
+        if (!commands.isEmpty()) {
+            arguments.removeFirst();
+        } else if (!Objects.equals(environment.get("PATH"), caller.environment().get("PATH"))) {
+            arguments.set(0, foundByCaller(arguments.getFirst()));
+        }
+        return new Program(
+                null,
+                arguments,
+                environment,
+                folder,
+                caller.umask(),
+                Propagation.limits(options, caller),
+                launch(step, commands));
+    }
+
+    String folder() {
+        return call.caller().absolute(options.name("chdir").orElse("."));
+    }
+
+    boolean hasTerminal() {
+        return options.has("pty") && call.caller().terminals().input();
+    }
+
+    Launch launch(StepRequest step, List<List<String>> commands) {
+        boolean bound = step.claim() != Claim.LAUNCHER && step.claim() != Claim.SHELL;
+        return new Launch(
+                commands,
+                bound ? gpuBinding(step.resources()).orElse(null) : null,
+                bound ? cpuBinding().orElse(null) : null,
+                bound && !options.has("whole")
+                        ? requireNonNullElse(step.resources().cpusPerTask(), 0)
+                        : 0,
+                hasTerminal(),
+                StepOptions.endsOnBadExit(options),
+                StepOptions.number(options, "wait"),
+                options.has("quit-on-interrupt") || options.has("disable-status"),
+                options.has("preserve-env"));
+    }
+
+    private Optional<String> gpuBinding(Resources asked) {
+        return HandedOn.gpuBinding(options)
+                .or(() -> Optional.ofNullable(asked.tasksPerGpu()).map(tasks -> "single:" + tasks))
+                .or(() -> Optional.ofNullable(asked.gpusPerTask()).map(gpus -> "per_task:" + gpus.count()));
+    }
+
+    private Optional<String> cpuBinding() {
+        Optional<CpuBinding> binding = options.value("cpu-bind", CpuBinding::parse);
+        if (call.engine().site().simulated()) {
+            if (!options.fromVariable("cpu-bind")
+                    && binding.filter(it -> !Set.of("", "none").contains(it.type()))
+                            .isPresent()) {
+                call.warn("--cpu-bind has no effect here: simulated cores are never bound");
+            }
+            return Optional.empty();
+        }
+        if (binding.filter(CpuBinding::needsTopology).isPresent()) {
+            throw new Problem(
+                    "this version of berth cannot bind tasks to sockets or memory domains; use --cpu-bind=cores or none");
+        }
+        return options.value("cpu-bind");
+    }
+
+    /** With no server behind it, each rank would run as a whole program of its own, in silence. */
+    private void checkMpi(StepRequest step) {
+        String type = options.value("mpi").orElse("none");
+        if (type.equals("none")) {
+            return;
+        }
+        if (!type.matches("pmi2|pmix(_v\\d)?|cray_shasta")) {
+            throw new Problem("Invalid MPI type '" + Text.printable(type) + "', --mpi=list for acceptable types");
+        }
+        if (!Objects.equals(step.resources().tasks(), 1)) {
+            throw new Problem("this version of berth has no " + type
+                    + " server; start an MPI program with mpirun, and any other with --mpi=none");
+        }
+        call.warn("--mpi has no effect here: one task needs no " + type + " server");
+    }
+
+    private void addVariables(Map<String, String> variables, StepRequest step, @Nullable Job job) {
+        Resources asked = step.resources();
+        BiConsumer<String, Optional<?>> set =
+                (name, value) -> value.ifPresent(text -> variables.put(name, text.toString()));
+        if (options.has("job-name") && !options.fromVariable("job-name")) {
+            variables.remove("SLURM_JOB_NAME");
+        }
+        variables.putIfAbsent("SLURM_JOB_NAME", step.name());
+        if (step.claim() == Claim.SHELL) {
+            variables.put("SLURM_MPI_TYPE", "none");
+            return;
+        }
+        options.value("cpu-bind", CpuBinding::parse).ifPresent(binding -> variables.putAll(binding.variables()));
+        set.accept("SLURM_CPUS_PER_TASK", options.value("cpus-per-task"));
+        set.accept("SLURM_NTASKS_PER_NODE", Optional.ofNullable(asked.tasksPerNode()));
+        set.accept("SLURM_NTASKS_PER_TRES", Optional.ofNullable(asked.tasksPerGpu()));
+        set.accept("SLURM_LABELIO", options.value("label").map(_ -> 1));
+        set.accept("SLURMD_TRES_BIND", gpuBinding(asked.withGpusPerTask(null)).map(rule -> "gpu:" + rule));
+        set.accept("SLURM_DISTRIBUTION", distribution(asked, job));
+        set.accept(
+                "SLURM_DIST_PLANESIZE",
+                Optional.ofNullable(HandedOn.variables(options).get("SLURM_DIST_PLANESIZE")));
+    }
+
+    /** Slurm names its own choice, except for a new job that did not count its tasks by node. */
+    private Optional<String> distribution(Resources asked, @Nullable Job job) {
+        Optional<String> given =
+                options.value("distribution", Distribution::parse).map(Distribution::text);
+        if (given.isPresent() || (job == null && asked.tasksPerNode() == null)) {
+            return given;
+        }
+        int nodes = asked.nodes() != null ? asked.nodes().least() : job == null ? 1 : JobText.nodeCount(job);
+        return Optional.of(asked.tasksPerNode() == null && asked.tasksOn(nodes) <= nodes ? "cyclic" : "block");
+    }
+
+    /** As on Slurm, the program is the one on the caller's PATH, even if the tasks are not given that PATH. */
+    private String foundByCaller(String command) {
+        return Text.words(call.caller().variable("PATH").orElse(""), ':').stream()
+                .filter(folder -> folder.startsWith("/") && !command.contains("/"))
+                .map(folder -> folder + "/" + command)
+                .filter(path -> {
+                    Host.Status status = call.relay().inspect(path);
+                    return status.kind() == Host.Status.Kind.FILE && status.executable();
+                })
+                .findFirst()
+                .orElse(command);
+    }
+}

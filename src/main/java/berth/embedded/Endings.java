@@ -1,0 +1,73 @@
+package berth.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.model.Job;
+import berth.model.JobState;
+import berth.model.Request;
+import berth.model.Step;
+import berth.os.Frame;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+
+/** When a step is warned and ended, and the words in which its owner is told. */
+final class Endings {
+    /** Slurm checks limits this often, so a warning that is due from the start comes only then. */
+    private static final Duration LATEST_FIRST_CHECK = Duration.ofSeconds(30);
+
+    /** In milliseconds since 1970, or zero for never. */
+    record Clock(long end, long warning, int signal, boolean toFamily) {
+        Frame frame() {
+            return Frame.of("clock", end, warning, signal, toFamily ? 1 : 0);
+        }
+    }
+
+    private Endings() {}
+
+    /** Every step knows its job's limit, so the limit and its warning need no service. */
+    static Clock clock(Job job, Step step) {
+        Instant started = requireNonNull(job.run()).started();
+        Instant jobsEnd = job.demand().timeLimit().after(started);
+        boolean isMain = step.number() == job.steps().getFirst().number();
+        Instant end = isMain
+                ? jobsEnd
+                : Collections.min(List.of(jobsEnd, step.timeLimit().after(step.started())));
+        Request.Warning warning = job.request().warning();
+        if (warning == null || jobsEnd.equals(Instant.MAX) || warning.toBatchShell() != (step.number() == Step.BATCH)) {
+            return new Clock(millis(end), 0, 0, false);
+        }
+        Duration firstCheck = Collections.min(
+                List.of(LATEST_FIRST_CHECK, Duration.between(started, jobsEnd).dividedBy(2)));
+        Instant due = Collections.max(List.of(jobsEnd.minus(warning.before()), started.plus(firstCheck)));
+        return new Clock(
+                millis(end), due.isAfter(step.started()) ? millis(due) : 0, warning.signal(), !warning.toBatchShell());
+    }
+
+    /** Asks a shepherd to end its step: this signal now, and KILL after the wait. */
+    static Frame cancel(Job job, Step step, int signal, Duration wait) {
+        Job.Fate fate = job.state() == JobState.COMPLETING ? job.fate() : null;
+        return Frame.of(
+                "cancel", notice(job, step, fate == null ? JobState.CANCELLED : fate.state()), signal, wait.toMillis());
+    }
+
+    /** A format for strftime. */
+    static String notice(Job job, Step step, JobState end) {
+        String subject = step.number() == Step.BATCH ? "JOB " + job.id() : "STEP " + job.id() + "." + step.label();
+        String cause = switch (end) {
+            case TIMEOUT -> " DUE TO TIME LIMIT";
+            case PREEMPTED -> " DUE TO PREEMPTION";
+            case REQUEUED -> " DUE TO JOB REQUEUE";
+            case NODE_FAIL -> " DUE TO NODE FAILURE";
+            default -> "";
+        };
+        return "slurmstepd: error: *** " + subject + " ON "
+                + step.allocation().first().node().replace("%", "%%") + " CANCELLED AT %Y-%m-%dT%H:%M:%S" + cause
+                + " ***\n";
+    }
+
+    private static long millis(Instant instant) {
+        return instant.equals(Instant.MAX) ? 0 : instant.toEpochMilli();
+    }
+}

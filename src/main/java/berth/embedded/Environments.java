@@ -1,0 +1,88 @@
+package berth.embedded;
+
+import static java.util.stream.Collectors.joining;
+
+import berth.model.Device;
+import berth.model.Job;
+import berth.model.Node;
+import berth.model.Program;
+import berth.model.Site;
+import berth.model.Step;
+import berth.slurm.JobVariables;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The variables of a job's processes: their caller's, Slurm's, and berth's own. */
+final class Environments {
+    /** Marks a step's processes, and tells a relay among them which shepherd can start the service. */
+    static final String SHEPHERD_VARIABLE = "BERTH_SHEPHERD";
+
+    private final Setting setting;
+    private final boolean machineHasGpus;
+
+    Environments(Setting setting) {
+        this.setting = setting;
+        this.machineHasGpus = setting.machine().hasNvidiaDriver();
+    }
+
+    /** For the command that salloc runs, which is on no node. */
+    Map<String, String> ofAllocation(Job job, Program program) {
+        Map<String, String> variables = withOwn(program, List.of());
+        variables.putAll(JobVariables.ofAllocation(job, setting.site().name()));
+        return variables;
+    }
+
+    /** What all of a step's tasks have. */
+    Map<String, String> ofStep(Job job, Step step, Program program, NodeNames.Means names, String shepherd) {
+        Map<String, String> variables = withOwn(program, names.path());
+        variables
+                .keySet()
+                .removeIf(name -> DeviceMasks.VARIABLES.contains(name) || JobVariables.describesDevices(name));
+        variables.putAll(JobVariables.ofStep(job, step, program, setting.site().name()));
+        names.defaults().forEach(variables::putIfAbsent);
+        variables.putIfAbsent("TMPDIR", "/tmp");
+        variables.put(SHEPHERD_VARIABLE, shepherd);
+        return variables;
+    }
+
+    /** {@code neighbours} are the step's tasks on this one's node. */
+    Map<String, String> ofTask(Job job, Step step, Step.Task task, List<Step.Task> neighbours, List<Device> devices) {
+        var variables = new LinkedHashMap<>(JobVariables.ofTask(step, task, neighbours, devices));
+        Site site = setting.site();
+        List<Device> onNode = site.nodes().stream()
+                .filter(node -> node.name().equals(task.share().node()))
+                .findFirst()
+                .map(Node::devices)
+                .orElse(devices);
+        // A step that asks for no GPU on a node that its job has whole sees them all, as it does on Slurm.
+        if (!devices.isEmpty()
+                || !job.demand().resources().exclusive()
+                || job.demand().leastGpus() > 0) {
+            variables.putAll(DeviceMasks.of(devices, onNode));
+        }
+        if (machineHasGpus && (site.simulated() || onNode.isEmpty())) {
+            variables.putAll(DeviceMasks.hidingNvidia());
+        }
+        return variables;
+    }
+
+    private Map<String, String> withOwn(Program program, List<String> standIns) {
+        var variables = new LinkedHashMap<>(program.environment());
+        variables.put("PWD", program.folder());
+        variables.put("PATH", withFirst(standIns, program.searchPath()));
+        variables.put("BERTH_ON", setting.target());
+        variables.put("BERTH_SOCKET", setting.socket());
+        return variables;
+    }
+
+    /** Each only once, or the PATH of a job that resubmits itself would grow without end. */
+    private String withFirst(List<String> standIns, List<String> path) {
+        List<String> first = Stream.concat(
+                        Stream.of(setting.release().commands().toString()), standIns.stream())
+                .toList();
+        return Stream.concat(first.stream(), path.stream().filter(folder -> !first.contains(folder)))
+                .collect(joining(":"));
+    }
+}

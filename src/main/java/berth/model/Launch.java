@@ -1,0 +1,35 @@
+package berth.model;
+
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How {@code srun} wants its tasks started and ended.
+ *
+ * @param commands one for each task; empty if all run the program's arguments
+ * @param gpuBinding as in {@code --gpu-bind}
+ * @param cpuBinding as in {@code --cpu-bind}
+ * @param cpusPerTask zero if the tasks on a node share its CPUs
+ * @param terminal whether the first task has one of its own
+ * @param firstExitSeconds how long the others may run on after the first task has exited; zero for ever
+ * @param keepsJobsCounts whether SLURM_NTASKS and the like go on describing the job, and not the step
+ */
+@RecordBuilder
+public record Launch(
+        List<List<String>> commands,
+        @Nullable String gpuBinding,
+        @Nullable String cpuBinding,
+        int cpusPerTask,
+        boolean terminal,
+        boolean endsOnBadExit,
+        int firstExitSeconds,
+        boolean endsOnFirstInterrupt,
+        boolean keepsJobsCounts)
+        implements LaunchBuilder.With {
+    public static final Launch PLAIN = new Launch(List.of(), null, null, 0, false, false, 0, false, false);
+
+    public Launch {
+        commands = List.copyOf(commands);
+    }
+}
