@@ -19,6 +19,14 @@ public record Ledger(Instant asOf, List<Entry> entries) {
         entries = List.copyOf(entries);
     }
 
+    /** A user shares in an account from their first job on, even before it has run. */
+    public boolean knows(Job job) {
+        String account = requireNonNullElse(job.demand().account(), "");
+        return entries.stream()
+                .anyMatch(entry -> entry.account.equals(account)
+                        && entry.user.equals(job.origin().user().name()));
+    }
+
     /** This ledger at a later time, with these jobs' runs so far added. */
     public Ledger charged(Collection<Job> jobs, Policy.Weights weights, Instant now) {
         record Payer(String account, String user) {}
@@ -30,14 +38,15 @@ public record Ledger(Instant asOf, List<Entry> entries) {
         var totals = new LinkedHashMap<Payer, Long>();
         entries.forEach(entry -> totals.put(new Payer(entry.account, entry.user), Math.round(entry.cpuMillis * kept)));
         for (Job job : jobs) {
-            job.allocation()
-                    .ifPresent(held -> totals.merge(
-                            new Payer(
-                                    requireNonNullElse(job.demand().account(), ""),
-                                    job.origin().user().name()),
-                            (held.cpuCount() + (long) held.deviceCount() * weights.gpuCost())
-                                    * job.elapsed(now).toMillis(),
-                            Long::sum));
+            totals.merge(
+                    new Payer(
+                            requireNonNullElse(job.demand().account(), ""),
+                            job.origin().user().name()),
+                    job.allocation()
+                                    .map(held -> held.cpuCount() + (long) held.deviceCount() * weights.gpuCost())
+                                    .orElse(0L)
+                            * job.elapsed(now).toMillis(),
+                    Long::sum);
         }
         var after = new ArrayList<Entry>();
         totals.forEach((payer, used) -> after.add(new Entry(payer.account, payer.user, used)));

@@ -131,6 +131,10 @@ public record Admission(List<Demand> demands, List<String> notes) {
             throw new Refusal(
                     Refusal.Kind.GRES, "no GPU here is divided into shards; ask for whole ones with --gres=gpu:N");
         }
+        if (request.resources().shards() != null
+                && request.resources().resolved().gpusOn(1) > 0) {
+            throw new Refusal(Refusal.Kind.GRES, "a job has whole GPUs or shards of one, not both");
+        }
         int size = site.policy().maxArraySize();
         if (request.array() != null && request.array().indices().last() >= size) {
             throw new Refusal(Refusal.Kind.ARRAY, "an array's indices go up to " + (size - 1) + " here");

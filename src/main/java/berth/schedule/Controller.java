@@ -143,6 +143,9 @@ public final class Controller {
 
     /** Takes a job that has passed {@link #check}. */
     public void submit(Job job, Instant now) {
+        if (!ledger.knows(job)) {
+            ledger = ledger.charged(List.of(job), weights(), now);
+        }
         putAndSettle(job, now);
     }
 

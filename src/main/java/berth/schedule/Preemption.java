@@ -1,5 +1,6 @@
 package berth.schedule;
 
+import berth.model.Allocation;
 import berth.model.Demand;
 import berth.model.JobId;
 import berth.model.Node;
@@ -31,8 +32,8 @@ final class Preemption {
         return List.copyOf(victims);
     }
 
-    /** Returns whether the job has room once the victims, old and new, have gone. That room is then kept for it. */
-    boolean makeRoom(JobId job, Demand demand, Partition partition, List<Node> nodes) {
+    /** The room that the job will have once the victims, old and new, have gone. It is then kept for the job. */
+    Optional<Allocation> makeRoom(JobId job, Demand demand, Partition partition, List<Node> nodes) {
         Set<String> weaker = site.partitions().stream()
                 .filter(other -> other.tier() < partition.tier() && other.preemption() != Partition.Preemption.OFF)
                 .map(Partition::name)
@@ -46,7 +47,7 @@ final class Preemption {
                                 .reversed())
                         .toList();
         if (candidates.isEmpty()) {
-            return false;
+            return Optional.empty();
         }
         Optional<Opening> opening = Opening.first(demand, nodes, candidates, this::free)
                 .map(first -> spareTheNeedless(first, demand, nodes));
@@ -54,7 +55,7 @@ final class Preemption {
             room.gone().stream().filter(tenant -> !tenant.leaving()).forEach(tenant -> victims.add(tenant.job()));
             floor.claim(job, now, room.allocation(), room.vacancies());
         });
-        return opening.isPresent();
+        return opening.map(Opening::allocation);
     }
 
     private Opening spareTheNeedless(Opening opening, Demand demand, List<Node> all) {

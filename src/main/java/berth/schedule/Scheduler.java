@@ -198,31 +198,30 @@ final class Scheduler {
             return waits(turn, tooFew.get());
         }
         List<Vacancy> free = nodes.stream().map(floor::free).toList();
-        String line = demand.partition() + " " + demand.placement().reservation();
-        if (!fitsALaterPartition(turn)
-                && preemption.makeRoom(
-                        job.id(), demand, site.partition(demand.partition()).orElseThrow(), nodes)) {
-            jobReasons.putIfAbsent(job.id(), Shortages.of(demand, free));
-            caps.add(
-                    job.origin().user(),
-                    demand,
-                    Placer.placeWhenIdle(Placer.onFewestNodes(demand), nodes)
-                            .or(() -> Placer.placeWhenIdle(demand, nodes))
-                            .orElseThrow());
-            runningTasks.merge(job.family(), 1, Integer::sum);
+        Reason reason = floor.claimant(nodes)
+                .filter(other ->
+                        !other.equals(job.id()) && Placer.place(demand, free).isPresent())
+                .<Reason>map(Reason.Behind::new)
+                .orElseGet(() -> Shortages.of(demand, free));
+        if (fitsALaterPartition(turn)) {
+            return waits(turn, reason);
+        }
+        Optional<Allocation> promised = preemption.makeRoom(
+                job.id(), demand, site.partition(demand.partition()).orElseThrow(), nodes);
+        if (promised.isPresent()) {
+            jobReasons.putIfAbsent(job.id(), reason);
+            count(job, demand, promised.get());
             turn.cursor.advance();
             depth++;
             return true;
         }
-        JobId first = firstInLine.putIfAbsent(line, job.id());
+        JobId first = firstInLine.putIfAbsent(
+                demand.partition() + " " + demand.placement().reservation(), job.id());
         if (first != null) {
             return waits(turn, new Reason.Behind(first));
         }
-        Optional<JobId> claimant = floor.claimant(nodes)
-                .filter(other ->
-                        !other.equals(job.id()) && Placer.place(demand, free).isPresent());
         claim(job.id(), Placer.onFewestNodes(demand), nodes);
-        return waits(turn, claimant.<Reason>map(Reason.Behind::new).orElseGet(() -> Shortages.of(demand, free)));
+        return waits(turn, reason);
     }
 
     private Optional<Reason> barred(Job job, Demand demand) {
@@ -265,7 +264,7 @@ final class Scheduler {
                         .toList());
     }
 
-    /** Nobody is preempted for a job that can start elsewhere. */
+    /** Nothing is claimed, and nobody preempted, for a job that can start elsewhere. */
     private boolean fitsALaterPartition(Turn turn) {
         return turn.job.demands().stream()
                 .skip(turn.choice + 1L)
@@ -313,7 +312,11 @@ final class Scheduler {
 
     private void seat(Job job, Demand demand, Tenant tenant) {
         floor.add(tenant);
-        caps.add(job.origin().user(), demand, tenant.allocation());
+        count(job, demand, tenant.allocation());
+    }
+
+    private void count(Job job, Demand demand, Allocation allocation) {
+        caps.add(job.origin().user(), demand, allocation);
         if (job.array() != null) {
             runningTasks.merge(job.family(), 1, Integer::sum);
         }
