@@ -2,40 +2,51 @@ package berth.dialect;
 
 import static berth.slurm.Option.honoured;
 
-import berth.engine.JobFilter;
-import berth.model.Control;
-import berth.model.JobId;
-import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.Arguments;
+import berth.slurm.JobRefs;
 import berth.slurm.Option;
 import berth.slurm.OptionTable;
+import berth.slurm.Signals;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 final class Scancel implements SlurmCommand {
-    private static final OptionTable OPTIONS = OptionTable.of(
-            List.of(
-                    honoured("-n, --name=NAME", "Only jobs with this name."),
-                    honoured("--jobname=NAME", "The same."),
-                    honoured("-p, --partition=NAME", "Only jobs in this partition."),
-                    honoured("-t, --state=STATE", "Only PENDING, or only RUNNING, jobs."),
-                    honoured("-u, --user=USER", "Only this user's jobs."),
-                    honoured("--me", "Only your jobs."),
-                    honoured("-Q, --quiet", "Say nothing of jobs that have ended, as berth never does."),
-                    honoured("--help", "Show this help."),
-                    honoured("--usage", "Show this help."),
-                    honoured("-V, --version", "Show the version.")),
-            Option.refused("""
-                    -A,--account= -b,--batch -M,--clusters= --ctld -f,--full -H,--hurry -i,--interactive -w,--nodelist=
-                    -q,--qos= -R,--reservation= --sibling= -s,--signal= -v,--verbose --wckey=
-                    """));
+    private static final OptionTable OPTIONS = new OptionTable(List.of(
+            honoured("-A, --account=NAME", "Only jobs of this account.").setBy("SCANCEL_ACCOUNT"),
+            honoured("-n, --name=NAME", "Only jobs with this name.")
+                    .alias("jobname")
+                    .setBy("SCANCEL_NAME"),
+            honoured("-w, --nodelist=LIST", "Only jobs that run on any of these nodes."),
+            honoured("-p, --partition=NAME", "Only jobs in this partition.").setBy("SCANCEL_PARTITION"),
+            honoured("-q, --qos=NAME", "Only jobs with this QOS.").setBy("SCANCEL_QOS"),
+            honoured("-R, --reservation=NAME", "Only jobs in this reservation."),
+            honoured("-t, --state=STATE", "Only PENDING, or only RUNNING, jobs.")
+                    .setBy("SCANCEL_STATE"),
+            honoured("-u, --user=USER", "Only this user's jobs.").setBy("SCANCEL_USER"),
+            honoured("--me", "Only your jobs."),
+            honoured("--wckey=KEY", "Only jobs with this key.").setBy("SCANCEL_WCKEY"),
+            honoured("-s, --signal=SIGNAL", "Send this signal to the jobs' steps, and cancel nothing."),
+            honoured("-b, --batch", "Send it to the batch shell alone.").setBy("SCANCEL_BATCH"),
+            honoured("-f, --full", "Send it to the batch shell, its children and the steps.")
+                    .setBy("SCANCEL_FULL"),
+            honoured("-i, --interactive", "Ask about each job first.").setBy("SCANCEL_INTERACTIVE"),
+            honoured("-v, --verbose", "Name each job, and those that were not found.")
+                    .setBy("SCANCEL_VERBOSE"),
+            honoured("-Q, --quiet", "Say nothing of jobs that were not found."),
+            honoured("--ctld", "Go through the controller, as berth always does."),
+            honoured("-H, --hurry", "Skip the burst buffers, of which berth has none."),
+            Listing.CLUSTERS,
+            Option.refused("--sibling=CLUSTER", "berth has no federations"),
+            Option.refused("--cron", "berth has no scrontab").fromLaterRelease(),
+            Listing.HELP,
+            honoured("--usage", "Show this help."),
+            honoured("-V, --version", "Show the version.")));
 
     @Override
     public String usage() {
-        return "[OPTION...] [JOB...]\nCancels the jobs that pass every filter: TERM first, and later KILL.";
+        return "[OPTION...] [JOB[_TASKS][.STEP]...]\nCancels the jobs that pass every filter: TERM first, and later KILL. A step is killed at once.";
     }
 
     @Override
@@ -44,32 +55,37 @@ final class Scancel implements SlurmCommand {
     }
 
     @Override
-    public int run(Call call, Arguments arguments) {
-        List<String> operands = arguments.operands().stream()
-                .flatMap(operand -> Text.split(operand, ',').stream())
-                .toList();
-        Set<JobId> ids = Selection.ids(operands, "Invalid job id ");
-        String nameOption = arguments.lastOf("name", "jobname").orElse("name");
-        Selection selection = Selection.of(call, arguments, nameOption, Selection.states(arguments.list("state")));
-        // An unset shell variable must not widen the selection to every job.
-        for (String filter : List.of("partition", "state", "user")) {
-            if (arguments.has(filter) && arguments.list(filter).isEmpty()) {
-                throw new Problem("--" + filter + " is empty, so nothing was cancelled");
-            }
+    public int run(Call call, Arguments commandLine) {
+        try {
+            return cancel(call, Listing.withVariables(call, commandLine, OPTIONS));
+        } catch (Verbatim verbatim) {
+            verbatim.report(call);
+            return 1;
         }
-        if (ids.isEmpty() && selection.isEmpty()) {
+    }
+
+    private static int cancel(Call call, Arguments arguments) {
+        Listing.checkClusters(arguments, call.engine().site());
+        Optional<Integer> signal = arguments
+                .value("signal")
+                .map(text -> Signals.parse(text)
+                        .orElseThrow(() -> new Verbatim("Unknown job signal: " + Text.printable(text))));
+        var filter = new CancelFilter(call, arguments);
+        List<Cancellation.Named> named = arguments.operands().stream()
+                .flatMap(list -> JobRefs.split(list).stream())
+                .map(Scancel::named)
+                .toList();
+        if (named.isEmpty() && filter.isEmpty()) {
             throw new Problem("No job identification provided");
         }
-        Optional<String> name = arguments.value(nameOption);
-        call.engine()
-                .control(
-                        call.engine().snapshot(new JobFilter(ids, null)).jobs().stream()
-                                .filter(job -> selection.matches(job)
-                                        && name.map(job.request().name()::equals)
-                                                .orElse(true))
-                                .map(JobRef::exactly)
-                                .toList(),
-                        new Control.Cancel());
-        return 0;
+        return new Cancellation(call, arguments, filter, signal).of(named);
+    }
+
+    private static Cancellation.Named named(String text) {
+        JobRefs.WithStep ref = JobRefs.parseWithStep(text)
+                .filter(found -> found.job().id().number() > 0
+                        && (found.step() == null || found.step().matches("\\d+")))
+                .orElseThrow(() -> new Problem("Invalid job id " + Text.printable(text)));
+        return new Cancellation.Named(text, ref.job(), ref.step() == null ? null : Integer.valueOf(ref.step()));
     }
 }

@@ -12,7 +12,7 @@ import java.util.TreeMap;
 /** Finds a command, and does what all of them do alike: options, help and errors. */
 public final class SlurmCommands {
     /** The release of Slurm whose output berth matches. Tools read it from --version. */
-    private static final String SLURM_RELEASE = "22.05.8";
+    static final String SLURM_RELEASE = "22.05.8";
 
     private static final Map<String, SlurmCommand> COMMANDS = Map.ofEntries(
             Map.entry("sacct", new Sacct()),
