@@ -1,8 +1,13 @@
 package berth.cli;
 
+import berth.cluster.SlurmEngine;
+import berth.cluster.ThisLoginNode;
+import berth.engine.Engine;
+import berth.engine.LocalHost;
 import berth.model.Caller;
 import berth.os.Release;
 import berth.service.ServiceClient;
+import berth.service.ServiceEngine;
 import berth.service.Target;
 import java.util.Optional;
 
@@ -14,5 +19,12 @@ record Context(Caller caller, Console console, Release release) {
 
     ServiceClient service(Target target) {
         return new ServiceClient(target, caller, release);
+    }
+
+    /** The one place where the kind of target matters. */
+    Engine engine(Optional<String> option, LocalHost host) {
+        return Target.named(option, caller).equals(SlurmEngine.TARGET)
+                ? new SlurmEngine(new ThisLoginNode(host, release, caller), caller, console::warn)
+                : new ServiceEngine(service(target(option)), host, console::warn);
     }
 }

@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.cluster.SlurmEngine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParentCommand;
 
@@ -22,7 +23,11 @@ final class EnvCommand implements Runnable {
         String own = context.release().commands() + ":" + context.release().bin() + ":";
         String lines = "export PATH=" + quoted(own) + "\"$PATH\";\n";
         if (berth.on != null) {
-            lines += "export BERTH_ON=" + quoted(berth.target().name()) + ";\n";
+            lines += "export BERTH_ON="
+                    + quoted(
+                            berth.on.equals(SlurmEngine.TARGET)
+                                    ? berth.on
+                                    : berth.target().name()) + ";\n";
         }
         context.console().print(lines);
     }

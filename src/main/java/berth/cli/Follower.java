@@ -3,32 +3,22 @@ package berth.cli;
 import static berth.cli.Interruptions.SIGHUP;
 import static berth.cli.Interruptions.SIGINT;
 import static berth.cli.Interruptions.SIGPIPE;
-import static berth.cli.Interruptions.SIGTERM;
 
 import berth.engine.Engine;
 import berth.engine.Futures;
-import berth.engine.Progress;
-import berth.model.Control;
-import berth.model.Job;
-import berth.model.JobId;
+import berth.engine.Standing;
 import berth.model.JobRef;
 import berth.model.JobState;
-import berth.model.Outcome;
-import berth.model.Problem;
-import berth.model.Request;
-import berth.model.Step;
-import berth.slurm.FilePattern;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Follows one job to its end, or until the user leaves. */
+/** Follows a job or an array to its end, or until the user leaves. */
 final class Follower {
     private static final Duration BRISK = Duration.ofMillis(20);
     private static final Duration LEISURELY = Duration.ofMillis(200);
@@ -36,52 +26,62 @@ final class Follower {
     private final Context context;
     private final Console console;
     private final Engine engine;
-    private final JobId id;
+    private final JobRef job;
     private final String targetOption;
     private final Interruptions interruptions;
     private final boolean quiet;
 
-    private List<OutputTail> tails = List.of();
-    private int tailedRun = -1;
-    private String lastNews = "";
+    private @Nullable Display display;
     private boolean asking;
     private int cancelledBySignal;
 
     /** {@code targetOption} is what a later command must repeat to reach the same queue. */
     Follower(
-            Context context, Engine engine, JobId id, String targetOption, Interruptions interruptions, boolean quiet) {
+            Context context,
+            Engine engine,
+            JobRef job,
+            String targetOption,
+            Interruptions interruptions,
+            boolean quiet) {
         this.context = context;
         this.console = context.console();
         this.engine = engine;
-        this.id = id;
+        this.job = job;
         this.targetOption = targetOption;
         this.interruptions = interruptions;
         this.quiet = quiet;
     }
 
     /** Returns the exit status. */
-    int follow() {
+    int follow(OutputTails tails) {
         try {
-            return followUntilDone();
+            return followUntilDone(tails);
         } catch (IOException nobodyReads) {
-            return cancelledBySignal != 0 ? 128 + cancelledBySignal : detach(SIGPIPE);
+            return cancelledBySignal != 0 ? ExitStatus.afterSignal(cancelledBySignal) : detach(SIGPIPE);
         }
     }
 
-    private int followUntilDone() throws IOException {
-        CompletableFuture<Progress> next = watch(null);
+    String wayBack() {
+        return "to follow it again: berth " + targetOption + "run --attach " + job;
+    }
+
+    private int followUntilDone(OutputTails tails) throws IOException {
+        CompletableFuture<Standing> next = watch(null);
         Duration pause = BRISK;
         while (true) {
-            if (next.isDone()) {
-                Progress progress = Futures.join(next);
-                show(progress);
-                if (progress.job().state().isFinal()) {
-                    return finish(progress);
+            if (next.isDone() && !asking) {
+                Standing standing = Futures.join(next);
+                Display shown = displayFor(standing, tails);
+                shown.show(standing);
+                if (standing.isOver()) {
+                    return finish(shown, standing);
                 }
-                next = watch(progress);
+                next = watch(standing);
                 pause = BRISK;
+            } else if (asking && next.isDone() && Futures.join(next).isOver()) {
+                endPrompt();
             }
-            boolean copied = !asking && copyOutput();
+            boolean copied = !asking && display != null && display.copyOutput();
             pause = copied ? Duration.ZERO : Collections.min(List.of(pause.plus(BRISK), LEISURELY));
             OptionalInt leaving = react(interruptions.next(pause));
             if (leaving.isPresent()) {
@@ -90,41 +90,18 @@ final class Follower {
         }
     }
 
-    private CompletableFuture<Progress> watch(@Nullable Progress seen) {
-        CompletableFuture<Progress> next = engine.progress(id, seen);
-        var _ = next.whenComplete((_, _) -> interruptions.nudge());
-        return next;
+    private CompletableFuture<Standing> watch(@Nullable Standing seen) {
+        return interruptions.inBackground(() -> engine.watch(job, seen));
     }
 
-    private void show(Progress progress) {
-        Job job = progress.job();
-        Request.Streams streams = job.request().streams();
-        if (streams == null) {
-            throw new Problem("job " + id + " belongs to an srun, which has its output");
+    private Display displayFor(Standing standing, OutputTails tails) {
+        if (display == null) {
+            var narration = new Narration(context.caller());
+            display = standing.array()
+                    ? new ArrayDisplay(console, narration, tails, quiet, job)
+                    : new JobDisplay(console, narration, tails, quiet);
         }
-        Optional<String> news = Narration.news(progress).filter(text -> !text.equals(lastNews));
-        if (news.isPresent() && !quiet && !asking) {
-            console.say(news.get());
-            lastNews = news.get();
-        }
-        // Until the job has emptied them, its files may hold an earlier job's output.
-        boolean filesAreItsOwn = progress.readySteps().contains(Step.BATCH)
-                || job.outcome().filter(Outcome::ran).isPresent();
-        if (filesAreItsOwn && tailedRun != job.restarts()) {
-            tailedRun = job.restarts();
-            String output = FilePattern.expand(streams.output(), job);
-            String error = FilePattern.expand(streams.error(), job);
-            var first = new OutputTail(output, console.output());
-            tails = error.equals(output) ? List.of(first) : List.of(first, new OutputTail(error, console.errors()));
-        }
-    }
-
-    private boolean copyOutput() throws IOException {
-        boolean copied = false;
-        for (OutputTail tail : tails) {
-            copied |= tail.copyPiece();
-        }
-        return copied;
+        return display;
     }
 
     /** Gives an exit status if it is time to leave. */
@@ -138,7 +115,7 @@ final class Follower {
 
     private OptionalInt onSignal(int number) {
         if (cancelledBySignal != 0) {
-            return OptionalInt.of(128 + cancelledBySignal);
+            return OptionalInt.of(ExitStatus.afterSignal(cancelledBySignal));
         }
         if (number == SIGHUP) {
             return OptionalInt.of(detach(number));
@@ -160,7 +137,7 @@ final class Follower {
             case "d", "detach" -> {
                 return OptionalInt.of(detach(SIGINT));
             }
-            case "" -> Terminal.print("berth: following job " + id + "\n");
+            case "" -> Terminal.print("berth: following job " + job + "\n");
             default -> ask();
         }
         return OptionalInt.empty();
@@ -168,7 +145,7 @@ final class Follower {
 
     private void ask() {
         asking = true;
-        Terminal.print("berth: job " + id + ": c to cancel, d to detach, or nothing to keep following; then Enter: ");
+        Terminal.print("berth: job " + job + ": c to cancel, d to detach, or nothing to keep following; then Enter: ");
         interruptions.readAnswer();
     }
 
@@ -181,45 +158,24 @@ final class Follower {
 
     private void cancel(int signal) {
         cancelledBySignal = signal;
-        engine.control(List.of(JobRef.of(id)), new Control.Cancel());
-        console.say("cancelling job " + id);
+        engine.cancel(job);
+        console.say("cancelling job " + job);
     }
 
     private int detach(int signal) {
-        console.say("detached from job " + id + "; to follow it again: berth " + targetOption + "run --attach " + id);
-        return 128 + signal;
+        console.say("detached from job " + job + "; " + wayBack());
+        return ExitStatus.afterSignal(signal);
     }
 
-    private int finish(Progress last) throws IOException {
-        endPrompt();
-        while (copyOutput()) {
+    private int finish(Display shown, Standing last) throws IOException {
+        while (shown.copyOutput()) {
             if (interruptions.next(Duration.ZERO) instanceof Interruptions.Signalled signal) {
-                return 128 + signal.number();
+                return ExitStatus.afterSignal(signal.number());
             }
         }
-        if (Terminal.outputAndErrorsMix() && tails.stream().anyMatch(OutputTail::endedMidLine)) {
-            console.prompt("\n");
-        }
-        Job job = last.job();
-        if (!quiet || job.state() != JobState.COMPLETED) {
-            console.say(Narration.summary(last, context.caller().folder()));
-        }
-        return cancelledBySignal != 0 && job.state() == JobState.CANCELLED ? 128 + cancelledBySignal : exitStatus(job);
-    }
-
-    private static int exitStatus(Job job) {
-        Optional<Outcome> outcome = job.outcome();
-        return switch (job.state()) {
-            case COMPLETED, FAILED ->
-                outcome.filter(end -> end.failure() == null)
-                        .map(Outcome::shellStatus)
-                        .orElse(125);
-            case TIMEOUT -> 124;
-            case CANCELLED ->
-                128 + outcome.map(Outcome::signal).filter(signal -> signal != 0).orElse(SIGTERM);
-            case NODE_FAIL, PREEMPTED, DEADLINE, OUT_OF_MEMORY, REQUEUED -> 125;
-            case PENDING, RUNNING, COMPLETING ->
-                throw new IllegalArgumentException("job " + job.id() + " has not ended");
-        };
+        int status = shown.conclude();
+        boolean byUs =
+                cancelledBySignal != 0 && last.jobs().stream().anyMatch(each -> each.state() == JobState.CANCELLED);
+        return byUs ? ExitStatus.afterSignal(cancelledBySignal) : status;
     }
 }

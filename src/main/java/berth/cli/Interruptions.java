@@ -2,13 +2,17 @@ package berth.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import berth.engine.Futures;
 import berth.os.Libc;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jline.utils.Signals;
 import org.jspecify.annotations.Nullable;
 
@@ -59,8 +63,29 @@ final class Interruptions {
         suspensions.decrementAndGet();
     }
 
-    void nudge() {
-        events.add(new Nudged());
+    /** Starts the work, whose end wakes the reader. */
+    <T> CompletableFuture<T> inBackground(Supplier<T> work) {
+        CompletableFuture<T> result = CompletableFuture.supplyAsync(
+                work, task -> Thread.ofPlatform().name("engine").daemon().start(task));
+        var _ = result.whenComplete((_, _) -> events.add(new Nudged()));
+        return result;
+    }
+
+    /** Keeps one signal until the work is done, so that it can be acted on then. A second gives up on the work. */
+    <T> Optional<T> holdingOneSignal(Supplier<T> work, Runnable onSignal) {
+        CompletableFuture<T> result = inBackground(work);
+        Signalled held = null;
+        while (!result.isDone()) {
+            if (next(Duration.ofMinutes(1)) instanceof Signalled signal) {
+                if (held != null) {
+                    return Optional.empty();
+                }
+                held = signal;
+                onSignal.run();
+            }
+        }
+        Optional.ofNullable(held).ifPresent(events::add);
+        return Optional.of(Futures.join(result));
     }
 
     void readAnswer() {

@@ -3,126 +3,154 @@ package berth.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import berth.engine.Progress;
-import berth.model.Allocation;
-import berth.model.Job;
-import berth.model.JobId;
+import berth.engine.JobStatus;
+import berth.model.Caller;
+import berth.model.JobRef;
 import berth.model.JobState;
-import berth.model.Outcome;
-import berth.model.Reason;
 import berth.model.Text;
-import berth.slurm.FilePattern;
-import berth.slurm.HostList;
-import berth.slurm.JobText;
-import berth.slurm.JobVariables;
 import berth.slurm.Times;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
-/** A job's progress in plain words. */
-final class Narration {
-    private static final int MOST_FAILED_STEPS_SHOWN = 5;
-
-    private Narration() {}
+/** A job's progress in plain words, with times and paths as the caller would write them. */
+record Narration(Caller caller) {
+    private static final int MOST_NAMED = 5;
 
     /** Why it waits, or what it got. */
-    static Optional<String> news(Progress progress) {
-        Job job = progress.job();
-        String subject = "job " + job.id() + (job.restarts() > 0 ? " (requeued after its machine went down)" : "");
-        if (progress.reason() != null) {
-            return Optional.of(subject + " is waiting: " + explain(progress.reason()));
+    Optional<String> news(JobStatus job) {
+        String subject = "job " + Text.printable(job.name()) + (job.restarts() > 0 ? " (" + requeued(job) + ")" : "");
+        if (job.reason() != null) {
+            return Optional.of(
+                    subject + " is waiting: " + Reasons.explain(job.reason(), job.name(), caller.timeZone()));
         }
-        return job.allocation().map(held -> subject + " started on " + describe(held, progress.simulated()));
+        return Optional.ofNullable(job.grant()).map(grant -> subject + " started on " + describe(grant));
     }
 
-    /** {@code here} is the folder that paths are shown from. */
-    static String summary(Progress last, String here) {
-        Job job = last.job();
+    /** How it ended, in one line. */
+    String ending(JobStatus job) {
+        JobStatus.End end = requireNonNull(job.end());
+        String subject = "job " + Text.printable(job.name()) + " " + job.state();
+        if (job.grant() == null) {
+            return subject + " before it started";
+        }
+        return "%s%s after %s; %s".formatted(subject, how(end.exit()), time(end.elapsed()), usage(end.usage()));
+    }
+
+    /** Its ending, with whatever went wrong and where its output is. */
+    String summary(JobStatus job) {
+        JobStatus.End end = requireNonNull(job.end());
         var lines = new ArrayList<String>();
-        job.steps().stream()
-                .skip(1)
-                .filter(step -> requireNonNull(step.outcome()).jobState() == JobState.FAILED)
-                .limit(MOST_FAILED_STEPS_SHOWN)
-                .forEach(step -> lines.add("step %s.%s (%s) failed%s"
-                        .formatted(
-                                job.id(),
-                                step.label(),
-                                Text.printable(step.name()),
-                                how(requireNonNull(step.outcome())))));
-        Optional<Outcome> outcome = job.outcome();
-        outcome.map(Outcome::failure).ifPresent(failure -> lines.add(Text.printable(failure)));
-        if (job.run() == null) {
-            lines.add("job " + job.id() + " " + job.state() + " before it started");
-        } else {
-            lines.add("job %s %s%s after %s; %s"
-                    .formatted(
-                            job.id(),
-                            job.state(),
-                            outcome.map(Narration::how).orElse(""),
-                            time(job.elapsed(requireNonNull(job.ended()))),
-                            job.usage().map(Narration::usage).orElse("CPU and memory not measured")));
+        end.failedSteps().stream()
+                .limit(MOST_NAMED)
+                .forEach(step -> lines.add(
+                        "step %s.%s (%s) failed%s".formatted(job.name(), step.label(), step.name(), how(step.exit()))));
+        Optional.ofNullable(end.failure()).ifPresent(lines::add);
+        lines.add(ending(job));
+        advice(job.state(), end).ifPresent(lines::add);
+        if (job.output() != null) {
+            String here = caller.folder() + "/";
+            String output = job.output().out();
+            lines.add("output: " + (output.startsWith(here) ? output.substring(here.length()) : output));
+        } else if (job.grant() != null && end.failure() == null) {
+            lines.add("where its output went is not known");
         }
-        if (job.state() == JobState.TIMEOUT) {
-            lines.add("its time limit was " + Times.limit(job.demand().timeLimit(), Times::full)
-                    + "; ask for more with --time");
-        }
-        if (outcome.filter(Outcome::ran).isPresent()) {
-            String output =
-                    FilePattern.expand(requireNonNull(job.request().streams()).output(), job);
-            lines.add("output: "
-                    + Text.printable(output.startsWith(here + "/") ? output.substring(here.length() + 1) : output));
-        }
-        return String.join("\n", lines);
+        return lines.stream().map(Text::printable).collect(joining("\n"));
     }
 
-    private static String explain(Reason reason) {
-        return switch (reason) {
-            case Reason.Shortage(List<Reason.Lack> lacks)
-            when lacks.isEmpty() -> "running jobs leave too little free on the nodes that it could use";
-            case Reason.Shortage(List<Reason.Lack> lacks) ->
-                "it needs "
-                        + lacks.stream()
-                                .map(lack -> lack.wanted() + " (" + lack.free() + " free)")
-                                .collect(joining(" and "));
-            case Reason.Behind(JobId first) -> "job " + first + " is ahead of it in the queue";
-            case Reason.NoLongerFits _ -> "what it needs is no longer here; `berth doctor` shows what is";
-            default -> JobText.reason(reason);
-        };
+    /** "array 12: 7 COMPLETED, 2 FAILED (12_3, 12_8)". */
+    static String tally(JobRef array, Collection<JobStatus> tasks) {
+        var byState = new EnumMap<JobState, List<String>>(JobState.class);
+        tasks.forEach(task ->
+                byState.computeIfAbsent(task.state(), _ -> new ArrayList<>()).add(Text.printable(task.name())));
+        var parts = new StringJoiner(", ", "array " + array + ": ", "");
+        byState.forEach((state, names) -> {
+            String some = names.stream()
+                    .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
+                    .limit(MOST_NAMED)
+                    .collect(joining(", ", " (", names.size() > MOST_NAMED ? ", ...)" : ")"));
+            // Tasks that never started end together, and a real Slurm may cut their list short.
+            boolean countable = names.stream().noneMatch(name -> name.contains("["));
+            parts.add((countable ? names.size() + " " : "some ") + state + (state == JobState.COMPLETED ? "" : some));
+        });
+        return parts.toString();
     }
 
-    private static String describe(Allocation held, boolean simulated) {
-        String label = simulated ? "simulated " : "";
-        int count = held.deviceCount();
-        String gpus = count == 0 ? "no GPU" : Text.count(count, label + "GPU");
-        if (count > 0 && held.shares().size() == 1) {
-            gpus += " (" + (count == 1 ? "index " : "indices ")
-                    + JobVariables.indices(held.first().devices()) + ")";
+    private static Optional<String> advice(JobState state, JobStatus.End end) {
+        return Optional.ofNullable(
+                switch (state) {
+                    case TIMEOUT ->
+                        (end.limit() == null
+                                        ? "it reached its time limit"
+                                        : "its time limit was " + Times.limit(end.limit(), Times::full))
+                                + "; ask for more with --time";
+                    case DEADLINE -> "it could no longer end by its --deadline; give a later one, or a shorter --time";
+                    case OUT_OF_MEMORY -> "it used more memory than it had; ask for more with --mem";
+                    case PREEMPTED -> "a job with a higher priority took its nodes, and it was not requeued";
+                    default -> null;
+                });
+    }
+
+    private static String requeued(JobStatus job) {
+        return switch (job.requeuedAfter()) {
+                    case PREEMPTED -> "requeued after it was preempted";
+                    case NODE_FAIL -> "requeued after its machine went down";
+                    case null, default -> "requeued";
+                }
+                + (job.restarts() > 1 ? "; run " + (job.restarts() + 1) : "");
+    }
+
+    private static String describe(JobStatus.Grant grant) {
+        String label = grant.simulated() ? "simulated " : "";
+        String gpus = grant.shards() > 0
+                ? Text.count(grant.shards(), label + "GPU shard")
+                : grant.gpus() == 0 ? "no GPU" : Text.count(grant.gpus(), label + "GPU");
+        if (!grant.indices().isEmpty()) {
+            gpus += grant.indices().stream()
+                    .map(String::valueOf)
+                    .collect(joining(",", grant.indices().size() == 1 ? " (index " : " (indices ", ")"));
         }
-        return "%s%s with %s, %s of memory and %s"
-                .formatted(label, HostList.fold(held.nodes()), Text.count(held.cpuCount(), "CPU"), held.memory(), gpus);
+        String memory = grant.memory() == null ? "" : ", " + grant.memory() + " of memory";
+        return "%s%s with %s%s and %s"
+                .formatted(label, Text.printable(grant.nodes()), Text.count(grant.cpus(), "CPU"), memory, gpus);
     }
 
-    private static String how(Outcome outcome) {
-        if (outcome.signal() != 0) {
-            return " (signal " + outcome.signal() + ")";
+    private static String how(JobStatus.Exit exit) {
+        if (exit.signal() != 0) {
+            return " (signal " + exit.signal() + ")";
         }
-        return outcome.exitCode() == 0 ? "" : " (exit code " + outcome.exitCode() + ")";
+        return exit.code() == 0 ? "" : " (exit code " + exit.code() + ")";
     }
 
-    private static String usage(Outcome.Usage used) {
+    private static String usage(JobStatus.@Nullable Usage used) {
+        if (used == null) {
+            return "CPU and memory not measured";
+        }
+        if (used.peakKibibytes() == null) {
+            return "CPU " + time(used.cpu()) + "; memory not measured";
+        }
         double mebibytes = used.peakKibibytes() / 1024.0;
         String peak = mebibytes < 1024
                 ? String.format(Locale.ROOT, "%.1f MB", mebibytes)
                 : String.format(Locale.ROOT, "%.1f GB", mebibytes / 1024);
-        return "CPU " + time(used.cpu()) + "; peak memory " + peak + " (largest process)";
+        return "CPU " + time(used.cpu()) + "; peak memory " + peak
+                + (used.sampled() ? " (largest task, sampled)" : " (largest process)");
     }
 
     private static String time(Duration time) {
-        return time.toMinutes() == 0
-                ? String.format(Locale.ROOT, "%.2f s", time.toMillis() / 1000.0)
-                : Times.full(time);
+        if (time.toMinutes() > 0) {
+            return Times.full(time);
+        }
+        // A real Slurm counts whole seconds.
+        return time.toMillisPart() == 0
+                ? time.toSeconds() + " s"
+                : String.format(Locale.ROOT, "%.2f s", time.toMillis() / 1000.0);
     }
 }

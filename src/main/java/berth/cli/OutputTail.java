@@ -1,57 +1,57 @@
 package berth.cli;
 
-import berth.os.Disk;
+import berth.engine.Engine;
+import berth.engine.Piece;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.function.Predicate;
 
 /** Copies what is added to one of a job's output files. */
 final class OutputTail {
     private static final int PIECE = 1 << 20;
 
-    private final Path file;
+    private final Engine engine;
+    private final String path;
     private final OutputStream destination;
+    private Predicate<Piece> isTheJobs;
     private long offset;
     private boolean midLine;
 
-    OutputTail(String path, OutputStream destination) {
-        this.file = Disk.path(path);
+    /** Nothing is copied until {@code isTheJobs} says that the file no longer holds another job's output. */
+    OutputTail(Engine engine, String path, OutputStream destination, long offset, Predicate<Piece> isTheJobs) {
+        this.engine = engine;
+        this.path = path;
         this.destination = destination;
+        this.offset = offset;
+        this.isTheJobs = isTheJobs;
+    }
+
+    /** The job is known to have opened the file, whatever a file server's clock says. */
+    void trust() {
+        isTheJobs = _ -> true;
     }
 
     /** Copies one piece, so that a job that floods its output cannot keep Ctrl-C waiting. Throws if nobody reads. */
     boolean copyPiece() throws IOException {
-        byte[] piece = read();
-        if (piece.length > 0) {
-            destination.write(piece);
-            offset += piece.length;
-            midLine = piece[piece.length - 1] != '\n';
+        Piece piece = engine.output(path, offset, PIECE);
+        if (piece.isOfSameVersionAs(Piece.NONE) || !isTheJobs.test(piece)) {
+            return false;
         }
-        return piece.length > 0;
+        trust();
+        if (piece.fileSize() < offset) {
+            offset = 0;
+            return true;
+        }
+        byte[] bytes = piece.bytes();
+        if (bytes.length > 0) {
+            destination.write(bytes);
+            offset += bytes.length;
+            midLine = bytes[bytes.length - 1] != '\n';
+        }
+        return bytes.length > 0;
     }
 
     boolean endedMidLine() {
         return midLine;
-    }
-
-    /** Reading a pipe or a device would take the output from its real reader. */
-    private byte[] read() {
-        if (!Files.isRegularFile(file)) {
-            return new byte[0];
-        }
-        try (FileChannel channel = FileChannel.open(file)) {
-            if (channel.size() < offset) {
-                offset = 0;
-            }
-            ByteBuffer piece = ByteBuffer.allocate(Math.clamp(channel.size() - offset, 0, PIECE));
-            channel.read(piece, offset);
-            return Arrays.copyOf(piece.array(), piece.position());
-        } catch (IOException removed) {
-            return new byte[0];
-        }
     }
 }

@@ -1,34 +1,39 @@
 package berth.cli;
 
-import berth.dialect.BatchJobs;
 import berth.engine.Engine;
 import berth.engine.Host;
+import berth.engine.LocalHost;
+import berth.engine.Order;
 import berth.engine.Receipt;
-import berth.engine.Submission;
-import berth.model.Caller;
-import berth.model.JobId;
+import berth.model.JobRef;
 import berth.model.Problem;
-import berth.model.Program;
+import berth.model.Spelling;
 import berth.model.Text;
 import berth.os.Release;
-import berth.service.Target;
 import berth.slurm.Arguments;
+import berth.slurm.BatchScript;
 import berth.slurm.JobOptions;
+import berth.slurm.JobRefs;
+import berth.slurm.LenientOptions;
 import berth.slurm.Option;
 import berth.slurm.OptionTable;
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 
 /** The main job: queue a script, follow its output, report what it used, and exit with its code. */
 final class RunCommand {
-    private static final int REFUSED = 125;
+    private static final List<Option> OWN = List.of(
+            Option.own("--on=TARGET", "\"local\" (the default), \"slurm\", or a site file to rehearse on."),
+            Option.own("--detach", "Print the job's id and return."),
+            Option.own("--attach=JOB", "Follow a job, an array or a task that is already queued."));
 
-    private static final OptionTable OPTIONS = new OptionTable(List.of(
-                    Option.own("--on=TARGET", "\"local\" (the default), or a site file to rehearse on."),
-                    Option.own("--detach", "Print the job's id and return."),
-                    Option.own("--attach=JOB", "Follow a job that is already queued.")))
-            .plus(JobOptions.SBATCH.options());
+    private static final OptionTable OPTIONS = new OptionTable(OWN).plus(JobOptions.SBATCH.options());
+
+    /** Python holds its output back when that is a file, and the user is watching. */
+    private static final Map<String, String> DEFAULT_VARIABLES = Map.of("PYTHONUNBUFFERED", "1");
 
     private static final String USAGE = """
             Usage: berth run [OPTION...] SCRIPT [ARGUMENT...]
@@ -42,6 +47,7 @@ final class RunCommand {
 
     private final Context context;
     private final Console console;
+    private final LocalHost host = new LocalHost();
 
     RunCommand(Context context) {
         this.context = context;
@@ -50,10 +56,10 @@ final class RunCommand {
 
     int run(List<String> words) {
         try {
-            return run(OPTIONS.parseUpToProgram(words));
+            return run(LenientOptions.ofCommandLine(OPTIONS, words));
         } catch (Problem problem) {
             console.error(problem.getMessage());
-            return REFUSED;
+            return ExitStatus.NOT_THE_JOBS;
         }
     }
 
@@ -66,72 +72,121 @@ final class RunCommand {
             console.print("berth " + Release.version() + "\n");
             return 0;
         }
-        Target target = context.target(arguments.value("on"));
-        Engine engine = context.service(target);
+        refuseMisspeltOwnOptions(arguments);
+        Engine engine = context.engine(arguments.value("on"), host);
         String on = arguments
                 .value("on")
                 .map(name -> "--on " + Text.shownWord(name) + " ")
                 .orElse("");
         if (arguments.has("attach")) {
             return new Follower(context, engine, attached(arguments), on, Interruptions.watch(), arguments.has("quiet"))
-                    .follow();
+                    .follow(OutputTails.fromTheStart(engine, console));
         }
-        BatchJobs.Prepared prepared = prepare(arguments);
-        Arguments options = prepared.options();
-        if (options.has("detach") && options.has("wait")) {
+        return queue(engine, order(arguments), arguments.has("detach"), on);
+    }
+
+    private int queue(Engine engine, Order order, boolean detach, String on) {
+        Arguments options = order.inForce();
+        if (options.has("verbose")) {
+            console.say(options.describe());
+        }
+        if (options.has("test-only")) {
+            console.say(engine.trial(order));
+            return 0;
+        }
+
+        if (detach && options.has("wait")) {
             throw new Problem("--detach and --wait contradict each other; keep one");
         }
+        OutputTails tails = OutputTails.forOrder(engine, console, order);
         // From before the submit, so that no signal can leave a job that the user does not know of.
         Interruptions interruptions = Interruptions.watch();
-        Receipt receipt = engine.submit(unbuffered(prepared.submission()));
+        Receipt receipt = interruptions
+                .holdingOneSignal(
+                        () -> engine.submit(order),
+                        () -> console.say("waiting to hear whether the job was queued; another signal leaves"))
+                .orElseThrow(() -> new Problem("the job may have been queued all the same; `squeue --me` shows"));
         receipt.warnings().forEach(console::warn);
         if (!options.has("quiet")) {
             receipt.notes().forEach(console::say);
         }
-        if (options.has("detach") || options.has("parsable")) {
+        if (detach || options.has("parsable")) {
             console.print(receipt.job() + "\n");
         }
-        return options.has("detach")
-                ? 0
-                : new Follower(context, engine, receipt.job(), on, interruptions, options.has("quiet")).follow();
+        var follower = new Follower(context, engine, JobRef.of(receipt.job()), on, interruptions, options.has("quiet"));
+        try {
+            return detach ? 0 : follower.follow(tails);
+        } catch (Problem problem) {
+            throw new Problem(problem.getMessage() + "\nthe job was queued; " + follower.wayBack());
+        }
     }
 
-    private static JobId attached(Arguments arguments) {
+    /** Any other option that berth does not know is the engine's to judge. */
+    private static void refuseMisspeltOwnOptions(Arguments arguments) {
+        for (String name : LenientOptions.unknown(OPTIONS, arguments)) {
+            Spelling.nearest(name, List.of("attach", "detach")).ifPresent(own -> {
+                throw new Problem("unrecognized option '--" + name + "'\ndid you mean --" + own + "?");
+            });
+        }
+    }
+
+    private static JobRef attached(Arguments arguments) {
         if (!arguments.operands().isEmpty() || !Set.of("attach", "on", "quiet").containsAll(arguments.names())) {
             throw new Problem(
                     "--attach follows a job as it was queued, so it takes no script and none of a job's options");
         }
         String id = arguments.value("attach").orElseThrow();
-        return JobId.parse(id)
-                .orElseThrow(() ->
-                        new Problem("\"" + Text.printable(id) + "\" is not a job's id; `berth squeue` lists them"));
+        return JobRefs.parse(id)
+                .filter(job -> job.tasks() == null || job.tasks().size() == 1)
+                .orElseThrow(() -> new Problem("\"" + Text.printable(id)
+                        + "\" is not the id of a job or of one task; `berth squeue` lists them"));
     }
 
-    private BatchJobs.Prepared prepare(Arguments arguments) {
-        Caller caller = context.caller();
-        Host host = new LocalHost();
-        var jobs = new BatchJobs(
-                caller, host, System.getProperty("user.name"), UUID.randomUUID().toString(), console::warn);
-        if (arguments.afterDashes()) {
-            return jobs.ofCommand(arguments);
+    private Order order(Arguments arguments) {
+        Arguments given = arguments.without(OWN.stream().map(Option::name).toArray(String[]::new));
+        Arguments inForce = LenientOptions.inForce(given, context.caller(), script(given));
+        return new Order(UUID.randomUUID().toString(), context.caller(), given, inForce, DEFAULT_VARIABLES);
+    }
+
+    /** Empty where there is none, or it cannot be read, which the engine will explain. */
+    private String script(Arguments given) {
+        List<String> operands = given.operands();
+        if (given.afterDashes() && (operands.isEmpty() || given.has("wrap"))) {
+            throw new Problem("give one command after --, and no --wrap");
         }
-        List<String> operands = arguments.operands();
-        if (operands.isEmpty() && !arguments.has("wrap") && (caller.terminals().input() || Terminal.inputIsNothing())) {
+        if (given.afterDashes() || given.has("wrap")) {
+            return "";
+        }
+        if (operands.isEmpty() && (context.caller().terminals().input() || Terminal.inputIsNothing())) {
             throw new Problem("name a script, or give a command after --; see: berth run --help");
         }
-        if (!operands.isEmpty()
-                && host.inspect(caller.absolute(operands.getFirst())).kind() == Host.Status.Kind.MISSING) {
-            String name = Text.shownWord(operands.getFirst());
+        try {
+            int limit = BatchScript.LARGEST_BYTES + 1;
+            return Text.decode(operands.isEmpty() ? host.readInput(limit) : host.read(existing(given), limit));
+        } catch (IOException unreadable) {
+            return "";
+        }
+    }
+
+    private String existing(Arguments given) {
+        String path = context.caller().absolute(given.operands().getFirst());
+        if (host.inspect(path).kind() != Host.Status.Kind.MISSING) {
+            return path;
+        }
+        String name = Text.shownWord(given.operands().getFirst());
+        List<String> unknown = LenientOptions.unknown(OPTIONS, given);
+        if (unknown.isEmpty()
+                || !unknown.getLast().equals(given.names().getLast())
+                || !given.value(unknown.getLast()).orElseThrow().isEmpty()) {
             throw new Problem("there is no script " + name + "; if it is a command, put -- before it: berth run -- "
                     + name + " ...");
         }
-        return jobs.ofScript(arguments);
-    }
-
-    /** Python holds its output back when that is a file, and the user is watching. */
-    private static Submission unbuffered(Submission submission) {
-        Program program = submission.program().withDefault("PYTHONUNBUFFERED", "1");
-        return new Submission(
-                submission.key(), submission.folder(), submission.session(), submission.request(), program);
+        String hint = Spelling.nearest(
+                        unknown.getLast(),
+                        OPTIONS.options().stream().map(Option::name).toList())
+                .map(nearest -> "\ndid you mean --" + nearest + "?")
+                .orElse("");
+        throw new Problem("unrecognized option '--%1$s'%2$s\nif it is a Slurm plug-in's, write --%1$s=%3$s"
+                .formatted(unknown.getLast(), hint, name));
     }
 }

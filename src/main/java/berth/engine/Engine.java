@@ -1,23 +1,28 @@
 package berth.engine;
 
-import berth.model.Control;
-import berth.model.JobId;
 import berth.model.JobRef;
-import berth.model.Rejection;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A queue of jobs. Methods throw a {@link berth.model.Problem} for whatever the user can put right. */
+/**
+ * A queue of jobs, as berth's own commands use it: berth's service, or a real Slurm. Methods throw a
+ * {@link berth.model.Problem} for whatever the user can put right.
+ */
 public interface Engine {
-    Snapshot snapshot(JobFilter filter);
+    /** Returns once the job is durable. If an answer is lost, the order's key keeps a retry from queueing it twice. */
+    Receipt submit(Order order);
 
-    /** Returns once the job is durable. Asking again with the same key gives the same job. */
-    Receipt submit(Submission submission);
+    /** Refuses what {@link #submit} would, queues nothing, and says in words when and where the job would start. */
+    String trial(Order order);
 
-    /** Returns the jobs that it had to leave as they were. */
-    List<Rejection> control(List<JobRef> jobs, Control control);
+    /** Ends the jobs, or takes them out of the queue. Those that are unknown or have ended are passed over. */
+    void cancel(JobRef jobs);
 
-    /** Completes as soon as the job's progress differs from {@code seen}. Cancel it to stop waiting. */
-    CompletableFuture<Progress> progress(JobId job, @Nullable Progress seen);
+    /**
+     * With nothing seen yet, answers at once. Otherwise it first waits until there may be news, so a caller can loop
+     * on it at no cost to the queue.
+     */
+    Standing watch(JobRef job, @Nullable Standing seen);
+
+    /** At most {@code limit} bytes of a file that a job writes. */
+    Piece output(String path, long offset, int limit);
 }

@@ -1,11 +1,8 @@
 package berth.service;
 
-import berth.engine.Progress;
-import berth.model.Control;
-import berth.model.JobId;
+import berth.engine.JobStatus;
 import berth.model.JobRef;
-import berth.model.Rejection;
-import java.util.List;
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** What berth's own commands can ask of the service. Each call is one connection, with JSON each way. */
@@ -13,17 +10,25 @@ final class Calls {
     enum Method {
         SNAPSHOT,
         SUBMIT,
-        CONTROL,
-        PROGRESS,
+        TRIAL,
+        CANCEL,
+        WATCH,
         STATUS,
         STOP
     }
 
-    record Order(List<JobRef> jobs, Control control) {}
+    /**
+     * @param lastLook null at the first
+     * @param seen the job then, unless it is an array
+     */
+    record Watch(
+            JobRef job,
+            @Nullable Instant lastLook,
+            @Nullable JobStatus seen) {}
 
-    record Rejections(List<Rejection> all) {}
+    record Trial(@Nullable Start start) {}
 
-    record Watch(JobId job, @Nullable Progress seen) {}
+    record Start(Instant at, String partition, JobStatus.Grant grant) {}
 
     private Calls() {}
 }

@@ -8,8 +8,11 @@ import berth.engine.JobFilter;
 import berth.engine.Json;
 import berth.engine.Submission;
 import berth.model.Caller;
+import berth.model.Control;
 import berth.model.Job;
+import berth.model.JobRef;
 import berth.model.Problem;
+import berth.model.Request;
 import berth.os.Frame;
 import berth.os.Link;
 import berth.os.Release;
@@ -77,14 +80,12 @@ final class Dispatcher {
         return switch (method) {
             case SNAPSHOT -> engine.snapshot(Json.read(argument, JobFilter.class));
             case SUBMIT -> engine.submit(Json.read(argument, Submission.class));
-            case CONTROL -> {
-                Calls.Order order = Json.read(argument, Calls.Order.class);
-                yield new Calls.Rejections(engine.control(order.jobs(), order.control()));
-            }
-            case PROGRESS -> {
-                Calls.Watch watch = Json.read(argument, Calls.Watch.class);
-                yield conversation.await(engine.progress(watch.job(), watch.seen()));
-            }
+            case TRIAL -> trial(Json.read(argument, Request.class));
+            case CANCEL ->
+                engine.control(List.of(Json.read(argument, JobRef.class)), new Control.Cancel())
+                        .isEmpty();
+            case WATCH ->
+                new Standings(engine, conversation, setting.clock()).watch(Json.read(argument, Calls.Watch.class));
             case STATUS -> status();
             case STOP -> {
                 ServiceStatus last = status();
@@ -92,6 +93,16 @@ final class Dispatcher {
                 yield last;
             }
         };
+    }
+
+    private Calls.Trial trial(Request request) {
+        return new Calls.Trial(engine.trial(request)
+                .estimate()
+                .map(start -> new Calls.Start(
+                        start.start(),
+                        start.partition(),
+                        Standings.grant(start.allocation(), engine.site().simulated())))
+                .orElse(null));
     }
 
     private ServiceStatus status() {
@@ -102,7 +113,7 @@ final class Dispatcher {
                 Release.version(),
                 started,
                 running,
-                jobs.size() - running,
+                jobs.stream().mapToLong(Job::count).sum() - running,
                 setting.warnings().get());
     }
 

@@ -1,18 +1,10 @@
 package berth.service;
 
-import berth.engine.Engine;
 import berth.engine.JobFilter;
 import berth.engine.Json;
-import berth.engine.Progress;
-import berth.engine.Receipt;
 import berth.engine.Snapshot;
-import berth.engine.Submission;
 import berth.model.Caller;
-import berth.model.Control;
-import berth.model.JobId;
-import berth.model.JobRef;
 import berth.model.Problem;
-import berth.model.Rejection;
 import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Frame;
@@ -29,11 +21,10 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The embedded engine, as berth's own commands reach it. Each call starts the service if it is not running. */
-public final class ServiceClient implements Engine {
+/** The service, as berth's own commands reach it. Each call starts it if it is not running. */
+public final class ServiceClient {
     private static final int MOST_TRIES = 5;
 
     /** A call that was held this long was not failing, but waiting. */
@@ -50,27 +41,8 @@ public final class ServiceClient implements Engine {
         this.release = release;
     }
 
-    @Override
     public Snapshot snapshot(JobFilter filter) {
         return call(Calls.Method.SNAPSHOT, filter, Snapshot.class);
-    }
-
-    @Override
-    public Receipt submit(Submission submission) {
-        return call(Calls.Method.SUBMIT, submission, Receipt.class);
-    }
-
-    @Override
-    public List<Rejection> control(List<JobRef> jobs, Control control) {
-        return call(Calls.Method.CONTROL, new Calls.Order(jobs, control), Calls.Rejections.class)
-                .all();
-    }
-
-    @Override
-    public CompletableFuture<Progress> progress(JobId job, @Nullable Progress seen) {
-        return CompletableFuture.supplyAsync(
-                () -> call(Calls.Method.PROGRESS, new Calls.Watch(job, seen), Progress.class),
-                task -> Thread.ofPlatform().name("progress").daemon().start(task));
     }
 
     public ServiceStatus start() {
@@ -90,7 +62,7 @@ public final class ServiceClient implements Engine {
     }
 
     /** Every call is safe to repeat. */
-    private <T> T call(Calls.Method method, Object argument, Class<T> resultType) {
+    <T> T call(Calls.Method method, Object argument, Class<T> resultType) {
         for (int tries = 1; tries <= MOST_TRIES; tries++) {
             long began = System.nanoTime();
             Optional<T> result = tryCall(method, argument, resultType);

@@ -1,5 +1,6 @@
 package berth.service;
 
+import berth.cluster.SlurmEngine;
 import berth.device.Inventory;
 import berth.device.Probe;
 import berth.model.Caller;
@@ -20,7 +21,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * What {@code --on} names, and where its state lives. The relay's locate.c follows the same rule: change both or
+ * A target that the service runs, and where its state lives. The relay's locate.c follows the same rule: change both or
  * neither.
  *
  * @param name "local", or a site file's real path
@@ -31,13 +32,22 @@ public record Target(String name, String folder, Path settingsFile) {
     private static final String LOCAL = "local";
     private static final int MACHINE_KEY_LENGTH = 12;
 
-    public static Target of(Optional<String> option, Caller caller) {
-        String named = option.filter(name -> !name.isEmpty())
+    /** What the option, or else the variable, says. */
+    public static String named(Optional<String> option, Caller caller) {
+        return option.filter(name -> !name.isEmpty())
                 .or(() -> caller.variable("BERTH_ON"))
                 .orElse(LOCAL);
-        if (named.equals("slurm") || named.startsWith("ssh://")) {
+    }
+
+    public static Target of(Optional<String> option, Caller caller) {
+        String named = named(option, caller);
+        if (named.equals(SlurmEngine.TARGET)) {
             throw new Problem(
-                    "this version of berth cannot drive a real Slurm; the targets are \"local\" and site files");
+                    "this is for berth's own queue, and the target is a real Slurm; give --on local or a site file");
+        }
+        if (named.startsWith("ssh://")) {
+            throw new Problem(
+                    "this version of berth cannot reach a cluster over ssh; log in to it, and use --on slurm there");
         }
         if (named.contains("/") || named.endsWith(".toml")) {
             Path file = realPath(named, caller);
@@ -46,7 +56,7 @@ public record Target(String name, String folder, Path settingsFile) {
         }
         if (!named.equals(LOCAL)) {
             throw new Problem("there is no target \"" + Text.printable(named)
-                    + "\"; use \"local\", or a site file's path," + " which has a / or ends in .toml");
+                    + "\"; use \"local\", \"slurm\", or a site file's path," + " which has a / or ends in .toml");
         }
         String config = ownFolder(caller, "XDG_CONFIG_HOME", ".config").orElse("/etc/berth");
         return new Target(LOCAL, folder(LOCAL, caller), Disk.path(config + "/local.toml"));
@@ -108,7 +118,7 @@ public record Target(String name, String folder, Path settingsFile) {
                 .orElseGet(() -> ownFolder(caller, "XDG_STATE_HOME", ".local/state")
                                 .orElseThrow(() -> new Problem(
                                         "set HOME or BERTH_HOME, so that berth knows where to keep its queue"))
-                        + "/" + machineKey() + "/" + key);
+                        + "/" + machineKey(caller) + "/" + key);
     }
 
     private static Optional<String> ownFolder(Caller caller, String xdgVariable, String inHome) {
@@ -121,10 +131,13 @@ public record Target(String name, String folder, Path settingsFile) {
                 .or(() -> caller.variable("HOME").filter(absolute).map(folder -> folder + "/" + inHome + "/berth"));
     }
 
-    private static String machineKey() {
+    /** In a simulated job the host name is the node's, so there the key comes from the job's socket. */
+    private static String machineKey(Caller caller) {
         return Disk.read(Path.of("/etc/machine-id"))
                 .filter(id -> id.length() >= MACHINE_KEY_LENGTH)
                 .map(id -> id.substring(0, MACHINE_KEY_LENGTH))
+                .or(() -> caller.variable("BERTH_SOCKET")
+                        .map(socket -> PathNames.nameOf(PathNames.folderOf(PathNames.folderOf(socket)))))
                 .or(() -> Disk.read(Path.of("/proc/sys/kernel/hostname")))
                 .orElse("localhost");
     }

@@ -112,6 +112,42 @@ class RunTest {
                 """)).isEqualTo("RUNNING\nCANCELLED\nRUNNING\nRUNNING\n");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --begin=2095-01-01           | it may not start before 2095-01-01T00:00:00
+            -d afterany:1,after:2        | first job 1 must end and job 2 must start
+            -d afternotok:1?afterok:2    | first job 1 must fail or job 2 must complete
+            -J twin -d singleton         | first your earlier jobs with its name must end
+            -a 1-2%1 --wrap 'sleep 600'  | its array may run only 1 task at a time
+            -d afterok:3                 | its dependency can no longer be met, so it will never start; `scancel 4` ends it
+            """)
+    void eachReasonToWaitHasItsWords(String options, String words) {
+        assertThat(lab.out("""
+                sbatch -Q -J twin --wrap "$hold"; sbatch -Q --hold --wrap true; sbatch -Q -W --wrap false || true
+                berth run --wrap true %s 2>said &
+                await 'grep waiting said'; cat said
+                """.formatted(options))).contains(" is waiting: " + words + "\n");
+    }
+
+    @Test
+    void aRequeuedJobIsFollowedThroughItsNextRun() {
+        Lab.Result result = lab.run("""
+                berth run --wrap "echo run \\${SLURM_RESTART_COUNT:-0}; $hold" >seen &
+                await 'grep run seen'; scontrol requeue 1; await 'grep "run 1" seen'; touch go; wait $!; grep ^run seen
+                """);
+        assertThat(result.out()).isEqualTo("run 0\nrun 1\n");
+        assertThat(result.err()).contains("job 1 (requeued) started on", "job 1 COMPLETED");
+    }
+
+    @Test
+    void anOptionThatBerthsOwnQueueCannotHonourIsRefused() {
+        assertThat(lab.run("berth run --detatch -- true").err()).contains("did you mean --detach?");
+        assertThat(lab.run("berth run --gpuz 2 -- true").err()).contains("did you mean --gpus?");
+        assertThat(lab.run("berth run --plug-in=1 -- true").err()).contains("unrecognized option '--plug-in=1'");
+        assertThat(lab.run("berth run --clusters=other -- true").err()).contains("this site is box");
+        assertThat(lab.out("squeue -h")).isEmpty();
+    }
+
     @Test
     void aFailedStepIsMentionedThoughTheJobCompletes() {
         Lab.Result result = lab.run("berth run --wrap 'srun false; echo done'");

@@ -1,0 +1,135 @@
+package berth.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import berth.model.Dependencies;
+import berth.model.JobId;
+import berth.model.Reason;
+import berth.model.Text;
+import berth.slurm.HostList;
+import berth.slurm.Times;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Why a job waits, in plain words, with what would change it. */
+final class Reasons {
+    private static final Pattern LIMIT = Pattern.compile("(QOS|Assoc|Max)\\w+");
+
+    private Reasons() {}
+
+    static String explain(Reason reason, String job, ZoneId zone) {
+        String id = job.replaceFirst("_\\[.*", "");
+        return Text.printable(
+                switch (reason) {
+                    case Reason.Shortage(List<Reason.Lack> lacks)
+                    when lacks.isEmpty() -> "running jobs leave too little free on the nodes that it could use";
+                    case Reason.Shortage(List<Reason.Lack> lacks) ->
+                        "it needs "
+                                + lacks.stream()
+                                        .map(lack -> lack.wanted() + " (" + lack.free() + " free)")
+                                        .collect(joining(" and "));
+                    case Reason.Behind(JobId first) -> "job " + first + " is ahead of it in the queue";
+                    case Reason.NoLongerFits _ -> "what it needs is no longer here; `berth doctor` shows what is";
+                    case Reason.Held _ -> held(id);
+                    case Reason.NotBefore(Instant begin) -> "it may not start before " + Times.date(begin, zone);
+                    case Reason.Dependent(Dependencies dependencies) -> dependent(dependencies, id, zone);
+                    case Reason.Throttled(int most) ->
+                        "its array may run only " + Text.count(most, "task") + " at a time";
+                    case Reason.Capped capped -> capped(capped);
+                    case Reason.PartitionDown(String partition) -> "the partition " + partition + " is down";
+                    case Reason.NodesDrained(List<String> nodes) ->
+                        "it needs nodes that are drained or down (" + HostList.fold(nodes) + "); `sinfo -R` says why";
+                    case Reason.NodesReserved(String reservation) ->
+                        "it would run into the reservation " + reservation + "; a shorter --time may fit before that";
+                    case Reason.AwaitsReservation(String reservation, Instant start) ->
+                        "its reservation " + reservation + " begins at " + Times.date(start, zone);
+                    case Reason.ReservationGone(String reservation) ->
+                        "its reservation " + reservation + " has ended, so it will never start; `scancel " + id
+                                + "` ends it";
+                    case Reason.Reported(String word) -> reported(word, id);
+                });
+    }
+
+    private static String held(String id) {
+        return "it is held; `scontrol release " + id + "` lets it start";
+    }
+
+    private static String doomed(String id) {
+        return "its dependency can no longer be met, so it will never start; `scancel " + id + "` ends it";
+    }
+
+    private static String dependent(Dependencies dependencies, String id, ZoneId zone) {
+        if (dependencies.canNeverBeMet()) {
+            return doomed(id);
+        }
+        return dependencies.conditions().stream()
+                .filter(condition -> !condition.failed())
+                .map(condition -> awaited(condition, zone))
+                .collect(joining(dependencies.any() ? " or " : " and ", "first ", ""));
+    }
+
+    private static String awaited(Dependencies.Condition condition, ZoneId zone) {
+        String other = "job " + condition.job();
+        return switch (condition.type()) {
+            case AFTER ->
+                condition.due() == null
+                        ? other + " must start"
+                        : "the delay after " + other + " must pass, at " + Times.date(condition.due(), zone);
+            case AFTERANY, AFTERBURSTBUFFER -> other + " must end";
+            case AFTERCORR -> "the same task of " + other + " must complete";
+            case AFTERNOTOK -> other + " must fail";
+            case AFTEROK -> other + " must complete";
+            case SINGLETON -> "your earlier jobs with its name must end";
+        };
+    }
+
+    private static String capped(Reason.Capped capped) {
+        String who = switch (capped.scope()) {
+            case JOB_IN_QOS -> "a job in the QOS ";
+            case USER_IN_QOS -> "each user of the QOS ";
+            case QOS -> "the QOS ";
+            case ACCOUNT -> "the account ";
+        };
+        return who + capped.name() + " may have at most " + capped.measure().describe(capped.most());
+    }
+
+    /** Slurm's own word follows, for looking up in a centre's guide. */
+    private static String reported(String said, String id) {
+        String word = Text.split(said, ',').getFirst();
+        String words = switch (word) {
+            case "PENDING" -> "the scheduler has yet to look at it";
+            case "Resources" -> "it is next, but what it needs is in use";
+            case "Priority" -> "jobs with a higher priority are ahead of it";
+            case "Dependency" -> "it depends on another job";
+            case "DependencyNeverSatisfied" -> doomed(id);
+            case "JobHeldUser", "job requeued in held state", "launch failed requeued held", "JobHoldMaxRequeue" ->
+                held(id);
+            case "JobHeldAdmin" -> "an administrator holds it";
+            case "BeginTime" -> "its begin time has not come";
+            case "JobArrayTaskLimit" -> "its array runs as many tasks as it may";
+            case "ReqNodeNotAvail", "NodeDown" ->
+                "nodes that it needs are down or reserved; before maintenance, a shorter --time may fit";
+            case "Reservation" -> "its reservation has not begun, or is full";
+            case "Licenses" -> "a licence that it needs is in use";
+            case "PartitionDown", "PartitionInactive" -> "its partition is closed";
+            case "PartitionTimeLimit" -> "its --time is more than its partition allows, so it will not start as it is";
+            case "PartitionNodeLimit", "PartitionConfig", "BadConstraints" ->
+                "its partition cannot give what it asks for, so it will not start as it is";
+            case "InvalidAccount", "AccountNotAllowed" ->
+                "its account may not be used there, so it will not start as it is";
+            case "InvalidQOS", "QOSNotAllowed" -> "its QOS may not be used there, so it will not start as it is";
+            case "Prolog", "CONFIGURING" -> "its nodes are being made ready";
+            case "Cleaning" -> "its last run is being cleaned up";
+            case "SUSPENDED", "STOPPED" -> "it has been paused";
+            default ->
+                !LIMIT.matcher(word).matches()
+                        ? ""
+                        : word.contains("PerJob") || word.startsWith("QOSMin")
+                                ? "it is outside what its QOS or account allows one job, so it will not start as it is"
+                                : "its QOS or account is at a limit";
+        };
+        return words.isEmpty() ? "Slurm says: " + said : words + " (" + said + ")";
+    }
+}

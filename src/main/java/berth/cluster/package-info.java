@@ -1,0 +1,5 @@
+/** A real Slurm as an engine, driven through its commands. docs/cluster.md says what it asks of Slurm, and how often. */
+@NullMarked
+package berth.cluster;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,104 @@
+package berth.service;
+
+import berth.dialect.BatchJobs;
+import berth.engine.Engine;
+import berth.engine.JobFilter;
+import berth.engine.JobStatus;
+import berth.engine.LocalHost;
+import berth.engine.Order;
+import berth.engine.Piece;
+import berth.engine.Receipt;
+import berth.engine.Standing;
+import berth.engine.Submission;
+import berth.model.JobRef;
+import berth.model.JobState;
+import berth.model.Program;
+import berth.slurm.Arguments;
+import berth.slurm.JobOptions;
+import berth.slurm.LenientOptions;
+import berth.slurm.Times;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The embedded engine, as berth's own commands reach it. The user's files are read here, and not by the service. */
+public final class ServiceEngine implements Engine {
+    /** The service tells of one job's changes at once, but an array is asked after. */
+    private static final Duration BETWEEN_LOOKS_AT_AN_ARRAY = Duration.ofMillis(200);
+
+    private final ServiceClient service;
+    private final LocalHost host;
+    private final Consumer<String> warnings;
+
+    public ServiceEngine(ServiceClient service, LocalHost host, Consumer<String> warnings) {
+        this.service = service;
+        this.host = host;
+        this.warnings = warnings;
+    }
+
+    @Override
+    public Receipt submit(Order order) {
+        return service.call(Calls.Method.SUBMIT, prepare(order), Receipt.class);
+    }
+
+    @Override
+    public String trial(Order order) {
+        Calls.Trial trial = service.call(Calls.Method.TRIAL, prepare(order).request(), Calls.Trial.class);
+        return trial.start() == null
+                ? "the job would be accepted, but its start cannot be foreseen"
+                : "the job would start at %s using %d processors on %snodes %s in partition %s"
+                        .formatted(
+                                Times.date(trial.start().at(), order.caller().timeZone()),
+                                trial.start().grant().cpus(),
+                                trial.start().grant().simulated() ? "simulated " : "",
+                                trial.start().grant().nodes(),
+                                trial.start().partition());
+    }
+
+    @Override
+    public void cancel(JobRef jobs) {
+        service.call(Calls.Method.CANCEL, jobs, Boolean.class);
+    }
+
+    @Override
+    public Standing watch(JobRef job, @Nullable Standing seen) {
+        if (seen == null) {
+            return service.call(Calls.Method.WATCH, new Calls.Watch(job, null, null), Standing.class);
+        }
+        JobStatus alone = seen.array() ? null : seen.jobs().getFirst();
+        if (alone == null || (job.tasks() != null && alone.state() == JobState.PENDING)) {
+            LockSupport.parkNanos(BETWEEN_LOOKS_AT_AN_ARRAY.toNanos());
+        }
+        return service.call(Calls.Method.WATCH, new Calls.Watch(job, seen.taken(), alone), Standing.class);
+    }
+
+    @Override
+    public Piece output(String path, long offset, int limit) {
+        return host.piece(path, offset, limit);
+    }
+
+    private Submission prepare(Order order) {
+        var words = new ArrayList<>(LenientOptions.words(order.given()));
+        words.add("--");
+        words.addAll(order.given().operands());
+        Arguments arguments = JobOptions.SBATCH.parseUpToProgram(words);
+        var jobs = new BatchJobs(order.caller(), host, System.getProperty("user.name"), order.key(), warnings);
+        BatchJobs.Prepared prepared =
+                order.given().afterDashes() ? jobs.ofCommand(arguments) : jobs.ofScript(arguments);
+        if (prepared.options().has("clusters")) {
+            JobOptions.checkClusters(
+                    prepared.options(),
+                    service.snapshot(JobFilter.UNFINISHED).site().name(),
+                    warnings);
+        }
+        Submission plain = prepared.submission();
+        Program program = plain.program();
+        for (Map.Entry<String, String> variable : order.defaults().entrySet()) {
+            program = program.withDefault(variable.getKey(), variable.getValue());
+        }
+        return new Submission(plain.key(), plain.folder(), plain.session(), plain.request(), program);
+    }
+}

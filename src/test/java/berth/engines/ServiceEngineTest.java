@@ -1,0 +1,14 @@
+package berth.engines;
+
+import berth.Lab;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class ServiceEngineTest extends EngineContract {
+    @RegisterExtension
+    final Lab lab = Lab.onMixed();
+
+    @Override
+    Lab lab() {
+        return lab;
+    }
+}
