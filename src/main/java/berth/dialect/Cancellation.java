@@ -140,7 +140,7 @@ final class Cancellation {
                                     target.label(),
                                     call.shown(target.job.request().name()),
                                     String.join(",", target.job.partitions())));
-            String answer = Awaited.readLine().orElse("n").strip().toLowerCase(Locale.ROOT);
+            String answer = call.relay().readLine().orElse("n").strip().toLowerCase(Locale.ROOT);
             if (answer.startsWith("y") || answer.startsWith("n")) {
                 return answer.startsWith("y");
             }
@@ -178,7 +178,7 @@ final class Cancellation {
 
     private boolean reachStep(JobId job, int step) {
         Steps steps = call.engine().steps();
-        return cancels() ? Awaited.cancel(job, step, SIGKILL) : Awaited.signal(job, step, signal.orElseThrow());
+        return cancels() ? steps.cancel(job, step, SIGKILL) : steps.signal(job, step, signal.orElseThrow());
     }
 
     /** As on Slurm, KILL is another way to say "cancel". */

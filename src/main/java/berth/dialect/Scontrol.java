@@ -97,7 +97,7 @@ final class Scontrol implements SlurmCommand {
         boolean converse() {
             while (!over) {
                 call.relay().out("scontrol: ");
-                Optional<String> line = Awaited.readLine();
+                Optional<String> line = call.relay().readLine();
                 over = line.isEmpty();
                 if (over || !call.caller().terminals().input()) {
                     call.relay().out(call.shown(line.orElse("")) + "\n");

@@ -35,7 +35,7 @@ record ScriptCopy(Call call) {
             return;
         }
         try {
-            Awaited.write(call.caller().absolute(file), Text.encode(script));
+            call.relay().write(call.caller().absolute(file), Text.encode(script));
         } catch (IOException failure) {
             throw new Verbatim("failed to open file `" + Text.printable(file) + "`: " + failure.getMessage());
         }
