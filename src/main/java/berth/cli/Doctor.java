@@ -11,6 +11,7 @@ import berth.os.Disk;
 import berth.os.Libc;
 import berth.os.Logout;
 import berth.os.Machine;
+import berth.os.Namespaces;
 import berth.service.ServiceStatus;
 import berth.service.StateFolder;
 import berth.service.Target;
@@ -84,6 +85,7 @@ final class Doctor {
                     .forEach((kind, names) ->
                             add(Level.OK, "site", "simulated " + HostList.fold(names) + " with " + kind));
             add(Level.NOTE, "limits", "simulated cores and memory are counted, never bound or enforced");
+            nodeNames();
             return;
         }
         add(Level.OK, "site", "this machine has " + site.nodes().getFirst().describe());
@@ -108,6 +110,21 @@ final class Doctor {
                 "limits",
                 "time limits are enforced; cores and GPUs are set by masks that a job could change;"
                         + " memory is counted but not enforced");
+    }
+
+    private void nodeNames() {
+        Namespaces.obstacle(context.release())
+                .ifPresentOrElse(
+                        obstacle -> add(
+                                Level.NOTE,
+                                "names",
+                                "this machine forbids user namespaces (" + obstacle + "), so jobs get stand-ins:"
+                                        + " the hostname command prints the node's name, but gethostname() does not, and node names do not resolve;"
+                                        + " connect to localhost instead"),
+                        () -> add(
+                                Level.OK,
+                                "names",
+                                "in a job, the host name is the node's, and every node's name leads to this machine"));
     }
 
     private void stateFolder() throws IOException {

@@ -5,12 +5,15 @@ import berth.model.JobId;
 import berth.model.Problem;
 import berth.model.Step;
 import berth.model.Text;
+import berth.os.Libc;
 import berth.slurm.Arguments;
 import berth.slurm.BadOption;
 import berth.slurm.OptionTable;
 import berth.slurm.StepOptions;
+import berth.slurm.TaskBinding;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Runs tasks: as a step of the job that it is called in, or else as a job of its own. */
 final class Srun implements SlurmCommand {
@@ -105,6 +108,20 @@ final class Srun implements SlurmCommand {
     }
 
     private static Optional<Integer> attach(Call call, Arguments options, Stay stay, Job job, Step step) {
+        try {
+            stay.reach(Stay.Stage.ATTACHED, () -> {
+                if (Stream.of("cpu-bind", "gpu-bind", "tres-bind").anyMatch(options::has)) {
+                    call.engine()
+                            .steps()
+                            .launchOf(job, step)
+                            .ifPresent(launch -> new BindingReport(call, TaskBinding.of(launch), step).give());
+                }
+            });
+        } catch (Problem unbindable) {
+            call.engine().steps().cancel(job.id(), step.number(), Libc.SIGTERM);
+            stay.awaitOutcome();
+            throw unbindable;
+        }
         var report = new StepReport(call, options, job, step);
         call.relay().attach(new StepStreams(call, options, job, step).attachment(), report);
         return stay.awaitOutcome().map(report::conclude);

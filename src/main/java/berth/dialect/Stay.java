@@ -28,7 +28,8 @@ final class Stay {
     enum Stage {
         SUBMITTED,
         WAITING,
-        GRANTED
+        GRANTED,
+        ATTACHED
     }
 
     static final String BUSY = "Requested nodes are busy";

@@ -59,6 +59,7 @@ record StepPrograms(Call call, Arguments options) {
             new Preflight(call.relay()).checkFolder(folder);
         }
         checkMpi(step);
+        checkCpuBinding();
         var environment = new LinkedHashMap<String, String>();
         if (job != null
                 && caller.variable("SLURM_JOB_ID").equals(Optional.of(job.id().toString()))) {
@@ -91,12 +92,12 @@ record StepPrograms(Call call, Arguments options) {
         return options.has("pty") && call.caller().terminals().input();
     }
 
-    Launch launch(StepRequest step, List<List<String>> commands) {
+    private Launch launch(StepRequest step, List<List<String>> commands) {
         boolean bound = step.claim() != Claim.LAUNCHER && step.claim() != Claim.SHELL;
         return new Launch(
                 commands,
                 bound ? gpuBinding(step.resources()).orElse(null) : null,
-                bound ? cpuBinding().orElse(null) : null,
+                bound && !isSimulated() ? options.value("cpu-bind").orElse(null) : null,
                 bound && !options.has("whole")
                         ? requireNonNullElse(step.resources().cpusPerTask(), 0)
                         : 0,
@@ -113,21 +114,21 @@ record StepPrograms(Call call, Arguments options) {
                 .or(() -> Optional.ofNullable(asked.gpusPerTask()).map(gpus -> "per_task:" + gpus.count()));
     }
 
-    private Optional<String> cpuBinding() {
-        Optional<CpuBinding> binding = options.value("cpu-bind", CpuBinding::parse);
-        if (call.engine().site().simulated()) {
-            if (!options.fromVariable("cpu-bind")
-                    && binding.filter(it -> !Set.of("", "none").contains(it.type()))
-                            .isPresent()) {
-                call.warn("--cpu-bind has no effect here: simulated cores are never bound");
-            }
-            return Optional.empty();
-        }
-        if (binding.filter(CpuBinding::needsTopology).isPresent()) {
+    private void checkCpuBinding() {
+        CpuBinding binding = CpuBinding.parse(options.value("cpu-bind").orElse(""));
+        if (!isSimulated() && binding.needsTopology()) {
             throw new Problem(
                     "this version of berth cannot bind tasks to sockets or memory domains; use --cpu-bind=cores or none");
         }
-        return options.value("cpu-bind");
+        if (isSimulated()
+                && !options.fromVariable("cpu-bind")
+                && !Set.of("", "none").contains(binding.type())) {
+            call.warn("--cpu-bind has no effect here: simulated cores are never bound");
+        }
+    }
+
+    private boolean isSimulated() {
+        return call.engine().site().simulated();
     }
 
     /** With no server behind it, each rank would run as a whole program of its own, in silence. */

@@ -3,6 +3,7 @@ package berth.embedded;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
+import berth.model.Launch;
 import berth.model.Program;
 import berth.model.Step;
 import berth.model.StepRequest;
@@ -74,6 +75,12 @@ public final class Steps {
                 .flatMap(task -> Stream.ofNullable(footprints.get(pids.get(task.number())))
                         .map(use -> new Reading(task, use)))
                 .toList();
+    }
+
+    /** How srun wanted a step started, if that is still known. */
+    public Optional<Launch> launchOf(Job job, Step step) {
+        return loop.change(() -> store.program(job, step.key()))
+                .map(program -> program.get().launchOrPlain());
     }
 
     /** Where a relay attaches to the step. */

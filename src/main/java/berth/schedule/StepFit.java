@@ -103,6 +103,9 @@ final class StepFit {
     private int mostNodes() {
         int required = Set.copyOf(wanted.required()).size();
         int most = asked.nodes() != null ? asked.nodes().most() : required > 0 ? required : rooms.size();
+        most = asked.gpusInAll() != null && asked.nodes() == null
+                ? Math.min(most, asked.gpusInAll().count())
+                : most;
         return Math.max(required, asked.tasks() == null ? most : Math.min(most, asked.tasks()));
     }
 
@@ -143,9 +146,10 @@ final class StepFit {
             return Optional.empty();
         }
         var taken = new Allocation(shares);
-        if (taken.taskCount() != total
-                || (asked.gpusInAll() != null
-                        && taken.deviceCount() < asked.gpusInAll().count())) {
+        boolean hasItsGpus = asked.gpusInAll() == null
+                || (taken.deviceCount() >= asked.gpusInAll().count()
+                        && shares.stream().noneMatch(share -> share.devices().isEmpty()));
+        if (taken.taskCount() != total || !hasItsGpus) {
             return Optional.empty();
         }
         return Optional.of(new Layout(taken, taskNodes(taken)));

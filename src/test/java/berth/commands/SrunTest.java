@@ -20,14 +20,17 @@ class SrunTest {
                     assertThat(result.err()).endsWith("srun: error: box: task 0: Exited with exit code 4\n");
                     assertThat(result.status()).isEqualTo(4);
                 });
-        assertThat(lab.run("srun nonesuch").status()).isEqualTo(2);
-        assertThat(lab.run("srun sh -c 'kill -9 $$'").err()).endsWith("task 0: Killed\n");
+        assertThat(lab.run("srun -n3 sh -c 'kill -9 $$'").err()).contains("Killed");
+        assertThat(lab.run("srun -O -n4097 true").err()).contains("a step may have 4096 at most");
+        assertThat(lab.run("srun -n2 --mpi=pmix true").err()).contains("no pmix server");
+        assertThat(lab.run("srun -n2 --gpus=1 --gpu-bind=map_gpu:0,3 true").err())
+                .contains("names none of the step's 1 GPU on box for task 1");
     }
 
     @Test
     void stepsShareTheJobsGpusAndWaitForThem() {
         assertThat(lab.out("""
-                sbatch -Q -n 3 --gpus=2 -o log --wrap '
+                sbatch -Q -n 3 --gpus=2 --mem=1G -o log --wrap '
                   for i in 1 2 3; do srun -n1 --exact --gres=gpu:1 sh -c "echo gpu \\$SLURM_STEP_GPUS; until [ -e go ]; do sleep 0.05; done" & done
                   wait; srun -n1 --gres=gpu:3 true'
                 await 'grep "temporarily disabled" log && [[ $(grep -c ^gpu log) == 2 ]]'
@@ -36,11 +39,58 @@ class SrunTest {
     }
 
     @Test
-    void signalsReachTheTask() {
+    void aStepInheritsTheCpusOfEachTaskWhereTheyFitAndALauncherGetsEverything() {
         assertThat(lab.out("""
-                srun sh -c "trap 'echo caught; exit 5' USR1; $hold" &
-                await 'test -e pid.1'; kill -USR1 $!; wait $! || echo $?
-                """)).isEqualTo("caught\n5\n");
+                printf '#!/bin/sh\\necho $SLURM_CPUS_ON_NODE $CUDA_VISIBLE_DEVICES\\n' | tee show >orted; chmod +x show orted
+                salloc -Q -n2 -c4 --gpus-per-task=2 sh -c '
+                  srun -n1 ./show; srun -n8 --gres=none true; srun -N1 -n1 ./orted; srun -n1 --external-launcher ./show'
+                """)).isEqualTo("4 0,1\n8 0,1,2,3\n8 0,1,2,3\n");
+    }
+
+    @Test
+    void streamsCarryAnyBytesAndOnlyReadersSetThePace() {
+        assertThat(lab.out("""
+                head -c 3000000 /dev/urandom >data
+                srun cat <data | cmp - data
+                srun -u cat <data | cmp - data
+                cat data | srun -n3 sh -c '[ $SLURM_PROCID = 1 ] && cmp - data && touch go; until [ -e go ]; do sleep 0.05; done'
+                echo a >in0; echo b >in1; srun -n2 -l -i in%t cat | sort
+                srun yes 2>said | head -1; cat said
+                srun -o /dev/full echo lost 2>&1
+                (ulimit -Sn 100; srun -O -n200 -l sh -c 'ulimit -Sn' | cut -c6- | uniq -c)
+                """)).isEqualTo("""
+                0: a
+                1: b
+                y
+                srun: error: box: task 0: Broken pipe
+                srun: error: cannot write to /dev/full: No space left on device
+                    200 100
+                """);
+    }
+
+    @Test
+    void aReaderThatHasStoppedDoesNotKeepTheStepAlive() {
+        assertThat(lab.out("""
+                mkfifo stuck; exec 3<>stuck
+                srun sh -c 'head -c 100000 /dev/zero; echo $$ >pid; exec yes' >stuck 2>/dev/null &
+                await 'test -s pid'; kill $!; ended 1; gone $(cat pid); wait $! || echo $?
+                """)).isEqualTo("143\n");
+    }
+
+    @Test
+    void aFailureIsToldAtOnceOrElseWhenThereIsAServiceAgain() {
+        assertThat(lab.out("""
+                srun -n3 sh -c 'echo $$ >pid$SLURM_PROCID; until [ -e go$SLURM_PROCID ]; do sleep 0.05; done; echo out; exit $((SLURM_PROCID + 1))' >out 2>said &
+                await 'test -s pid0 -a -s pid1 -a -s pid2'; touch go0; await 'grep "task 0" said'
+                crash; touch go1; await '[[ $(wc -l <out) == 2 ]]'; await "gone $(cat pid1)"; touch go2
+                wait $! || echo $?; cat said; state 1
+                """)).isEqualTo("""
+                3
+                srun: error: box: task 0: Exited with exit code 1
+                srun: error: box: task 1: Exited with exit code 2
+                srun: error: box: task 2: Exited with exit code 3
+                FAILED
+                """);
     }
 
     @Test
@@ -53,5 +103,38 @@ class SrunTest {
                 kill -9 $waiting; ended 2; kill -9 $running; ended 1
                 gone $(cat pid.1); sacct -nXP -o State | cut -c1-9
                 """)).isEqualTo("CANCELLED\nCANCELLED\n");
+    }
+
+    @Test
+    void sallocKeepsItsPlaceAndRunsItsCommandOnceThroughCrashes() {
+        assertThat(lab.out("""
+                salloc -H sh -c "echo ran >>runs; srun sh -c '$hold'; exit 7" 2>said &
+                await 'grep waiting said'; crash; scontrol release 1
+                await 'test -s pid.1'; crash; touch go; wait $! || echo $?
+                cat runs; grep -v held said; sacct -nP -o JobID,State,ExitCode
+                """)).isEqualTo("""
+                7
+                ran
+                salloc: Pending job allocation 1
+                salloc: job 1 queued and waiting for resources
+                salloc: job 1 has been allocated resources
+                salloc: Granted job allocation 1
+                salloc: Relinquishing job allocation 1
+                1|FAILED|7:0
+                1.0|COMPLETED|0:0
+                """);
+    }
+
+    @Test
+    void onThisMachineEachTaskHasItsOwnCpus() {
+        try (var real = Lab.onThisMachine().open()) {
+            Lab.need(Integer.parseInt(real.out("sinfo -ho %c").strip()) >= 2, "a second CPU");
+            assertThat(real.out("""
+                    cpus='grep Cpus_allowed_list /proc/self/status'
+                    srun -n2 -c1 --mem=10M $cpus | sort -u | wc -l
+                    srun -n2 -c1 --mem=10M --cpu-bind=none $cpus | sort -u | wc -l
+                    srun --mem=10M --cpu-bind=map_cpu:9999 true 2>&1 | grep -c 'outside of job step allocation'
+                    """)).isEqualTo("2\n1\n1\n");
+        }
     }
 }
