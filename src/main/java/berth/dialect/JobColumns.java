@@ -102,8 +102,7 @@ final class JobColumns {
         columns.add("%Q PriorityLong", "PRIORITY", priorities::of);
         columns.add("%y Nice", "NICE", job -> job.request().queueing().nice());
         columns.add(
-                "%E Dependency",
-                "DEPENDENCY", job -> RequestText.dependencies(job).orElse(NULL));
+                "%E Dependency", "DEPENDENCY", job -> outlook.dependencies(job).orElse(NULL));
         columns.add("Requeue", "REQUEUE", job -> job.request().requeue() ? 1 : 0);
         columns.add("RestartCnt", "RESTART_COUNT", Job::restarts);
         columns.add(

@@ -156,7 +156,7 @@ final class NodeColumns {
                 _ -> site.simulated()
                         ? "N/A"
                         : Load.freeMemory().<Object>map(Memory::mebibytes).orElse("N/A"));
-        columns.addFixed("%v Version", "VERSION", "22.05.8");
+        columns.addFixed("%v Version", "VERSION", SlurmCommands.SLURM_RELEASE);
         columns.addFixed("Port", "PORT", 0);
         columns.addFixed("Comment", "COMMENT", NULL);
         columns.addFixed("Extra", "EXTRA", NULL);

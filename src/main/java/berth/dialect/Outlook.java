@@ -5,23 +5,29 @@ import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.model.Job;
 import berth.model.JobId;
+import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Reason;
 import berth.schedule.Forecast;
 import berth.slurm.HostList;
 import berth.slurm.JobText;
+import berth.slurm.RequestText;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** When and where the listed jobs will run. A forecast plays the whole queue forward, so it is made only if asked for. */
+/** What lies ahead of the listed jobs. That takes other jobs too, or a whole forecast, so it is found only if asked for. */
 final class Outlook {
     private final EmbeddedEngine engine;
     private final Snapshot snapshot;
     private final List<Job> listed;
     private @Nullable Map<JobId, Forecast.Estimate> estimates;
+    private @Nullable Set<JobId> awaitedArrays;
 
     Outlook(EmbeddedEngine engine, Snapshot snapshot, List<Job> listed) {
         this.engine = engine;
@@ -51,6 +57,25 @@ final class Outlook {
                 .filter(reason -> reason instanceof Reason.Shortage || reason instanceof Reason.Behind)
                 .flatMap(_ -> estimate(job))
                 .map(estimate -> HostList.fold(estimate.allocation().nodes()));
+    }
+
+    /** The jobs that it still waits for. */
+    Optional<String> dependencies(Job job) {
+        return RequestText.dependencies(job, this::isArray);
+    }
+
+    private boolean isArray(JobId id) {
+        if (awaitedArrays == null) {
+            List<JobId> awaited = listed.stream()
+                    .flatMap(job -> Stream.ofNullable(job.request().queueing().dependencies()))
+                    .flatMap(dependencies -> dependencies.jobs().stream().map(JobRef::id))
+                    .toList();
+            awaitedArrays = engine.snapshot(JobFilter.only(awaited)).jobs().stream()
+                    .filter(job -> job.array() != null)
+                    .map(Job::family)
+                    .collect(Collectors.toSet());
+        }
+        return awaitedArrays.contains(id);
     }
 
     private Optional<Forecast.Estimate> estimate(Job job) {

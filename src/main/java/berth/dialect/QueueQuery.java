@@ -107,7 +107,7 @@ final class QueueQuery {
     }
 
     /** The lists of -j and -s are optional, so one that follows a space arrives as an operand. */
-    private static List<WithStep> named(Arguments arguments) {
+    static List<WithStep> named(Arguments arguments) {
         String attached = Stream.of("steps", "jobs")
                 .flatMap(option -> arguments.value(option).stream())
                 .filter(list -> !list.isEmpty())

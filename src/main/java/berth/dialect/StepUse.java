@@ -1,12 +1,16 @@
 package berth.dialect;
 
+import berth.embedded.Steps;
 import berth.model.Outcome;
 import berth.model.Step;
+import berth.os.Footprint;
 import berth.slurm.StepText;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** What a step has used, as far as that is known. A measure that nothing has read is absent. */
@@ -62,6 +66,30 @@ record StepUse(Step step, Map<Measure, Spread> measures) {
                                         Optional.of(new Amount(peak, node, null)),
                                         Optional.empty(),
                                         Optional.empty())));
+    }
+
+    /** Memory's extremes are of the tasks' peaks, and its total is of what they hold now. */
+    static StepUse live(Step step, List<Steps.Reading> readings) {
+        Function<ToLongFunction<Footprint>, Spread> spread = measure -> Spread.of(readings.stream()
+                .map(it -> new Amount(
+                        measure.applyAsLong(it.use()),
+                        it.task().share().node(),
+                        it.task().number()))
+                .toList());
+        Spread peaks = spread.apply(use -> use.peakKibibytes() << 10);
+        return new StepUse(
+                step,
+                Map.of(
+                        Measure.CPU, spread.apply(use -> use.cpu().toMillis()),
+                        Measure.MEMORY,
+                                new Spread(
+                                        peaks.most,
+                                        peaks.least,
+                                        spread.apply(use -> use.residentKibibytes() << 10).total),
+                        Measure.VIRTUAL, spread.apply(use -> use.virtualKibibytes() << 10),
+                        Measure.PAGES, spread.apply(Footprint::majorFaults),
+                        Measure.READ, spread.apply(Footprint::readBytes),
+                        Measure.WRITTEN, spread.apply(Footprint::writtenBytes)));
     }
 
     Optional<Amount> most(Measure measure) {

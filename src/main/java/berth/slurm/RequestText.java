@@ -7,6 +7,8 @@ import berth.model.Constraint;
 import berth.model.Demand;
 import berth.model.Dependencies;
 import berth.model.Job;
+import berth.model.JobId;
+import berth.model.JobRef;
 import berth.model.Memory;
 import berth.model.Placement;
 import berth.model.Queueing;
@@ -16,6 +18,7 @@ import berth.model.Site;
 import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What a job asked for, in Slurm's words, wherever more than one command shows it. */
@@ -23,10 +26,15 @@ public final class RequestText {
     private RequestText() {}
 
     /** "afterok:12(unfulfilled),singleton(unfulfilled)": those that are not yet met. */
-    public static Optional<String> dependencies(Job job) {
+    public static Optional<String> dependencies(Job job, Predicate<JobId> isArray) {
         return Optional.ofNullable(job.request().queueing().dependencies())
-                .map(all ->
-                        all.conditions().stream().map(RequestText::condition).collect(joining(all.any() ? "?" : ",")));
+                .map(all -> all.conditions().stream()
+                        .map(it -> condition(it, isArray))
+                        .collect(joining(all.any() ? "?" : ",")));
+    }
+
+    public static Optional<String> dependencies(Job job) {
+        return dependencies(job, _ -> false);
     }
 
     /** From when it could have started. There is no such time while it is held or waits for other jobs. */
@@ -113,9 +121,10 @@ public final class RequestText {
         return Optional.ofNullable(amount).map(it -> "gres:" + name + ":" + it);
     }
 
-    private static String condition(Dependencies.Condition condition) {
+    private static String condition(Dependencies.Condition condition, Predicate<JobId> isArray) {
+        JobRef other = condition.job();
         return condition.type().name().toLowerCase(Locale.ROOT)
-                + (condition.job() == null ? "" : ":" + condition.job())
+                + (other == null ? "" : ":" + other + (other.tasks() == null && isArray.test(other.id()) ? "_*" : ""))
                 + (condition.delay().isZero() ? "" : "+" + condition.delay().toMinutes())
                 + (condition.failed() ? "(failed)" : "(unfulfilled)");
     }
