@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Node;
 import berth.model.Placement;
-import berth.model.Problem;
 import berth.model.Refusal;
 import berth.model.Request;
 import berth.model.Resources;
@@ -21,10 +20,6 @@ final class Refusals {
 
     static Denial inSlurmsWords(Refusal refusal, Request request, Site site) {
         return new Denial(preamble(refusal, request, site), reason(refusal.kind()), refusal.getMessage());
-    }
-
-    static Problem refused(Refusal refusal, Request request, String failure) {
-        return new Problem(failure + ": " + reason(refusal.kind()) + "\n" + refusal.getMessage());
     }
 
     static String reason(Refusal.Kind kind) {

@@ -9,8 +9,9 @@ import java.util.List;
  *
  * @param bare the text outside quotes and the comment, where a look-alike character is surely a mistake
  * @param openQuote the quote that is never closed, or empty
+ * @param rest what follows the last whole word
  */
-record DirectiveLine(List<String> words, String bare, String openQuote) {
+record DirectiveLine(List<String> words, String bare, String openQuote, String rest) {
     private static final String SPACES = " \t\r\f\u000B";
 
     static DirectiveLine of(String line) {
@@ -19,11 +20,14 @@ record DirectiveLine(List<String> words, String bare, String openQuote) {
         StringBuilder word = null;
         char quote = 0;
         boolean escaped = false;
-        for (char c : (line + " ").toCharArray()) {
+        int read = 0;
+        for (int i = 0; i <= line.length(); i++) {
+            char c = i < line.length() ? line.charAt(i) : ' ';
             boolean comment = c == '#' && quote == 0 && !escaped;
             if (comment || (quote == 0 && SPACES.indexOf(c) >= 0)) {
                 if (word != null) {
                     words.add(word.toString());
+                    read = i;
                 }
                 if (comment) {
                     break;
@@ -45,6 +49,6 @@ record DirectiveLine(List<String> words, String bare, String openQuote) {
                 bare.append(quote == 0 ? c : ' ');
             }
         }
-        return new DirectiveLine(words, bare.toString(), quote == 0 ? "" : String.valueOf(quote));
+        return new DirectiveLine(words, bare.toString(), quote == 0 ? "" : String.valueOf(quote), line.substring(read));
     }
 }

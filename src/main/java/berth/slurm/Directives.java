@@ -1,5 +1,6 @@
 package berth.slurm;
 
+import berth.model.Problem;
 import berth.model.Text;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -21,11 +22,14 @@ final class Directives {
     private static final Map<String, UnaryOperator<List<String>>> FOREIGN_MARKS =
             Map.of("#PBS", ForeignDirectives::fromPbs, "#BSUB", ForeignDirectives::fromBsub);
 
+    private static final int MOST_LINES = 1_000;
+    private static final Pattern ANY_MARK =
+            Pattern.compile(MARK + "|" + OLD_MARK + "|" + String.join("|", FOREIGN_MARKS.keySet()));
     private static final Pattern COMMENT_OR_BLANK = Pattern.compile("\\s*+(?:#.*)?", Pattern.DOTALL);
     private static final Pattern SEEMS_SO = Pattern.compile("[\\s\\p{Z}\\p{Cf}\\uDCA0]*+(?:#.*)?", Pattern.DOTALL);
     private static final Set<String> NEXT_COMPONENT = Set.of("hetjob", "packjob", ":");
 
-    /** The lines above the first command, each with its place. */
+    /** The directives above the first command, each with its place. */
     private final List<Word> header = new ArrayList<>();
 
     private final List<String> cautions = new ArrayList<>();
@@ -36,9 +40,9 @@ final class Directives {
             var line = new Word(lines.next(), script.name() + ", line " + number);
             if (number == 1) {
                 Typography.findIn(line.text()).ifPresent(fault -> caution(line, "has " + fault));
-            } else if (COMMENT_OR_BLANK.matcher(line.text()).matches()) {
-                header.add(line);
-            } else {
+            } else if (ANY_MARK.matcher(line.text()).lookingAt()) {
+                add(line);
+            } else if (!COMMENT_OR_BLANK.matcher(line.text()).matches()) {
                 if (SEEMS_SO.matcher(line.text()).matches()) {
                     String fault = Typography.findIn(line.text()).orElseThrow();
                     caution(line, "counts as a command, so no directive is read from there on: it has " + fault);
@@ -79,6 +83,13 @@ final class Directives {
         return parse(words);
     }
 
+    private void add(Word line) {
+        if (header.size() == MOST_LINES) {
+            throw new Problem(line.locate("a script may have " + MOST_LINES + " directives at most"));
+        }
+        header.add(line);
+    }
+
     private List<Word> wordsAfter(String mark, Word line, UnaryOperator<List<String>> translation) {
         String text = line.text().substring(mark.length());
         DirectiveLine split = DirectiveLine.of(text);
@@ -89,10 +100,10 @@ final class Directives {
             throw new BadOption(
                     BadOption.Kind.CONFLICT,
                     Text.printable(line.source().replaceFirst(", (line \\d+)$", ": $1") + ": Unmatched `"
-                                    + split.openQuote() + "` in [" + text + "]")
+                                    + split.openQuote() + "` in [" + split.rest() + "]")
                             + fault.map(what -> "\nit has " + what).orElse(""));
         }
-        fault.ifPresent(what -> caution(line, "has " + what + ", or quote it if you mean it"));
+        fault.ifPresent(what -> caution(line, "has " + what + ", or put the value in plain quotes"));
         return located.read(_ -> translation.apply(split.words())).stream()
                 .map(word -> new Word(word, located.source()))
                 .toList();

@@ -12,6 +12,8 @@ import java.util.Optional;
 
 /** Reads one list of words as GNU getopt does, with its messages. */
 final class Getopt {
+    private static final int MOST_OPTIONS = 10_000;
+
     private final OptionTable table;
     private final Deque<Word> rest;
     private final List<Arguments.Setting> settings = new ArrayList<>();
@@ -88,6 +90,9 @@ final class Getopt {
     }
 
     private void add(Option option, Word value) {
+        if (settings.size() == MOST_OPTIONS) {
+            throw syntax(value, "more than " + MOST_OPTIONS + " options");
+        }
         settings.add(setting(option, value, false));
     }
 

@@ -57,6 +57,14 @@ public final class GpuOptions {
                 .flatMap(count -> count);
     }
 
+    /** At once, since an sbatch that is only asked this would wait for a script. */
+    static void answerHelp(String gres) {
+        if (gres.equalsIgnoreCase("help") || gres.equalsIgnoreCase("list")) {
+            throw new Problem(
+                    "Valid gres options are:\ngpu[[:type]:count]\nshard[[:type]:count]\n`sinfo -o %G` lists the types");
+        }
+    }
+
     /** All must name the same type, or all none. */
     static void checkTypes(Collection<Gpus> counts) {
         List<Optional<String>> types = counts.stream()

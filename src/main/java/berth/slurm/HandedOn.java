@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
-/** The options that sbatch and salloc leave for the job's steps, as the variables that srun reads them from. */
+/** The options that sbatch and salloc pass to the job as variables, most of them for srun to read. */
 public final class HandedOn {
     private HandedOn() {}
 
@@ -27,6 +27,7 @@ public final class HandedOn {
         set.accept("NTASKS_PER_SOCKET", Optional.ofNullable(Counts.of(options, "ntasks-per-socket")));
         set.accept("OVERCOMMIT", options.value("overcommit").map(_ -> 1));
         set.accept("OPEN_MODE", Requests.appends(options).map(appends -> appends ? "a" : "t"));
+        set.accept("JOB_DEPENDENCY", options.name("dependency"));
         return variables;
     }
 

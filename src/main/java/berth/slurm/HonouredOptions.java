@@ -48,7 +48,8 @@ final class HonouredOptions {
 
     private static List<Option> gpus() {
         return List.of(
-                honoured("--gres=gpu[:TYPE][:N]", "GPUs on each node; or shard:N for parts of one."),
+                honoured("--gres=gpu[:TYPE][:N]", "GPUs on each node; or shard:N for parts of one.")
+                        .checkedBy(GpuOptions::answerHelp),
                 honoured("-G, --gpus=[TYPE:]N", "GPUs in all."),
                 honoured("--gpus-per-node=[TYPE:]N", "GPUs on each node."),
                 honoured("--gpus-per-task=[TYPE:]N", "GPUs for each task."),

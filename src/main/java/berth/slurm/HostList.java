@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import berth.model.Problem;
 import berth.model.Text;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
@@ -62,6 +64,15 @@ public final class HostList {
                     prefix == null || end == start + 1 ? names.get(start) : bracket(prefix, names.subList(start, end)));
         }
         return items.toString();
+    }
+
+    /** By prefix and then by number, so that n9 comes before n10. */
+    public static List<String> sorted(Collection<String> names) {
+        return names.stream()
+                .sorted(Comparator.comparing((String name) -> requireNonNullElse(prefixOf(name), name))
+                        .thenComparing(String::length)
+                        .thenComparing(Comparator.naturalOrder()))
+                .toList();
     }
 
     private static String bracket(String prefix, List<String> names) {

@@ -1,20 +1,13 @@
 package berth.slurm;
 
-import static berth.slurm.Option.honoured;
-
 import berth.model.Caller;
 import berth.model.Problem;
-import berth.model.Request;
-import berth.model.Resources;
 import berth.model.Text;
-import berth.model.TimeLimit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The one table of a job's options: for sbatch, srun, salloc, {@code #SBATCH} lines, variables, help and the manual.
@@ -51,10 +44,7 @@ public final class JobOptions {
 
     public static final OptionTable SBATCH = table(
             OptionVariables.SBATCH, HonouredOptions.launch(), HonouredOptions.allocation(), HonouredOptions.script());
-    public static final OptionTable SRUN = table(
-            OptionVariables.SRUN,
-            HonouredOptions.launch(),
-            List.of(honoured("--exact", "x"), honoured("--overlap", "x"), honoured("-u, --unbuffered", "x")));
+    public static final OptionTable SRUN = table(OptionVariables.SRUN, HonouredOptions.launch());
     public static final OptionTable SALLOC = table(OptionVariables.SALLOC, HonouredOptions.allocation());
 
     private JobOptions() {}
@@ -89,21 +79,6 @@ public final class JobOptions {
                     "'%s' can't be reached now, or it is an invalid entry for --cluster.  Use 'sacctmgr list clusters' to see available clusters.\nthis site is %s; leave --clusters out, or name that"
                             .formatted(Text.printable(String.join(",", names)), site));
         }
-    }
-
-    public static Optional<TimeLimit> timeLimit(Arguments options) {
-        return Requests.timeLimit(options);
-    }
-
-    public static Request request(
-            Arguments options, String name, Resources resources, String folder, String command, @Nullable String none) {
-        return Request.of(Request.Kind.SRUN, name, folder)
-                .with()
-                .partitions(options.list("partition"))
-                .timeLimit(timeLimit(options).orElse(null))
-                .resources(resources)
-                .command(command)
-                .build();
     }
 
     @SafeVarargs

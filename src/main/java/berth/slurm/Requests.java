@@ -104,8 +104,8 @@ public record Requests(Arguments options, Caller caller, UserFiles files, Consum
         });
         return Placement.ANYWHERE
                 .with()
-                .required(required)
-                .excluded(List.copyOf(excluded))
+                .required(HostList.sorted(required))
+                .excluded(HostList.sorted(excluded))
                 .constraint(options.name("constraint")
                         .flatMap(_ -> options.value("constraint", Constraints::parse))
                         .orElse(null))

@@ -56,11 +56,6 @@ public final class ResourceOptions {
         return given.build();
     }
 
-    /** Unlike the job's resources, this keeps a count of zero, which tells a step to take none. */
-    public static Optional<Gpus> gpusOfStep(Arguments options) {
-        return GpuOptions.perNode(options).or(() -> GpuOptions.inAll(options));
-    }
-
     /** "user" and "mcs" keep other people's jobs off the nodes, and a queue of berth's has none. */
     private static boolean isExclusive(Arguments options) {
         return options.lastOf("exclusive", "oversubscribe").equals(Optional.of("exclusive"))

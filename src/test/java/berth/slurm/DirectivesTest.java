@@ -88,6 +88,13 @@ class DirectivesTest {
     }
 
     @Test
+    void tooManyDirectivesAreRefused() {
+        assertThatThrownBy(() -> read("#SBATCH -n1\n".repeat(100_000))).hasMessageContaining("1000 directives at most");
+        assertThatThrownBy(() -> read("#SBATCH -" + "H".repeat(1_000_000)))
+                .hasMessageContaining("more than 10000 options");
+    }
+
+    @Test
     void badScriptsAreRefusedWithTheCause() {
         Map.ofEntries(
                         Map.entry("\uFEFF#!/bin/sh\n", "line 1 starts with a byte order mark"),
