@@ -5,6 +5,7 @@ import berth.engine.Standing;
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Reason;
+import berth.model.Text;
 import berth.slurm.JobText;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -26,6 +27,8 @@ final class ArrayDisplay implements Display {
     private final Map<String, JobStatus> ended = new HashMap<>();
     private final Deque<JobStatus> unshown = new ArrayDeque<>();
     private final Set<String> reasonsGiven = new HashSet<>();
+    private final Set<String> outputs = new HashSet<>();
+    private boolean warnedOfSharing;
 
     ArrayDisplay(Console console, Narration narration, OutputTails tails, boolean quiet, JobRef array) {
         this.console = console;
@@ -42,10 +45,24 @@ final class ArrayDisplay implements Display {
                 JobStatus earlier = ended.put(task.name(), task);
                 if (earlier == null || earlier.restarts() < task.restarts()) {
                     unshown.add(task);
+                    warnIfShared(task);
                 }
             } else if (task.reason() != null && !quiet && reasonsGiven.add(kindOf(task.reason()))) {
                 narration.news(task).ifPresent(console::say);
             }
+        }
+    }
+
+    private void warnIfShared(JobStatus task) {
+        String file = task.output() == null ? "/dev/null" : task.output().out();
+        if (!outputs.add(file)
+                && task.restarts() == 0
+                && !file.startsWith("/dev/")
+                && !tails.appends()
+                && !warnedOfSharing) {
+            console.warn("tasks share the file " + Text.shownWord(file)
+                    + ", so some output may be lost; put %a in its name, or add --open-mode=append");
+            warnedOfSharing = true;
         }
     }
 

@@ -16,6 +16,7 @@ final class OutputTail {
     private Predicate<Piece> isTheJobs;
     private long offset;
     private boolean midLine;
+    private boolean rewound;
 
     /** Nothing is copied until {@code isTheJobs} says that the file no longer holds another job's output. */
     OutputTail(Engine engine, String path, OutputStream destination, long offset, Predicate<Piece> isTheJobs) {
@@ -40,6 +41,7 @@ final class OutputTail {
         trust();
         if (piece.fileSize() < offset) {
             offset = 0;
+            rewound = true;
             return true;
         }
         byte[] bytes = piece.bytes();
@@ -49,6 +51,13 @@ final class OutputTail {
             midLine = bytes[bytes.length - 1] != '\n';
         }
         return bytes.length > 0;
+    }
+
+    /** Whether the file has been emptied, and copied from its start again, since this was last asked. */
+    boolean takeRewound() {
+        boolean was = rewound;
+        rewound = false;
+        return was;
     }
 
     boolean endedMidLine() {

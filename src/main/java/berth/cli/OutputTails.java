@@ -66,10 +66,14 @@ final class OutputTails {
                 : List.of(out, tail(output.error(), console.errors(), output.since()));
     }
 
-    /** A job that is requeued empties its files again, unless it appends. */
+    boolean appends() {
+        return appends;
+    }
+
+    /** A job that is requeued empties its files again, unless it appends. A tail may have seen that already. */
     void beginAnotherRun() {
         if (!appends) {
-            byPath.clear();
+            byPath.values().removeIf(tail -> !tail.takeRewound());
         }
     }
 

@@ -48,6 +48,8 @@ final class Reasons {
                     case Reason.ReservationGone(String reservation) ->
                         "its reservation " + reservation + " has ended, so it will never start; `scancel " + id
                                 + "` ends it";
+                    case Reason.Reported(String word)
+                    when word.equals("PENDING") -> "the scheduler has yet to look at it";
                     case Reason.Reported(String word) -> reported(word, id);
                 });
     }
@@ -99,7 +101,6 @@ final class Reasons {
     private static String reported(String said, String id) {
         String word = Text.split(said, ',').getFirst();
         String words = switch (word) {
-            case "PENDING" -> "the scheduler has yet to look at it";
             case "Resources" -> "it is next, but what it needs is in use";
             case "Priority" -> "jobs with a higher priority are ahead of it";
             case "Dependency" -> "it depends on another job";

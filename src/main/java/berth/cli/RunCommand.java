@@ -17,6 +17,7 @@ import berth.slurm.JobRefs;
 import berth.slurm.LenientOptions;
 import berth.slurm.Option;
 import berth.slurm.OptionTable;
+import berth.slurm.Typography;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -174,6 +175,9 @@ final class RunCommand {
             return path;
         }
         String name = Text.shownWord(given.operands().getFirst());
+        Typography.findIn(given.operands().getFirst()).ifPresent(fault -> {
+            throw new Problem("there is no script " + name + ", which has " + fault);
+        });
         List<String> unknown = LenientOptions.unknown(OPTIONS, given);
         if (unknown.isEmpty()
                 || !unknown.getLast().equals(given.names().getLast())

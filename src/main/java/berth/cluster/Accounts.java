@@ -31,13 +31,13 @@ final class Accounts {
         this.slurm = slurm;
     }
 
-    /** By name; empty if Slurm did not say. */
+    /** By name, where a heterogeneous job's first part has the whole job's; empty if Slurm did not say. */
     Optional<Map<String, Entry>> entries(JobRef job) {
         return rows(job).map(rows -> {
             var byJob = new LinkedHashMap<String, List<Table.Row>>();
-            rows.forEach(
-                    row -> byJob.computeIfAbsent(row.text("JobID").replaceFirst("\\.\\w+$", ""), _ -> new ArrayList<>())
-                            .add(row));
+            rows.forEach(row -> byJob.computeIfAbsent(
+                            row.text("JobID").replaceFirst("(\\+0)?(\\.\\w+)?$", ""), _ -> new ArrayList<>())
+                    .add(row));
             var entries = new LinkedHashMap<String, Entry>();
             byJob.forEach((name, own) -> entries.put(name, entry(own.getFirst(), own.subList(1, own.size()))));
             return entries;

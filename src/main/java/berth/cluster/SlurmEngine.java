@@ -46,12 +46,12 @@ public final class SlurmEngine implements Engine {
 
     @Override
     public Receipt submit(Order order) {
-        return new Submitter(node, slurm, order, warnings).submit();
+        return new Submitter(new Sbatch(node, order), slurm, warnings).submit();
     }
 
     @Override
     public String trial(Order order) {
-        return new Submitter(node, slurm, order, warnings).trial();
+        return new Sbatch(node, order).trial();
     }
 
     @Override

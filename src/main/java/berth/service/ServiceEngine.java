@@ -13,6 +13,7 @@ import berth.engine.Submission;
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Program;
+import berth.model.Text;
 import berth.slurm.Arguments;
 import berth.slurm.JobOptions;
 import berth.slurm.LenientOptions;
@@ -49,10 +50,10 @@ public final class ServiceEngine implements Engine {
         Calls.Trial trial = service.call(Calls.Method.TRIAL, prepare(order).request(), Calls.Trial.class);
         return trial.start() == null
                 ? "the job would be accepted, but its start cannot be foreseen"
-                : "the job would start at %s using %d processors on %snodes %s in partition %s"
+                : "the job would start at %s using %s on %snodes %s in partition %s"
                         .formatted(
                                 Times.date(trial.start().at(), order.caller().timeZone()),
-                                trial.start().grant().cpus(),
+                                Text.count(trial.start().grant().cpus(), "processor"),
                                 trial.start().grant().simulated() ? "simulated " : "",
                                 trial.start().grant().nodes(),
                                 trial.start().partition());

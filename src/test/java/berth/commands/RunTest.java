@@ -145,7 +145,16 @@ class RunTest {
         assertThat(lab.run("berth run --gpuz 2 -- true").err()).contains("did you mean --gpus?");
         assertThat(lab.run("berth run --plug-in=1 -- true").err()).contains("unrecognized option '--plug-in=1'");
         assertThat(lab.run("berth run --clusters=other -- true").err()).contains("this site is box");
+        assertThat(lab.run("berth run \u2013gpus=1 job.sh").err()).contains("dash");
         assertThat(lab.out("squeue -h")).isEmpty();
+    }
+
+    @Test
+    void tasksThatShareAFileAreWarnedOfUnlessTheyAppend() {
+        assertThat(lab.run("berth run -a 1-3 -o log -- echo task").err()).containsOnlyOnce("tasks share the file");
+        Lab.Result appending = lab.run("berth run -Q -a 1-3 -o log --open-mode=append -- echo again");
+        assertThat(appending.out()).isEqualTo("again\n".repeat(3));
+        assertThat(appending.err()).isEmpty();
     }
 
     @Test

@@ -61,11 +61,15 @@ class SlurmEngineTest extends EngineContract {
     }
 
     @Test
-    void aSubmitThatSlurmActsOnLateLeavesOneJob() {
+    void aSubmitThatSlurmActsOnLateOrNeverRunsOnce() {
         assertThat(out(WRAP + """
-                wrap sbatch "once && { $timed_out; }; cat >script; \\$real \\"\\$@\\" <script >/dev/null; exec \\$real \\"\\$@\\" <script"
-                id=$(berth run --detach --hold -- true); [[ $(squeue -h -o %i) == $id ]] && echo one job
-                """)).isEqualTo("one job\n");
+                printf '#!/bin/sh\\necho ran >>runs\\n' >job.sh
+                wrap sbatch "once && { echo \\"\\$@\\" >late; $timed_out; }; \\$real \\$(<late) >/dev/null; exec \\$real \\"\\$@\\""
+                berth run job.sh; await '[[ -z $(squeue -h) ]]'; wc -l <runs
+                rmdir once.sbatch
+                wrap sbatch "once && { $timed_out; }; exec \\$real \\"\\$@\\""
+                berth run job.sh; squeue -h; wc -l <runs
+                """)).isEqualTo("1\n2\n");
     }
 
     @Test

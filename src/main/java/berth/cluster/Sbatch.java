@@ -1,0 +1,116 @@
+package berth.cluster;
+
+import berth.engine.Host;
+import berth.engine.Order;
+import berth.engine.Receipt;
+import berth.model.JobId;
+import berth.model.PathNames;
+import berth.model.Problem;
+import berth.model.Text;
+import berth.slurm.BatchScript;
+import berth.slurm.LenientOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Runs Slurm's sbatch on an order, and reads its answer. */
+record Sbatch(LoginNode node, Order order) {
+    private static final Pattern QUEUED = Pattern.compile("(?m)^(?:Submitted batch job )?(\\d{1,18})(?:;(\\S+))?\n");
+    private static final String RUN_ARGUMENTS = "#!/bin/sh\nexec \"$@\"\n";
+
+    /** {@code cluster} is named only where there is a choice of them. */
+    record Queued(Receipt receipt, Optional<String> cluster) {}
+
+    /** The last of sbatch's words, and its input. */
+    private record Script(Optional<String> jobName, List<String> operands, String input) {}
+
+    String trial() {
+        LoginNode.Reply reply = run(List.of("--test-only"));
+        if (reply.status() != 0) {
+            throw new Problem(reply.complaint());
+        }
+        return String.join("\n", reply.remarks())
+                .replaceAll("(?m)^sbatch: Job \\d+ to start at (.*?) (?:a )?using", "the job would start at $1 using");
+    }
+
+    /** sbatch would not return from a {@code --wait} in the script, so there it is ended once it has named the job. */
+    LoginNode.Reply run(List<String> moreOptions) {
+        Script script = script();
+        var words = new ArrayList<>(List.of("sbatch", "--parsable"));
+        script.jobName.filter(_ -> !order.inForce().has("job-name")).ifPresent(name -> words.add("--job-name=" + name));
+        words.addAll(moreOptions);
+        words.addAll(LenientOptions.words(order.given().without("wait", "quiet", "parsable", "test-only", "verbose")));
+        words.addAll(script.operands);
+        Pattern enough = order.inForce().has("wait") ? QUEUED : null;
+        return node.run(new LoginNode.Command(
+                words, Slurm.variablesFor(order), order.caller().absolute("."), script.input, enough));
+    }
+
+    /** Whatever else sbatch printed, as sites make it do, is passed on. */
+    static Queued read(LoginNode.Reply reply) {
+        if (reply.status() != 0) {
+            throw new Problem(reply.complaint());
+        }
+        MatchResult queued = QUEUED.matcher(reply.out())
+                .results()
+                .reduce((_, last) -> last)
+                .orElseThrow(() ->
+                        new Problem("sbatch gave no job id; it said: " + Text.printable(reply.out() + reply.errors())));
+        Optional<String> cluster = Optional.ofNullable(queued.group(2));
+        List<String> notes = Stream.concat(
+                        QUEUED.matcher(reply.out()).replaceAll("").lines().filter(line -> !line.isBlank()),
+                        cluster
+                                .map(
+                                        "it is on the cluster %1$s; to attach to it later, set SLURM_CLUSTERS=%1$s"
+                                                ::formatted)
+                                .stream())
+                .map(Text::printable)
+                .toList();
+        return new Queued(new Receipt(JobId.parse(queued.group(1)).orElseThrow(), notes, reply.remarks()), cluster);
+    }
+
+    /** sbatch reads a script's file itself. What only this process can read goes to its input. */
+    private Script script() {
+        List<String> operands = order.given().operands();
+        if (order.given().afterDashes()) {
+            return piped(operands.getFirst(), RUN_ARGUMENTS, operands);
+        }
+        try {
+            if (operands.isEmpty()) {
+                return new Script(
+                        Optional.empty(),
+                        operands,
+                        order.given().has("wrap") ? "" : whole(node.files().readInput(BatchScript.LARGEST_BYTES + 1)));
+            }
+            String path = order.caller().absolute(operands.getFirst());
+            boolean ours = path.matches("/dev/(stdin|fd/\\d+)|/proc/self/.*")
+                    || node.files().inspect(path).kind() == Host.Status.Kind.SPECIAL;
+            return ours
+                    ? piped(
+                            path,
+                            whole(node.files().read(path, BatchScript.LARGEST_BYTES + 1)),
+                            operands.subList(1, operands.size()))
+                    : new Script(Optional.empty(), operands, "");
+        } catch (IOException failure) {
+            throw new Problem("cannot read the script: " + failure.getMessage());
+        }
+    }
+
+    private static Script piped(String name, String script, List<String> arguments) {
+        return new Script(
+                Optional.of(PathNames.nameOf(name)),
+                Stream.concat(Stream.of("/dev/stdin"), arguments.stream()).toList(),
+                script);
+    }
+
+    private static String whole(byte[] script) {
+        if (script.length > BatchScript.LARGEST_BYTES) {
+            throw new Problem("a script from a pipe may have at most 4 MB; save it in a file");
+        }
+        return Text.decode(script);
+    }
+}
