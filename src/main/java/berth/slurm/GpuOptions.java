@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import berth.model.Gpus;
 import berth.model.Problem;
 import berth.model.Text;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -47,7 +46,7 @@ public final class GpuOptions {
     }
 
     static Optional<Gpus> counted(Arguments options, String name) {
-        return options.value(name).filter(text -> !text.isEmpty()).flatMap(_ -> options.value(name, GpuOptions::list));
+        return options.name(name).flatMap(_ -> options.value(name, GpuOptions::list));
     }
 
     /** The "cpu=N" of {@code --tres-per-task}. */
@@ -66,7 +65,7 @@ public final class GpuOptions {
     }
 
     /** All must name the same type, or all none. */
-    static void checkTypes(Collection<Gpus> counts) {
+    static void checkTypes(List<Gpus> counts) {
         List<Optional<String>> types = counts.stream()
                 .map(gpus -> Optional.ofNullable(gpus.type()))
                 .distinct()
@@ -93,7 +92,7 @@ public final class GpuOptions {
         if (text.equalsIgnoreCase("none")) {
             return Optional.empty();
         }
-        var amounts = new StringJoiner(",");
+        var amounts = new ArrayList<Gpus>();
         for (String item : Text.split(text, ',')) {
             Matcher gres = GRES.matcher(item);
             if (!gres.matches()) {
@@ -101,16 +100,18 @@ public final class GpuOptions {
                 throw item.isEmpty() ? untrackable(explanation) : invalid(explanation);
             }
             if (gres.group(1).equals(wanted)) {
-                amounts.add(amount(requireNonNullElse(gres.group(2), "1")).toString());
+                amounts.add(amount(requireNonNullElse(gres.group(2), "1")));
             }
         }
-        return Optional.of(amounts.toString()).filter(list -> !list.isEmpty()).map(GpuOptions::list);
+        return amounts.isEmpty() ? Optional.empty() : Optional.of(lastOf(amounts));
+    }
+
+    private static Gpus list(String text) {
+        return lastOf(Text.split(text, ',').stream().map(GpuOptions::amount).toList());
     }
 
     /** Of counts of one type, the last wins. */
-    private static Gpus list(String text) {
-        List<Gpus> counts =
-                Text.split(text, ',').stream().map(GpuOptions::amount).toList();
+    private static Gpus lastOf(List<Gpus> counts) {
         checkTypes(counts);
         return counts.getLast();
     }

@@ -1,7 +1,6 @@
 package berth.slurm;
 
 import static berth.slurm.Option.honoured;
-import static berth.slurm.Option.refused;
 
 import berth.model.Text;
 import java.time.ZoneOffset;
@@ -163,8 +162,7 @@ final class HonouredOptions {
                 honoured("--get-user-env[=MODE]", "Add HOME, USER, LOGNAME, SHELL and PATH if it lacks them.")
                         .checkedBy(oneOf("--get-user-env", "\\d*[ls]?", "give seconds, L or S, or no value")),
                 honoured("--wait-all-nodes=0|1", "A job's nodes are always ready when it starts.")
-                        .checkedBy(text -> Counts.atLeast(0, "--wait-all-nodes", text)),
-                refused("--resv-ports[=N]", "berth reserves no ports").fromLaterRelease());
+                        .checkedBy(text -> Counts.atLeast(0, "--wait-all-nodes", text)));
     }
 
     static List<Option> script() {
@@ -180,10 +178,7 @@ final class HonouredOptions {
                         .checkedBy(oneOf("--kill-on-invalid-dep", "yes|no", "give yes or no")),
                 honoured("--ignore-pbs", "Skip #PBS and #BSUB lines."),
                 honoured("-W, --wait", "Return when it has ended, with its exit code."),
-                honoured("--parsable", "Print only the job's id."),
-                refused("--batch=FEATURES", "the script always runs on the first node"),
-                refused("--x11[=WHERE]", "berth forwards no display; a job has your DISPLAY")
-                        .fromLaterRelease());
+                honoured("--parsable", "Print only the job's id."));
     }
 
     private static Option count(String synopsis, String help) {

@@ -1,5 +1,9 @@
 package berth.slurm;
 
+import static berth.slurm.UnhonouredOptions.BATCH_NODE;
+import static berth.slurm.UnhonouredOptions.DISPLAY;
+import static berth.slurm.UnhonouredOptions.PORTS;
+
 import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;
@@ -43,9 +47,15 @@ public final class JobOptions {
             Comparator.comparing(name -> LISTED_AS.getOrDefault(name, name)));
 
     public static final OptionTable SBATCH = table(
-            OptionVariables.SBATCH, HonouredOptions.launch(), HonouredOptions.allocation(), HonouredOptions.script());
-    public static final OptionTable SRUN = table(OptionVariables.SRUN, HonouredOptions.launch());
-    public static final OptionTable SALLOC = table(OptionVariables.SALLOC, HonouredOptions.allocation());
+            OptionVariables.SBATCH,
+            HonouredOptions.launch(),
+            HonouredOptions.allocation(),
+            HonouredOptions.script(),
+            List.of(BATCH_NODE, DISPLAY.fromLaterRelease(), PORTS.fromLaterRelease()));
+    public static final OptionTable SRUN =
+            table(OptionVariables.SRUN, HonouredOptions.launch(), List.of(DISPLAY, PORTS));
+    public static final OptionTable SALLOC =
+            table(OptionVariables.SALLOC, HonouredOptions.allocation(), List.of(DISPLAY, PORTS.fromLaterRelease()));
 
     private JobOptions() {}
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Problem;
 import berth.model.Text;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -24,6 +25,7 @@ record Topology(
         boolean oneThreadPerCore) {
     private static final List<String> HINTS = List.of("compute_bound", "memory_bound", "multithread", "nomultithread");
     private static final List<String> ORDINALS = List.of("first", "second", "third");
+    private static final List<Optional<Integer>> UNSAID = Collections.nCopies(ORDINALS.size(), Optional.empty());
 
     /** As in Slurm, a hint gives way to any of these. */
     private static final List<String> RIVALS_OF_HINT =
@@ -31,7 +33,7 @@ record Topology(
 
     static Topology of(Arguments options) {
         List<Optional<Integer>> levels =
-                options.value("extra-node-info", Topology::levels).orElseGet(() -> levels("*"));
+                options.value("extra-node-info", Topology::levels).orElse(UNSAID);
         Integer threads = level(options, "threads-per-core", levels.get(2));
         if (hint(options).filter(hint -> !hint.equals("multithread")).isPresent()) {
             threads = 1;

@@ -7,6 +7,11 @@ import java.util.List;
 
 /** The rows of {@link JobOptions} that berth warns about or refuses, each with its reason. */
 final class UnhonouredOptions {
+    static final Option DISPLAY =
+            withoutEffect("--x11[=WHERE]", "a job runs on this machine, and has your DISPLAY as it is");
+    static final Option PORTS = refused("--resv-ports[=N]", "berth reserves no ports");
+    static final Option BATCH_NODE = refused("--batch=FEATURES", "the script always runs on the first node");
+
     private UnhonouredOptions() {}
 
     static List<Option> withoutEffects() {
