@@ -33,7 +33,8 @@ public final class Training {
     private static final String SLURM_COMMANDS = """
             printf '#!/bin/sh\\n#SBATCH -t 1\\n' >job.sh
             for round in $(seq 300); do sbatch --gres=gpu:1 job.sh; squeue; done
-            srun true; sinfo; sacct; scontrol show job 1; scancel --me
+            sbatch --array=1-3 --dependency=afterany:1 job.sh; sbatch --test-only job.sh 2>&1
+            srun -n 2 true; salloc -Q true; sinfo; sacct; squeue --start; scontrol show job 1; scancel --me
             """;
 
     private Training() {}
