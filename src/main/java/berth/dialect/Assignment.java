@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One "Key=value" on scontrol's command line. {@code text} is all of it, ready for a message. */
 record Assignment(String text, String key, Operator operator, String value) {
+    static final String NO_CHANGES = "No changes specified";
+
     enum Operator {
         SET,
         ADD,
@@ -44,11 +46,12 @@ record Assignment(String text, String key, Operator operator, String value) {
         return value.isEmpty() ? null : value;
     }
 
-    Instant moment(Caller caller) {
+    /** {@code consequence} is the line with which Slurm ends its complaint about a bad time. */
+    Instant moment(Caller caller, String consequence) {
         try {
             return Dates.parse(value, ZonedDateTime.now(caller.timeZone()), Dates.Lean.FUTURE);
         } catch (Problem notATime) {
-            throw new Verbatim(notATime.getMessage());
+            throw new Verbatim(notATime.getMessage().replace("\n", "\nscontrol: ") + "\n" + consequence);
         }
     }
 

@@ -11,6 +11,7 @@ import berth.model.Text;
 import berth.os.Users;
 import berth.slurm.Denial;
 import berth.slurm.HostList;
+import berth.slurm.HostOrder;
 import berth.slurm.JobText;
 import java.time.Duration;
 import java.time.Instant;
@@ -128,7 +129,7 @@ record Booking(Snapshot snapshot, ReservationWish wish) {
             throw new Denial("Node count specification invalid", "give Nodes or NodeCnt, and not both");
         }
         return draft.with()
-                .nodes(HostNames.inOrder(nodes))
+                .nodes(HostOrder.sorted(nodes))
                 .partition(partition(draft).map(Partition::name).orElse(null))
                 .flags(Stream.concat(
                                 draft.flags().stream().filter(flag -> !FLAGS_OF_NODES.contains(flag)), Stream.of(flags))

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.HostList;
+import berth.slurm.HostOrder;
 import java.io.IOException;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,27 +29,7 @@ record HostNames(Call call) {
         String text = list.orElseThrow(() -> new Verbatim(
                 "invalid encode argument\nscontrol: give a list of names, or the full path of a file of them"));
         List<String> names = names(text.startsWith("/") ? read(text) : text);
-        return call.shown(HostList.fold(sorted ? inOrder(names) : names)) + "\n";
-    }
-
-    /** By the part before the final number, and then by that number. */
-    static List<String> inOrder(List<String> names) {
-        record Key(String prefix, String number) {
-            static Key of(String name) {
-                int digits = name.length();
-                while (digits > 0 && Character.isDigit(name.charAt(digits - 1))) {
-                    digits--;
-                }
-                return new Key(name.substring(0, digits), name.substring(digits));
-            }
-        }
-        return names.stream()
-                .map(Key::of)
-                .sorted(Comparator.comparing(Key::prefix)
-                        .thenComparingInt(key -> key.number.length())
-                        .thenComparing(Key::number))
-                .map(key -> key.prefix + key.number)
-                .toList();
+        return call.shown(HostList.fold(sorted ? HostOrder.sorted(names) : names)) + "\n";
     }
 
     private static List<String> names(String text) {

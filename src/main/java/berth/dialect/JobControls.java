@@ -30,8 +30,8 @@ record JobControls(Call call) {
         }
         var orders = new JobOrders(call, false);
         boolean done = orders.apply(names, (changes, job) -> changes.control(List.of(job), control));
-        // Slurm's own slip of the pen, which scripts may look for.
-        orders.lastFault().ifPresent(fault -> call.relay().err("slurm_suspend error: " + fault + "\n"));
+        // Slurm names the wrong call here, and scripts may look for its words.
+        orders.lastOutcome().ifPresent(outcome -> call.relay().err("slurm_suspend error: " + outcome + "\n"));
         return done;
     }
 

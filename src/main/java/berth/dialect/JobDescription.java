@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import berth.engine.Snapshot;
-import berth.model.Allocation;
 import berth.model.ArrayPart;
-import berth.model.Device;
 import berth.model.Job;
 import berth.model.JobState;
 import berth.model.Mail;
@@ -16,7 +14,6 @@ import berth.model.Partition;
 import berth.model.Placement;
 import berth.model.Request;
 import berth.model.Resources;
-import berth.model.Share;
 import berth.model.User;
 import berth.schedule.Priorities;
 import berth.slurm.ArrayText;
@@ -29,15 +26,9 @@ import berth.slurm.Times;
 import berth.slurm.Units;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.StringJoiner;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -101,7 +92,7 @@ final class JobDescription {
                 .formatted(
                         job.state(),
                         JobText.reason(job, snapshot.reasonFor(job)).replace(' ', '_'),
-                        RequestText.dependencies(job).orElse(NONE)));
+                        outlook.dependencies(job).orElse(NONE)));
         lines.add("Requeue=%s Restarts=%s BatchFlag=%s Reboot=0 ExitCode=%s"
                 .formatted(
                         request.requeue() ? 1 : 0,
@@ -190,70 +181,25 @@ final class JobDescription {
                         RequestText.orAny(placement.threadsPerCore())));
         lines.add("TRES=" + RequestText.tres(job, snapshot.site()).inQueue());
         lines.add("Socks/Node=%s NtasksPerN:B:S:C=%s:0:*:* CoreSpec=*"
-                .formatted(RequestText.orAny(placement.sockets()), requireNonNullElse(resources.tasksPerNode(), 0)));
+                .formatted(
+                        RequestText.orAny(placement.sockets()),
+                        requireNonNullElse(job.request().resources().tasksPerNode(), 0)));
         if (detailed) {
-            job.allocation().ifPresent(allocation -> addHoldings(allocation, lines));
+            job.allocation().ifPresent(allocation -> lines.addAll(Holdings.lines(allocation)));
         }
+        // With memory by the GPU, Slurm shows the default that it does not use.
+        Memory leastMemory = resources.memoryPerGpu() == null
+                ? JobText.minMemory(job)
+                : snapshot.site().defaultMemoryPerCpu();
         lines.add("MinCPUsNode=%s MinMemory%s=%s MinTmpDiskNode=%s"
                 .formatted(
                         RequestText.leastCpusPerNode(job),
-                        resources.memoryPerCpu() == null ? "Node" : "CPU",
-                        Units.SUITABLE.memory(JobText.minMemory(job)),
+                        resources.memoryPerNode() == null ? "CPU" : "Node",
+                        Units.SUITABLE.memory(leastMemory),
                         Units.SUITABLE.memory(requireNonNullElse(placement.scratch(), Memory.NONE))));
         lines.add("Features=" + RequestText.features(job).orElse(NONE) + " DelayBoot=00:00:00");
         Optional.ofNullable(placement.reservation()).ifPresent(name -> lines.add("Reservation=" + name));
         lines.add("OverSubscribe=" + RequestText.overSubscribe(job) + " Contiguous=0 Licenses=(null) Network=(null)");
-    }
-
-    /** Neighbours that hold the same share a line. */
-    private static void addHoldings(Allocation allocation, List<String> lines) {
-        List<Share> shares = allocation.shares();
-        String gres = gres(shares, _ -> "");
-        lines.add("JOB_GRES=" + (gres.isEmpty() ? NONE : gres));
-        List<String> holdings = shares.stream()
-                .map(share -> " CPU_IDs=%s Mem=%s GRES=%s"
-                        .formatted(
-                                ranges(share.cpus().stream()),
-                                share.memory().mebibytes(),
-                                gres(
-                                        List.of(share),
-                                        devices -> "(IDX:"
-                                                + ranges(devices.stream().map(Device::index)) + ")")))
-                .toList();
-        for (int start = 0, end; start < shares.size(); start = end) {
-            end = start + 1;
-            while (end < shares.size() && holdings.get(end).equals(holdings.get(start))) {
-                end++;
-            }
-            lines.add("  Nodes=" + HostList.fold(allocation.nodes().subList(start, end)) + holdings.get(start));
-        }
-    }
-
-    private static String gres(List<Share> shares, Function<List<Device>, String> suffix) {
-        int shards = shares.stream().mapToInt(Share::shards).sum();
-        if (shards > 0) {
-            return "shard:" + shards;
-        }
-        Map<String, List<Device>> byKind = shares.stream()
-                .flatMap(share -> share.devices().stream())
-                .collect(Collectors.groupingBy(
-                        device -> device.type() == null ? "gpu" : "gpu:" + device.type(),
-                        LinkedHashMap::new,
-                        Collectors.toList()));
-        return byKind.entrySet().stream()
-                .map(kind -> kind.getKey() + ":" + kind.getValue().size() + suffix.apply(kind.getValue()))
-                .collect(joining(","));
-    }
-
-    private static String ranges(Stream<Integer> numbers) {
-        var members = new BitSet();
-        numbers.forEach(members::set);
-        var runs = new StringJoiner(",");
-        for (int first = members.nextSetBit(0), end; first >= 0; first = members.nextSetBit(end)) {
-            end = members.nextClearBit(first);
-            runs.add(end == first + 1 ? Integer.toString(first) : first + "-" + (end - 1));
-        }
-        return runs.toString();
     }
 
     private static void addFiles(Job job, List<String> lines) {

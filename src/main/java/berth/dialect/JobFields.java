@@ -95,7 +95,7 @@ final class JobFields {
             case "wckey" -> request -> request.withWckey(field.valueIfAny());
             case "partition" -> request -> request.withPartitions(Text.words(value, ','));
             case "timelimit" -> with(timeLimit(field), Request::withTimeLimit);
-            case "endtime" -> with(limitUntil(field.moment(caller)), Request::withTimeLimit);
+            case "endtime" -> with(limitUntil(field.moment(caller, Assignment.NO_CHANGES)), Request::withTimeLimit);
             case "timemin" -> with(time("TimeMin", value), JobFields::withLeastTime);
             case "requeue" -> with(number("Requeue", 0, field) > 0, Request::withRequeue);
             case "workdir" -> with(caller.absolute(value), Request::withFolder);
@@ -121,8 +121,9 @@ final class JobFields {
                         field.operator() == Assignment.Operator.NONE ? USUAL_NICE : QueueOptions.nice(value),
                         Queueing::withNice));
             case "priority" -> queueing(with(holdFor(field), Queueing::withHold));
-            case "starttime", "eligibletime" -> queueing(with(field.moment(caller), Queueing::withBegin));
-            case "deadline" -> queueing(with(field.moment(caller), Queueing::withDeadline));
+            case "starttime", "eligibletime" ->
+                queueing(with(field.moment(caller, Assignment.NO_CHANGES), Queueing::withBegin));
+            case "deadline" -> queueing(with(field.moment(caller, Assignment.NO_CHANGES), Queueing::withDeadline));
             case "features" ->
                 placement(placement -> placement.withConstraint(value.isEmpty() ? null : Constraints.parse(value)));
             case "reqnodelist", "nodelist" -> placement(with(hosts(value), Placement::withRequired));

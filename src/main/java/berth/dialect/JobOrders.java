@@ -46,7 +46,7 @@ final class JobOrders {
     private final Call call;
     private final boolean reachesEndedJobs;
     private final StringBuilder report = new StringBuilder();
-    private Optional<String> lastFault = Optional.empty();
+    private Optional<String> lastOutcome = Optional.empty();
 
     JobOrders(Call call, boolean reachesEndedJobs) {
         this.call = call;
@@ -106,9 +106,9 @@ final class JobOrders {
         return report.isEmpty();
     }
 
-    /** Slurm's words for the last failure of a job that is not an array. */
-    Optional<String> lastFault() {
-        return lastFault;
+    /** If a job that is not an array failed, Slurm's words for how the last such job fared. */
+    Optional<String> lastOutcome() {
+        return lastOutcome;
     }
 
     private static Result attempt(String name, Function<JobRef, List<Rejection>> change) {
@@ -143,13 +143,8 @@ final class JobOrders {
                 : Optional.ofNullable(result.refusal)
                         .map(Denial::reason)
                         .or(() -> result.rejections.stream().findFirst().map(rejection -> wording(rejection.cause())));
-        fault.ifPresent(words -> {
-            report.append(words)
-                    .append(" for job ")
-                    .append(Text.printable(result.name))
-                    .append('\n');
-            lastFault = fault;
-        });
+        fault.ifPresent(words -> report.append(words + " for job " + Text.printable(result.name) + "\n"));
+        lastOutcome = fault.or(() -> lastOutcome.map(_ -> DONE));
     }
 
     /** If any task failed, a line for the tasks of each outcome. */

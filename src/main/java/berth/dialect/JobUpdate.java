@@ -18,7 +18,7 @@ record JobUpdate(Call call) {
         var rest = new ArrayList<>(all);
         List<String> names = takeJobs(rest);
         if (rest.isEmpty()) {
-            throw new Verbatim("No changes specified");
+            throw new Verbatim(Assignment.NO_CHANGES);
         }
         boolean done = true;
         for (String name : names) {

@@ -35,7 +35,7 @@ record NodeUpdate(Call call) {
             }
         }
         if (state.isEmpty() && reason.isEmpty()) {
-            throw new Verbatim("No changes specified");
+            throw new Verbatim(Assignment.NO_CHANGES);
         }
         List<String> nodes = nodes(list);
         switch (state) {

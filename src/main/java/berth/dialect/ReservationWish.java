@@ -178,12 +178,7 @@ final class ReservationWish {
     }
 
     private Instant moment(Assignment word, String which, Caller caller) {
-        try {
-            return word.moment(caller);
-        } catch (Verbatim notATime) {
-            throw new Verbatim(notATime.getMessage() + "\nscontrol: error: Invalid " + which + " time " + word.text()
-                    + ".  " + consequence);
-        }
+        return word.moment(caller, "scontrol: error: Invalid " + which + " time " + word.text() + ".  " + consequence);
     }
 
     private String flag(String typed) {

@@ -17,6 +17,7 @@ import berth.model.Text;
 import berth.slurm.ArrayText;
 import berth.slurm.DateStyle;
 import berth.slurm.HostList;
+import berth.slurm.HostOrder;
 import berth.slurm.JobRefs;
 import berth.slurm.JobText;
 import berth.slurm.NodeUse;
@@ -156,7 +157,7 @@ final class ScontrolShow {
                 .forEach(use -> nodes.put(use.node().name(), use));
         var description = new NodeDescription(snapshot, dates, modes.contains("details"));
         var text = new StringBuilder();
-        List<String> names = list.map(HostList::expand).orElse(List.copyOf(nodes.keySet()));
+        List<String> names = list.map(HostList::expand).orElseGet(() -> HostOrder.sorted(nodes.keySet()));
         for (String name : names) {
             NodeUse use = nodes.get(name);
             text.append(

@@ -1,14 +1,17 @@
 package berth.site;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.model.Memory;
 import berth.model.Node;
 import berth.slurm.HostList;
+import berth.slurm.HostOrder;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 
-/** Turns NodeName lines into nodes. */
+/** Turns NodeName lines into nodes, in the order in which Slurm gives them to jobs. */
 final class ImportedNodes {
     private static final List<String> READ = List.of(
             "NodeName",
@@ -60,7 +63,9 @@ final class ImportedNodes {
                 }
             }
         }
-        return List.copyOf(nodes.values());
+        return HostOrder.sorted(nodes.keySet()).stream()
+                .map(name -> requireNonNull(nodes.get(name)))
+                .toList();
     }
 
     private Node withoutGpus(ConfLine line) {
