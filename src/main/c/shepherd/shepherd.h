@@ -15,11 +15,15 @@ typedef long long moment;
 moment now(void);
 
 /* spec.c: everything that the service decided about the step. docs/formats.md lists the frames. */
+struct node_spec {
+    const char *name;
+    char **variables; /* beyond those that all tasks have */
+};
 struct task_spec {
-    const char *host_name;
+    const struct node_spec *node;
     bool has_terminal;
     char **arguments, **cpus;
-    char **variables; /* beyond those that all tasks have */
+    char **variables; /* beyond its node's */
 };
 struct spec {
     const char *record_path, *service_starter;

@@ -8,9 +8,14 @@ static struct frame next(int fd, const char *kind, size_t least_fields) {
     return frame;
 }
 
-static struct task_spec read_task(int fd) {
+static struct node_spec read_node(int fd) {
+    const char *name = next(fd, "node", 1).fields[0];
+    return (struct node_spec){name, next(fd, "environment", 0).fields};
+}
+
+static struct task_spec read_task(int fd, const struct node_spec *nodes) {
     char **fields = next(fd, "task", 2).fields;
-    struct task_spec task = {.host_name = fields[0], .has_terminal = atoi(fields[1])};
+    struct task_spec task = {.node = &nodes[atoi(fields[0])], .has_terminal = atoi(fields[1])};
     task.arguments = next(fd, "arguments", 1).fields;
     task.variables = next(fd, "environment", 0).fields;
     task.cpus = next(fd, "cpus", 0).fields;
@@ -19,11 +24,12 @@ static struct task_spec read_task(int fd) {
 
 struct spec read_spec(int fd) {
     struct spec spec = {0};
-    char **fields = next(fd, "launch", 4).fields;
+    char **fields = next(fd, "launch", 5).fields;
     if (!equal(fields[0], PROTOCOL_VERSION)) die("cannot read a launch spec of version %s", fields[0]);
     spec.record_path = fields[1];
     spec.service_starter = fields[2];
-    spec.task_count = atoi(fields[3]);
+    size_t node_count = atoi(fields[3]);
+    spec.task_count = atoi(fields[4]);
 
     struct frame script = next(fd, "script", 0);
     if (script.count >= 2) {
@@ -57,7 +63,9 @@ struct spec read_spec(int fd) {
     spec.timeout_notice = fields[1];
 
     spec.clock = next(fd, "clock", 4);
+    struct node_spec *nodes = resize(NULL, node_count * sizeof *nodes);
+    for (size_t i = 0; i < node_count; i++) nodes[i] = read_node(fd);
     spec.tasks = resize(NULL, spec.task_count * sizeof *spec.tasks);
-    for (size_t i = 0; i < spec.task_count; i++) spec.tasks[i] = read_task(fd);
+    for (size_t i = 0; i < spec.task_count; i++) spec.tasks[i] = read_task(fd, nodes);
     return spec;
 }

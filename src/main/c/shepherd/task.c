@@ -74,11 +74,12 @@ static _Noreturn void become_task(const struct spec *spec, const struct task_spe
     umask(spec->umask);
     for (int i = 0; i < 3; i++) dup2(streams[i], i);
     if (task->has_terminal && ioctl(0, TIOCSCTTY, 0) < 0) give_up(report, "cannot take", "the terminal");
-    const char *unnamed = *spec->hosts_file ? enter_node(task->host_name, spec->hosts_file) : NULL;
-    if (unnamed) dprintf(2, "slurmstepd: warning: the host name is not %s: %s\n", task->host_name, unnamed);
+    const char *unnamed = *spec->hosts_file ? enter_node(task->node->name, spec->hosts_file) : NULL;
+    if (unnamed) dprintf(2, "slurmstepd: warning: the host name is not %s: %s\n", task->node->name, unnamed);
     if (chdir(spec->folder) < 0) give_up(report, "cannot enter", spec->folder);
     if (!bind_to(task->cpus)) give_up(report, "cannot bind to CPU", task->cpus[0]);
     environ = spec->environment;
+    for (char **variable = task->node->variables; *variable; variable++) putenv(*variable);
     for (char **variable = task->variables; *variable; variable++) putenv(*variable);
     setenv(spec->pid_variable, text("%d", getpid()), 1);
     apply_limits(spec->limits);

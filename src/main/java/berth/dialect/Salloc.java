@@ -48,7 +48,8 @@ final class Salloc implements SlurmCommand {
         Arguments options = arguments.over(options().parseVariables(call.caller()));
         var submitter = new Submitter(call, CANNOT_ALLOCATE);
         return submitter.reportingDenials(options, () -> {
-            Stay stay = Stay.resume(call).orElseGet(() -> Stay.begin(call, submit(call, options, submitter)));
+            Stay stay = Stay.resume(call)
+                    .orElseGet(() -> Stay.begin(call, submit(call, options, submitter), Stay.Stage.SUBMITTED));
             return stay.releasingOnHangUp(() -> see(call, options, stay));
         });
     }

@@ -49,10 +49,7 @@ final class Srun implements SlurmCommand {
             throw new BadOption(BadOption.Kind.CONFLICT, "No command given to execute.");
         }
         options.warnings().forEach(call::warn);
-        if (options.has("pty") && !call.caller().terminals().input()) {
-            call.error(
-                    "ioctl(TIOCGWINSZ): Inappropriate ioctl for device\nNot using a pseudo-terminal, disregarding --pty option");
-        }
+        checkTerminal(call, options);
         Optional<JobId> within = options.name("jobid")
                 .map(id -> JobId.parse(id)
                         .orElseThrow(() -> new Problem(
@@ -60,10 +57,21 @@ final class Srun implements SlurmCommand {
         return within.isPresent() ? runWithin(call, options, within.get()) : runAlone(call, options);
     }
 
+    private static void checkTerminal(Call call, Arguments options) {
+        if (options.has("pty") && !call.caller().terminals().input()) {
+            call.error(
+                    "ioctl(TIOCGWINSZ): Inappropriate ioctl for device\nNot using a pseudo-terminal, disregarding --pty option");
+        } else if (options.has("pty")) {
+            Stream.of("input", "output", "error", "label")
+                    .filter(name -> options.has(name) && !options.fromVariable(name))
+                    .forEach(name -> call.warn("--" + name + " has no effect beside --pty"));
+        }
+    }
+
     private static int runWithin(Call call, Arguments options, JobId job) {
         try {
             return new StepStarter(call, options).startIn(job)
-                    ? see(call, options, Stay.begin(call, job))
+                    ? see(call, options, Stay.begin(call, job, Stay.Stage.GRANTED))
                     : Stay.statusWhenBusy(call.caller());
         } catch (StepStarter.NoSuchJob gone) {
             call.say("error: " + gone.getMessage());
@@ -78,7 +86,7 @@ final class Srun implements SlurmCommand {
                 options,
                 () -> options.has("test-only")
                         ? submitter.trial(starter.newJob(), options)
-                        : see(call, options, Stay.begin(call, starter.submit(submitter))));
+                        : see(call, options, Stay.begin(call, starter.submit(submitter), Stay.Stage.SUBMITTED)));
     }
 
     private static int see(Call call, Arguments options, Stay stay) {

@@ -45,8 +45,8 @@ final class Stay {
         this.stage = stage;
     }
 
-    static Stay begin(Call call, JobId job) {
-        var stay = new Stay(call, job, Stage.SUBMITTED);
+    static Stay begin(Call call, JobId job, Stage stage) {
+        var stay = new Stay(call, job, stage);
         stay.checkpoint();
         return stay;
     }
@@ -87,7 +87,7 @@ final class Stay {
     Optional<Job> awaitStart(Optional<Duration> patience, Consumer<Job> onWaiting, String farewell) {
         Instant deadline = deadline(patience);
         Progress progress = next(call, job, null, Instant.MAX);
-        if (progress.job().state() != JobState.PENDING) {
+        if (progress.job().state() != JobState.PENDING || stage.compareTo(Stage.GRANTED) >= 0) {
             return Optional.of(progress.job());
         }
         call.relay().farewell(farewell);

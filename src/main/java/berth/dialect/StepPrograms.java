@@ -58,7 +58,7 @@ record StepPrograms(Call call, Arguments options) {
         if (options.has("chdir")) {
             new Preflight(call.relay()).checkFolder(folder);
         }
-        checkMpi(step);
+
         checkCpuBinding();
         var environment = new LinkedHashMap<String, String>();
         if (job != null
@@ -129,22 +129,6 @@ record StepPrograms(Call call, Arguments options) {
 
     private boolean isSimulated() {
         return call.engine().site().simulated();
-    }
-
-    /** With no server behind it, each rank would run as a whole program of its own, in silence. */
-    private void checkMpi(StepRequest step) {
-        String type = options.value("mpi").orElse("none");
-        if (type.equals("none")) {
-            return;
-        }
-        if (!type.matches("pmi2|pmix(_v\\d)?|cray_shasta")) {
-            throw new Problem("Invalid MPI type '" + Text.printable(type) + "', --mpi=list for acceptable types");
-        }
-        if (!Objects.equals(step.resources().tasks(), 1)) {
-            throw new Problem("this version of berth has no " + type
-                    + " server; start an MPI program with mpirun, and any other with --mpi=none");
-        }
-        call.warn("--mpi has no effect here: one task needs no " + type + " server");
     }
 
     private void addVariables(Map<String, String> variables, StepRequest step, @Nullable Job job) {

@@ -57,7 +57,6 @@ record StepRequests(Call call, Arguments options) {
             throw new BadOption(BadOption.Kind.CONFLICT, "--relative option invalid for job allocation request");
         }
         StepRequest step = common(job.name(), inWholeCores(own, asked.oneThreadPerCore()));
-        checkSize(asked.tasksOn(asked.leastNodes()));
         return step.with()
                 .claim(options.has("exact") ? Claim.EXACT : Claim.WHOLE)
                 .required(
@@ -83,13 +82,10 @@ record StepRequests(Call call, Arguments options) {
                 .required(requests().listedNodes())
                 .excluded(excluded(job))
                 .skippedNodes(StepOptions.number(options, "relative"))
-                .timeLimit(
-                        Requests.timeLimit(options).filter(_ -> written("time")).orElse(TimeLimit.UNLIMITED))
+                .timeLimit(Requests.timeLimit(options).orElse(TimeLimit.UNLIMITED))
                 .overlaps(options.has("overlap"))
                 .build();
         checkNodes(step, job);
-        checkSize(own.tasksOn(
-                own.nodes() == null ? JobText.nodeCount(job) : own.nodes().least()));
         if (options.has("external-launcher")
                 || LAUNCHERS.contains(PathNames.nameOf(options.operands().getFirst()))) {
             Resources daemons =
@@ -245,14 +241,6 @@ record StepRequests(Call call, Arguments options) {
         if (step.skippedNodes() + wanted > held) {
             throw new Problem("--relative and --nodes option incompatible with count of allocated nodes (%d+%d>%d)"
                     .formatted(step.skippedNodes(), wanted, held));
-        }
-    }
-
-    private static void checkSize(long tasks) {
-        if (tasks > StepRequest.MOST_TASKS) {
-            throw new Problem(
-                    "Task count specification invalid\nevery task runs on this one machine, so a step may have %d at most, not %d"
-                            .formatted(StepRequest.MOST_TASKS, tasks));
         }
     }
 

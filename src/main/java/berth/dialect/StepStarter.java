@@ -13,6 +13,7 @@ import berth.model.Request;
 import berth.model.Resources;
 import berth.model.StepRefusal;
 import berth.model.StepRequest;
+import berth.model.Text;
 import berth.slurm.Arguments;
 import berth.slurm.Denial;
 import berth.slurm.JobText;
@@ -20,9 +21,8 @@ import berth.slurm.MultiProgram;
 import berth.slurm.Requests;
 import berth.slurm.StepOptions;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gets srun its step: in the job that it is called in, or else as the first step of a new job. */
@@ -43,10 +43,11 @@ record StepStarter(Call call, Arguments options) {
             "mail-user",
             "time-min",
             "tmp",
-            "mincpus");
-
-    /** A step that waits for another's end would need the queue, which only jobs have. */
-    private static final List<String> ONLY_FOR_JOBS = List.of("dependency", "signal", "test-only");
+            "mincpus",
+            "licenses",
+            "clusters",
+            "dependency",
+            "signal");
 
     record Wanted(StepRequest step, Program program) {}
 
@@ -60,13 +61,26 @@ record StepStarter(Call call, Arguments options) {
 
     JobId submit(Submitter submitter) {
         Request request = newJob();
-        Wanted wanted = wanted(
-                requireNonNull(request.firstStep()), null, request.resources().leastNodes());
-        Resources counted =
-                request.resources().withTasks(wanted.step.resources().tasks());
-        return submitter
-                .submit(request.withResources(counted).withFirstStep(wanted.step), wanted.program, options)
-                .job();
+        int nodes = Math.max(
+                request.resources().leastNodes(), request.placement().required().size());
+        Wanted wanted = wanted(requireNonNull(request.firstStep()), null, nodes);
+        Request complete = request.withResources(withRoomFor(wanted.step, request.resources()))
+                .withFirstStep(wanted.step);
+        return submitter.submit(complete, wanted.program, options).job();
+    }
+
+    /** The step may know more of its tasks than the job's options say: from a file of programs, or a list of nodes. */
+    private static Resources withRoomFor(StepRequest step, Resources job) {
+        if (step.dealing().order() != StepRequest.Order.AS_REQUIRED) {
+            return job.withTasks(step.resources().tasks());
+        }
+        List<String> nodes = step.required();
+        int most = nodes.stream()
+                .distinct()
+                .mapToInt(node -> Collections.frequency(nodes, node))
+                .max()
+                .orElse(1);
+        return job.withTasks(null).withTasksPerNode(most);
     }
 
     /** Waits while other steps hold what it needs. Returns false if {@code --immediate} does not allow that. */
@@ -99,29 +113,55 @@ record StepStarter(Call call, Arguments options) {
 
     private Wanted wanted(StepRequest step, @Nullable Job job, int jobsNodes) {
         var programs = new StepPrograms(call, options);
-        Optional<MultiProgram> several = programs.several();
-        if (several.isEmpty()) {
+        Resources asked = step.resources();
+        boolean listed = step.dealing().order() == StepRequest.Order.AS_REQUIRED;
+        long tasks = listed
+                ? step.required().size()
+                : asked.tasksOn(
+                        asked.nodes() == null ? jobsNodes : asked.nodes().least());
+        MultiProgram several = programs.several().orElse(null);
+        if (several != null && !listed && asked.tasks() == null && asked.tasksPerNode() == null) {
+            tasks = Math.max(tasks, several.taskCount());
+        }
+        checkTasks(tasks);
+        if (several == null) {
             return new Wanted(step, programs.read(step, job, List.of()));
         }
-        Resources asked = step.resources();
-        boolean counted = asked.tasks() != null
-                || asked.tasksPerNode() != null
-                || several.get().taskCount() == 0;
-        int tasks = counted
-                ? (int) asked.tasksOn(
-                        asked.nodes() == null ? jobsNodes : asked.nodes().least())
-                : several.get().taskCount();
-        StepRequest settled = step.withResources(asked.withTasks(tasks));
-        return new Wanted(settled, programs.read(settled, job, several.get().commands(tasks)));
+        StepRequest settled = step.withResources(asked.withTasks((int) tasks));
+        return new Wanted(settled, programs.read(settled, job, several.commands((int) tasks)));
+    }
+
+    /** With no server behind --mpi, each rank would run as a whole program of its own, in silence. */
+    private void checkTasks(long tasks) {
+        if (tasks == 0) {
+            throw new Problem(
+                    "With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option");
+        }
+        if (tasks > StepRequest.MOST_TASKS) {
+            throw new Problem(
+                    "Task count specification invalid\nevery task runs on this one machine, so a step may have %d at most, not %d"
+                            .formatted(StepRequest.MOST_TASKS, tasks));
+        }
+        String mpi = options.value("mpi").orElse("none");
+        if (!mpi.matches("none|pmi2|pmix(_v\\d)?|cray_shasta")) {
+            throw new Problem("Invalid MPI type '" + Text.printable(mpi) + "', --mpi=list for acceptable types");
+        }
+        if (!mpi.equals("none") && tasks > 1) {
+            throw new Problem("this version of berth has no " + mpi
+                    + " server; start an MPI program with mpirun, and any other with --mpi=none");
+        }
+        if (!mpi.equals("none")) {
+            call.warn("--mpi has no effect here: one task needs no " + mpi + " server");
+        }
     }
 
     private void checkOptions() {
-        Predicate<String> written = name -> options.has(name) && !options.fromVariable(name);
-        JOB_OPTIONS.stream().filter(written).forEach(name -> call.warn("--" + name + " has no effect inside a job"));
-        ONLY_FOR_JOBS.stream().filter(written).findFirst().ifPresent(name -> {
-            throw new Problem("--" + name
-                    + " is for a new job, and this srun is inside one; leave it out, or unset SLURM_JOB_ID");
-        });
+        JOB_OPTIONS.stream()
+                .filter(name -> options.has(name) && !options.fromVariable(name))
+                .forEach(name -> call.warn("--" + name + " has no effect inside a job"));
+        if (options.has("test-only")) {
+            throw new Problem("--test-only is for a new job, and this srun is inside one; unset SLURM_JOB_ID");
+        }
         if (options.has("verbose")) {
             call.say(options.describe());
         }

@@ -35,7 +35,9 @@ final class Endings {
                 ? jobsEnd
                 : Collections.min(List.of(jobsEnd, step.timeLimit().after(step.started())));
         Request.Warning warning = job.request().warning();
-        if (warning == null || jobsEnd.equals(Instant.MAX) || warning.toBatchShell() != (step.number() == Step.BATCH)) {
+        if (warning == null
+                || jobsEnd.equals(Instant.MAX)
+                || !(warning.toBatchShell() ? step.number() == Step.BATCH : step.isNumbered())) {
             return new Clock(millis(end), 0, 0, false);
         }
         Duration firstCheck = Collections.min(

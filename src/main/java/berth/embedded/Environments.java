@@ -47,9 +47,9 @@ final class Environments {
         return variables;
     }
 
-    /** {@code neighbours} are the step's tasks on this one's node. */
-    Map<String, String> ofTask(Job job, Step step, Step.Task task, List<Step.Task> neighbours, List<Device> devices) {
-        var variables = new LinkedHashMap<>(JobVariables.ofTask(step, task, neighbours, devices));
+    /** {@code devices} are those that this task is bound to. */
+    Map<String, String> ofTask(Job job, Step step, Step.Task task, List<Device> devices) {
+        var variables = new LinkedHashMap<>(JobVariables.ofTask(step, task, devices));
         Site site = setting.site();
         List<Device> onNode = site.nodes().stream()
                 .filter(node -> node.name().equals(task.share().node()))

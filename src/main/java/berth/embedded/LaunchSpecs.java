@@ -1,7 +1,5 @@
 package berth.embedded;
 
-import static java.util.Objects.requireNonNull;
-
 import berth.model.Job;
 import berth.model.JobState;
 import berth.model.Launch;
@@ -14,8 +12,9 @@ import berth.slurm.JobVariables;
 import berth.slurm.TaskBinding;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -43,6 +42,9 @@ final class LaunchSpecs {
         StepId id = StepId.of(job, step);
         String script = program.script();
         List<Step.Task> tasks = step.tasks();
+        Collection<List<Step.Task>> byNode = tasks.stream()
+                .collect(Collectors.groupingBy(Step.Task::node, TreeMap::new, Collectors.toList()))
+                .values();
         NodeNames.Means means = tasks.isEmpty() ? NodeNames.Means.NONE : names.means();
         var frames = new ArrayList<>(List.of(
                 Frame.of(
@@ -50,6 +52,7 @@ final class LaunchSpecs {
                         Frame.VERSION,
                         spool.record(id),
                         setting.release().serviceStarter(),
+                        byNode.size(),
                         tasks.size()),
                 script == null ? Frame.of("script") : Frame.of("script", spool.script(id), script),
                 Frame.ofVariables(environments.ofStep(job, step, program, means, spool.socket(id))),
@@ -64,12 +67,14 @@ final class LaunchSpecs {
                 Endings.clock(job, step).frame()));
         Launch launch = program.launchOrPlain();
         TaskBinding binding = TaskBinding.of(launch);
-        Map<Integer, List<Step.Task>> byNode = tasks.stream().collect(Collectors.groupingBy(Step.Task::node));
+        for (List<Step.Task> neighbours : byNode) {
+            frames.add(Frame.of("node", neighbours.getFirst().share().node()));
+            frames.add(Frame.ofVariables(JobVariables.ofNode(neighbours)));
+        }
         for (Step.Task task : tasks) {
-            List<Step.Task> neighbours = requireNonNull(byNode.get(task.node()));
-            frames.add(Frame.of("task", task.share().node(), flag(launch.terminal() && task.number() == 0)));
+            frames.add(Frame.of("task", task.node(), flag(launch.terminal() && task.number() == 0)));
             frames.add(Frame.ofAll("arguments", arguments(id, program, task)));
-            frames.add(Frame.ofVariables(environments.ofTask(job, step, task, neighbours, binding.devices(task))));
+            frames.add(Frame.ofVariables(environments.ofTask(job, step, task, binding.devices(task))));
             frames.add(Frame.ofAll("cpus", setting.site().simulated() ? List.of() : binding.cpus(task)));
         }
         return Frame.encode(frames);

@@ -72,12 +72,16 @@ final class Shepherds {
     }
 
     void signal(Job job, Control.Signal signal) {
-        Control.Signal.Recipients recipients = signal.recipients();
+        boolean wholeFamily = signal.recipients() != Control.Signal.Recipients.BATCH_SHELL;
         for (Step step : job.steps()) {
-            boolean shellOnly = recipients == Control.Signal.Recipients.BATCH_SHELL;
-            if (recipients == Control.Signal.Recipients.EVERYTHING || shellOnly == (step.number() == Step.BATCH)) {
-                of(job, step).ifPresent(supervision -> supervision.signal(signal.number(), !shellOnly));
-            }
+            boolean wanted = switch (signal.recipients()) {
+                case STEPS -> step.isNumbered();
+                case BATCH_SHELL -> step.number() == Step.BATCH;
+                case EVERYTHING -> true;
+            };
+            of(job, step)
+                    .filter(_ -> wanted)
+                    .ifPresent(supervision -> supervision.signal(signal.number(), wholeFamily));
         }
     }
 

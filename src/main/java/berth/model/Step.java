@@ -56,6 +56,11 @@ public record Step(
         };
     }
 
+    /** Whether an ordinary srun started it. */
+    public boolean isNumbered() {
+        return number >= 0;
+    }
+
     public boolean isShown() {
         return number != HOLDER;
     }

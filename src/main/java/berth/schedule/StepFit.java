@@ -172,12 +172,12 @@ final class StepFit {
         if (wanted.dealing().order() == Order.AS_REQUIRED) {
             return wanted.required().size();
         }
-        if (asked.tasks() != null || asked.tasksPerNode() != null || !wanted.fillsCpus()) {
-            return (int) Math.min(asked.tasksOn(chosen.size()), StepRequest.MOST_TASKS + 1);
-        }
-        return chosen.stream()
-                .mapToInt(room -> Math.max(1, cpusAskedFor(room.whole()) / asked.cpusForEachTask()))
-                .sum();
+        long count = asked.tasks() != null || asked.tasksPerNode() != null || !wanted.fillsCpus()
+                ? asked.tasksOn(chosen.size())
+                : chosen.stream()
+                        .mapToInt(room -> Math.max(1, cpusAskedFor(room.whole()) / asked.cpusForEachTask()))
+                        .sum();
+        return (int) Math.min(count, StepRequest.MOST_TASKS);
     }
 
     /** A job may be given more, such as a core's other thread, and that is no reason to start more tasks. */

@@ -73,7 +73,7 @@ public final class JobVariables {
         all.set("JOB_GID", user.gid());
         all.set("TOPOLOGY_ADDR_PATTERN", "node");
         all.set("PRIO_PROCESS", 0);
-        if (step.number() < 0) {
+        if (!step.isNumbered()) {
             all.set("JOB_GPUS", indices(step.allocation().first().devices()));
         }
         if (step.number() == Step.BATCH) {
@@ -84,13 +84,13 @@ public final class JobVariables {
         return all.variables;
     }
 
-    /** {@code devices} are those that this task is bound to. */
-    public static Map<String, String> ofTask(
-            Step step, Step.Task task, List<Step.Task> neighbours, List<Device> devices) {
+    /** What these tasks have, which are all the step's on one node. */
+    public static Map<String, String> ofNode(List<Step.Task> tasks) {
         var all = new JobVariables();
-        Share share = task.share();
+        Share share = tasks.getFirst().share();
         all.variables.put("SLURMD_NODENAME", share.node());
         all.set("TOPOLOGY_ADDR", share.node());
+        all.set("NODEID", tasks.getFirst().node());
         all.set("CPUS_ON_NODE", share.cpus().size());
         all.set(
                 "GPUS_ON_NODE",
@@ -98,11 +98,16 @@ public final class JobVariables {
         all.set("SHARDS_ON_NODE", share.shards() == 0 ? null : share.shards());
         all.set(
                 "GTIDS",
-                neighbours.stream().map(each -> Integer.toString(each.number())).collect(joining(",")));
-        all.set("NODEID", task.node());
+                tasks.stream().map(each -> Integer.toString(each.number())).collect(joining(",")));
+        return all.variables;
+    }
+
+    /** {@code devices} are those that this task is bound to. */
+    public static Map<String, String> ofTask(Step step, Step.Task task, List<Device> devices) {
+        var all = new JobVariables();
         all.set("PROCID", task.number());
         all.set("LOCALID", task.local());
-        all.set("STEP_GPUS", step.number() < 0 ? null : indices(devices));
+        all.set("STEP_GPUS", step.isNumbered() ? indices(devices) : null);
         return all.variables;
     }
 

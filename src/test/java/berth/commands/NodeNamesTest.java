@@ -40,10 +40,10 @@ class NodeNamesTest {
                 berth run --quiet -- hostname
                 """.formatted(SHOW));
         assertThat(lab.out("""
-                unshare -U --map-user=1234 --map-group=1234 sbatch -Q -p accel -N2 -o log job.sh
+                unshare -U --map-user=65534 --map-group=65534 sbatch -Q -p accel -N2 -o log job.sh
                 await 'test -e up'; crash; touch go; await 'grep c1-1 log'; cat log
                 """))
-                .isEqualTo("1234\n1\nc7-1 c7-1 c7-1 127.0.0.1 gpu03\nc7-2 c7-2 c7-2 127.0.0.1 gpu03\nc1-1\n");
+                .isEqualTo("65534\n1\nc7-1 c7-1 c7-1 127.0.0.1 gpu03\nc7-2 c7-2 c7-2 127.0.0.1 gpu03\nc1-1\n");
     }
 
     /** The limits are set in a namespace of the test's own, and reach no further. */

@@ -48,6 +48,42 @@ class SrunTest {
     }
 
     @Test
+    void stepsShareTheShardsOfTheirJobsGpu() {
+        assertThat(lab.out("""
+                echo 'shards_per_gpu = 4' >>$BERTH_ON
+                show='echo $CUDA_VISIBLE_DEVICES $SLURM_SHARDS_ON_NODE'; export show
+                salloc -Q --no-shell --gpus=1
+                salloc -Q -n2 --gres=shard:3 bash -c '
+                  srun -n1 sh -c "$show"
+                  srun -n1 --exact --gres=shard:2 sh -c "$show; touch up; until [ -e go ]; do sleep 0.05; done" &
+                  until [ -e up ]; do sleep 0.05; done
+                  srun -n1 --exact --gres=shard:2 -I true 2>&1 | grep -c busy
+                  srun -n1 --exact --gres=shard:1 sh -c "$show; touch go"; wait'
+                """)).isEqualTo("1 3\n1 2\n1\n1 1\n");
+    }
+
+    @Test
+    void eachVendorHasItsOwnMaskAndNoOther() {
+        assertThat(lab.out("""
+                for vendor in nvidia intel amd gaudi; do
+                  printf '[[nodes]]\\nnames = "%s"\\ncpus = 2\\nmemory = "4G"\\ngpus = 2\\ngpu_vendor = "%s"\\n' $vendor $vendor
+                done >>$BERTH_ON
+                export CUDA_VISIBLE_DEVICES=7 ZE_AFFINITY_MASK=7 ROCR_VISIBLE_DEVICES=7
+                srun -w nvidia,intel,amd,gaudi --ntasks-per-node=2 --gpus-per-task=1 \\
+                  sh -c 'echo $(hostname) $(env | grep -E "_(VISIBLE_DEVICES|MASK)=.")' | sort
+                """)).isEqualTo("""
+                amd ROCR_VISIBLE_DEVICES=0
+                amd ROCR_VISIBLE_DEVICES=1
+                gaudi
+                gaudi
+                intel ZE_AFFINITY_MASK=0
+                intel ZE_AFFINITY_MASK=1
+                nvidia CUDA_VISIBLE_DEVICES=0
+                nvidia CUDA_VISIBLE_DEVICES=1
+                """);
+    }
+
+    @Test
     void streamsCarryAnyBytesAndOnlyReadersSetThePace() {
         assertThat(lab.out("""
                 head -c 3000000 /dev/urandom >data

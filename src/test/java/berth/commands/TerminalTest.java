@@ -59,7 +59,7 @@ class TerminalTest {
                 enter 'salloc -H'; see 'salloc: job 1 queued and waiting for resources'
                 tmux send-keys C-c; see 'salloc: Job aborted due to signal'; ended 1
                 enter 'srun -H --pty bash'; see 'srun: job 2 queued and waiting for resources'
-                tmux kill-server; ended 2; sacct -nXP -o State | cut -c1-9
+                tmux kill-server; ended 2; sacct -nXP -j 1,2 -o State | cut -c1-9
                 """)).isEqualTo("CANCELLED\nCANCELLED\n");
     }
 
