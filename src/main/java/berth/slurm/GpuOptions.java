@@ -60,7 +60,7 @@ public final class GpuOptions {
     static void answerHelp(String gres) {
         if (gres.equalsIgnoreCase("help") || gres.equalsIgnoreCase("list")) {
             throw new Problem(
-                    "Valid gres options are:\ngpu[[:type]:count]\nshard[[:type]:count]\n`sinfo -o %G` lists the types");
+                    "Valid gres options are:\ngpu[[:type]:count]\nshard[[:type]:count]\n`scontrol show nodes` lists the types");
         }
     }
 

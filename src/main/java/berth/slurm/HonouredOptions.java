@@ -30,7 +30,7 @@ final class HonouredOptions {
                 count("-n, --ntasks=N", "How many tasks."),
                 count("--ntasks-per-node=N", "How many tasks on each node.").alias("tasks-per-node"),
                 count("--ntasks-per-socket=N", "Take nodes with enough sockets for N tasks on each."),
-                count("--ntasks-per-core=N", "With 1, each task has whole cores."),
+                count("--ntasks-per-core=N", "With 1, a task of one CPU has a whole core."),
                 count("-c, --cpus-per-task=N", "CPUs for each task."),
                 count("--mincpus=N", "The least CPUs on each node."),
                 honoured("-O, --overcommit", "Take one task's CPUs on each node, however many tasks there are."),

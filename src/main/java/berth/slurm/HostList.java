@@ -70,7 +70,7 @@ public final class HostList {
     public static List<String> sorted(Collection<String> names) {
         return names.stream()
                 .sorted(Comparator.comparing((String name) -> requireNonNullElse(prefixOf(name), name))
-                        .thenComparing(String::length)
+                        .thenComparingInt(String::length)
                         .thenComparing(Comparator.naturalOrder()))
                 .toList();
     }

@@ -40,7 +40,7 @@ final class OptionVariables {
 
     /** In an entry such as "time=*TIMELIMIT", the star is the prefix. The command's own entries win. */
     private OptionVariables(String prefix, String entries) {
-        for (String entry : (FOR_ALL + entries).split("\\s+")) {
+        for (String entry : Text.words((FOR_ALL + entries).replace('\n', ' '), ' ')) {
             List<String> parts = Text.split(entry, '=');
             String names = parts.size() > 1
                     ? parts.getLast()

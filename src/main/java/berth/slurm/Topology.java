@@ -42,7 +42,7 @@ record Topology(
                 level(options, "sockets-per-node", levels.get(0)),
                 level(options, "cores-per-socket", levels.get(1)),
                 threads,
-                Objects.equals(threads, 1) || Objects.equals(Counts.of(options, "ntasks-per-core"), 1));
+                Objects.equals(threads, 1) || givesEachTaskACore(options));
     }
 
     /** The hint that is in force. */
@@ -56,6 +56,12 @@ record Topology(
 
     long leastThreads() {
         return (long) requireNonNullElse(sockets, 1) * requireNonNullElse(cores, 1) * requireNonNullElse(threads, 1);
+    }
+
+    /** A task of several CPUs fills its cores anyway. */
+    private static boolean givesEachTaskACore(Arguments options) {
+        return Objects.equals(Counts.of(options, "ntasks-per-core"), 1)
+                && requireNonNullElse(Counts.of(options, "cpus-per-task"), 1) == 1;
     }
 
     private static @Nullable Integer level(Arguments options, String name, Optional<Integer> byExtraInfo) {
