@@ -6,6 +6,7 @@ import java.util.Set;
 /**
  * What one job, or one of its steps, holds on one node.
  *
+ * @param cpus core by core, so that a slice of them keeps a core's threads together
  * @param shards if not zero, it holds only this many parts of its one device
  */
 public record Share(String node, int tasks, List<Integer> cpus, Memory memory, List<Device> devices, int shards) {

@@ -8,7 +8,6 @@ import berth.model.Node;
 import berth.model.Share;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -116,7 +115,7 @@ record Vacancy(
         for (int taken = 0; (countsCores ? taken : cpus.size()) < count; taken++) {
             cpus.addAll(cores.get(taken).cpus());
         }
-        Collections.sort(cpus);
+
         return cpus;
     }
 }

@@ -59,7 +59,7 @@ class PlacementTest {
         var machine =
                 Story.on(Story.site(node("mine", 10, 2, "t", "t", "t", "t")).withSimulated(false));
         Share share = machine.allocation(machine.submit("--gpus=1")).first();
-        assertThat(share.cpus()).containsExactly(0, 1, 10, 11);
+        assertThat(share.cpus()).containsExactly(0, 10, 1, 11);
         assertThat(share.memory()).hasToString("20G");
         assertThat(machine.lastNotes()).singleElement().asString().startsWith("the job gets 4 CPUs and 20G of memory");
 
@@ -76,7 +76,7 @@ class PlacementTest {
         assertThat(box.allocation(box.submit("-c 2 --hint=nomultithread"))
                         .first()
                         .cpus())
-                .containsExactly(0, 1, 4, 5);
+                .containsExactly(0, 4, 1, 5);
     }
 
     @Test
