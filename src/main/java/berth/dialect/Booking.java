@@ -8,10 +8,8 @@ import berth.model.Partition;
 import berth.model.Policy;
 import berth.model.Reservation;
 import berth.model.Text;
-import berth.os.Users;
 import berth.slurm.Denial;
 import berth.slurm.HostList;
-import berth.slurm.HostOrder;
 import berth.slurm.JobText;
 import java.time.Duration;
 import java.time.Instant;
@@ -53,7 +51,7 @@ record Booking(Snapshot snapshot, ReservationWish wish) {
         Reservation draft = old.with()
                 .start(start)
                 .end(end)
-                .users(users(old))
+                .users(wish.users(old.users()))
                 .accounts(accounts(old))
                 .flags(wish.flags(old.flags()))
                 .partition(wish.partition().orElse(old.partition()))
@@ -79,16 +77,6 @@ record Booking(Snapshot snapshot, ReservationWish wish) {
                 .filter(name -> snapshot.upkeep().reservation(name).isEmpty())
                 .findFirst()
                 .orElseThrow();
-    }
-
-    private List<String> users(Reservation old) {
-        List<String> users = wish.users(old.users());
-        for (String user : users) {
-            if (!old.users().contains(user) && Users.uid(user).isEmpty()) {
-                throw new Denial("Invalid user id", "this machine has no user " + Text.shownWord(user));
-            }
-        }
-        return users;
     }
 
     private List<String> accounts(Reservation old) {
@@ -129,7 +117,7 @@ record Booking(Snapshot snapshot, ReservationWish wish) {
             throw new Denial("Node count specification invalid", "give Nodes or NodeCnt, and not both");
         }
         return draft.with()
-                .nodes(HostOrder.sorted(nodes))
+                .nodes(HostList.sorted(nodes))
                 .partition(partition(draft).map(Partition::name).orElse(null))
                 .flags(Stream.concat(
                                 draft.flags().stream().filter(flag -> !FLAGS_OF_NODES.contains(flag)), Stream.of(flags))

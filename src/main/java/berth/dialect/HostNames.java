@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.HostList;
-import berth.slurm.HostOrder;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +28,7 @@ record HostNames(Call call) {
         String text = list.orElseThrow(() -> new Verbatim(
                 "invalid encode argument\nscontrol: give a list of names, or the full path of a file of them"));
         List<String> names = names(text.startsWith("/") ? read(text) : text);
-        return call.shown(HostList.fold(sorted ? HostOrder.sorted(names) : names)) + "\n";
+        return call.shown(HostList.fold(sorted ? HostList.sorted(names) : names)) + "\n";
     }
 
     private static List<String> names(String text) {

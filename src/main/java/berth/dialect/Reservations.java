@@ -5,6 +5,7 @@ import berth.model.Problem;
 import berth.model.Reservation;
 import berth.model.Text;
 import berth.model.Upkeep;
+import berth.os.Users;
 import berth.slurm.Denial;
 import berth.slurm.JobText;
 import java.util.List;
@@ -22,6 +23,7 @@ record Reservations(Call call) {
         var wish = new ReservationWish(call.caller(), words, "No reservation created.");
         wish.checkComplete();
         try {
+            checkUsers(wish);
             Upkeep after = call.engine()
                     .changeUpkeep(snapshot -> snapshot.upkeep().reserved(new Booking(snapshot, wish).created()));
             call.relay()
@@ -37,6 +39,7 @@ record Reservations(Call call) {
         var wish = new ReservationWish(call.caller(), words, "No reservation update.");
         String name = wish.name().orElseThrow(() -> wish.refused("Reservation must be given."));
         try {
+            checkUsers(wish);
             call.engine()
                     .changeUpkeep(snapshot ->
                             snapshot.upkeep().reserved(new Booking(snapshot, wish).updated(find(name, snapshot))));
@@ -75,6 +78,16 @@ record Reservations(Call call) {
         } catch (Denial denial) {
             throw new Verbatim("delete_reservation " + first.text() + ": " + denial.reason() + "\nscontrol: "
                     + denial.explanation());
+        }
+    }
+
+    /** Not on the engine's thread, since a directory may be slow to answer. */
+    private void checkUsers(ReservationWish wish) {
+        for (String user : wish.users(List.of())) {
+            if (!user.equals(call.user().name())
+                    && (user.matches("\\d+") || Users.uid(user).isEmpty())) {
+                throw new Denial("Invalid user id", "this machine has no user with the name " + Text.shownWord(user));
+            }
         }
     }
 

@@ -17,7 +17,6 @@ import berth.model.Text;
 import berth.slurm.ArrayText;
 import berth.slurm.DateStyle;
 import berth.slurm.HostList;
-import berth.slurm.HostOrder;
 import berth.slurm.JobRefs;
 import berth.slurm.JobText;
 import berth.slurm.NodeUse;
@@ -157,7 +156,7 @@ final class ScontrolShow {
                 .forEach(use -> nodes.put(use.node().name(), use));
         var description = new NodeDescription(snapshot, dates, modes.contains("details"));
         var text = new StringBuilder();
-        List<String> names = list.map(HostList::expand).orElseGet(() -> HostOrder.sorted(nodes.keySet()));
+        List<String> names = list.map(HostList::expand).orElseGet(() -> HostList.sorted(List.copyOf(nodes.keySet())));
         for (String name : names) {
             NodeUse use = nodes.get(name);
             text.append(

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.slurm.HostList;
-import berth.slurm.HostOrder;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -63,7 +62,7 @@ final class ImportedNodes {
                 }
             }
         }
-        return HostOrder.sorted(nodes.keySet()).stream()
+        return HostList.sorted(List.copyOf(nodes.keySet())).stream()
                 .map(name -> requireNonNull(nodes.get(name)))
                 .toList();
     }
@@ -71,8 +70,9 @@ final class ImportedNodes {
     private Node withoutGpus(ConfLine line) {
         Node node = withProcessors(line);
         Memory memory = line.memory("RealMemory").orElseGet(() -> {
-            omissions.assume("1G for each CPU on the nodes that have no RealMemory");
-            return SiteFile.DEFAULT_MEMORY_PER_CPU.times(node.cpuCount());
+            Memory perCpu = conf.setting("DefMemPerCPU").memory("DefMemPerCPU").orElse(SiteFile.DEFAULT_MEMORY_PER_CPU);
+            omissions.assume(perCpu + " for each CPU on the nodes that have no RealMemory");
+            return perCpu.times(node.cpuCount());
         });
         return node.with()
                 .memory(memory)

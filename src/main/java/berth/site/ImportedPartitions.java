@@ -6,7 +6,6 @@ import berth.model.Node;
 import berth.model.Partition;
 import berth.model.TimeLimit;
 import berth.slurm.HostList;
-import berth.slurm.HostOrder;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -173,6 +172,6 @@ final class ImportedPartitions {
                     HostList.fold(unknown) + " from " + line.subject().value(),
                     "they are not among the imported nodes");
         }
-        return HostOrder.sorted(requireNonNull(byKnown.get(true)));
+        return HostList.sorted(requireNonNull(byKnown.get(true)));
     }
 }

@@ -39,13 +39,12 @@ record SlurmConf(List<ConfLine> lines) {
         return setting(key).number(key, least, most, omissions);
     }
 
-    List<String> keysOtherThan(List<String> read) {
+    List<ConfLine.Setting> otherThan(List<String> read) {
         List<String> described = List.of("NodeName", "NodeSet", "PartitionName");
         return lines.stream()
                 .flatMap(line -> isGeneral(line) ? line.settings().stream() : Stream.of(line.subject()))
                 .filter(setting ->
                         Stream.concat(read.stream(), described.stream()).noneMatch(setting::is))
-                .map(ConfLine.Setting::key)
                 .toList();
     }
 

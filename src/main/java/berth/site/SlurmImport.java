@@ -45,6 +45,11 @@ public record SlurmImport(Site site, List<String> notes) {
             "PriorityWeightPartition",
             "PriorityWeightQOS");
 
+    /** Settings that need no key, because berth always behaves so. */
+    private static final Pattern AS_BERTH_IS = Pattern.compile("""
+            SchedulerType=sched/backfill | SelectTypeParameters=CR_Core_Memory | MpiDefault=none | MinJobAge=300 | JobRequeue=1 | JobFileAppend=0
+            | KillOnBadExit=0 | OverTimeLimit=0 | EnforcePartLimits=(ANY|YES) | TaskPlugin=(task/)?none | PriorityWeight\\w+=0""", Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
+
     /** The other keys whose loss a job may notice. */
     private static final Pattern NOTICEABLE = Pattern.compile("""
             (Def|Max)Mem.* | Priority.* | Preempt.* | Sched.* | Select.* | Topology.* | .*(Pro|Epi)log.* | JobSubmit.* | CliFilter.* | Licenses | MailProg
@@ -84,12 +89,14 @@ public record SlurmImport(Site site, List<String> notes) {
         omissions.add(
                 "accounts, QOS and their limits",
                 "they are in Slurm's database; copy them from `sacctmgr show assoc` and `sacctmgr show qos` into [[accounts]] and [[qos]] tables");
-        for (String key : conf.keysOtherThan(READ)) {
-            omissions.add(
-                    key,
-                    NOTICEABLE.matcher(key).matches()
-                            ? "berth has no such setting, so jobs may behave differently"
-                            : "they concern Slurm's own daemons, plug-ins and files");
+        for (ConfLine.Setting setting : conf.otherThan(READ)) {
+            if (!AS_BERTH_IS.matcher(setting.key() + "=" + setting.value()).matches()) {
+                omissions.add(
+                        setting.key(),
+                        NOTICEABLE.matcher(setting.key()).matches()
+                                ? "berth has no such setting, so jobs may behave differently"
+                                : "they concern Slurm's own daemons, plug-ins and files");
+            }
         }
         return new SlurmImport(site, omissions.sentences());
     }
