@@ -113,11 +113,10 @@ static void pass_on(struct channel *channel, size_t size) {
 static size_t ready_size(const struct channel *channel, size_t fresh) {
     const struct bytes *held = &channel->held;
     if (!channel->whole_lines || held->size >= LONGEST_LINE) return held->size;
-    for (size_t size = held->size; size > held->size - fresh; size--) {
-        char last = held->start[size - 1];
-        if (last == '\n' || (last == '\r' && !*channel->label)) return size;
-    }
-    return 0;
+    const char *start = held->start + held->size - fresh, *line_end = memrchr(start, '\n', fresh);
+    const char *carriage_return = *channel->label ? NULL : memrchr(start, '\r', fresh);
+    if (!line_end || (carriage_return && carriage_return > line_end)) line_end = carriage_return;
+    return line_end ? line_end + 1 - held->start : 0;
 }
 
 static void finish(struct channel *channel) {

@@ -45,6 +45,7 @@ final class Stay {
         this.stage = stage;
     }
 
+    /** Also shows a relay that asks again that this service works, so that it does not give up after a few crashes. */
     static Stay begin(Call call, JobId job, Stage stage) {
         var stay = new Stay(call, job, stage);
         stay.checkpoint();
@@ -56,8 +57,7 @@ final class Stay {
         return call.relay()
                 .checkpoint()
                 .map(token -> Text.split(token, ' '))
-                .map(parts ->
-                        new Stay(call, JobId.parse(parts.getFirst()).orElseThrow(), Stage.valueOf(parts.getLast())));
+                .map(parts -> begin(call, JobId.parse(parts.getFirst()).orElseThrow(), Stage.valueOf(parts.getLast())));
     }
 
     JobId job() {

@@ -38,7 +38,11 @@ final class LaunchSpecs {
         this.names = names;
     }
 
-    byte[] write(Job job, Step step, Program program) {
+    byte[] write(Job job, Step step, Program submitted) {
+        // scontrol may have changed the job's folder since.
+        Program program = step.key().equals(job.origin().key())
+                ? submitted.in(job.request().folder())
+                : submitted;
         StepId id = StepId.of(job, step);
         String script = program.script();
         List<Step.Task> tasks = step.tasks();

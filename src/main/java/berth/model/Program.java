@@ -49,6 +49,10 @@ public record Program(
         return Text.split(environment.getOrDefault("PATH", "/usr/local/bin:/usr/bin:/bin"), ':');
     }
 
+    public Program in(String otherFolder) {
+        return new Program(script, arguments, environment, otherFolder, umask, limits, launch);
+    }
+
     public Program withDefault(String variable, String value) {
         var more = new LinkedHashMap<>(environment);
         more.putIfAbsent(variable, value);

@@ -8,11 +8,9 @@ import berth.model.Memory;
 import berth.model.Resources;
 import berth.model.Share;
 import berth.model.Step;
-import berth.model.StepRefusal;
 import berth.model.StepRequest;
 import berth.model.StepRequest.Claim;
 import berth.model.StepRequest.Order;
-import berth.model.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -30,7 +28,7 @@ final class StepFit {
 
     private final StepRequest wanted;
     private final Resources asked;
-    private final Job.Run run;
+
     private final Resources jobs;
     private final Allocation allocation;
     private final List<StepRoom> rooms;
@@ -39,7 +37,7 @@ final class StepFit {
     StepFit(StepRequest wanted, Job.Run run, List<Step> rivals) {
         this.wanted = wanted;
         this.asked = wanted.resources().resolved();
-        this.run = run;
+
         this.jobs = run.demand().resources();
         this.allocation = run.allocation();
         this.namesGpus = Stream.of(asked.gpusPerNode(), asked.gpusInAll(), asked.gpusPerTask(), asked.shards())
@@ -58,42 +56,10 @@ final class StepFit {
         return layoutOn(choose((_, _) -> 0)).or(() -> layoutOn(choose(roomiest)));
     }
 
-    /** Why there is no layout even with no other step. */
-    StepRefusal refusal() {
-        String has = "the job has %s on %s, with %s, %s of memory and %s"
-                .formatted(
-                        Text.count(allocation.taskCount(), "task"),
-                        Text.count(allocation.shares().size(), "node"),
-                        Text.count(allocation.cpuCount(), "CPU"),
-                        allocation.memory(),
-                        allocation.first().shards() > 0
-                                ? Text.count(allocation.first().shards(), "shard") + " on each"
-                                : Text.count(allocation.deviceCount(), "GPU"));
-        return new StepRefusal(lack(), has + "; ask for less here, or for more when the job is submitted");
-    }
-
-    private StepRefusal.Kind lack() {
-        if (rooms.size() < leastNodes()
-                || !rooms.stream().map(StepRoom::node).toList().containsAll(wanted.required())) {
-            return StepRefusal.Kind.NODES;
-        }
-        Resources anyMemory =
-                asked.withMemoryPerNode(null).withMemoryPerCpu(null).withMemoryPerGpu(null);
-        Resources cpusOnly = anyMemory
-                .with()
-                .gpusPerNode(null)
-                .gpusInAll(null)
-                .gpusPerTask(null)
-                .tasksPerGpu(null)
-                .shards(null)
-                .build();
-        return fits(anyMemory)
-                ? StepRefusal.Kind.MEMORY
-                : fits(cpusOnly) ? StepRefusal.Kind.GPUS : StepRefusal.Kind.CPUS;
-    }
-
-    private boolean fits(Resources less) {
-        return new StepFit(wanted.withResources(less), run, List.of()).layout().isPresent();
+    /** Whether the nodes that it may use are enough, whatever they hold. */
+    boolean hasItsNodes() {
+        return rooms.size() >= leastNodes()
+                && rooms.stream().map(StepRoom::node).toList().containsAll(wanted.required());
     }
 
     private int leastNodes() {

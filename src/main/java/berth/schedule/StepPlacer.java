@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 import berth.model.Allocation;
 import berth.model.Job;
 import berth.model.Request;
+import berth.model.Resources;
 import berth.model.Share;
 import berth.model.Step;
 import berth.model.StepRefusal;
 import berth.model.StepRequest;
+import berth.model.Text;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Chooses a step's part of its job. */
 public final class StepPlacer {
@@ -32,7 +35,7 @@ public final class StepPlacer {
                 run.started(),
                 null);
         return switch (request.kind()) {
-            case SBATCH -> alongside(whole, Step.BATCH, oneTaskOnEach(List.of(all.first())));
+            case SBATCH -> alongside(whole, Step.BATCH, withTasks(List.of(all.first()), 1));
             case SALLOC -> alongside(whole, Step.HOLDER, withTasks(all.shares(), 0));
             case SRUN ->
                 Optional.ofNullable(request.firstStep())
@@ -64,12 +67,9 @@ public final class StepPlacer {
                         StepRefusal.Kind.TASKS, "only salloc's job has an interactive step, and only one");
             }
             return Optional.of(alongside(
-                    whole,
-                    Step.INTERACTIVE,
-                    oneTaskOnEach(List.of(run.allocation().first()))));
+                    whole, Step.INTERACTIVE, withTasks(List.of(run.allocation().first()), 1)));
         }
-        var alone = new StepFit(wanted, run, List.of());
-        StepFit.Layout ifAlone = alone.layout().orElseThrow(alone::refusal);
+        StepFit.Layout ifAlone = new StepFit(wanted, run, List.of()).layout().orElseThrow(() -> refusal(wanted, run));
         List<Step> rivals = job.steps().stream()
                 .filter(other -> other.running() && !other.overlaps() && !wanted.overlaps())
                 .toList();
@@ -77,15 +77,52 @@ public final class StepPlacer {
                 .map(layout -> whole.withAllocation(layout.allocation()).withTaskNodes(layout.taskNodes()));
     }
 
+    private static StepRefusal refusal(StepRequest wanted, Job.Run run) {
+        Allocation all = run.allocation();
+        String devices = all.first().shards() > 0
+                ? Text.count(all.first().shards(), "shard") + " on each"
+                : Text.count(all.deviceCount(), "GPU");
+        return new StepRefusal(
+                lack(wanted, run),
+                "the job has %s on %s, with %s, %s of memory and %s; ask for less here, or for more when the job is submitted"
+                        .formatted(
+                                Text.count(all.taskCount(), "task"),
+                                Text.count(all.shares().size(), "node"),
+                                Text.count(all.cpuCount(), "CPU"),
+                                all.memory(),
+                                devices));
+    }
+
+    /** Asks for less and less, until the step fits. */
+    private static StepRefusal.Kind lack(StepRequest wanted, Job.Run run) {
+        Function<Resources, StepFit> with = less -> new StepFit(wanted.withResources(less), run, List.of());
+        Resources anyMemory = wanted.resources()
+                .resolved()
+                .withMemoryPerNode(null)
+                .withMemoryPerCpu(null)
+                .withMemoryPerGpu(null);
+        Resources cpusOnly = anyMemory
+                .with()
+                .gpusPerNode(null)
+                .gpusInAll(null)
+                .gpusPerTask(null)
+                .tasksPerGpu(null)
+                .shards(null)
+                .build();
+        if (!with.apply(anyMemory).hasItsNodes()) {
+            return StepRefusal.Kind.NODES;
+        }
+        if (with.apply(anyMemory).layout().isPresent()) {
+            return StepRefusal.Kind.MEMORY;
+        }
+        return with.apply(cpusOnly).layout().isPresent() ? StepRefusal.Kind.GPUS : StepRefusal.Kind.CPUS;
+    }
+
     /** Such a step never keeps another waiting. */
     private static Step alongside(Step step, int number, Allocation allocation) {
         Step numbered =
                 step.with().number(number).allocation(allocation).overlaps(true).build();
         return numbered.withName(numbered.label());
-    }
-
-    private static Allocation oneTaskOnEach(List<Share> shares) {
-        return withTasks(shares, 1);
     }
 
     private static Allocation withTasks(List<Share> shares, int tasks) {
