@@ -77,7 +77,7 @@ public record JobStatus(
         public static final Exit CLEAN = new Exit(0, 0);
     }
 
-    /** @param sampled whether the peak is the largest task's at intervals, and not the largest process's exactly */
+    /** If {@code sampled}, the peak is the largest task's at intervals, and not the largest process's exactly. */
     public record Usage(Duration cpu, @Nullable Long peakKibibytes, boolean sampled) {}
 
     public record FailedStep(String label, String name, Exit exit) {}

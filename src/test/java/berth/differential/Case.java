@@ -11,10 +11,10 @@ import java.util.function.Consumer;
  * @param difference berth's own answer, where it differs on purpose
  */
 record Case(String title, String lines, Optional<Recorded> slurm, Optional<Difference> difference) {
-    /** @param checksum of the lines that gave the answer, so that a later change to them is noticed */
+    /** The checksum is of the lines that gave the answer, so that a later change to them is noticed */
     record Recorded(String checksum, Answer answer) {}
 
-    /** @param name the first column of its row in docs/slurm.md */
+    /** The name is the first column of its row in docs/slurm.md. */
     record Difference(String name, Optional<Answer> answer) {}
 
     private static final String SLURM = "--- slurm";

@@ -6,6 +6,7 @@ import berth.Lab;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 /** Writes answers into the files of cases. It runs only when named: see the package's comment. */
@@ -29,18 +30,19 @@ class Recording {
                     Lab.onSlurm(),
                     file,
                     stale,
-                    (each, answer) -> each.withSlurm(new Case.Recorded(file.checksum(each), answer)));
-            record(Lab.onMixed(), file, differing, Case::withBerth);
+                    (each, answer) -> now -> now.withSlurm(new Case.Recorded(file.checksum(each), answer)));
+            record(Lab.onMixed(), file, differing, (_, answer) -> now -> now.withBerth(answer));
         }
         assertThat(timedOut).as("the cases that timed out").isEmpty();
     }
 
-    private void record(Lab side, CaseFile file, List<Case> cases, BiFunction<Case, Answer, Case> answered) {
+    private void record(
+            Lab side, CaseFile file, List<Case> cases, BiFunction<Case, Answer, UnaryOperator<Case>> change) {
         Stage.play(side, file, cases, (each, answer) -> {
             if (answer.timedOut()) {
                 timedOut.add(each.title() + ": " + answer.lines());
             } else {
-                file.update(each, _ -> answered.apply(each, answer));
+                file.update(each, change.apply(each, answer));
             }
         });
     }
