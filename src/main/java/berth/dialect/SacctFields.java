@@ -149,8 +149,7 @@ final class SacctFields {
                 entry -> waited.apply(entry)
                         .map(it -> it.multipliedBy(entry.job().demand().leastCpus())));
         addOfJob("Timelimit", 10, job -> Times.limit(job.demand().timeLimit(), Times::full));
-        addNumberOfJob(
-                "TimelimitRaw", 10, job -> Times.limit(job.demand().timeLimit(), it -> Long.toString(it.toMinutes())));
+        addOfJob("TimelimitRaw", 10, job -> Times.limit(job.demand().timeLimit(), it -> Long.toString(it.toMinutes())));
         addCpu("TotalCPU", Outcome.Usage::cpu);
         addCpu("UserCPU", Outcome.Usage::userCpu);
         addCpu("SystemCPU", Outcome.Usage::systemCpu);

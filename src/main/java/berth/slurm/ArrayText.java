@@ -1,5 +1,7 @@
 package berth.slurm;
 
+import berth.model.Indices;
+import static java.util.stream.Collectors.joining;
 import berth.model.ArrayPart;
 import berth.model.Caller;
 import berth.model.Job;
@@ -8,7 +10,9 @@ import java.util.List;
 /** Writes the indices of an array's waiting tasks, cut to the length that {@code SLURM_BITSTR_LEN} allows. */
 public record ArrayText(int longest) {
     private static final int DEFAULT_LENGTH = 64;
-    private static final String MORE = "...";
+    private static final int LEAST_STEPPED_TASKS = 6;
+private static final int LEAST_STEPPED_SPAN = 11;
+private static final String MORE = "...";
 
     /** A length of zero means no limit. */
     public static ArrayText of(Caller caller) {
@@ -21,7 +25,7 @@ public record ArrayText(int longest) {
 
     /** "3", or "4-9%2". */
     public String tasks(ArrayPart array) {
-        String indices = array.indices().toString();
+        String indices = written(array.indices());
         if (array.single()) {
             return indices;
         }
@@ -41,5 +45,13 @@ public record ArrayText(int longest) {
         return List.of(
                 job.family().number(),
                 array != null && array.single() ? array.indices().first() : Long.MAX_VALUE);
+    }
+
+
+    /** Slurm writes a step only in a range that is both long and wide. */
+    private static String written(Indices indices) {
+        boolean listed = indices.ranges().size() == 1 && indices.ranges().getFirst().step() > 1
+                && (indices.size() < LEAST_STEPPED_TASKS || indices.last() - indices.first() < LEAST_STEPPED_SPAN);
+        return listed ? indices.stream().mapToObj(Integer::toString).collect(joining(",")) : indices.toString();
     }
 }

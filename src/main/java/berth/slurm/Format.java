@@ -1,5 +1,6 @@
 package berth.slurm;
 
+import java.util.function.BiFunction;
 import static java.util.stream.Collectors.joining;
 
 import berth.model.Text;
@@ -78,11 +79,14 @@ public record Format<R>(List<Part<R>> parts) {
     public void print(boolean header, List<R> rows, UnaryOperator<String> shown, Consumer<String> out) {
         var text = new StringBuilder();
         if (header) {
-            appendLine(text, Column::title);
+            appendLine(text, (column, cell) -> cell.cut(column.title()));
         }
         for (R row : rows) {
             passOnIfLong(text, out);
-            appendLine(text, column -> shown.apply(column.text(row)));
+            appendLine(text, (column, cell) -> {
+    String value = shown.apply(column.text(row));
+    return column.spills() ? cell.pad(value) : cell.cut(value);
+});
         }
         out.accept(text.toString());
     }
@@ -94,10 +98,10 @@ public record Format<R>(List<Part<R>> parts) {
         }
     }
 
-    private void appendLine(StringBuilder text, Function<Column<R>, String> value) {
+    private void appendLine(StringBuilder text, BiFunction<Column<R>, Cell, String> fitted) {
         for (Part<R> part : parts) {
             if (part.column != null) {
-                text.append(part.cell.cut(value.apply(part.column)));
+                text.append(fitted.apply(part.column, part.cell));
             }
             text.append(part.suffix);
         }

@@ -170,11 +170,14 @@ public record NodeUse(
                 .collect(joining("+"));
     }
 
-    /** "gpu:a100:4,shard:16", or "(null)". */
+    /** "gpu:a100:4,shard:a100:16", or "(null)". */
     public String gres() {
         var kinds = new StringJoiner(",").setEmptyValue("(null)");
         devicesByKind().forEach((kind, devices) -> kinds.add(kind + ":" + devices.size()));
-        return shards() == 0 ? kinds.toString() : kinds + ",shard:" + shards();
+        if (node.shardsPerGpu() > 0) {
+    devicesByKind().forEach((kind, devices) -> kinds.add(asShard(kind) + ":" + devices.size() * node.shardsPerGpu()));
+}
+return kinds.toString();
     }
 
     /** "gpu:a100:2(IDX:0-1)". */
@@ -193,9 +196,10 @@ public record NodeUse(
                             ? "gpu:" + busy.size()
                             : kind + ":" + busy.size() + "(IDX:" + indices(busy) + ")");
         });
-        return shards() == 0
-                ? kinds.toString()
-                : kinds + ",shard:" + shares.stream().mapToInt(Share::shards).sum();
+        if (node.shardsPerGpu() > 0) {
+    devicesByKind().forEach((kind, devices) -> kinds.add(asShard(kind) + ":" + shardsHeldOf(devices)));
+}
+return kinds.toString();
     }
 
     /** "0-2,5", or "N/A". */
@@ -210,9 +214,13 @@ public record NodeUse(
         return runs.toString();
     }
 
-    private int shards() {
-        return node.shardsPerGpu() * node.devices().size();
-    }
+    private int shardsHeldOf(List<Device> devices) {
+    return shares.stream().filter(share -> !Collections.disjoint(share.devices(), devices)).mapToInt(Share::shards).sum();
+}
+
+private static String asShard(String kind) {
+    return "shard" + kind.substring("gpu".length());
+}
 
     private Map<String, List<Device>> devicesByKind() {
         return node.devices().stream()
