@@ -297,7 +297,8 @@ final class JobColumns {
     private void addDuration(String keys, String title, Function<Job, Optional<Duration>> duration) {
         columns.add(
                 keys,
-                Column.of(title, duration.andThen(it -> it.map(Times::compact).orElse("UNLIMITED"))).spilling()
+                Column.of(title, duration.andThen(it -> it.map(Times::compact).orElse("UNLIMITED")))
+                        .spilling()
                         .sortedBy(duration.andThen(
                                 it -> it.map(Duration::toSeconds).orElse(Long.MAX_VALUE))));
     }

@@ -68,7 +68,9 @@ final class StepColumns {
                         .sortedBy(step.andThen(it -> it.started().getEpochSecond())));
         columns.add(
                 "%M TimeUsed",
-                Column.of("TIME", elapsed.andThen(Times::compact)).spilling().sortedBy(elapsed.andThen(Duration::toSeconds)));
+                Column.of("TIME", elapsed.andThen(Times::compact))
+                        .spilling()
+                        .sortedBy(elapsed.andThen(Duration::toSeconds)));
         columns.add("%l TimeLimit", "TIME_LIMIT", row -> Times.limit(ownLimit(row), Times::compact));
         columns.addFixed("Cluster", "CLUSTER", snapshot.site().name());
         columns.addFixed("CPUFreq", "CPU_FREQ", "Unknown-Unknown:Unknown");

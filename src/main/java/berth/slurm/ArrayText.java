@@ -1,9 +1,10 @@
 package berth.slurm;
 
-import berth.model.Indices;
 import static java.util.stream.Collectors.joining;
+
 import berth.model.ArrayPart;
 import berth.model.Caller;
+import berth.model.Indices;
 import berth.model.Job;
 import java.util.List;
 
@@ -11,8 +12,8 @@ import java.util.List;
 public record ArrayText(int longest) {
     private static final int DEFAULT_LENGTH = 64;
     private static final int LEAST_STEPPED_TASKS = 6;
-private static final int LEAST_STEPPED_SPAN = 11;
-private static final String MORE = "...";
+    private static final int LEAST_STEPPED_SPAN = 11;
+    private static final String MORE = "...";
 
     /** A length of zero means no limit. */
     public static ArrayText of(Caller caller) {
@@ -47,10 +48,10 @@ private static final String MORE = "...";
                 array != null && array.single() ? array.indices().first() : Long.MAX_VALUE);
     }
 
-
     /** Slurm writes a step only in a range that is both long and wide. */
     private static String written(Indices indices) {
-        boolean listed = indices.ranges().size() == 1 && indices.ranges().getFirst().step() > 1
+        boolean listed = indices.ranges().size() == 1
+                && indices.ranges().getFirst().step() > 1
                 && (indices.size() < LEAST_STEPPED_TASKS || indices.last() - indices.first() < LEAST_STEPPED_SPAN);
         return listed ? indices.stream().mapToObj(Integer::toString).collect(joining(",")) : indices.toString();
     }

@@ -14,9 +14,12 @@ public record Column<R>(String title, Function<R, ?> value, Function<R, ?> sortK
     }
 
     public Column<R> sortedBy(Function<R, ?> key) {
-        return new Column<>(title, value, key, spills); }
+        return new Column<>(title, value, key, spills);
+    }
 
- public Column<R> spilling() { return new Column<>(title, value, sortKey, true); }
+    public Column<R> spilling() {
+        return new Column<>(title, value, sortKey, true);
+    }
 
     String text(R row) {
         return String.valueOf(value.apply(row));

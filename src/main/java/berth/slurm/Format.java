@@ -1,14 +1,13 @@
 package berth.slurm;
 
-import java.util.function.BiFunction;
 import static java.util.stream.Collectors.joining;
 
 import berth.model.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -84,9 +83,9 @@ public record Format<R>(List<Part<R>> parts) {
         for (R row : rows) {
             passOnIfLong(text, out);
             appendLine(text, (column, cell) -> {
-    String value = shown.apply(column.text(row));
-    return column.spills() ? cell.pad(value) : cell.cut(value);
-});
+                String value = shown.apply(column.text(row));
+                return column.spills() ? cell.pad(value) : cell.cut(value);
+            });
         }
         out.accept(text.toString());
     }

@@ -15,6 +15,7 @@ import berth.model.Upkeep;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -175,9 +176,10 @@ public record NodeUse(
         var kinds = new StringJoiner(",").setEmptyValue("(null)");
         devicesByKind().forEach((kind, devices) -> kinds.add(kind + ":" + devices.size()));
         if (node.shardsPerGpu() > 0) {
-    devicesByKind().forEach((kind, devices) -> kinds.add(asShard(kind) + ":" + devices.size() * node.shardsPerGpu()));
-}
-return kinds.toString();
+            devicesByKind()
+                    .forEach((kind, devices) -> kinds.add(asShard(kind) + ":" + devices.size() * node.shardsPerGpu()));
+        }
+        return kinds.toString();
     }
 
     /** "gpu:a100:2(IDX:0-1)". */
@@ -197,9 +199,9 @@ return kinds.toString();
                             : kind + ":" + busy.size() + "(IDX:" + indices(busy) + ")");
         });
         if (node.shardsPerGpu() > 0) {
-    devicesByKind().forEach((kind, devices) -> kinds.add(asShard(kind) + ":" + shardsHeldOf(devices)));
-}
-return kinds.toString();
+            devicesByKind().forEach((kind, devices) -> kinds.add(asShard(kind) + ":" + shardsHeldOf(devices)));
+        }
+        return kinds.toString();
     }
 
     /** "0-2,5", or "N/A". */
@@ -215,12 +217,15 @@ return kinds.toString();
     }
 
     private int shardsHeldOf(List<Device> devices) {
-    return shares.stream().filter(share -> !Collections.disjoint(share.devices(), devices)).mapToInt(Share::shards).sum();
-}
+        return shares.stream()
+                .filter(share -> !Collections.disjoint(share.devices(), devices))
+                .mapToInt(Share::shards)
+                .sum();
+    }
 
-private static String asShard(String kind) {
-    return "shard" + kind.substring("gpu".length());
-}
+    private static String asShard(String kind) {
+        return "shard" + kind.substring("gpu".length());
+    }
 
     private Map<String, List<Device>> devicesByKind() {
         return node.devices().stream()

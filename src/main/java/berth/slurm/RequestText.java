@@ -33,10 +33,6 @@ public final class RequestText {
                         .collect(joining(all.any() ? "?" : ",")));
     }
 
-    public static Optional<String> dependencies(Job job) {
-        return dependencies(job, _ -> false);
-    }
-
     /** From when it could have started. There is no such time while it is held or waits for other jobs. */
     public static Optional<Instant> eligible(Job job, Optional<Reason> waiting) {
         Queueing queueing = job.request().queueing();

@@ -4,111 +4,126 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** The tables are as Slurm 22.05 printed them for the same jobs. A line ends at "|". */
+/** What squeue, sinfo, sacct and sstat do that cannot be compared with Slurm's recorded answers. */
 class QueueTest {
     @RegisterExtension
     final Lab lab = Lab.onBox();
 
-    @BeforeEach
-    void oneJobRunsAndTwoWait() {
-        lab.out("""
-                sbatch --gres=gpu:4 -t 90 -J averylongname --wrap "$hold"
-                sbatch --gpus=1 --mem=2G --wrap true
-                sbatch --gres=gpu:1 -t 2-3 -J a,b --wrap true
-                await 'test -e pid.1'
-                """);
-    }
-
-    @Test
-    void squeueAndSinfo() {
-        String user = (" ".repeat(8) + lab.out("id -un | head -c 8").strip()).replaceFirst(".*(.{8})", "$1");
-        assertThat(lab.out("(squeue | sed -E 's/ [0-9]:[0-9]{2} / 0:00 /'; sinfo) | sed 's/$/|/'"))
-                .isEqualTo("""
-                             JOBID PARTITION     NAME     USER ST       TIME  NODES NODELIST(REASON)|
-                                 2      main     wrap someuser PD       0:00      1 (Resources)|
-                                 3      main      a,b someuser PD       0:00      1 (Priority)|
-                                 1      main averylon someuser  R       0:00      1 box|
-                PARTITION AVAIL  TIMELIMIT  NODES  STATE NODELIST|
-                main*        up   infinite      1    mix box|
-                """.replace("someuser", user));
-        assertThat(lab.out("squeue --noheader -t pd -o '%i %l %m %b'"))
-                .isEqualTo("2 UNLIMITED 2G N/A\n3 2-03:00:00 1G gres:gpu:1\n");
-        assertThat(lab.run("squeue -j 9"))
-                .isEqualTo(new Lab.Result(1, "", "slurm_load_jobs error: Invalid job id specified\n"));
-        assertThat(lab.run("sinfo").err()).contains("simulated");
-    }
-
-    @Test
-    void sacctAfterScancel() {
-        assertThat(lab.out("scancel --name=a,b --state=PENDING; scancel 1; ended 1; ended 2; sacct | sed 's/$/|/'"))
-                .isEqualTo("""
-                JobID           JobName  Partition    Account  AllocCPUS      State ExitCode |
-                ------------ ---------- ---------- ---------- ---------- ---------- -------- |
-                1            averylong+       main                     1 CANCELLED+      0:0 |
-                1.batch           batch                                1  CANCELLED     0:15 |
-                2                  wrap       main                     1  COMPLETED      0:0 |
-                2.batch           batch                                1  COMPLETED      0:0 |
-                3                   a,b       main                     1 CANCELLED+      0:0 |
-                """);
-        assertThat(lab.out("cat slurm-1.out"))
-                .containsPattern("slurmstepd: error: \\*\\*\\* JOB 1 ON box CANCELLED AT [\\dT:-]{19} \\*\\*\\*");
-        assertThat(lab.out("squeue -h; squeue -h -t all -o %t")).isEqualTo("CA\nCA\nCD\n");
-    }
-
-    @Test
-    void scancelTakesOnlyWhatPassesEveryFilter() {
-        for (String harmless :
-                List.of("", "--user=", "--state= --me", "-n ''", "-n a", "-n wrap -t RUNNING", "-u nonesuch", "2 x")) {
-            lab.run("scancel " + harmless);
-        }
-        assertThat(lab.out("squeue -h -o %i%t")).isEqualTo("2PD\n3PD\n1R\n");
-    }
-
-    @Test
-    void scontrolShowJob() {
-        assertThat(
-                        lab.out(
-                                "scontrol show job 1 | grep -v UserId | sed -E 's/[0-9-]{10}T[0-9:]{8}/DATE/g; s/Sid=.*/Sid=/; s/RunTime=[^ ]*/RunTime=/; s/$/|/'"))
-                .isEqualTo("""
-                        JobId=1 JobName=averylongname|
-                           Priority=4294901759 Nice=0 Account=(null) QOS=normal|
-                           JobState=RUNNING Reason=None Dependency=(null)|
-                           Requeue=1 Restarts=0 BatchFlag=1 Reboot=0 ExitCode=0:0|
-                           RunTime= TimeLimit=01:30:00 TimeMin=N/A|
-                           SubmitTime=DATE EligibleTime=DATE|
-                           AccrueTime=DATE|
-                           StartTime=DATE EndTime=DATE Deadline=N/A|
-                           SuspendTime=None SecsPreSuspend=0 LastSchedEval=DATE Scheduler=Main|
-                           Partition=main AllocNode:Sid=|
-                           ReqNodeList=(null) ExcNodeList=(null)|
-                           NodeList=box|
-                           BatchHost=box|
-                           NumNodes=1 NumCPUs=1 NumTasks=1 CPUs/Task=1 ReqB:S:C:T=0:0:*:*|
-                           TRES=cpu=1,mem=1G,node=1,billing=1,gres/gpu=4|
-                           Socks/Node=* NtasksPerN:B:S:C=0:0:*:* CoreSpec=*|
-                           MinCPUsNode=1 MinMemoryCPU=1G MinTmpDiskNode=0|
-                           Features=(null) DelayBoot=00:00:00|
-                           OverSubscribe=OK Contiguous=0 Licenses=(null) Network=(null)|
-                           Command=(null)|
-                           WorkDir=HERE|
-                           StdErr=HERE/slurm-1.out|
-                           StdIn=/dev/null|
-                           StdOut=HERE/slurm-1.out|
-                           Power=|
-                           TresPerNode=gres:gpu:4|
-                           |
-                        |
-                        """.replace("HERE", lab.folder().toString()));
-    }
-
     @Test
     void aNameCannotDriveATerminal() {
         lab.needProgram("script");
-        assertThat(lab.out("sbatch -Q -J $'\\e[2J' --wrap true; script -qc 'squeue -h -j 4 -o %j' /dev/null"))
-                .isEqualTo("\\x1b[2J\r\n");
+        assertThat(lab.out("""
+                sbatch -Q -H -J $'\\e[2J' --wrap true
+                script -qc 'squeue -h -o %j; sacct -nP -j 1 -o JobName' /dev/null
+                squeue -h -o %j
+                """)).isEqualTo("\\x1b[2J\r\n\\x1b[2J\r\n\u001b[2J\n");
+    }
+
+    @Test
+    void eachWaitingJobHasAnEstimatedStart() {
+        assertThat(lab.out("""
+                for minutes in 90 30 10; do sbatch -Q --gpus=4 -t $minutes --wrap "$hold"; done
+                running 1
+                export SLURM_TIME_FORMAT=%s
+                first=$(squeue -h -j 1 -o %S)
+                squeue -h --start -o '%i %S %Y' | while read -r id start nodes; do
+                  echo $id $(((start - first + 30) / 60)) $nodes
+                done
+                """)).isEqualTo("2 90 box\n3 120 box\n");
+    }
+
+    @Test
+    void squeueListsAgainUntilItsReaderHasGone() {
+        assertThat(lab.out("sbatch -Q -H --wrap true; squeue -h -i 1 -o %i | head -3 || true"))
+                .isEqualTo("1\n\n1\n");
+    }
+
+    @Test
+    void aLargeArrayIsOneLineUnlessEachTaskIsAskedFor() {
+        assertThat(lab.out("""
+                sbatch -Q -H -a 1-50000 --wrap true
+                squeue -h -o %i; squeue -hr -o %i | sed -n '1p;$p'; squeue -h -j '1_[7,9],1_8' -o %i
+                """)).isEqualTo("1_[1-50000]\n1_1\n1_50000\n1_[7-9]\n");
+    }
+
+    @Test
+    void sinfoShowsShardsAndDownNodesAndSaysWhatIsSimulated() {
+        lab.write("site.toml", """
+                version = 1
+                [[nodes]]
+                names = "n[9-10]"
+                cpus = 4
+                memory = "8G"
+                gpus = 2
+                gpu_type = "a100"
+                shards_per_gpu = 4
+                """);
+        Lab.Result result = lab.run("""
+                export BERTH_ON=$PWD/site.toml
+                sbatch -Q -w n9 --gres=shard:3 --wrap "$hold"; running 1
+                scontrol update node=n10 state=down reason=fan
+                sinfo -hN -O 'NodeList: ,StateLong: ,Gres: ,GresUsed: ,CPUsState: ,CPUsLoad:'
+                """);
+        assertThat(result.out()).isEqualTo("""
+                n9 mixed gpu:a100:2,shard:a100:8 gpu:a100:0(IDX:N/A),shard:a100:3 1/3/0/4 N/A
+                n10 down gpu:a100:2,shard:a100:8 gpu:a100:0(IDX:N/A),shard:a100:0 0/0/4/4 N/A
+                """);
+        assertThat(result.err()).contains("simulated");
+    }
+
+    @Test
+    void sinfoReadsThisMachinesLoad() {
+        assertThat(lab.out("BERTH_ON=local sinfo -h -o '%O %e'")).matches("\\d+\\.\\d\\d [1-9]\\d*\n");
+    }
+
+    @Test
+    void sstatAndThenSacctFindTheTaskThatHoldsMemory() {
+        lab.write("task.sh", """
+                ((SLURM_PROCID == 1)) && printf -v filler %40000000s && touch filled
+                until [ -e go ]; do sleep 0.05; done
+                """);
+        List<String> lines = lab.out("""
+                sbatch -Q -n 2 --wrap 'srun bash task.sh'; await 'test -e filled'
+                sstat -nP -j 1 --noconvert -o MaxRSS,MaxRSSTask
+                sacct -nP -j 1.0 -o MaxRSS,TotalCPU
+                touch go; ended 1
+                sacct -nP -j 1.0 --noconvert -o MaxRSS,MaxRSSNode
+                """).lines().toList();
+        assertThat(lines.get(1)).as("the accounts, while the step runs").isEqualTo("|");
+        assertThat(lines.getFirst()).endsWith("|1");
+        assertThat(lines.getLast()).endsWith("|box");
+        assertThat(List.of(lines.getFirst(), lines.getLast()))
+                .allSatisfy(line -> assertThat(Long.parseLong(line.substring(0, line.indexOf('|'))))
+                        .isBetween(40_000_000L, 400_000_000L));
+    }
+
+    @Test
+    void sacctFiltersByCpusAndKeepsAJobThatNeverRan() {
+        assertThat(lab.out("""
+                for cpus in 1 4 16; do job -c $cpus --wrap true; done
+                sacct -nXP -I 2-8 -o JobID
+                sbatch -Q -H --wrap true; scancel 4
+                sacct -nP -j 4 -o Elapsed,TotalCPU,NodeList
+                """)).isEqualTo("2\n00:00:00|00:00:00|None assigned\n");
+    }
+
+    @Test
+    void badInputNamesItsCause() {
+        Map.of(
+                        "squeue -o %99999i", "10000 characters wide at most",
+                        "sacct -o State%x", "write it as in State%20",
+                        "sacct -o MaxRS5", "did you mean MaxRSS?",
+                        "sacct -k soon", "Invalid time limit",
+                        "sinfo -n 'n[1-99999999]'", "at most",
+                        "squeue --json", "choose fields with --format")
+                .forEach((command, cause) -> {
+                    Lab.Result result = lab.run(command);
+                    assertThat(result.err()).as(command).contains(cause);
+                    assertThat(result.status()).as(command).isEqualTo(1);
+                });
     }
 }
