@@ -22,7 +22,6 @@ final class ConfFile {
     private static final int DEEPEST_INCLUDE = 16;
     private static final Pattern INCLUDE = Pattern.compile("(?i)include\\s+\"?([^\"]+?)\"?");
     private static final Pattern COMMENT = Pattern.compile("(?<!\\\\)#.*", Pattern.DOTALL);
-    private static final Pattern LOOKALIKE = Pattern.compile("[\\u00A0\\u2007\\u202F\\u2018\\u2019\\u201C\\u201D]");
 
     private final Path folder;
     private final Omissions omissions;
@@ -66,8 +65,8 @@ final class ConfFile {
         } else if (!text.isEmpty()) {
             ConfLine line = ConfLine.parse(place, text);
             // Within a value, one of these would hide the next key or become part of a name.
-            if (LOOKALIKE.matcher(text).find()) {
-                throw line.problem("it holds a typographic quote or a no-break space; type a plain one");
+            if (SettingsText.hasLookalike(text)) {
+                throw line.problem(SettingsText.LOOKALIKE_ADVICE);
             }
             lines.add(line);
         }

@@ -9,9 +9,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /** The text of a configuration file, as any editor saves UTF-8. */
 final class SettingsText {
+    static final String LOOKALIKE_ADVICE = "it holds a typographic quote or a no-break space; type a plain one";
+    private static final Pattern LOOKALIKE = Pattern.compile("[\\u00A0\\u2007\\u202F\\u2018\\u2019\\u201C\\u201D]");
     private static final int LARGEST_MEBIBYTES = 4;
 
     private SettingsText() {}
@@ -31,6 +34,11 @@ final class SettingsText {
         } catch (IOException failure) {
             throw new Problem("cannot read the " + kindOfFile + " " + nameOf(file) + ": " + Disk.reason(failure));
         }
+    }
+
+    /** Text that was copied from a web page or a document often has these. */
+    static boolean hasLookalike(String line) {
+        return LOOKALIKE.matcher(line).find();
     }
 
     static String nameOf(Path file) {

@@ -32,12 +32,17 @@ record TomlFile(String name, String text) {
             String complaint = "this is not valid TOML: " + failure.getOriginalMessage();
             throw failure.getLocation() == null
                     ? new Problem(name + ": " + Text.printable(complaint))
-                    : problem(lineOfFault(failure.getLocation().getLineNr()), complaint);
+                    : syntaxProblem(lineOfFault(failure.getLocation().getLineNr()), complaint);
         }
     }
 
     Problem problem(JsonPointer place, String complaint) {
         return problem(lineOf(place), complaint);
+    }
+
+    private Problem syntaxProblem(long line, String complaint) {
+        boolean looksRight = text.lines().skip(line - 1).limit(1).anyMatch(SettingsText::hasLookalike);
+        return problem(line, looksRight ? SettingsText.LOOKALIKE_ADVICE : complaint);
     }
 
     private Problem problem(long line, String complaint) {
@@ -46,7 +51,7 @@ record TomlFile(String name, String text) {
 
     /** The parser notices some faults, such as a repeated key, only once it has read on to the next statement. */
     private long lineOfFault(int noticed) {
-        List<String> before = text.lines().limit(noticed - 1).toList();
+        List<String> before = text.lines().limit(noticed - 1L).toList();
         int last = before.size();
         while (last > 0
                 && (before.get(last - 1).isBlank()

@@ -132,6 +132,7 @@ class SiteFileTest {
             version = 1                         | 1  | nodes is missing
             version = 1;;name = box             | 3  | this is not valid TOML
             version = 1;name = 'a';name = 'b';;# note;kill_wait_seconds = 1 | 3 | Duplicate key
+            version = 1;name = “box”             | 2  | a typographic quote
             version = 1;[nodes]                 | 2  | must be written as [[nodes]]
             version = 1;nodes = [;{names = 'a', cpus = 0},;];name = 'x' | 2 | cpus must be a whole number from 1
             @gpu = 4;weight = 1                 | 6  | gpu is not a known key; did you mean gpus?
