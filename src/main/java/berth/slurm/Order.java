@@ -39,11 +39,11 @@ public record Order<R>(List<Key<R>> keys) {
     }
 
     private static int compare(Object first, Object second) {
-        if (first instanceof List<?> a && second instanceof List<?> b) {
-            return Arrays.compare(a.toArray(), b.toArray(), Order::compare);
+        if (first instanceof Number a && second instanceof Number b) {
+            return Double.compare(a.doubleValue(), b.doubleValue());
         }
-        return first instanceof Number a && second instanceof Number b
-                ? Double.compare(a.doubleValue(), b.doubleValue())
+        return first instanceof List<?> a && second instanceof List<?> b
+                ? Arrays.compare(a.toArray(), b.toArray(), Order::compare)
                 : first.toString().compareTo(second.toString());
     }
 }
