@@ -2,7 +2,6 @@ package berth.dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
-import berth.engine.Host;
 import berth.model.Caller;
 import berth.model.Job;
 import berth.model.Launch;
@@ -24,11 +23,9 @@ import berth.slurm.Propagation;
 import berth.slurm.StepOptions;
 import berth.slurm.UserFiles;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -68,12 +65,8 @@ record StepPrograms(Call call, Arguments options) {
         }
         environment.putAll(Export.environment(options.value("export"), caller));
         addVariables(environment, step, job);
-        var arguments = new ArrayList<>(options.operands());
-        if (!commands.isEmpty()) {
-            arguments.removeFirst();
-        } else if (!Objects.equals(environment.get("PATH"), caller.environment().get("PATH"))) {
-            arguments.set(0, foundByCaller(arguments.getFirst()));
-        }
+        List<String> arguments =
+                options.operands().stream().skip(commands.isEmpty() ? 0 : 1).toList();
         return new Program(
                 null,
                 arguments,
@@ -164,18 +157,5 @@ record StepPrograms(Call call, Arguments options) {
         }
         int nodes = asked.nodes() != null ? asked.nodes().least() : job == null ? 1 : JobText.nodeCount(job);
         return Optional.of(asked.tasksPerNode() == null && asked.tasksOn(nodes) <= nodes ? "cyclic" : "block");
-    }
-
-    /** As on Slurm, the program is the one on the caller's PATH, even if the tasks are not given that PATH. */
-    private String foundByCaller(String command) {
-        return Text.words(call.caller().variable("PATH").orElse(""), ':').stream()
-                .filter(folder -> folder.startsWith("/") && !command.contains("/"))
-                .map(folder -> folder + "/" + command)
-                .filter(path -> {
-                    Host.Status status = call.relay().inspect(path);
-                    return status.kind() == Host.Status.Kind.FILE && status.executable();
-                })
-                .findFirst()
-                .orElse(command);
     }
 }
