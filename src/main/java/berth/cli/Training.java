@@ -34,7 +34,7 @@ public final class Training {
             printf '#!/bin/sh\\n#SBATCH -t 1\\n' >job.sh
             for round in $(seq 300); do sbatch --gres=gpu:1 job.sh; squeue; done
             sbatch --array=1-3 --dependency=afterany:1 job.sh; sbatch --test-only job.sh 2>&1
-            srun -n 2 true; salloc -Q true; sinfo; sacct; squeue --start; scontrol show job 1; scancel --me
+            srun -n 2 -l true; salloc -Q true; sinfo; sacct; squeue --start; scontrol show job 1; scancel --me
             """;
 
     private Training() {}

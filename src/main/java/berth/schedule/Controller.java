@@ -4,25 +4,21 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.ArrayPart;
-import berth.model.Control;
 import berth.model.Dependencies;
 import berth.model.Indices;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
 import berth.model.Ledger;
-import berth.model.Partition;
 import berth.model.Policy;
 import berth.model.Qos;
 import berth.model.Queueing;
 import berth.model.Reason;
 import berth.model.Refusal;
-import berth.model.Request;
 import berth.model.Site;
 import berth.model.Text;
 import berth.model.Upkeep;
 import berth.model.User;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -41,7 +37,6 @@ import java.util.stream.Stream;
  * {@link Problem} has changed nothing.
  */
 public final class Controller {
-    private static final int SIGTERM = 15;
 
     private final Queue queue = new Queue();
     private final Journal journal;
@@ -216,7 +211,8 @@ public final class Controller {
             var run = new Job.Run(start.demand(), start.allocation(), now, boot, null);
             put(task.started(run, StepPlacer.main(task, run)), now);
         }
-        plan.preemptions().forEach(victim -> preempt(queue.get(victim).orElseThrow(), now));
+        plan.preemptions()
+                .forEach(victim -> put(new Eviction(site, queue.get(victim).orElseThrow()).begun(journal, now), now));
         needsPlan = plan.cutShort() || conditionsChanged;
     }
 
@@ -313,41 +309,11 @@ public final class Controller {
 
     private Job afterAlarm(Job job, Instant now) {
         if (job.state() != JobState.PENDING) {
-            return job.state() == JobState.RUNNING ? evicted(job) : job;
+            return job.state() == JobState.RUNNING ? new Eviction(site, job).completed() : job;
         }
         return Gates.lastStart(job).filter(last -> !now.isBefore(last)).isPresent()
                 ? job.dropped(JobState.DEADLINE, now)
                 : settled(job, List.of(), now);
-    }
-
-    /** A victim with time to spare gets the signal that it asked for, or else TERM in its steps. */
-    private void preempt(Job job, Instant now) {
-        Duration grace = site.partition(job.demand().partition()).orElseThrow().grace();
-        Request.Warning warning = job.request().warning();
-        if (warning != null || !grace.isZero()) {
-            journal.signal(
-                    job,
-                    new Control.Signal(
-                            warning == null ? SIGTERM : warning.signal(),
-                            warning != null && warning.toBatchShell()
-                                    ? Control.Signal.Recipients.BATCH_SHELL
-                                    : Control.Signal.Recipients.STEPS));
-        }
-        Job warned = job.withRun(requireNonNull(job.run()).withEviction(now.plus(grace)))
-                .withFate(preemptedFate(job));
-        put(grace.isZero() ? evicted(warned) : warned, now);
-    }
-
-    private Job evicted(Job job) {
-        return job.stopped(preemptedFate(job));
-    }
-
-    private Job.Fate preemptedFate(Job job) {
-        boolean requeues = site.partition(job.demand().partition())
-                        .map(Partition::preemption)
-                        .orElse(null)
-                != Partition.Preemption.CANCEL;
-        return new Job.Fate(JobState.PREEMPTED, requeues && job.mayBeRequeued());
     }
 
     private Policy.Weights weights() {
