@@ -55,6 +55,18 @@ record Assignment(String text, String key, Operator operator, String value) {
         }
     }
 
+    /** {@code name} is the field's, as Slurm spells it in its complaint. */
+    int number(String name, int least) {
+        if (!value.matches("\\d{1,6}") || Integer.parseInt(value) < least) {
+            throw invalid(name, "give a whole number from " + least + " to 999999");
+        }
+        return Integer.parseInt(value);
+    }
+
+    Problem invalid(String name, String advice) {
+        return new Problem("Invalid " + name + " value: " + Text.printable(value) + "\n" + advice);
+    }
+
     Verbatim unsupported(String explanation) {
         return new Verbatim(
                 (operator == Operator.NONE ? "Invalid input: " : "Update of this parameter is not supported: ") + text

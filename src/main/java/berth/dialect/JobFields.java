@@ -1,30 +1,22 @@
 package berth.dialect;
 
 import berth.model.Caller;
-import berth.model.Gpus;
 import berth.model.Job;
 import berth.model.Mail;
-import berth.model.Memory;
 import berth.model.Placement;
 import berth.model.Problem;
 import berth.model.Queueing;
 import berth.model.Rejection;
 import berth.model.Request;
-import berth.model.Resources;
 import berth.model.Text;
 import berth.model.TimeLimit;
-import berth.slurm.Arguments;
 import berth.slurm.Constraints;
-import berth.slurm.Counts;
 import berth.slurm.Denial;
 import berth.slurm.DependencyLists;
-import berth.slurm.GpuOptions;
 import berth.slurm.HostList;
-import berth.slurm.JobOptions;
 import berth.slurm.JobText;
 import berth.slurm.Notices;
 import berth.slurm.QueueOptions;
-import berth.slurm.Sizes;
 import berth.slurm.Times;
 import java.time.Duration;
 import java.time.Instant;
@@ -80,7 +72,7 @@ final class JobFields {
                     + KEYS.replaceAll("[\\[\\]]", "").replaceAll("\\s+", ", "));
         }
         if (key.equals("arraytaskthrottle")) {
-            throttle = Optional.of(number("ArrayTaskThrottle", 0, field));
+            throttle = Optional.of(field.number("ArrayTaskThrottle", 0));
         } else {
             UnaryOperator<Request> next = editFor(key, field);
             edit = Optional.of(edit.map(earlier -> earlier.andThen(next)).orElse(next));
@@ -97,7 +89,7 @@ final class JobFields {
             case "timelimit" -> with(timeLimit(field), Request::withTimeLimit);
             case "endtime" -> with(limitUntil(field.moment(caller, Assignment.NO_CHANGES)), Request::withTimeLimit);
             case "timemin" -> with(time("TimeMin", value), JobFields::withLeastTime);
-            case "requeue" -> with(number("Requeue", 0, field) > 0, Request::withRequeue);
+            case "requeue" -> with(field.number("Requeue", 0) > 0, Request::withRequeue);
             case "workdir" -> with(caller.absolute(value), Request::withFolder);
             case "stdin", "stdout", "stderr" ->
                 request ->
@@ -131,43 +123,13 @@ final class JobFields {
             case "reservationname" -> placement(placement -> placement.withReservation(field.valueIfAny()));
             default ->
                 with(
-                        resourcesFor(key, field),
+                        ResourceFields.editFor(key, field),
                         (request, change) -> request.withResources(change.apply(request.resources())));
         };
     }
 
-    private static UnaryOperator<Resources> resourcesFor(String key, Assignment field) {
-        return switch (key) {
-            case "numnodes", "reqnodes" -> with(Counts.nodes(field.value()), Resources::withNodes);
-            case "numtasks" -> with(number("NumTasks", 1, field), Resources::withTasks);
-            case "taskspernode" -> with(number("TasksPerNode", 1, field), Resources::withTasksPerNode);
-            case "cpuspertask" ->
-                with(
-                        number("CPUsPerTask", 1, field),
-                        (resources, cpus) -> resources.withCpusPerGpu(null).withCpusPerTask(cpus));
-            case "mincpusnode" -> with(number("MinCPUsNode", 1, field), Resources::withCpusPerNode);
-            case "numcpus" ->
-                with(
-                        number("NumCPUs", 1, field),
-                        (resources, cpus) -> resources.withCpusPerNode(Math.ceilDiv(cpus, resources.leastNodes())));
-            case "minmemorynode" ->
-                with(
-                        memory("MinMemoryNode", field),
-                        (resources, size) -> withoutMemory(resources).withMemoryPerNode(size));
-            case "minmemorycpu" ->
-                with(
-                        memory("MinMemoryCPU", field),
-                        (resources, size) -> size.equals(Memory.NONE)
-                                ? withoutMemory(resources).withMemoryPerNode(size)
-                                : withoutMemory(resources).withMemoryPerCpu(size));
-            case "oversubscribe" -> with(isExclusive(field), Resources::withExclusive);
-            case "gres", "trespernode" -> resources -> withGres(resources, field.value());
-            default -> throw new IllegalArgumentException("not a field: " + key);
-        };
-    }
-
     /** Binds a value that has been read already. */
-    private static <T, V> UnaryOperator<T> with(V value, BiFunction<T, V, T> wither) {
+    static <T, V> UnaryOperator<T> with(V value, BiFunction<T, V, T> wither) {
         return target -> wither.apply(target, value);
     }
 
@@ -227,52 +189,6 @@ final class JobFields {
                         "Invalid " + name + " value\ngive minutes (90), HH:MM:SS (1:30:00) or DAYS-HOURS (2-12)"));
     }
 
-    private static int number(String name, int least, Assignment field) {
-        if (!field.value().matches("\\d{1,6}") || Integer.parseInt(field.value()) < least) {
-            throw invalid(name, field, "give a whole number from " + least + " to 999999");
-        }
-        return Integer.parseInt(field.value());
-    }
-
-    private static Memory memory(String name, Assignment field) {
-        return Sizes.tryParse(field.value())
-                .orElseThrow(() -> invalid(name, field, "give megabytes, or a size such as 16G"));
-    }
-
-    private static Resources withoutMemory(Resources resources) {
-        return resources
-                .with()
-                .memoryPerNode(null)
-                .memoryPerCpu(null)
-                .memoryPerGpu(null)
-                .build();
-    }
-
-    private static Resources withGres(Resources resources, String gres) {
-        Arguments option = JobOptions.SBATCH.parse(List.of("--gres=" + (gres.isEmpty() ? "none" : gres)));
-        Gpus gpus =
-                GpuOptions.perNode(option).filter(wanted -> wanted.count() > 0).orElse(null);
-        Gpus shards =
-                GpuOptions.shards(option).filter(wanted -> wanted.count() > 0).orElse(null);
-        if (resources.gpusInAll() != null || resources.gpusPerTask() != null || (gpus != null && shards != null)) {
-            throw new Denial(
-                    Denial.GRES, "Gres must be the job's only count of GPUs; submit it again to change another");
-        }
-        return resources
-                .with()
-                .gpusPerNode(gpus)
-                .byGres(gpus != null)
-                .shards(shards)
-                .build();
-    }
-
-    private static boolean isExclusive(Assignment field) {
-        if (!field.value().matches("(?i)y(es)?|no?|ok|[01]")) {
-            throw invalid("OverSubscribe", field, "give NO for whole nodes, or OK to share them");
-        }
-        return field.value().matches("(?i)no?|0");
-    }
-
     private static Queueing.Hold holdFor(Assignment priority) {
         if (!priority.value().equals("0")) {
             throw priority.unsupported(
@@ -311,9 +227,5 @@ final class JobFields {
         return list.isEmpty()
                 ? List.of()
                 : HostList.expand(list).stream().distinct().toList();
-    }
-
-    private static Problem invalid(String name, Assignment field, String advice) {
-        return new Problem("Invalid " + name + " value: " + Text.printable(field.value()) + "\n" + advice);
     }
 }
