@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** The words after "sacctmgr show ENTITY": names, conditions such as "account=a,b", switches and formats. */
 final class AccountingQuery {
     /** A word may be any start of one of these, and then means the first. */
-    enum Key {
+    enum Condition {
         ACCOUNTS,
         CLUSTERS,
         DEFAULTACCOUNTS,
@@ -42,7 +42,7 @@ final class AccountingQuery {
 
     private static final int SHORTEST_SWITCH = 4;
 
-    private final Map<Key, List<String>> conditions = new EnumMap<>(Key.class);
+    private final Map<Condition, List<String>> conditions = new EnumMap<>(Condition.class);
     private final Set<Switch> switches = EnumSet.noneOf(Switch.class);
 
     /** A word that is neither a condition nor a switch is a name. */
@@ -53,9 +53,9 @@ final class AccountingQuery {
             if (given.isPresent()) {
                 switches.add(given.get());
             } else {
-                Key key = equals < 0
-                        ? Key.NAMES
-                        : startOf(word.substring(0, equals), Key.values()).orElseThrow(() -> unknown(word));
+                Condition key = equals < 0
+                        ? Condition.NAMES
+                        : startOf(word.substring(0, equals), Condition.values()).orElseThrow(() -> unknown(word));
                 List<String> values = conditions.computeIfAbsent(key, _ -> new ArrayList<>());
                 values.addAll(Text.split(word.substring(equals + 1), ','));
             }
@@ -73,11 +73,11 @@ final class AccountingQuery {
     }
 
     Optional<String> format() {
-        return Optional.ofNullable(conditions.get(Key.FORMAT)).map(fields -> String.join(",", fields));
+        return Optional.ofNullable(conditions.get(Condition.FORMAT)).map(fields -> String.join(",", fields));
     }
 
     /** A condition that was not given lets everything through. */
-    boolean allows(Key key, Object value) {
+    boolean allows(Condition key, Object value) {
         List<String> wanted = conditions.get(key);
         return wanted == null || wanted.stream().anyMatch(value.toString()::equalsIgnoreCase);
     }

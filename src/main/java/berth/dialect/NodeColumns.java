@@ -96,7 +96,7 @@ final class NodeColumns {
 
     private void addStates(DateStyle dates) {
         Function<NodeGroup, Integer> rank =
-                group -> group.first().map(NodeColumns::rank).orElse(0);
+                group -> group.first().map(NodeUse::rank).orElse(0);
         addParting(
                 "%t StateCompact",
                 fact("STATE", use -> use.state().compact(), "n/a").sortedBy(rank));
@@ -245,11 +245,6 @@ final class NodeColumns {
     private static String completeState(NodeUse use) {
         // Unlike scontrol, sinfo does not call a node mixed while it drains.
         return use.completeState().replace("MIXED+DRAIN", "ALLOCATED+DRAIN").toLowerCase(Locale.ROOT);
-    }
-
-    private static int rank(NodeUse use) {
-        int flags = use.flags().stream().mapToInt(flag -> 1 << flag.ordinal()).sum();
-        return 1 + flags * NodeUse.Base.values().length + use.base().ordinal();
     }
 
     private static String nodeList(NodeGroup group) {

@@ -2,7 +2,7 @@ package berth.dialect;
 
 import static berth.slurm.Option.honoured;
 
-import berth.dialect.AccountingQuery.Key;
+import berth.dialect.AccountingQuery.Condition;
 import berth.dialect.AccountingQuery.Switch;
 import berth.dialect.AccountingRow.Trackable;
 import berth.dialect.Associations.Association;
@@ -149,22 +149,24 @@ final class Sacctmgr implements SlurmCommand {
                 case USERS -> users();
                 case ACCOUNTS -> accounts();
                 case ASSOCIATIONS ->
-                    wanted().filter(it -> query.allows(Key.NAMES, it.id())).map(row::withAssociation);
+                    wanted().filter(it -> query.allows(Condition.NAMES, it.id()))
+                            .map(row::withAssociation);
                 case QOS ->
                     site.policy().qos().stream()
-                            .filter(qos -> query.allows(Key.NAMES, qos.name())
-                                    && query.allows(Key.QOSLEVEL, qos.name())
-                                    && query.allows(Key.IDS, site.policy().qos().indexOf(qos) + 1))
+                            .filter(qos -> query.allows(Condition.NAMES, qos.name())
+                                    && query.allows(Condition.QOSLEVEL, qos.name())
+                                    && query.allows(
+                                            Condition.IDS, site.policy().qos().indexOf(qos) + 1))
                             .map(row::withQos);
                 case CLUSTERS ->
                     Stream.of(row.withCluster(site))
-                            .filter(_ ->
-                                    query.allows(Key.NAMES, site.name()) && query.allows(Key.CLUSTERS, site.name()));
+                            .filter(_ -> query.allows(Condition.NAMES, site.name())
+                                    && query.allows(Condition.CLUSTERS, site.name()));
                 case TRES ->
                     TRACKABLES.stream()
-                            .filter(it -> query.allows(Key.TYPES, it.type())
-                                    && query.allows(Key.NAMES, it.name())
-                                    && query.allows(Key.IDS, it.id()))
+                            .filter(it -> query.allows(Condition.TYPES, it.type())
+                                    && query.allows(Condition.NAMES, it.name())
+                                    && query.allows(Condition.IDS, it.id()))
                             .map(row::withTrackable);
                 case WCKEYS -> Stream.empty();
             };
@@ -173,13 +175,13 @@ final class Sacctmgr implements SlurmCommand {
         private Stream<AccountingRow> users() {
             return associations.stream()
                     .filter(it -> withAssociations
-                            || query.allows(Key.ACCOUNTS, it.account().name()))
+                            || query.allows(Condition.ACCOUNTS, it.account().name()))
                     .flatMap(it -> Stream.ofNullable(it.user()))
                     .distinct()
                     .sorted()
-                    .filter(user -> query.allows(Key.NAMES, user)
-                            && query.allows(Key.USERS, user)
-                            && query.allows(Key.DEFAULTACCOUNTS, AccountingFields.defaultAccount(site, user)))
+                    .filter(user -> query.allows(Condition.NAMES, user)
+                            && query.allows(Condition.USERS, user)
+                            && query.allows(Condition.DEFAULTACCOUNTS, AccountingFields.defaultAccount(site, user)))
                     .flatMap(user -> joined(AccountingRow.EMPTY.withUser(user), it -> user.equals(it.user())));
         }
 
@@ -188,8 +190,8 @@ final class Sacctmgr implements SlurmCommand {
                     .filter(it -> it.user() == null)
                     .map(Association::account)
                     .sorted(Comparator.comparing(Account::name))
-                    .filter(account ->
-                            query.allows(Key.NAMES, account.name()) && query.allows(Key.ACCOUNTS, account.name()))
+                    .filter(account -> query.allows(Condition.NAMES, account.name())
+                            && query.allows(Condition.ACCOUNTS, account.name()))
                     .flatMap(account -> joined(
                             AccountingRow.EMPTY.withAccount(account),
                             it -> it.account().equals(account)));
@@ -205,14 +207,16 @@ final class Sacctmgr implements SlurmCommand {
         }
 
         private Stream<Association> wanted() {
-            boolean everyAccount = query.has(Switch.WITHSUBACCOUNTS) && query.allows(Key.ACCOUNTS, Associations.ROOT);
+            boolean everyAccount =
+                    query.has(Switch.WITHSUBACCOUNTS) && query.allows(Condition.ACCOUNTS, Associations.ROOT);
             return associations.stream()
                     .filter(it -> everyAccount
-                            || query.allows(Key.ACCOUNTS, it.account().name()))
-                    .filter(it -> query.allows(Key.USERS, it.userName()) && query.allows(Key.IDS, it.id()))
-                    .filter(_ -> query.allows(Key.CLUSTERS, site.name()) && query.allows(Key.PARTITIONS, ""))
+                            || query.allows(Condition.ACCOUNTS, it.account().name()))
+                    .filter(it -> query.allows(Condition.USERS, it.userName()) && query.allows(Condition.IDS, it.id()))
+                    .filter(_ ->
+                            query.allows(Condition.CLUSTERS, site.name()) && query.allows(Condition.PARTITIONS, ""))
                     .filter(it -> AccountingFields.allowedQos(site, it.account()).stream()
-                            .anyMatch(qos -> query.allows(Key.QOSLEVEL, qos)))
+                            .anyMatch(qos -> query.allows(Condition.QOSLEVEL, qos)))
                     .filter(it -> !query.has(Switch.ONLYDEFAULTS)
                             || (it.user() != null
                                     && it.account().name().equals(AccountingFields.defaultAccount(site, it.user()))))

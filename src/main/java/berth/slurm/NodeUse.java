@@ -42,18 +42,28 @@ public record NodeUse(
         List<Reservation> reservations) {
     /** In the order in which Slurm sorts them. */
     public enum Base {
-        DOWN,
-        IDLE,
-        ALLOCATED,
-        MIXED
+        DOWN(1),
+        IDLE(2),
+        ALLOCATED(3),
+        MIXED(4);
+        private final int weight;
+
+        Base(int weight) {
+            this.weight = weight;
+        }
     }
 
     /** Each outweighs, in sorting, every base state and the flags before it. */
     public enum Flag {
-        RESERVED,
-        DRAIN,
-        COMPLETING,
-        MAINTENANCE
+        RESERVED(8),
+        DRAIN(16),
+        COMPLETING(32),
+        MAINTENANCE(64);
+        private final int weight;
+
+        Flag(int weight) {
+            this.weight = weight;
+        }
     }
 
     /** The one word that sinfo makes of a base state and its flags. */
@@ -161,6 +171,11 @@ public record NodeUse(
                         ? State.MAINT
                         : flags.contains(Flag.RESERVED) ? State.RESERVED : State.IDLE;
         };
+    }
+
+    /** Where sinfo sorts its state. */
+    public int rank() {
+        return base().weight + flags().stream().mapToInt(flag -> flag.weight).sum();
     }
 
     /** As scontrol writes it: "MIXED+DRAIN". */
