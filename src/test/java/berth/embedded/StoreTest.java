@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import berth.engine.JobFilter;
 import berth.engine.Json;
 import berth.model.Job;
+import berth.model.JobId;
 import berth.model.JobState;
+import berth.model.Ledger;
 import berth.model.Problem;
 import berth.model.Program;
+import berth.model.Upkeep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,19 +32,22 @@ class StoreTest {
     /** The dump is of a real database. Never edit it: add one for each new version. */
     @Test
     void aDatabaseOfVersion1OpensWhole() throws IOException {
-        try (var database = new Database(file())) {
-            Files.readAllLines(Path.of("src/test/resources/jobs-version-1.sql")).forEach(database::update);
-        }
-        try (var store = new Store(file())) {
-            List<Job> jobs = Stream.concat(
-                            store.ended(new JobFilter(Set.of(), Instant.EPOCH)).stream(), store.unfinished().stream())
+        try (var store = openVersion1()) {
+            var always = new JobFilter(Set.of(), Instant.EPOCH);
+            List<Job> jobs = Stream.concat(store.ended(always).stream(), store.unfinished().stream())
+                    .sorted(Comparator.comparing(Job::id))
                     .toList();
             assertThat(jobs)
                     .extracting(Job::state)
-                    .containsExactly(JobState.FAILED, JobState.COMPLETING, JobState.PENDING);
-            Job waiting = jobs.getLast();
-            Program program =
-                    store.program(waiting, waiting.origin().key()).orElseThrow().get();
+                    .containsExactly(
+                            JobState.FAILED,
+                            JobState.COMPLETING,
+                            JobState.PENDING,
+                            JobState.PENDING,
+                            JobState.COMPLETED);
+            Program program = store.program(jobs.get(3), jobs.get(3).origin().key())
+                    .orElseThrow()
+                    .get();
             assertThat(program.environment()).containsEntry("ODD", "\uDCFF");
 
             // Written again, each row must still say all that it said, so no field has been renamed or dropped.
@@ -53,8 +60,30 @@ class StoreTest {
                         database,
                         "step",
                         jobs.stream().flatMap(job -> job.steps().stream()).toList());
+                assertSaysAllOf(database, "earlier_run", store.earlierRuns(always));
                 assertSaysAllOf(database, "program WHERE job = 3", List.of(program));
+                assertSaysAllOf(
+                        database,
+                        "single",
+                        List.of(
+                                store.single(Ledger.class).orElseThrow(),
+                                store.single(Upkeep.class).orElseThrow()));
             }
+        }
+    }
+
+    @Test
+    void aProgramIsForgottenOnceNoJobCanBeRequeuedWithIt() throws IOException {
+        try (var store = openVersion1()) {
+            Job ended = store.job(new JobId(1)).orElseThrow();
+            Job waiting = store.job(new JobId(3)).orElseThrow();
+            store.save(store.job(new JobId(4)).orElseThrow().cancelled(ended.ended()), List.of());
+            store.forgetPrograms(Instant.EPOCH, ended.ended().minusMillis(1));
+            assertThat(store.program(ended, ended.origin().key())).isPresent();
+
+            store.forgetPrograms(Instant.EPOCH, ended.ended());
+            assertThat(store.program(ended, ended.origin().key())).isEmpty();
+            assertThat(store.program(waiting, waiting.origin().key())).isPresent();
         }
     }
 
@@ -93,6 +122,13 @@ class StoreTest {
                 IntStream.range(0, items.size()).forEach(i -> assertContains(((List<?>) now).get(i), items.get(i)));
             default -> assertThat(now).isEqualTo(then);
         }
+    }
+
+    private Store openVersion1() throws IOException {
+        try (var database = new Database(file())) {
+            Files.readAllLines(Path.of("src/test/resources/jobs-version-1.sql")).forEach(database::update);
+        }
+        return new Store(file());
     }
 
     private Path file() {
