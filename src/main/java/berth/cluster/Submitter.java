@@ -3,7 +3,7 @@ package berth.cluster;
 import berth.engine.Receipt;
 import berth.model.JobId;
 import berth.model.Problem;
-import berth.slurm.Arguments;
+import berth.slurm.option.Arguments;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

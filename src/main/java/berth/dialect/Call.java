@@ -12,8 +12,8 @@ import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Text;
 import berth.model.User;
-import berth.slurm.Arguments;
 import berth.slurm.Times;
+import berth.slurm.option.Arguments;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
@@ -22,24 +22,24 @@ import java.util.function.Predicate;
 /** One use of one of Slurm's commands. {@code user} is whom the kernel says the caller is. */
 public record Call(String command, Relay relay, EmbeddedEngine engine, User user) {
 
-    Caller caller() {
+    public Caller caller() {
         return relay.caller();
     }
 
     /** Each line goes to standard error behind the command's name. */
-    void say(String lines) {
+    public void say(String lines) {
         relay.err(lines.lines().map(line -> command + ": " + line + "\n").collect(joining()));
     }
 
-    void warn(String message) {
+    public void warn(String message) {
         say("warning: " + message);
     }
 
-    void error(String lines) {
+    public void error(String lines) {
         say(lines.lines().map(line -> "error: " + line).collect(joining("\n")));
     }
 
-    void report(Receipt receipt, Arguments options) {
+    public void report(Receipt receipt, Arguments options) {
         receipt.warnings().forEach(this::warn);
         if (!options.has("quiet")) {
             receipt.notes().forEach(this::say);
@@ -47,7 +47,7 @@ public record Call(String command, Relay relay, EmbeddedEngine engine, User user
     }
 
     /** A program gets the user's text byte for byte; a terminal gets it in a form that it will not obey. */
-    String shown(String text) {
+    public String shown(String text) {
         return caller().terminals().output() ? Text.printable(text) : text;
     }
 
@@ -55,12 +55,12 @@ public record Call(String command, Relay relay, EmbeddedEngine engine, User user
         return instant.map(known -> Times.date(known, caller().timeZone())).orElse(ifUnknown);
     }
 
-    Snapshot unfinishedAndRecent(Set<JobId> ids) {
+    public Snapshot unfinishedAndRecent(Set<JobId> ids) {
         return engine.snapshot(new JobFilter(ids, Instant.now().minus(Job.REMEMBERED)));
     }
 
     /** Waits until the job's progress passes the test, which sees each change. */
-    Progress follow(JobId job, Predicate<Progress> done) {
+    public Progress follow(JobId job, Predicate<Progress> done) {
         Progress progress = null;
         do {
             progress = relay.await(engine.progress(job, progress));

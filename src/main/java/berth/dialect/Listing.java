@@ -1,18 +1,18 @@
 package berth.dialect;
 
-import static berth.slurm.Option.honoured;
+import static berth.slurm.option.Option.honoured;
 
 import berth.engine.Snapshot;
 import berth.model.Problem;
 import berth.model.Site;
 import berth.model.Text;
 import berth.os.Users;
-import berth.slurm.Arguments;
-import berth.slurm.BadOption;
 import berth.slurm.DateStyle;
 import berth.slurm.JobRefs;
-import berth.slurm.Option;
-import berth.slurm.OptionTable;
+import berth.slurm.option.Arguments;
+import berth.slurm.option.BadOption;
+import berth.slurm.option.Option;
+import berth.slurm.option.OptionTable;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -27,39 +27,39 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the commands that only list things have in common. */
-final class Listing {
-    static final List<Option> BASIC_OPTIONS = List.of(
+public final class Listing {
+    public static final List<Option> BASIC_OPTIONS = List.of(
             honoured("--usage", "Show this help."),
             honoured("-V, --version", "Show the version."),
             Option.withoutEffect("-v, --verbose", "berth has nothing more to log"));
 
-    static final Option HELP = honoured("--help", "Show this help.");
-    static final Option NO_HEADER = honoured("-h, --noheader", "Leave the header out.");
-    static final Option NO_CONVERT = honoured("--noconvert", "Show sizes in the unit in which they are kept.");
-    static final Option ITERATE = honoured("-i, --iterate=SECONDS", "List again and again, with this pause.");
+    public static final Option HELP = honoured("--help", "Show this help.");
+    public static final Option NO_HEADER = honoured("-h, --noheader", "Leave the header out.");
+    public static final Option NO_CONVERT = honoured("--noconvert", "Show sizes in the unit in which they are kept.");
+    public static final Option ITERATE = honoured("-i, --iterate=SECONDS", "List again and again, with this pause.");
 
-    static final Option CLUSTERS = honoured("-M, --clusters=NAMES", "This site's name, or \"all\".")
+    public static final Option CLUSTERS = honoured("-M, --clusters=NAMES", "This site's name, or \"all\".")
             .alias("cluster")
             .setBy("SLURM_CLUSTERS");
 
-    static final List<Option> FEDERATION_OPTIONS = List.of(
+    public static final List<Option> FEDERATION_OPTIONS = List.of(
             honoured("--local", "This site alone, which is all that berth has."),
             honoured("--federation", "The whole federation, which here is this site."));
 
-    static final List<Option> DUMP_OPTIONS = List.of(
+    public static final List<Option> DUMP_OPTIONS = List.of(
             Option.refused("--json[=PARSER]", "Slurm's schema changes with each release; choose fields with --format"),
             Option.refused("--yaml[=PARSER]", "Slurm's schema changes with each release; choose fields with --format"));
 
     private Listing() {}
 
     /** Adds what the command's variables say, and warns of the options that do nothing. */
-    static Arguments withVariables(Call call, Arguments commandLine, OptionTable options) {
+    public static Arguments withVariables(Call call, Arguments commandLine, OptionTable options) {
         commandLine.warnings().forEach(call::warn);
         return commandLine.over(options.parseVariables(call.caller()));
     }
 
     /** Refuses any cluster but this one. */
-    static void checkClusters(Arguments arguments, Site site) {
+    public static void checkClusters(Arguments arguments, Site site) {
         for (String name : arguments.list("clusters")) {
             if (!isThisCluster(name, site)) {
                 throw new Problem("""
@@ -71,12 +71,12 @@ final class Listing {
         }
     }
 
-    static boolean isThisCluster(String name, Site site) {
+    public static boolean isThisCluster(String name, Site site) {
         return name.equalsIgnoreCase("all") || name.equals("-1") || name.equalsIgnoreCase(site.name());
     }
 
     /** The lines above a table of squeue or sinfo: the time, and the cluster if one was named. */
-    static void printHeading(Call call, Arguments arguments, Snapshot snapshot, DateStyle dates) {
+    public static void printHeading(Call call, Arguments arguments, Snapshot snapshot, DateStyle dates) {
         checkClusters(arguments, snapshot.site());
         if (!arguments.has("noheader") && (arguments.has("long") || arguments.has("iterate"))) {
             call.relay().out(dates.heading(snapshot.taken()));
@@ -86,14 +86,14 @@ final class Listing {
         }
     }
 
-    static void refuseLongWithFormat(Arguments commandLine) {
+    public static void refuseLongWithFormat(Arguments commandLine) {
         if (commandLine.has("long") && commandLine.has("format")) {
             throw fatal("Options -o(--format) and -l(--long) are mutually exclusive. Please remove one and retry.");
         }
     }
 
     /** Lists once, or with {@code --iterate} until the user interrupts or a listing gives a failing exit status. */
-    static int repeat(Call call, Arguments arguments, IntSupplier list) {
+    public static int repeat(Call call, Arguments arguments, IntSupplier list) {
         Optional<Long> pause = arguments.value("iterate", Listing::seconds);
         int status = list.getAsInt();
         while (pause.isPresent() && status == 0) {
@@ -105,7 +105,7 @@ final class Listing {
     }
 
     /** The ids of the users named, leaving out those that do not exist. */
-    static Set<Long> uids(Call call, List<String> names, Consumer<String> unknown) {
+    public static Set<Long> uids(Call call, List<String> names, Consumer<String> unknown) {
         var uids = new HashSet<Long>();
         for (String name : names) {
             Optional<Long> uid =
@@ -116,29 +116,29 @@ final class Listing {
     }
 
     /** Every item of an option whose repeats add up. */
-    static List<String> items(Arguments arguments, String option) {
+    public static List<String> items(Arguments arguments, String option) {
         return arguments.values(option).stream()
                 .flatMap(list -> Text.words(list, ',').stream())
                 .toList();
     }
 
     /** Tests whether a text is one of these, in any case. */
-    static Predicate<@Nullable String> among(Collection<String> names) {
+    public static Predicate<@Nullable String> among(Collection<String> names) {
         var set = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         set.addAll(names);
         return text -> text != null && set.contains(text);
     }
 
-    static List<String> jobItems(String list) {
+    public static List<String> jobItems(String list) {
         return JobRefs.split(list).stream().filter(item -> !item.isEmpty()).toList();
     }
 
     /** A job, some of an array's tasks, or a step of either. */
-    static Optional<JobRefs.WithStep> reference(String text) {
+    public static Optional<JobRefs.WithStep> reference(String text) {
         return JobRefs.parseWithStep(text).filter(ref -> ref.job().id().number() > 0);
     }
 
-    static Problem fatal(String message) {
+    public static Problem fatal(String message) {
         return new BadOption(BadOption.Kind.CONFLICT, message);
     }
 

@@ -22,20 +22,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What lies ahead of the listed jobs. That takes other jobs too, or a whole forecast, so it is found only if asked for. */
-final class Outlook {
+public final class Outlook {
     private final EmbeddedEngine engine;
     private final Snapshot snapshot;
     private final List<Job> listed;
     private @Nullable Map<JobId, Forecast.Estimate> estimates;
     private @Nullable Set<JobId> awaitedArrays;
 
-    Outlook(EmbeddedEngine engine, Snapshot snapshot, List<Job> listed) {
+    public Outlook(EmbeddedEngine engine, Snapshot snapshot, List<Job> listed) {
         this.engine = engine;
         this.snapshot = snapshot;
         this.listed = listed;
     }
 
-    Optional<Instant> start(Job job) {
+    public Optional<Instant> start(Job job) {
         if (job.state() != JobState.PENDING) {
             return JobText.start(job);
         }
@@ -44,7 +44,7 @@ final class Outlook {
                 .or(() -> Optional.ofNullable(job.request().queueing().begin()).filter(snapshot.taken()::isBefore));
     }
 
-    Optional<Instant> end(Job job) {
+    public Optional<Instant> end(Job job) {
         return job.state() == JobState.PENDING
                 ? start(job)
                         .flatMap(start -> job.demand().timeLimit().duration().map(start::plus))
@@ -52,7 +52,7 @@ final class Outlook {
     }
 
     /** As on Slurm, only a job that waits for nothing but its turn has nodes in view. */
-    Optional<String> nodes(Job job) {
+    public Optional<String> nodes(Job job) {
         return snapshot.reasonFor(job)
                 .filter(reason -> reason instanceof Reason.Shortage || reason instanceof Reason.Behind)
                 .flatMap(_ -> estimate(job))
@@ -60,7 +60,7 @@ final class Outlook {
     }
 
     /** The jobs that it still waits for. */
-    Optional<String> dependencies(Job job) {
+    public Optional<String> dependencies(Job job) {
         return RequestText.dependencies(job, this::isArray);
     }
 

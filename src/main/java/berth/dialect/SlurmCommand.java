@@ -2,10 +2,10 @@ package berth.dialect;
 
 import berth.model.Problem;
 import berth.model.Text;
-import berth.slurm.Arguments;
-import berth.slurm.OptionTable;
+import berth.slurm.option.Arguments;
+import berth.slurm.option.OptionTable;
 
-interface SlurmCommand {
+public interface SlurmCommand {
     /** What follows the command's name in its help. */
     String usage();
 

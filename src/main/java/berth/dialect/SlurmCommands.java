@@ -1,10 +1,22 @@
 package berth.dialect;
 
+import berth.dialect.accounting.Sacct;
+import berth.dialect.accounting.Sacctmgr;
+import berth.dialect.accounting.Sshare;
+import berth.dialect.accounting.Sstat;
+import berth.dialect.control.Scancel;
+import berth.dialect.control.Scontrol;
+import berth.dialect.launch.Salloc;
+import berth.dialect.launch.Sbatch;
+import berth.dialect.launch.Srun;
+import berth.dialect.listing.Sinfo;
+import berth.dialect.listing.Sprio;
+import berth.dialect.listing.Squeue;
 import berth.model.Problem;
 import berth.os.Release;
-import berth.slurm.Arguments;
-import berth.slurm.BadOption;
-import berth.slurm.OptionTable;
+import berth.slurm.option.Arguments;
+import berth.slurm.option.BadOption;
+import berth.slurm.option.OptionTable;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -12,7 +24,7 @@ import java.util.TreeMap;
 /** Finds a command, and does what all of them do alike: options, help and errors. */
 public final class SlurmCommands {
     /** The release of Slurm whose output berth matches. Tools read it from --version. */
-    static final String SLURM_RELEASE = "22.05.8";
+    public static final String SLURM_RELEASE = "22.05.8";
 
     private static final Map<String, SlurmCommand> COMMANDS = Map.ofEntries(
             Map.entry("sacct", new Sacct()),
@@ -55,7 +67,7 @@ public final class SlurmCommands {
         return tables;
     }
 
-    static boolean has(String name) {
+    public static boolean has(String name) {
         return COMMANDS.containsKey(name);
     }
 

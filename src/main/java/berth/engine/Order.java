@@ -1,7 +1,7 @@
 package berth.engine;
 
 import berth.model.Caller;
-import berth.slurm.Arguments;
+import berth.slurm.option.Arguments;
 import java.util.Map;
 
 /**

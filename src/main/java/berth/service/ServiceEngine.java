@@ -1,6 +1,6 @@
 package berth.service;
 
-import berth.dialect.BatchJobs;
+import berth.dialect.launch.BatchJobs;
 import berth.engine.Engine;
 import berth.engine.JobFilter;
 import berth.engine.JobStatus;
@@ -14,10 +14,10 @@ import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Program;
 import berth.model.Text;
-import berth.slurm.Arguments;
-import berth.slurm.JobOptions;
-import berth.slurm.LenientOptions;
 import berth.slurm.Times;
+import berth.slurm.option.Arguments;
+import berth.slurm.option.JobOptions;
+import berth.slurm.option.LenientOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Map;

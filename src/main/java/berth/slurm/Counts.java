@@ -3,13 +3,15 @@ package berth.slurm;
 import berth.model.Problem;
 import berth.model.Resources;
 import berth.model.Text;
+import berth.slurm.option.Arguments;
+import berth.slurm.option.BadOption;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The whole numbers in a job's options. */
 public final class Counts {
-    static final int LARGEST = 1_000_000;
+    public static final int LARGEST = 1_000_000;
 
     private static final Pattern NUMBER = Pattern.compile("\\s*\\+?0*(\\d{1,7})");
     private static final Pattern NODES = Pattern.compile("\\s*\\+?(\\d{1,6})([kK]?)\\s*");
@@ -32,7 +34,7 @@ public final class Counts {
     }
 
     /** The option's value, or null if it was not given. */
-    static @Nullable Integer of(Arguments options, String name) {
+    public static @Nullable Integer of(Arguments options, String name) {
         return options.value(name, text -> positive("--" + name, text)).orElse(null);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import berth.model.Text;
+import berth.slurm.option.BadOption;
 import java.util.ArrayList;
 import java.util.Locale;
 import java.util.regex.Matcher;

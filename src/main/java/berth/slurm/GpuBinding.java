@@ -3,6 +3,7 @@ package berth.slurm;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Text;
+import berth.slurm.option.BadOption;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -130,7 +130,7 @@ public final class HostList {
         return "0".repeat(Math.max(0, like.length() - digits.length())) + digits;
     }
 
-    static void checkCount(long names) {
+    public static void checkCount(long names) {
         if (names > MOST_NAMES) {
             throw new Problem("a list of nodes may have " + MOST_NAMES + " names at most");
         }

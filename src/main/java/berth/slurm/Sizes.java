@@ -3,6 +3,7 @@ package berth.slurm;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Memory;
+import berth.slurm.option.BadOption;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Text;
 import berth.model.TimeLimit;
+import berth.slurm.option.BadOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -23,7 +24,7 @@ public final class Times {
 
     private Times() {}
 
-    static TimeLimit parseLimit(String option, String text) {
+    public static TimeLimit parseLimit(String option, String text) {
         return tryParseLimit(text)
                 .orElseThrow(() -> BadOption.invalid(
                         option,

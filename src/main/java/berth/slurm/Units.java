@@ -3,6 +3,7 @@ package berth.slurm;
 import berth.model.Memory;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.slurm.option.Arguments;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;

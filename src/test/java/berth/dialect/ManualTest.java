@@ -7,8 +7,8 @@ import static java.util.stream.Collectors.mapping;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.model.Text;
-import berth.slurm.Option;
-import berth.slurm.OptionTable;
+import berth.slurm.option.Option;
+import berth.slurm.option.OptionTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

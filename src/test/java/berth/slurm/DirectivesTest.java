@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import berth.model.Problem;
 import berth.model.Request;
 import berth.model.Text;
+import berth.slurm.option.BatchScript;
+import berth.slurm.option.JobOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

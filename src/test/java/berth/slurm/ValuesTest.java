@@ -7,6 +7,7 @@ import berth.model.Memory;
 import berth.model.Problem;
 import berth.model.Request;
 import berth.model.TimeLimit;
+import berth.slurm.option.Notices;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -1,0 +1,180 @@
+package berth.dialect.control;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.dialect.Call;
+import berth.dialect.launch.Refusals;
+import berth.model.Indices;
+import berth.model.Job;
+import berth.model.JobId;
+import berth.model.JobRef;
+import berth.model.Problem;
+import berth.model.Refusal;
+import berth.model.Rejection;
+import berth.model.Text;
+import berth.schedule.Changes;
+import berth.slurm.Denial;
+import berth.slurm.JobRefs;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Applies one change to the jobs that the user named, and reports what it could not do as scontrol does. */
+final class JobOrders {
+    static final String UNKNOWN = "Invalid job id specified";
+    private static final String FINISHED = "Job has already finished";
+    private static final String DONE = "No error";
+
+    interface Change {
+        List<Rejection> apply(Changes changes, JobRef job);
+    }
+
+    /** What came of one name. {@code refusal} is for all that it names, and then nothing has changed. */
+    private record Result(
+            String name,
+            Optional<JobRef> ref,
+            List<Rejection> rejections,
+            @Nullable Denial refusal) {}
+
+    private final Call call;
+    private final boolean reachesEndedJobs;
+    private final StringBuilder report = new StringBuilder();
+    private Optional<String> lastOutcome = Optional.empty();
+
+    JobOrders(Call call, boolean reachesEndedJobs) {
+        this.call = call;
+        this.reachesEndedJobs = reachesEndedJobs;
+    }
+
+    /** Each job of lists such as "12,jobid=13". */
+    static List<String> names(List<String> words) {
+        return words.stream()
+                .flatMap(word -> JobRefs.split(word).stream())
+                .map(name -> name.replaceFirst("(?i)^job(id)?=", ""))
+                .toList();
+    }
+
+    static String wording(Rejection.Cause cause) {
+        return switch (cause) {
+            case UNKNOWN -> UNKNOWN;
+            case FINISHED -> FINISHED;
+            case NOT_PENDING -> "Job is no longer pending execution";
+            case PENDING -> "Job is pending execution";
+            case NOT_BATCH -> "Only batch jobs are accepted or processed";
+            case NO_REQUEUE -> "Requested operation is presently disabled";
+            case NOT_AN_ARRAY -> "Invalid job array specification";
+        };
+    }
+
+    /** Says whether all went well. The changes share one commit. */
+    boolean apply(List<String> names, Change change) {
+        Set<JobId> ids = names.stream()
+                .flatMap(name -> JobRefs.parse(name).stream())
+                .map(JobRef::id)
+                .collect(Collectors.toSet());
+        Map<JobId, List<Job>> arrays = (ids.isEmpty()
+                        ? List.<Job>of()
+                        : call.unfinishedAndRecent(ids).jobs())
+                .stream().filter(job -> job.array() != null).collect(Collectors.groupingBy(Job::family));
+        var results = new ArrayList<Result>();
+        call.engine().change(changes -> {
+            names.forEach(name -> results.add(attempt(name, job -> change.apply(changes, job))));
+            return List.of();
+        });
+        for (Result result : results) {
+            result.ref
+                    .filter(ref -> ref.tasks() != null || arrays.containsKey(ref.id()))
+                    .ifPresentOrElse(
+                            ref -> reportTasks(ref, arrays.getOrDefault(ref.id(), List.of()), result),
+                            () -> reportJob(result));
+            if (result.refusal != null) {
+                result.refusal
+                        .explanation()
+                        .lines()
+                        .forEach(
+                                line -> report.append("scontrol: ").append(line).append('\n'));
+            }
+        }
+        call.relay().err(report.toString());
+        return report.isEmpty();
+    }
+
+    /** If a job that is not an array failed, Slurm's words for how the last such job fared. */
+    Optional<String> lastOutcome() {
+        return lastOutcome;
+    }
+
+    private static Result attempt(String name, Function<JobRef, List<Rejection>> change) {
+        Optional<JobRef> ref = JobRefs.parse(name);
+        try {
+            return new Result(name, ref, ref.map(change).orElse(List.of()), null);
+        } catch (Problem refusal) {
+            return new Result(name, ref, List.of(), inSlurmsWords(refusal));
+        }
+    }
+
+    private static Denial inSlurmsWords(Problem problem) {
+        return switch (problem) {
+            case Denial denial -> denial;
+            // Slurm's update has one message for every bad dependency.
+            case Refusal refusal ->
+                new Denial(
+                        refusal.kind() == Refusal.Kind.CIRCULAR_DEPENDENCY
+                                ? Denial.DEPENDENCY
+                                : Refusals.reason(refusal.kind()),
+                        refusal.getMessage());
+            default -> {
+                List<String> lines = problem.getMessage().lines().toList();
+                yield new Denial(lines.getFirst(), String.join("\n", lines.subList(1, lines.size())));
+            }
+        };
+    }
+
+    private void reportJob(Result result) {
+        Optional<String> fault = result.ref.isEmpty()
+                ? Optional.of(UNKNOWN)
+                : Optional.ofNullable(result.refusal)
+                        .map(Denial::reason)
+                        .or(() -> result.rejections.stream().findFirst().map(rejection -> wording(rejection.cause())));
+        fault.ifPresent(words -> report.append(words + " for job " + Text.printable(result.name) + "\n"));
+        lastOutcome = fault.or(() -> lastOutcome.map(_ -> DONE));
+    }
+
+    /** If any task failed, a line for the tasks of each outcome. */
+    private void reportTasks(JobRef ref, List<Job> array, Result result) {
+        var tasksByOutcome = new HashMap<String, BitSet>();
+        BiConsumer<Indices, String> note = (tasks, outcome) -> {
+            BitSet bits = new BitSet();
+            (ref.tasks() == null ? tasks : tasks.and(ref.tasks())).stream().forEach(bits::set);
+            tasksByOutcome.values().forEach(others -> others.andNot(bits));
+            tasksByOutcome.computeIfAbsent(outcome, _ -> new BitSet()).or(bits);
+        };
+        Optional.ofNullable(ref.tasks()).ifPresent(named -> note.accept(named, UNKNOWN));
+        String ofTheRest = result.refusal == null ? DONE : result.refusal.reason();
+        for (Job job : array) {
+            note.accept(
+                    requireNonNull(job.array()).indices(),
+                    job.state().isFinal() && !reachesEndedJobs ? FINISHED : ofTheRest);
+        }
+        for (Rejection rejection : result.rejections) {
+            Optional.ofNullable(rejection.job().tasks())
+                    .ifPresent(tasks -> note.accept(tasks, wording(rejection.cause())));
+        }
+        tasksByOutcome.values().removeIf(BitSet::isEmpty);
+        if (!tasksByOutcome.keySet().equals(Set.of(DONE))) {
+            tasksByOutcome.entrySet().stream()
+                    .sorted(Comparator.comparingInt(entry -> entry.getValue().nextSetBit(0)))
+                    .forEach(entry -> report.append(
+                            ref.id() + "_" + Indices.of(entry.getValue()) + ": " + entry.getKey() + "\n"));
+        }
+    }
+}

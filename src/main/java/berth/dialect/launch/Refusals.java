@@ -1,0 +1,83 @@
+package berth.dialect.launch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import berth.model.Node;
+import berth.model.Placement;
+import berth.model.Refusal;
+import berth.model.Request;
+import berth.model.Resources;
+import berth.model.Site;
+import berth.model.Text;
+import berth.slurm.Denial;
+import java.util.List;
+
+/** Slurm's words for each of the engine's refusals, which programs may read. berth's explanation follows them. */
+public final class Refusals {
+    private static final String NO_SUCH_NODES = "Requested node configuration is not available";
+
+    private Refusals() {}
+
+    static Denial inSlurmsWords(Refusal refusal, Request request, Site site) {
+        return new Denial(preamble(refusal, request, site), reason(refusal.kind()), refusal.getMessage());
+    }
+
+    public static String reason(Refusal.Kind kind) {
+        return switch (kind) {
+            case PARTITION -> Denial.PARTITION;
+            case TIME_LIMIT, DEADLINE -> "Requested time limit is invalid (missing or exceeds some limit)";
+            case MEMORY, RESOURCES -> NO_SUCH_NODES;
+            case FEATURE -> Denial.FEATURE;
+            case NODE_NAME -> Denial.NODE_NAME;
+            case NODE_COUNT -> "Node count specification invalid";
+            case GRES -> Denial.GRES;
+            case ACCOUNT -> "Invalid account or account/partition combination specified";
+            case QOS -> "Invalid qos specification";
+            case LIMIT -> "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)";
+            case RESERVATION -> "Requested reservation is invalid";
+            case RESERVATION_ACCESS -> "Access denied to requested reservation";
+            case DEPENDENCY -> Denial.DEPENDENCY;
+            case CIRCULAR_DEPENDENCY -> "Circular job dependency";
+            case ARRAY -> Denial.ARRAY;
+        };
+    }
+
+    private static String preamble(Refusal refusal, Request request, Site site) {
+        return switch (refusal.kind()) {
+            case PARTITION ->
+                request.partitions().stream()
+                        .filter(name -> site.partition(name).isEmpty())
+                        .findFirst()
+                        .map(name -> "invalid partition specified: " + Text.printable(name))
+                        .orElse("");
+            case MEMORY -> "Memory specification can not be satisfied";
+            case RESOURCES -> unmetMinimum(request, site);
+            case GRES -> Denial.GRES;
+            default -> "";
+        };
+    }
+
+    /** Slurm names some of the things that every node must have, if none has enough. */
+    private static String unmetMinimum(Request request, Site site) {
+        List<Node> nodes = site.partitions().stream()
+                .filter(each -> request.partitions().isEmpty()
+                        ? each.isDefault()
+                        : request.partitions().contains(each.name()))
+                .flatMap(partition -> site.nodesOf(partition).stream())
+                .toList();
+        Placement asked = request.placement();
+        Placement shape =
+                asked.with().excluded(List.of()).constraint(null).scratch(null).build();
+        Resources resources = request.resources();
+        long cpus = Math.max(requireNonNullElse(resources.cpusPerNode(), 0), resources.cpusForEachTask());
+        if (nodes.stream().noneMatch(node -> node.cpuCount() >= cpus)) {
+            return "CPU count per node can not be satisfied";
+        }
+        if (nodes.stream().noneMatch(shape::allows)) {
+            return "Socket, core and/or thread specification can not be satisfied";
+        }
+        return nodes.stream().noneMatch(Placement.ANYWHERE.withScratch(asked.scratch())::allows)
+                ? "Temporary disk specification can not be satisfied"
+                : "";
+    }
+}

@@ -1,0 +1,126 @@
+package berth.slurm.option;
+
+import berth.model.Text;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Parsed options in the order given, so the last one wins, and the words that are not options.
+ *
+ * @param afterDashes whether "--" came before the operands
+ */
+public record Arguments(List<Setting> settings, List<String> operands, boolean afterDashes) {
+    record Setting(Option option, Word value, boolean fromVariable) {
+        String name() {
+            return option.name();
+        }
+    }
+
+    public Arguments {
+        settings = List.copyOf(settings);
+        operands = List.copyOf(operands);
+    }
+
+    public boolean has(String name) {
+        return setting(name).isPresent();
+    }
+
+    /** Whether the value in force came from a variable. */
+    public boolean fromVariable(String name) {
+        return setting(name).filter(Setting::fromVariable).isPresent();
+    }
+
+    public List<String> names() {
+        return settings.stream().map(Setting::name).toList();
+    }
+
+    public Optional<String> value(String name) {
+        return setting(name).map(setting -> setting.value.text());
+    }
+
+    /** The option's value as the parser reads it. A complaint gains the place where the value was written. */
+    public <T> Optional<T> value(String name, Function<String, T> parser) {
+        return setting(name).map(setting -> setting.value.read(parser));
+    }
+
+    /** The value, unless it is empty, which for a name or a path means that there is none. */
+    public Optional<String> name(String option) {
+        return value(option).filter(text -> !text.isEmpty());
+    }
+
+    /** Every value of an option that may be repeated, in order. */
+    public List<String> values(String name) {
+        return settings.stream()
+                .filter(setting -> setting.name().equals(name))
+                .map(setting -> setting.value.text())
+                .toList();
+    }
+
+    /** A value such as "a,b", or nothing. */
+    public List<String> list(String name) {
+        return Text.words(value(name).orElse(""), ',');
+    }
+
+    /** Whichever of these options was given last. */
+    public Optional<String> lastOf(String... names) {
+        List<String> rivals = List.of(names);
+        return settings.reversed().stream()
+                .map(Setting::name)
+                .filter(rivals::contains)
+                .findFirst();
+    }
+
+    /** These arguments, with others for whatever they leave unsaid. */
+    public Arguments over(Arguments weaker) {
+        return new Arguments(
+                Stream.concat(weaker.settings.stream(), settings.stream()).toList(), operands, afterDashes);
+    }
+
+    public Arguments without(String... names) {
+        List<String> dropped = List.of(names);
+        return new Arguments(
+                settings.stream()
+                        .filter(setting -> !dropped.contains(setting.name()))
+                        .toList(),
+                operands,
+                afterDashes);
+    }
+
+    /** One for each option that is accepted but does nothing. */
+    public List<String> warnings() {
+        return settings.stream()
+                .map(Setting::option)
+                .filter(option -> option.support() == Option.Support.NO_EFFECT)
+                .map(option -> option.spelled() + " has no effect here"
+                        + (option.help().isEmpty() ? "" : ": " + option.help()))
+                .distinct()
+                .toList();
+    }
+
+    /** For {@code --verbose}: a line for each option in force, with its value and where that was written. */
+    public String describe() {
+        var lines = new TreeMap<String, String>();
+        for (Setting setting : settings) {
+            Word value = setting.value;
+            String shown = setting.option.takes() == Option.Takes.NOTHING
+                            || value.text().isEmpty()
+                    ? "set"
+                    : value.text();
+            String place = value.source().isEmpty() ? "" : " (" + value.source() + ")";
+            lines.put(setting.name(), Text.printable("%-20s: %s%s".formatted(setting.name(), shown, place)));
+        }
+        return "defined options\n" + String.join("\n", lines.values()) + "\nend of defined options";
+    }
+
+    private Optional<Setting> setting(String name) {
+        for (int i = settings.size() - 1; i >= 0; i--) {
+            if (settings.get(i).name().equals(name)) {
+                return Optional.of(settings.get(i));
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,130 @@
+package berth.slurm.option;
+
+import berth.model.Problem;
+import berth.model.Text;
+import berth.slurm.Typography;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/** The options in a script's header, which ends at its first command. */
+final class Directives {
+    private static final String MARK = "#SBATCH";
+
+    /** An old spelling that Slurm still reads. */
+    private static final String OLD_MARK = "#SLURM";
+
+    private static final Map<String, UnaryOperator<List<String>>> FOREIGN_MARKS =
+            Map.of("#PBS", ForeignDirectives::fromPbs, "#BSUB", ForeignDirectives::fromBsub);
+
+    private static final int MOST_LINES = 1_000;
+    private static final Pattern ANY_MARK =
+            Pattern.compile(MARK + "|" + OLD_MARK + "|" + String.join("|", FOREIGN_MARKS.keySet()));
+    private static final Pattern COMMENT_OR_BLANK = Pattern.compile("\\s*+(?:#.*)?", Pattern.DOTALL);
+    private static final Pattern SEEMS_SO = Pattern.compile("[\\s\\p{Z}\\p{Cf}\\uDCA0]*+(?:#.*)?", Pattern.DOTALL);
+    private static final Set<String> NEXT_COMPONENT = Set.of("hetjob", "packjob", ":");
+
+    /** The directives above the first command, each with its place. */
+    private final List<Word> header = new ArrayList<>();
+
+    private final List<String> cautions = new ArrayList<>();
+
+    Directives(BatchScript script) {
+        Iterator<String> lines = script.lines();
+        for (int number = 1; lines.hasNext(); number++) {
+            var line = new Word(lines.next(), script.name() + ", line " + number);
+            if (number == 1) {
+                Typography.findIn(line.text()).ifPresent(fault -> caution(line, "has " + fault));
+            } else if (ANY_MARK.matcher(line.text()).lookingAt()) {
+                add(line);
+            } else if (!COMMENT_OR_BLANK.matcher(line.text()).matches()) {
+                if (SEEMS_SO.matcher(line.text()).matches()) {
+                    String fault = Typography.findIn(line.text()).orElseThrow();
+                    caution(line, "counts as a command, so no directive is read from there on: it has " + fault);
+                }
+                break;
+            }
+        }
+    }
+
+    /** What the lines read so far seem to mean, but do not. */
+    List<String> cautions() {
+        return List.copyOf(cautions);
+    }
+
+    Arguments slurms() {
+        var words = new ArrayList<Word>();
+        for (Word line : header) {
+            if (line.text().startsWith(MARK)) {
+                words.addAll(wordsAfter(MARK, line, UnaryOperator.identity()));
+            } else if (line.text().startsWith(OLD_MARK)) {
+                caution(line, "starts with " + OLD_MARK + "; change that to " + MARK);
+                words.addAll(wordsAfter(OLD_MARK, line, UnaryOperator.identity()));
+            }
+        }
+        return parse(words);
+    }
+
+    /** Those for PBS and LSF. */
+    Arguments foreign() {
+        var words = new ArrayList<Word>();
+        for (Word line : header) {
+            FOREIGN_MARKS.forEach((mark, translation) -> {
+                if (line.text().startsWith(mark)) {
+                    words.addAll(wordsAfter(mark, line, translation));
+                }
+            });
+        }
+        return parse(words);
+    }
+
+    private void add(Word line) {
+        if (header.size() == MOST_LINES) {
+            throw new Problem(line.locate("a script may have " + MOST_LINES + " directives at most"));
+        }
+        header.add(line);
+    }
+
+    private List<Word> wordsAfter(String mark, Word line, UnaryOperator<List<String>> translation) {
+        String text = line.text().substring(mark.length());
+        DirectiveLine split = DirectiveLine.of(text);
+        Optional<String> fault = Typography.findIn(split.openQuote().isEmpty() ? split.bare() : text);
+        var located = new Word(
+                text, line.source() + fault.map(what -> ", which has " + what).orElse(""));
+        if (!split.openQuote().isEmpty()) {
+            throw new BadOption(
+                    BadOption.Kind.CONFLICT,
+                    Text.printable(line.source().replaceFirst(", (line \\d+)$", ": $1") + ": Unmatched `"
+                                    + split.openQuote() + "` in [" + split.rest() + "]")
+                            + fault.map(what -> "\nit has " + what).orElse(""));
+        }
+        fault.ifPresent(what -> caution(line, "has " + what + ", or put the value in plain quotes"));
+        return located.read(_ -> translation.apply(split.words())).stream()
+                .map(word -> new Word(word, located.source()))
+                .toList();
+    }
+
+    private void caution(Word line, String fault) {
+        cautions.add(Text.printable(line.source()) + " " + fault);
+    }
+
+    private static Arguments parse(List<Word> words) {
+        Arguments options = new Getopt(JobOptions.SBATCH, words).read(true);
+        if (options.operands().isEmpty()) {
+            return options;
+        }
+        Word stray = words.get(words.size() - options.operands().size());
+        throw new BadOption(
+                BadOption.Kind.VALUE,
+                stray.locate(
+                        NEXT_COMPONENT.contains(stray.text().toLowerCase(Locale.ROOT))
+                                ? JobOptions.NO_HETEROGENEOUS_JOBS
+                                : "Invalid directive found in batch script: " + Text.printable(stray.text())));
+    }
+}

@@ -1,0 +1,76 @@
+package berth.slurm.option;
+
+import berth.model.Caller;
+import berth.model.Text;
+import java.util.List;
+
+/**
+ * Reads sbatch's options without judging them, for a job whose engine will. No option is refused and no value is
+ * checked, and a long option that berth does not know, such as a plug-in's, takes a value only after "=".
+ */
+public final class LenientOptions {
+    private LenientOptions() {}
+
+    public static Arguments ofCommandLine(OptionTable table, List<String> words) {
+        return relaxed(table, words).parseUpToProgram(words);
+    }
+
+    /** The command line over the variables over the script's directives, passing over any line that makes no sense. */
+    public static Arguments inForce(Arguments commandLine, Caller caller, String script) {
+        Arguments directives = new Arguments(List.of(), List.of(), false);
+        List<String> header = script.lines()
+                .takeWhile(line -> line.isBlank() || line.stripLeading().startsWith("#"))
+                .filter(line -> line.startsWith("#SBATCH"))
+                .toList();
+        for (String line : header) {
+            List<String> words =
+                    DirectiveLine.of(line.substring("#SBATCH".length())).words();
+            try {
+                directives = relaxed(JobOptions.SBATCH, words).parse(words).over(directives);
+            } catch (BadOption _) {
+                // The engine will say what is wrong with it.
+            }
+        }
+        return commandLine
+                .over(relaxed(JobOptions.SBATCH, List.of()).parseVariables(caller))
+                .over(directives);
+    }
+
+    /** The options again, as one word each. */
+    public static List<String> words(Arguments arguments) {
+        return arguments.settings().stream()
+                .map(setting -> {
+                    String value = setting.value().text();
+                    boolean bare = value.isEmpty() && setting.option().takes() != Option.Takes.VALUE;
+                    return setting.option().spelled() + (bare ? "" : "=" + value);
+                })
+                .toList();
+    }
+
+    /** The names of the options that are not in the table. */
+    public static List<String> unknown(OptionTable table, Arguments arguments) {
+        return arguments.names().stream().filter(name -> !isKnown(table, name)).toList();
+    }
+
+    private static OptionTable relaxed(OptionTable table, List<String> words) {
+        List<Option> unjudged = table.options().stream()
+                .map(option -> option.support() == Option.Support.OWN
+                        ? option
+                        : option.withSupport(Option.Support.HONOURED).checkedBy(_ -> {}))
+                .toList();
+        List<Option> strangers = words.stream()
+                .filter(word -> word.matches("(?s)--\\w[\\w-]*(=.*)?"))
+                .map(word -> Text.split(word.substring(2), '=').getFirst())
+                .filter(name -> !isKnown(table, name))
+                .map(name -> Option.own("--" + name + "[=VALUE]", ""))
+                .toList();
+        return table.plus(unjudged).plus(strangers);
+    }
+
+    private static boolean isKnown(OptionTable table, String typed) {
+        return table.options().stream()
+                .anyMatch(option -> option.support() == Option.Support.OWN
+                        ? option.name().equals(typed)
+                        : option.longNames().stream().anyMatch(name -> name.startsWith(typed)));
+    }
+}

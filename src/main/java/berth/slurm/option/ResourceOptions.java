@@ -1,0 +1,91 @@
+package berth.slurm.option;
+
+import berth.model.Gpus;
+import berth.model.Memory;
+import berth.model.Resources;
+import berth.model.ResourcesBuilder;
+import berth.slurm.Counts;
+import berth.slurm.Sizes;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the options that say what a job needs. */
+public final class ResourceOptions {
+    private static final List<String> MEMORY_OPTIONS = List.of("mem", "mem-per-cpu", "mem-per-gpu");
+
+    private ResourceOptions() {}
+
+    /** For a new job: with the counts that follow from others filled in, and those that disagree refused. */
+    public static Resources read(Arguments options, Consumer<String> warnings) {
+        return new Agreement(asGiven(options), warnings).reach(options);
+    }
+
+    /** Each count as it was given. */
+    public static Resources asGiven(Arguments options) {
+        ResourcesBuilder given = Resources.UNSAID
+                .with()
+                .nodes(options.value("nodes", Counts::nodes).orElse(null))
+                .tasks(Counts.of(options, "ntasks"))
+                .tasksPerNode(Counts.of(options, "ntasks-per-node"))
+                .tasksPerGpu(Counts.of(options, "ntasks-per-gpu"))
+                .cpusPerTask(Optional.ofNullable(Counts.of(options, "cpus-per-task"))
+                        .or(() -> GpuOptions.cpusPerTask(options))
+                        .orElse(null))
+                .cpusPerGpu(Counts.of(options, "cpus-per-gpu"))
+                .cpusPerNode(Counts.of(options, "mincpus"))
+                .gpusPerNode(some(GpuOptions.perNode(options)))
+                .gpusInAll(some(GpuOptions.inAll(options)))
+                .gpusPerTask(some(GpuOptions.perTask(options)))
+                .byGres(GpuOptions.byGres(options).isPresent())
+                .shards(some(GpuOptions.shards(options)))
+                .exclusive(isExclusive(options))
+                .overcommit(options.has("overcommit"))
+                .oneThreadPerCore(Topology.of(options).oneThreadPerCore());
+        memoryOption(options).ifPresent(name -> {
+            Memory size =
+                    options.value(name, text -> Sizes.parse("--" + name, text)).orElseThrow();
+            if (name.equals("mem-per-gpu")) {
+                given.memoryPerGpu(size);
+            } else if (name.equals("mem") || size.equals(Memory.NONE)) {
+                given.memoryPerNode(size);
+            } else {
+                given.memoryPerCpu(size);
+            }
+        });
+        return given.build();
+    }
+
+    /** "user" and "mcs" keep other people's jobs off the nodes, and a queue of berth's has none. */
+    private static boolean isExclusive(Arguments options) {
+        return options.lastOf("exclusive", "oversubscribe").equals(Optional.of("exclusive"))
+                && List.of("", "exclusive")
+                        .contains(options.value("exclusive").orElseThrow().toLowerCase(Locale.ROOT));
+    }
+
+    /** One that was written down wins over the others' variables, but never over another that was. */
+    private static Optional<String> memoryOption(Arguments options) {
+        List<String> given = MEMORY_OPTIONS.stream().filter(options::has).toList();
+        List<String> written =
+                given.stream().filter(name -> !options.fromVariable(name)).toList();
+        if (written.size() > 1) {
+            throw new BadOption(
+                    BadOption.Kind.CONFLICT,
+                    "--mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive.\n"
+                            + "keep one; the command line does not override a directive for another");
+        }
+        if (written.isEmpty() && given.size() > 1) {
+            throw new BadOption(
+                    BadOption.Kind.CONFLICT,
+                    "SLURM_MEM_PER_CPU, SLURM_MEM_PER_GPU, and SLURM_MEM_PER_NODE are mutually exclusive.\n"
+                            + "unset all but one of the variables for memory");
+        }
+        return (written.isEmpty() ? given : written).stream().findFirst();
+    }
+
+    private static @Nullable Gpus some(Optional<Gpus> gpus) {
+        return gpus.filter(each -> each.count() > 0).orElse(null);
+    }
+}

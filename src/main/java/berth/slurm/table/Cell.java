@@ -1,0 +1,60 @@
+package berth.slurm.table;
+
+import berth.model.Problem;
+import berth.model.Text;
+import java.util.Arrays;
+
+/** Fits a value to a column. Slurm counts bytes, not characters. A width of zero leaves the value as it is. */
+public record Cell(int width, boolean alignRight) {
+    public static final int WIDEST = 10_000;
+
+    public Cell {
+        if (width > WIDEST) {
+            throw new Problem("a column may be " + WIDEST + " characters wide at most");
+        }
+    }
+
+    /** A negative width aligns to the left. */
+    static Cell signed(int width) {
+        return new Cell(Math.abs(width), width > 0);
+    }
+
+    /** Cuts what is too long, as squeue and sinfo do. */
+    public String cut(String value) {
+        return fit(value, "");
+    }
+
+    /** Ends what is too long with "+", as sacct does. */
+    public String abridge(String value) {
+        return fit(value, "+");
+    }
+
+    /** Leaves what is too long whole. */
+    public String pad(String value) {
+        return pad(value, bytesIn(value));
+    }
+
+    private String fit(String value, String mark) {
+        if (width == 0) {
+            return value;
+        }
+        int length = bytesIn(value);
+        return length > width
+                ? Text.decode(Arrays.copyOf(Text.encode(value), width - mark.length())) + mark
+                : pad(value, length);
+    }
+
+    private String pad(String value, int length) {
+        String padding = " ".repeat(Math.max(0, width - length));
+        return alignRight ? padding + value : value + padding;
+    }
+
+    private static int bytesIn(String value) {
+        for (int i = 0; i < value.length(); i++) {
+            if (value.charAt(i) > 0x7F) {
+                return Text.encode(value).length;
+            }
+        }
+        return value.length();
+    }
+}
