@@ -7,6 +7,7 @@
 #include "relay.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -63,6 +64,9 @@ static void follow(struct session *session, const struct frame *instruction, int
         answer_write(&answer, fields[0], fields[1], instruction->sizes[1]);
     } else if (frame_is(instruction, "inspect", 1)) {
         answer_inspect(&answer, fields[0]);
+    } else if (frame_is(instruction, "outlast", 0)) {
+        signal(SIGTERM, SIG_IGN);
+        frames_begin(&answer, "outlasting");
     } else if (frame_is(instruction, "farewell", 1)) {
         set_farewell(fields[0]);
     } else if (frame_is(instruction, "attach", 3)) {

@@ -67,4 +67,11 @@ public record Call(String command, Relay relay, EmbeddedEngine engine, User user
         } while (!done.test(progress));
         return progress;
     }
+
+    /** A job that stops itself is sent TERM before its command has had the answer. submitit would take that for a failure. */
+    public void expectOwnJobToEnd() {
+        if (caller().variable("SLURM_JOB_ID").isPresent()) {
+            relay.outlastTerm();
+        }
+    }
 }

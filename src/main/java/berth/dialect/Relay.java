@@ -34,6 +34,9 @@ public interface Relay extends Host {
     /** From now on, a signal that ends the relay has it print this and exit with 1. Empty text undoes that. */
     void farewell(String text);
 
+    /** Once this returns, TERM no longer ends the relay. */
+    void outlastTerm();
+
     /** Gives a step's tasks their streams, and returns when the step has ended. Asking again starts nothing twice. */
     void attach(Attachment attachment, Consumer<StepNews> listener);
 

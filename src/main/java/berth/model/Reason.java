@@ -15,7 +15,7 @@ public sealed interface Reason {
     /** An earlier job waits for the same nodes, and this one cannot start without delaying it. */
     record Behind(JobId job) implements Reason {}
 
-    /** It fitted when it was accepted, but the site has since lost a device, a node or its partition. */
+    /** It fitted when it was accepted, but the site has since lost a device, a node, its partition or its QOS. */
     record NoLongerFits() implements Reason {}
 
     record Held(Queueing.Hold hold) implements Reason {}

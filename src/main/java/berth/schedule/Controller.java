@@ -15,10 +15,10 @@ import berth.model.Qos;
 import berth.model.Queueing;
 import berth.model.Reason;
 import berth.model.Refusal;
+import berth.model.Reservation;
 import berth.model.Site;
 import berth.model.Text;
 import berth.model.Upkeep;
-import berth.model.User;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -28,6 +28,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -114,18 +116,7 @@ public final class Controller {
 
     /** Refuses what {@link Admission} cannot know of, because it depends on the queue or the time. */
     public void check(Job job, Instant now) {
-        User user = job.origin().user();
-        String qos = job.demand().qos();
-        site.policy()
-                .qos(qos)
-                .map(Qos::maxSubmittedPerUser)
-                .filter(most -> queue.count(user, qos) + job.count() > most)
-                .ifPresent(most -> {
-                    throw new Refusal(
-                            Refusal.Kind.LIMIT,
-                            "QOS %s allows each user %s in the queue, and you have %d"
-                                    .formatted(qos, Text.count(most, "job"), queue.count(user, qos)));
-                });
+        checkRoomInQos(job, job.count());
         Instant begin = Collections.max(
                 List.of(now, requireNonNullElse(job.request().queueing().begin(), now)));
         if (Gates.lastStart(job).filter(begin::isAfter).isPresent()) {
@@ -162,13 +153,11 @@ public final class Controller {
                 .filter(Upkeep.Drain::down)
                 .map(Upkeep.Drain::node)
                 .collect(Collectors.toSet());
-        for (Job job : List.copyOf(queue.holding())) {
-            if (job.state() == JobState.RUNNING
-                    && !Collections.disjoint(
-                            down, job.allocation().orElseThrow().nodes())) {
-                put(job.stopped(new Job.Fate(JobState.NODE_FAIL, job.mayBeRequeued())), now);
-            }
-        }
+        stop(
+                job -> !Collections.disjoint(
+                        down, job.allocation().orElseThrow().nodes()),
+                job -> new Job.Fate(JobState.NODE_FAIL, job.mayBeRequeued()),
+                now);
     }
 
     public void setSite(Site next) {
@@ -189,7 +178,16 @@ public final class Controller {
             queue.get(id).ifPresent(job -> put(afterAlarm(job, now), now));
         }
         if (nextAlarm().filter(at -> !at.isAfter(now)).isPresent()) {
-            setUpkeep(upkeep.unreserved(reservation -> !now.isBefore(reservation.end())), now);
+            Predicate<Reservation> over = reservation -> !now.isBefore(reservation.end());
+            upkeep.reservations().stream()
+                    .filter(over)
+                    .forEach(reservation -> stop(
+                            job -> reservation
+                                    .name()
+                                    .equals(job.demand().placement().reservation()),
+                            _ -> new Job.Fate(JobState.TIMEOUT, false),
+                            now));
+            setUpkeep(upkeep.unreserved(over), now);
         }
         advanced = now;
     }
@@ -214,6 +212,22 @@ public final class Controller {
         plan.preemptions()
                 .forEach(victim -> put(new Eviction(site, queue.get(victim).orElseThrow()).begun(journal, now), now));
         needsPlan = plan.cutShort() || conditionsChanged;
+    }
+
+    /** For this many jobs like this one. */
+    void checkRoomInQos(Job job, int count) {
+        String qos = job.demand().qos();
+        int queued = queue.count(job.origin().user(), qos);
+        site.policy()
+                .qos(qos)
+                .map(Qos::maxSubmittedPerUser)
+                .filter(most -> queued + count > most)
+                .ifPresent(most -> {
+                    throw new Refusal(
+                            Refusal.Kind.LIMIT,
+                            "QOS %s allows each user %s in the queue; you have %d there, and this is %d more"
+                                    .formatted(qos, Text.count(most, "job"), queued, count));
+                });
     }
 
     Plan plan() {
@@ -255,6 +269,13 @@ public final class Controller {
         }
         record(job.withArray(array.withIndices(rest)), now);
         return job.with().id(journal.nextId()).array(array.only(tasks)).build();
+    }
+
+    private void stop(Predicate<Job> which, Function<Job, Job.Fate> fate, Instant now) {
+        queue.holding().stream()
+                .filter(job -> job.state() == JobState.RUNNING && which.test(job))
+                .toList()
+                .forEach(job -> put(job.stopped(fate.apply(job)), now));
     }
 
     private void settle(JobId id, List<Job> news, Instant now) {

@@ -28,7 +28,7 @@ public final class Forecast {
     /** In nodes and jobs looked at, which is about a second's work. */
     private static final long MOST_EFFORT = 2_000_000;
 
-    private static final long EFFORT_OF_A_PASS = 50;
+    private static final long EFFORT_OF_A_PASS = 180;
 
     /** For an array, that of its next task. */
     public record Estimate(Instant start, String partition, Allocation allocation) {}

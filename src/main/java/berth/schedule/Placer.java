@@ -154,14 +154,13 @@ final class Placer {
             tasks = fill(wanted.tasksOn(count), count, _ -> leastTasks, i -> leading[i] * perGpu);
             gpus = leading;
         } else {
-            // With no CPUs to fill, the tasks are shared evenly.
-            long even = wanted.overcommit() && leastGpus + wanted.gpusForEachTask() == 0
-                    ? wanted.tasksOn(count) / count
-                    : 0;
+            long total = wanted.tasksOn(count);
+            IntUnaryOperator even = i -> Math.clamp(
+                    Math.ceilDiv(total - i, count), leastTasks, offers.get(i).tasks());
             int[] leading = fill(
-                    wanted.tasksOn(count),
+                    total,
                     count,
-                    _ -> (int) Math.max(leastTasks, even),
+                    cpusAreSettled() ? even : _ -> leastTasks,
                     i -> offers.get(i).tasks());
             gpus = fill(
                     wanted.gpusOn(count),
@@ -175,6 +174,13 @@ final class Placer {
             shares.add(offers.get(i).take(demand, tasks[i], gpus[i]));
         }
         return new Allocation(shares);
+    }
+
+    /** Where a node's CPUs do not follow from its tasks, packing would gain nothing, so the tasks are shared evenly. */
+    private boolean cpusAreSettled() {
+        return wanted.exclusive()
+                || wanted.overcommit()
+                || (wanted.cpusPerGpu() != null && wanted.gpusPerNode() != null);
     }
 
     /** Each node gets its least, and the rest fills the nodes in order. */

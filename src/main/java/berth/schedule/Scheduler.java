@@ -226,9 +226,11 @@ final class Scheduler {
 
     private Optional<Reason> barred(Job job, Demand demand) {
         Optional<Partition> partition = site.partition(demand.partition());
-        if (partition.isEmpty() || !partition.get().up()) {
-            return Optional.of(
-                    partition.isEmpty() ? new Reason.NoLongerFits() : new Reason.PartitionDown(demand.partition()));
+        if (partition.isEmpty() || site.policy().qos(demand.qos()).isEmpty()) {
+            return Optional.of(new Reason.NoLongerFits());
+        }
+        if (!partition.get().up()) {
+            return Optional.of(new Reason.PartitionDown(demand.partition()));
         }
         int throttle = job.array() == null ? 0 : job.array().throttle();
         if (throttle > 0 && runningTasks.getOrDefault(job.family(), 0) >= throttle) {

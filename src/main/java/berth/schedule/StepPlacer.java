@@ -77,6 +77,12 @@ public final class StepPlacer {
                 .map(layout -> whole.withAllocation(layout.allocation()).withTaskNodes(layout.taskNodes()));
     }
 
+    public static boolean fitsAlone(StepRequest wanted, Job job) {
+        return new StepFit(wanted, requireNonNull(job.run()), List.of())
+                .layout()
+                .isPresent();
+    }
+
     private static StepRefusal refusal(StepRequest wanted, Job.Run run) {
         Allocation all = run.allocation();
         String devices = all.first().shards() > 0
@@ -84,13 +90,20 @@ public final class StepPlacer {
                 : Text.count(all.deviceCount(), "GPU");
         return new StepRefusal(
                 lack(wanted, run),
-                "the job has %s on %s, with %s, %s of memory and %s; ask for less here, or for more when the job is submitted"
+                "the job has %s on %s, with %s, %s of memory and %s%s; ask for less here, or for more when the job is submitted"
                         .formatted(
                                 Text.count(all.taskCount(), "task"),
                                 Text.count(all.shares().size(), "node"),
                                 Text.count(all.cpuCount(), "CPU"),
                                 all.memory(),
-                                devices));
+                                devices,
+                                isUneven(all)
+                                        ? ", divided unevenly (--ntasks-per-node evens it; `scontrol -d show job` shows it)"
+                                        : ""));
+    }
+
+    private static boolean isUneven(Allocation all) {
+        return all.shares().stream().map(Share::tasks).distinct().count() > 1;
     }
 
     /** Asks for less and less, until the step fits. */

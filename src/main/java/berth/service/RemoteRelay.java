@@ -62,6 +62,11 @@ record RemoteRelay(Conversation conversation, Caller caller, String key, Optiona
     }
 
     @Override
+    public void outlastTerm() {
+        conversation.ask(Frame.of("outlast"));
+    }
+
+    @Override
     public void attach(Attachment attachment, Consumer<StepNews> listener) {
         var fields = new ArrayList<Object>(
                 List.of(attachment.shepherdSocket(), attachment.buffering(), attachment.appends() ? 1 : 0));

@@ -111,6 +111,7 @@ public final class HostList {
         for (String text : Text.split(ranges, ',')) {
             Matcher range = RANGE.matcher(text);
             if (!range.matches()) {
+                checkCount(text.matches("\\d+-[1-9]\\d{9,}") ? Long.MAX_VALUE : 0);
                 throw notAList(list);
             }
             String first = range.group(1);

@@ -165,13 +165,16 @@ public final class JobVariables {
         Resources met = job.demand().resources();
         boolean counted = met.tasks() != null || met.tasksPerNode() != null;
         variables.put("SLURM_JOB_NAME", job.request().name());
+        boolean hasSpareCpus = met.exclusive()
+                || met.cpusPerGpu() != null
+                || job.request().resources().cpusPerNode() != null;
         set("NODE_ALIASES", "(null)");
         set("NNODES", allocation.shares().size());
         set(
                 "TASKS_PER_NODE",
                 perNode(
                         allocation,
-                        share -> counted || !met.exclusive()
+                        share -> counted || !hasSpareCpus
                                 ? share.tasks()
                                 : Math.max(1, share.cpus().size() / met.cpusForEachTask())));
         set("NTASKS", counted ? allocation.taskCount() : null);

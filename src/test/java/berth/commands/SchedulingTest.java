@@ -91,4 +91,14 @@ class SchedulingTest {
         assertThat(lab.run("rm mailer; sbatch --mail-type=END --wrap true").err())
                 .contains("warning: no mail will be sent");
     }
+
+    @Test
+    void aJobsOwnRequeueOrCancelSucceedsThoughItBringsTerm() {
+        assertThat(lab.out("""
+        printf '#!/bin/sh\\ntrap : TERM\\n[ -n "$SLURM_RESTART_COUNT" ] || { $1 $SLURM_JOB_ID; echo $? >>statuses; }\\n' >job.sh
+        sed -i 's/kill_wait_seconds = 1/kill_wait_seconds = 60/' $BERTH_ON
+        for round in {1..10}; do sbatch -Q job.sh 'scontrol requeue'; sbatch -Q job.sh scancel; done
+        await '[[ -z $(squeue -h) ]]'; uniq -c statuses | xargs
+        """)).isEqualTo("20 0\n");
+    }
 }

@@ -115,6 +115,11 @@ class SchedulerTest {
         var first = box.submit("--gpus=2 -q devel");
         var second = box.submit("--gpus=2 -q devel");
         assertThatThrownBy(() -> box.submit("-q devel")).hasMessageContaining("2 jobs in the queue");
+        assertThatThrownBy(() -> box.change(changes -> changes.update(
+                        JobRef.of(plain),
+                        job -> job.request()
+                                .withQueueing(job.request().queueing().withQos("devel")))))
+                .hasMessageContaining("2 jobs in the queue");
         assertThat(box.reason(plain)).isEqualTo(new Reason.Behind(first));
 
         box.finish(running);
@@ -169,6 +174,27 @@ class SchedulerTest {
         box.advance(120);
         assertThat(box.job(inside).state()).isEqualTo(JobState.TIMEOUT);
         assertThat(box.running()).containsExactly(tooLong);
+    }
+
+    @Test
+    void aJobEndsWithItsReservationEvenInItsFirstMinute() {
+        var box = Story.on(BOX);
+        box.keep(upkeep -> upkeep.reserved(reservation("brief", 0, 0, "box").withEnd(Story.BEGINNING.plusSeconds(5))));
+        var job = box.submit("--reservation=brief");
+        box.advance(1);
+        assertThat(box.job(job))
+                .returns(JobState.TIMEOUT, Job::state)
+                .returns(Story.BEGINNING.plusSeconds(5), Job::ended);
+    }
+
+    @Test
+    void aJobWhoseQosIsRemovedDoesNotRunWithoutItsLimits() {
+        var box = Story.on(
+                Story.site(BOX).withPolicy(Policy.DEFAULT.withQos(List.of(Qos.NORMAL, Qos.NORMAL.withName("old")))));
+        var job = box.submit("-q old --begin=now+1minutes");
+        box.replaceSite(Story.site(BOX));
+        box.advance(1);
+        assertThat(box.reason(job)).isEqualTo(new Reason.NoLongerFits());
     }
 
     @Test

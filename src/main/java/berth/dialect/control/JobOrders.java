@@ -8,6 +8,7 @@ import berth.model.Indices;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
+import berth.model.JobState;
 import berth.model.Problem;
 import berth.model.Refusal;
 import berth.model.Rejection;
@@ -85,6 +86,7 @@ final class JobOrders {
                         ? List.<Job>of()
                         : call.unfinishedAndRecent(ids).jobs())
                 .stream().filter(job -> job.array() != null).collect(Collectors.groupingBy(Job::family));
+        call.expectOwnJobToEnd();
         var results = new ArrayList<Result>();
         call.engine().change(changes -> {
             names.forEach(name -> results.add(attempt(name, job -> change.apply(changes, job))));
@@ -161,6 +163,13 @@ final class JobOrders {
         Optional.ofNullable(ref.tasks()).ifPresent(named -> note.accept(named, UNKNOWN));
         String ofTheRest = result.refusal == null ? DONE : result.refusal.reason();
         for (Job job : array) {
+            // Slurm keeps no record of tasks that were cancelled while they waited, so it has no complaint about them.
+            if (ref.tasks() == null
+                    && job.state() == JobState.CANCELLED
+                    && job.run() == null
+                    && result.rejections.isEmpty()) {
+                continue;
+            }
             note.accept(
                     requireNonNull(job.array()).indices(),
                     job.state().isFinal() && !reachesEndedJobs ? FINISHED : ofTheRest);
@@ -170,7 +179,7 @@ final class JobOrders {
                     .ifPresent(tasks -> note.accept(tasks, wording(rejection.cause())));
         }
         tasksByOutcome.values().removeIf(BitSet::isEmpty);
-        if (!tasksByOutcome.keySet().equals(Set.of(DONE))) {
+        if (!Set.of(DONE).containsAll(tasksByOutcome.keySet())) {
             tasksByOutcome.entrySet().stream()
                     .sorted(Comparator.comparingInt(entry -> entry.getValue().nextSetBit(0)))
                     .forEach(entry -> report.append(

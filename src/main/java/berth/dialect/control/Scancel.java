@@ -73,6 +73,7 @@ public final class Scancel implements SlurmCommand {
                 .value("signal")
                 .map(text -> Signals.parse(text)
                         .orElseThrow(() -> new Verbatim("Unknown job signal: " + Text.printable(text))));
+        call.expectOwnJobToEnd();
         var filter = new CancelFilter(call, arguments);
         List<Cancellation.Named> named = arguments.operands().stream()
                 .flatMap(list -> JobRefs.split(list).stream())

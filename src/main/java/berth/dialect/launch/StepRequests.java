@@ -9,13 +9,13 @@ import berth.model.PathNames;
 import berth.model.Problem;
 import berth.model.Request;
 import berth.model.Resources;
-import berth.model.Share;
 import berth.model.Site;
 import berth.model.StepRequest;
 import berth.model.StepRequest.Claim;
 import berth.model.StepRequest.Dealing;
 import berth.model.StepRequest.Order;
 import berth.model.TimeLimit;
+import berth.schedule.StepPlacer;
 import berth.slurm.Constraints;
 import berth.slurm.Distribution;
 import berth.slurm.JobText;
@@ -26,12 +26,10 @@ import berth.slurm.option.Requests;
 import berth.slurm.option.ResourceOptions;
 import berth.slurm.option.StepOptions;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Turns srun's options into what its step wants of a job. */
 record StepRequests(Call call, Arguments options) {
@@ -73,6 +71,16 @@ record StepRequests(Call call, Arguments options) {
             return StepRequest.of(call.relay().key(), name).withClaim(Claim.SHELL);
         }
         Resources own = resources(job);
+        // Slurm 22.05 forgets the job's --cpus-per-task here; later releases, and berth, use it where it fits.
+        return call.caller()
+                .variable("SLURM_CPUS_PER_TASK")
+                .filter(count -> own.cpusPerTask() == null && count.matches("[1-9]\\d{0,5}"))
+                .map(count -> within(job, name, own.withCpusPerTask(Integer.valueOf(count))))
+                .filter(step -> StepPlacer.fitsAlone(step, job))
+                .orElseGet(() -> within(job, name, own));
+    }
+
+    private StepRequest within(Job job, String name, Resources own) {
         StepRequest step = common(
                         name,
                         inWholeCores(
@@ -137,8 +145,7 @@ record StepRequests(Call call, Arguments options) {
         if (asked.tasksPerGpu() != null && asked.tasks() == null && asked.gpusOn(1) == 0) {
             asked = asked.withGpusInAll(new Gpus((int) job.demand().leastGpus(), null));
         }
-        asked = agreed(asked.resolved(), job);
-        return asked.cpusPerTask() == null ? asked.withCpusPerTask(inheritedCpus(asked, job)) : asked;
+        return agreed(asked.resolved(), job);
     }
 
     /** A job's variables repeat its whole request, which a step on fewer nodes could never be given. */
@@ -185,26 +192,6 @@ record StepRequests(Call call, Arguments options) {
                         + " number of requested nodes %d. Ignoring --ntasks-per-node.")
                 .formatted(perNode, tasks, nodes));
         return asked.withTasksPerNode(null);
-    }
-
-    /** Slurm 22.05 forgets the job's --cpus-per-task here; later releases, and berth, use it where it fits. */
-    private @Nullable Integer inheritedCpus(Resources asked, Job job) {
-        List<Share> shares = job.allocation().orElseThrow().shares();
-        int nodes = asked.nodes() == null
-                ? shares.size()
-                : Math.min(shares.size(), asked.nodes().most());
-        long cpus = shares.stream()
-                .map(share -> share.cpus().size())
-                .sorted(Comparator.reverseOrder())
-                .limit(nodes)
-                .mapToLong(count -> count)
-                .sum();
-        return call.caller()
-                .variable("SLURM_CPUS_PER_TASK")
-                .filter(count -> count.matches("[1-9]\\d{0,5}"))
-                .map(Integer::valueOf)
-                .filter(each -> each * asked.tasksOn(nodes) <= cpus)
-                .orElse(null);
     }
 
     /** On this machine, a CPU that must be a whole core is all of that core's threads. */
