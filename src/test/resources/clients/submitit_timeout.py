@@ -18,7 +18,7 @@ class Training:
 
 
 executor = submitit.AutoExecutor(folder="logs")
-# The warning comes 10 seconds after the start, when Python has had time to listen for it.
+# The warning comes 30 seconds after the start, when Python has had time to listen for it.
 executor.update_parameters(timeout_min=1, slurm_signal_delay_s=50)
 saved = executor.submit(Training(), resumed=False)
 lost = executor.submit(time.sleep, 600)

@@ -57,6 +57,8 @@ public final class EmbeddedEngine {
     /** The wall clock can jump, so an alarm is never slept towards for longer than this. */
     private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
+    private static final Duration LEDGER_LAG = Duration.ofSeconds(5);
+
     /** What a request would get if it were submitted now. It has no estimate where a {@link Forecast} gives none. */
     public record Trial(Job job, Optional<Forecast.Estimate> estimate, List<String> notes) {}
 
@@ -241,7 +243,10 @@ public final class EmbeddedEngine {
         if (!upkeep.equals(storedUpkeep)) {
             store.saveSingle(upkeep);
         }
-        if (!controller.ledger().equals(storedLedger)) {
+        // Past use is an estimate anyway, so a busy queue does not pay for it with every job.
+        boolean ledgerIsDue = controller.size() == 0
+                || controller.ledger().asOf().isAfter(storedLedger.asOf().plus(LEDGER_LAG));
+        if (ledgerIsDue && !controller.ledger().equals(storedLedger)) {
             storedLedger = controller.ledger();
             store.saveSingle(storedLedger);
         }

@@ -132,7 +132,14 @@ public final class Controller {
         if (!ledger.knows(job)) {
             ledger = ledger.charged(List.of(job), weights(), now);
         }
+        boolean neededPlan = needsPlan;
         putAndSettle(job, now);
+        // The end of a line that cannot move changes nothing.
+        Line line = queue.lineOf(job);
+        needsPlan = neededPlan
+                || line == null
+                || job.request().queueing().dependencies() != null
+                || !plan.lineReasons().containsKey(line);
     }
 
     /** Takes a job's next value, and all that follows from it. */

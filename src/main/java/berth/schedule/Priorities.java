@@ -41,7 +41,7 @@ public final class Priorities {
     private final Site site;
     private final Ledger ledger;
     private final Instant now;
-    private final Map<String, Factors> timeless = new HashMap<>();
+    private final Map<List<String>, Factors> timeless = new HashMap<>();
 
     /** The ledger includes what running jobs have used so far. */
     public Priorities(Site site, Ledger ledger, Instant now) {
@@ -76,7 +76,7 @@ public final class Priorities {
     public Factors factors(Job job, Demand demand, Policy.Weights weights) {
         String user = job.origin().user().name();
         Factors others = timeless.computeIfAbsent(
-                String.join("\0", user, demand.account(), demand.partition(), demand.qos()),
+                List.of(user, requireNonNullElse(demand.account(), ""), demand.partition(), demand.qos()),
                 _ -> new Factors(
                         0,
                         ofUser(requireNonNullElse(demand.account(), ""), user).factor(),

@@ -220,7 +220,9 @@ final class Scheduler {
         if (first != null) {
             return waits(turn, new Reason.Behind(first));
         }
-        claim(job.id(), Placer.onFewestNodes(demand), nodes);
+        if (!turns.isEmpty()) {
+            claim(job.id(), Placer.onFewestNodes(demand), nodes);
+        }
         return waits(turn, reason);
     }
 
