@@ -30,7 +30,7 @@ public final class IndexLists {
                 .map(indices -> new Request.Array(indices, throttle))
                 .orElseThrow(() -> new Denial(
                         Denial.ARRAY,
-                        "\"%s\" is not a list of indices such as 0-99, 1,5,9, 0-99:2 or 0-99%%4; ranges go upwards, and no site allows an index over %d"
+                        "\"%s\" is not a list of indices up to %d, such as 0-99, 1,5,9, 0-99:2 or 0-99%%4"
                                 .formatted(Text.printable(text), HIGHEST_INDEX)));
     }
 
