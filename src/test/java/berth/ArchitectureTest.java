@@ -14,10 +14,12 @@ class ArchitectureTest {
     private static final List<String> LAYERS = List.of(
             "model",
             "os",
+            "json",
             "schedule",
             "slurm",
             "site",
             "device",
+            "usage",
             "engine",
             "embedded",
             "cluster",

@@ -2,6 +2,14 @@ package berth.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.cli.device.DeviceCommand;
+import berth.cli.report.ReportCommand;
+import berth.cli.top.TopCommand;
+import berth.cluster.SlurmEngine;
+import berth.engine.Engine;
+import berth.engine.LocalHost;
+import berth.model.Caller;
+import berth.model.JobId;
 import berth.model.Problem;
 import berth.model.Spelling;
 import berth.model.Text;
@@ -31,8 +39,16 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "%nEach command has its own --help. To begin: berth run -- hostname"
         },
         usageHelpWidth = 100,
-        subcommands = {SiteCommand.class, ServiceCommand.class, EnvCommand.class, DoctorCommand.class})
-final class BerthCommand implements Callable<Integer> {
+        subcommands = {
+            DeviceCommand.class,
+            TopCommand.class,
+            ReportCommand.class,
+            SiteCommand.class,
+            ServiceCommand.class,
+            EnvCommand.class,
+            DoctorCommand.class
+        })
+final class BerthCommand implements Callable<Integer>, Root {
     private static final int BAD_USAGE = 2;
     private static final List<String> NOT_IN_PICOCLI = List.of(
             "run",
@@ -93,6 +109,26 @@ final class BerthCommand implements Callable<Integer> {
                     return 1;
                 })
                 .execute(context.caller().arguments().toArray(String[]::new));
+    }
+
+    @Override
+    public Context context() {
+        return context;
+    }
+
+    @Override
+    public Engine engine() {
+        return context.engine(Optional.ofNullable(on), new LocalHost());
+    }
+
+    @Override
+    public Optional<JobId> enclosingJob() {
+        Caller caller = context.caller();
+        boolean ownTarget = !Target.named(Optional.ofNullable(on), caller).equals(SlurmEngine.TARGET)
+                && caller.variable("BERTH_SOCKET").equals(Optional.of(target().socket()));
+        return caller.variable("SLURM_JOB_ID")
+                .filter(id -> ownTarget && id.matches("[1-9]\\d{0,9}"))
+                .map(id -> new JobId(Long.parseLong(id)));
     }
 
     Target target() {

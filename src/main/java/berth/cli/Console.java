@@ -10,12 +10,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /** The standard streams, written as bytes so that the locale cannot alter them. */
-record Console(OutputStream output, OutputStream errors) {
+public record Console(OutputStream output, OutputStream errors) {
     static Console standard() {
         return new Console(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err));
     }
 
-    void print(String text) {
+    public void print(String text) {
         try {
             output.write(Text.encode(text));
         } catch (IOException failure) {
@@ -26,20 +26,20 @@ record Console(OutputStream output, OutputStream errors) {
         }
     }
 
-    void printJson(Object value) {
+    public void printJson(Object value) {
         print(JsonOutput.of(value) + "\n");
     }
 
     /** berth's own remarks go to standard error, so that standard output is the job's or the data's alone. */
-    void say(String lines) {
+    public void say(String lines) {
         prompt(lines.lines().map(line -> "berth: " + line + "\n").collect(joining()));
     }
 
-    void warn(String message) {
+    public void warn(String message) {
         say("warning: " + message);
     }
 
-    void error(String lines) {
+    public void error(String lines) {
         say("error: " + lines);
     }
 

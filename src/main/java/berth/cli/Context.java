@@ -12,7 +12,7 @@ import berth.service.Target;
 import java.util.Optional;
 
 /** What every command is given. */
-record Context(Caller caller, Console console, Release release) {
+public record Context(Caller caller, Console console, Release release) {
     Target target(Optional<String> option) {
         return Target.of(option, caller);
     }

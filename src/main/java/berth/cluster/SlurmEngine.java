@@ -2,13 +2,18 @@ package berth.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.engine.DeviceOrder;
 import berth.engine.Engine;
 import berth.engine.Host;
 import berth.engine.JobStatus;
 import berth.engine.Order;
+import berth.engine.Overview;
 import berth.engine.Piece;
 import berth.engine.Receipt;
 import berth.engine.Standing;
+import berth.engine.Survey;
+import berth.engine.UseQuery;
+import berth.engine.Uses;
 import berth.model.Caller;
 import berth.model.JobRef;
 import berth.model.JobState;
@@ -169,5 +174,29 @@ public final class SlurmEngine implements Engine {
         String usual = entry.usualOutput();
         boolean found = node.files().inspect(usual).kind() == Host.Status.Kind.FILE;
         return entry.status().withOutput(found ? new JobStatus.Output(usual, usual, Instant.EPOCH) : null);
+    }
+
+    @Override
+    public Survey survey(Survey.Scope scope) {
+        throw notOnSlurm("read a cluster's devices", "for this machine's, give --on local");
+    }
+
+    @Override
+    public void drainOrResume(DeviceOrder order) {
+        throw notOnSlurm("drain one device", "an administrator can drain its node with scontrol");
+    }
+
+    @Override
+    public Overview overview() {
+        throw notOnSlurm("watch a cluster's queue", "use squeue");
+    }
+
+    @Override
+    public Uses uses(UseQuery query) {
+        throw notOnSlurm("sample jobs", "sacct has what Slurm recorded");
+    }
+
+    private static Problem notOnSlurm(String what, String instead) {
+        return new Problem("the target is a real Slurm, where this version of berth cannot " + what + "; " + instead);
     }
 }

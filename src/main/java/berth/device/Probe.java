@@ -1,5 +1,7 @@
 package berth.device;
 
+import berth.json.Json;
+import berth.os.Frame;
 import berth.os.Release;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,7 +30,12 @@ public final class Probe {
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();
             try {
-                var answer = new FutureTask<>(() -> Inventory.read(probe.getInputStream()));
+                var answer = new FutureTask<>(() -> Json.read(
+                        Frame.read(probe.getInputStream())
+                                .expect("inventory", 1)
+                                .fields()
+                                .getFirst(),
+                        Inventory.class));
                 Thread.ofPlatform().daemon().name("probe").start(answer);
                 return answer.get(patience.toMillis(), TimeUnit.MILLISECONDS);
             } finally {

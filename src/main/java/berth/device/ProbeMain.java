@@ -1,10 +1,13 @@
 package berth.device;
 
 import berth.device.nvidia.Nvidia;
+import berth.json.Json;
+import berth.os.Frame;
 import berth.os.Libc;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 
 /** The probe process. Its argument is NVML's name or path; it writes an inventory to its standard output. */
 public final class ProbeMain {
@@ -15,7 +18,7 @@ public final class ProbeMain {
         try (OutputStream answer = new FileOutputStream("/proc/self/fd/1")) {
             Libc.redirectOutputTo("/dev/null");
             Vendor nvidia = new Nvidia(arguments[0]);
-            answer.write(nvidia.discover().encode());
+            answer.write(Frame.encode(List.of(new Frame("inventory", List.of(Json.write(nvidia.discover()))))));
         }
         Runtime.getRuntime().halt(0);
     }

@@ -3,7 +3,7 @@ package berth.embedded;
 import static java.util.Objects.requireNonNull;
 
 import berth.engine.JobFilter;
-import berth.engine.Json;
+import berth.json.Json;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Program;

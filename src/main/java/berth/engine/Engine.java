@@ -25,4 +25,14 @@ public interface Engine {
 
     /** At most {@code limit} bytes of a file that a job writes. */
     Piece output(String path, long offset, int limit);
+
+    /** The devices with their latest readings. */
+    Survey survey(Survey.Scope scope);
+
+    /** Returns once the order is durable. Safe to repeat. */
+    void drainOrResume(DeviceOrder order);
+
+    Overview overview();
+
+    Uses uses(UseQuery query);
 }

@@ -1,5 +1,6 @@
 package berth.model;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -8,9 +9,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What {@code scontrol} has done to the site's nodes. It outlasts a restart and a new site file. */
-public record Upkeep(List<Drain> drains, List<Reservation> reservations) {
-    public static final Upkeep NONE = new Upkeep(List.of(), List.of());
+/** What keeps the site's nodes and devices from new jobs. It outlasts a restart and a new site file. */
+@RecordBuilder
+public record Upkeep(List<Drain> drains, List<Reservation> reservations, List<Outage> outages)
+        implements UpkeepBuilder.With {
+    public static final Upkeep NONE = new Upkeep(List.of(), List.of(), List.of());
 
     /** A node that takes no new job. One that is down has also lost those that it had. */
     public record Drain(String node, boolean down, String reason, User by, Instant since) {}
@@ -18,6 +21,7 @@ public record Upkeep(List<Drain> drains, List<Reservation> reservations) {
     public Upkeep {
         drains = List.copyOf(drains);
         reservations = List.copyOf(reservations);
+        outages = List.copyOf(outages);
     }
 
     public Optional<Drain> drain(String node) {
@@ -31,23 +35,23 @@ public record Upkeep(List<Drain> drains, List<Reservation> reservations) {
     /** Replaces any earlier drains of those nodes. */
     public Upkeep drained(List<Drain> more) {
         Upkeep others = resumed(more.stream().map(Drain::node).toList());
-        return new Upkeep(Stream.concat(others.drains.stream(), more.stream()).toList(), reservations);
+        return withDrains(Stream.concat(others.drains.stream(), more.stream()).toList());
     }
 
     public Upkeep resumed(Collection<String> nodes) {
         Set<String> names = Set.copyOf(nodes);
-        return new Upkeep(
-                drains.stream().filter(drain -> !names.contains(drain.node)).toList(), reservations);
+        return withDrains(
+                drains.stream().filter(drain -> !names.contains(drain.node)).toList());
     }
 
     /** Replaces any earlier reservation of that name. */
     public Upkeep reserved(Reservation reservation) {
         List<Reservation> others = unreserved(each -> each.name().equals(reservation.name())).reservations;
-        return new Upkeep(
-                drains, Stream.concat(others.stream(), Stream.of(reservation)).toList());
+        return withReservations(
+                Stream.concat(others.stream(), Stream.of(reservation)).toList());
     }
 
     public Upkeep unreserved(Predicate<Reservation> which) {
-        return new Upkeep(drains, reservations.stream().filter(which.negate()).toList());
+        return withReservations(reservations.stream().filter(which.negate()).toList());
     }
 }

@@ -13,6 +13,10 @@ final class Calls {
         TRIAL,
         CANCEL,
         WATCH,
+        SURVEY,
+        DRAIN_OR_RESUME,
+        OVERVIEW,
+        USES,
         STATUS,
         STOP
     }

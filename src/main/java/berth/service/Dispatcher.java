@@ -4,9 +4,12 @@ import berth.dialect.Call;
 import berth.dialect.SlurmCommands;
 import berth.embedded.EmbeddedEngine;
 import berth.embedded.Setting;
+import berth.engine.DeviceOrder;
 import berth.engine.JobFilter;
-import berth.engine.Json;
 import berth.engine.Submission;
+import berth.engine.Survey;
+import berth.engine.UseQuery;
+import berth.json.Json;
 import berth.model.Caller;
 import berth.model.Control;
 import berth.model.Job;
@@ -86,6 +89,10 @@ final class Dispatcher {
                         .isEmpty();
             case WATCH ->
                 new Standings(engine, conversation, setting.clock()).watch(Json.read(argument, Calls.Watch.class));
+            case SURVEY -> new Surveys(engine).take(Json.read(argument, Survey.Scope.class));
+            case DRAIN_OR_RESUME -> new Surveys(engine).obey(Json.read(argument, DeviceOrder.class));
+            case OVERVIEW -> new Overviews(engine).now();
+            case USES -> new UseQueries(engine).answer(Json.read(argument, UseQuery.class));
             case STATUS -> status();
             case STOP -> {
                 ServiceStatus last = status();

@@ -1,8 +1,8 @@
 package berth.service;
 
 import berth.engine.JobFilter;
-import berth.engine.Json;
 import berth.engine.Snapshot;
+import berth.json.Json;
 import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;

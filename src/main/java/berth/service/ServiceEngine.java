@@ -1,15 +1,20 @@
 package berth.service;
 
 import berth.dialect.launch.BatchJobs;
+import berth.engine.DeviceOrder;
 import berth.engine.Engine;
 import berth.engine.JobFilter;
 import berth.engine.JobStatus;
 import berth.engine.LocalHost;
 import berth.engine.Order;
+import berth.engine.Overview;
 import berth.engine.Piece;
 import berth.engine.Receipt;
 import berth.engine.Standing;
 import berth.engine.Submission;
+import berth.engine.Survey;
+import berth.engine.UseQuery;
+import berth.engine.Uses;
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Program;
@@ -79,6 +84,26 @@ public final class ServiceEngine implements Engine {
     @Override
     public Piece output(String path, long offset, int limit) {
         return host.piece(path, offset, limit);
+    }
+
+    @Override
+    public Survey survey(Survey.Scope scope) {
+        return service.call(Calls.Method.SURVEY, scope, Survey.class);
+    }
+
+    @Override
+    public void drainOrResume(DeviceOrder order) {
+        service.call(Calls.Method.DRAIN_OR_RESUME, order, Boolean.class);
+    }
+
+    @Override
+    public Overview overview() {
+        return service.call(Calls.Method.OVERVIEW, true, Overview.class);
+    }
+
+    @Override
+    public Uses uses(UseQuery query) {
+        return service.call(Calls.Method.USES, query, Uses.class);
     }
 
     private Submission prepare(Order order) {

@@ -36,7 +36,7 @@ final class SimulatedHardware {
         for (Gpus kind : kinds) {
             String type = kind.type() == null ? null : kind.type().toLowerCase(Locale.ROOT);
             for (int i = 0; i < kind.count(); i++) {
-                devices.add(new Device("simulated-" + node + "-" + devices.size(), devices.size(), type, maker));
+                devices.add(Device.of("simulated-" + node + "-" + devices.size(), devices.size(), type, maker));
             }
         }
         return devices;

@@ -8,7 +8,6 @@ import berth.model.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -23,24 +22,22 @@ class NvidiaTest {
 
     @Test
     void gpusAreNumberedInBusOrder() {
-        assertThat(discover(""))
-                .isEqualTo(new Inventory(
-                        List.of(
-                                new Device("GPU-aaaa", 0, "a100_sxm4_40gb", Device.Maker.NVIDIA),
-                                new Device("GPU-bbbb", 1, "a10", Device.Maker.NVIDIA)),
-                        List.of()));
+        assertThat(discover("").devices())
+                .containsExactly(
+                        Device.of("GPU-aaaa", 0, "a100_sxm4_40gb", Device.Maker.NVIDIA),
+                        Device.of("GPU-bbbb", 1, "a10", Device.Maker.NVIDIA));
     }
 
     @Test
     void aGpuThatMayNotBeOpenedTakesNoNumber() {
         assertThat(discover("-DSECOND_STATUS=NVML_ERROR_NO_PERMISSION").devices())
-                .containsExactly(new Device("GPU-bbbb", 0, "a10", Device.Maker.NVIDIA));
+                .containsExactly(Device.of("GPU-bbbb", 0, "a10", Device.Maker.NVIDIA));
     }
 
     @Test
     void aGpuSplitByMigIsLeftOutButKeepsItsNumber() {
         Inventory found = discover("-DSECOND_MIG=NVML_DEVICE_MIG_ENABLE");
-        assertThat(found.devices()).containsExactly(new Device("GPU-bbbb", 1, "a10", Device.Maker.NVIDIA));
+        assertThat(found.devices()).containsExactly(Device.of("GPU-bbbb", 1, "a10", Device.Maker.NVIDIA));
         assertThat(found.notes()).singleElement().asString().contains("GPU 0", "MIG");
     }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.engine.JobFilter;
-import berth.engine.Json;
+import berth.json.Json;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;

@@ -2,7 +2,7 @@ package berth.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.engine.Json;
+import berth.json.Json;
 import berth.os.Disk;
 import berth.os.Frame;
 import java.io.ByteArrayInputStream;

@@ -101,7 +101,7 @@ class StepPlacerTest {
                         IntStream.rangeClosed(0, random.nextInt(12)).boxed().toList(),
                         new Memory(1024),
                         IntStream.range(0, random.nextInt(5))
-                                .mapToObj(gpu -> new Device(node + "-" + gpu, gpu, null, Device.Maker.NVIDIA))
+                                .mapToObj(gpu -> Device.of(node + "-" + gpu, gpu, null, Device.Maker.NVIDIA))
                                 .toList(),
                         0))
                 .toList();

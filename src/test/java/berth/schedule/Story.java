@@ -64,7 +64,7 @@ final class Story implements Journal {
                                 .toList(),
                         new Memory(8192).times(cores),
                         IntStream.range(0, gpuTypes.length)
-                                .mapToObj(i -> new Device(name + "-" + i, i, gpuTypes[i], Device.Maker.NVIDIA))
+                                .mapToObj(i -> Device.of(name + "-" + i, i, gpuTypes[i], Device.Maker.NVIDIA))
                                 .toList())
                 .withShardsPerGpu(4)
                 .withFeatures(Stream.of(gpuTypes).distinct().toList());

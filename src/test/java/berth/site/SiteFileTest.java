@@ -172,7 +172,7 @@ class SiteFileTest {
 
     @Test
     void localSettingsAddToTheDiscoveredMachine() throws IOException {
-        List<Device> gpus = List.of(new Device("a", 0, "t4", Device.Maker.NVIDIA));
+        List<Device> gpus = List.of(Device.of("a", 0, "t4", Device.Maker.NVIDIA));
         Path file = folder.resolve("local.toml");
         assertThat(LocalSettings.read(file)
                         .site(Machine.THIS, gpus, List.of())

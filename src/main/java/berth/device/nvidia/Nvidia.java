@@ -1,6 +1,9 @@
 package berth.device.nvidia;
 
+import berth.device.Card;
 import berth.device.Inventory;
+import berth.device.Metric;
+import berth.device.Reading;
 import berth.device.Vendor;
 import berth.model.Device;
 import java.util.ArrayList;
@@ -8,6 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /** Lists NVIDIA's GPUs under the numbers that CUDA gives them with {@code CUDA_DEVICE_ORDER=PCI_BUS_ID}. */
 public record Nvidia(String library) implements Vendor {
@@ -26,6 +30,11 @@ public record Nvidia(String library) implements Vendor {
             return Inventory.none("no GPU was found: NVIDIA's library says \"" + failure.getMessage()
                     + "\"; once nvidia-smi works, run: berth service stop");
         }
+    }
+
+    @Override
+    public List<Reading> read(Set<Metric> wanted) {
+        throw new UnsupportedOperationException("NVML is not read yet");
     }
 
     /**
@@ -50,7 +59,7 @@ public record Nvidia(String library) implements Vendor {
     }
 
     private static Inventory number(List<Gpu> gpus) {
-        var devices = new ArrayList<Device>();
+        var devices = new ArrayList<Card>();
         var notes = new ArrayList<String>();
         for (int index = 0; index < gpus.size(); index++) {
             Gpu gpu = gpus.get(index);
@@ -58,7 +67,7 @@ public record Nvidia(String library) implements Vendor {
                 notes.add("GPU %d (%s) is left out: it is split by MIG, which this version cannot schedule"
                         .formatted(index, gpu.name));
             } else {
-                devices.add(new Device(gpu.uuid, index, type(gpu.name), Device.Maker.NVIDIA));
+                devices.add(Card.of(Device.of(gpu.uuid, index, type(gpu.name), Device.Maker.NVIDIA), gpu.name, "NVML"));
             }
         }
         return new Inventory(devices, notes);

@@ -1,4 +1,4 @@
-package berth.engine;
+package berth.json;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.ParameterizedType;
@@ -34,6 +34,8 @@ final class Records {
             0,
             long.class,
             0L,
+            double.class,
+            0.0,
             List.class,
             List.of(),
             Set.class,
@@ -95,14 +97,17 @@ final class Records {
         Type[] parameters = type.getActualTypeArguments();
         if (plain instanceof Map<?, ?> entries) {
             var map = new LinkedHashMap<Object, Object>();
-            entries.forEach((key, value) -> map.put(
-                    parameters[0] == String.class ? key : bind(Long.valueOf((String) key), parameters[0]),
-                    bind(value, parameters[1])));
+            entries.forEach((key, value) ->
+                    map.put(bindKey((String) key, (Class<?>) parameters[0]), bind(value, parameters[1])));
             return map;
         }
         Collection<Object> items = type.getRawType() == Set.class ? new LinkedHashSet<>() : new ArrayList<>();
         ((List<?>) plain).forEach(item -> items.add(bind(item, parameters[0])));
         return items;
+    }
+
+    private static Object bindKey(String key, Class<?> type) {
+        return bind(type == String.class || type.isEnum() ? key : Long.valueOf(key), type);
     }
 
     private static Object construct(Object plain, Shape shape) {

@@ -1,7 +1,8 @@
-package berth.engine;
+package berth.json;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.engine.Receipt;
 import berth.model.JobId;
 import berth.model.Reason;
 import berth.model.Text;

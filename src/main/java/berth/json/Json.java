@@ -1,4 +1,4 @@
-package berth.engine;
+package berth.json;
 
 import berth.model.Text;
 import java.io.StringWriter;
@@ -45,6 +45,7 @@ public final class Json {
         switch (value) {
             case Record record -> write(Records.plain(record), out);
             case Boolean flag -> out.writeBoolean(flag);
+            case Double number -> out.writeNumber(number);
             case Number number -> out.writeNumber(number.longValue());
             case Collection<?> items -> {
                 out.writeStartArray();
@@ -61,7 +62,7 @@ public final class Json {
         }
     }
 
-    /** As maps, lists, strings, longs and booleans. */
+    /** As maps, lists, strings, longs, doubles and booleans. */
     private static Object readPlain(JsonParser in) {
         return switch (in.currentToken()) {
             case START_OBJECT -> {
@@ -81,6 +82,7 @@ public final class Json {
                 yield items;
             }
             case VALUE_NUMBER_INT -> in.getLongValue();
+            case VALUE_NUMBER_FLOAT -> in.getDoubleValue();
             case VALUE_TRUE, VALUE_FALSE -> in.getBooleanValue();
             case VALUE_STRING -> in.getString();
             default -> throw new IllegalArgumentException("berth never writes " + in.currentToken());

@@ -1,0 +1,16 @@
+package berth.cli;
+
+import berth.engine.Engine;
+import berth.model.JobId;
+import java.util.Optional;
+
+/** The top command, as each of its subcommands sees it. */
+public interface Root {
+    Context context();
+
+    /** Of the target that {@code --on} or BERTH_ON names. */
+    Engine engine();
+
+    /** The job that this command runs inside, if that is one of the target's. */
+    Optional<JobId> enclosingJob();
+}

@@ -1,0 +1,5 @@
+/** {@code berth top}. */
+@NullMarked
+package berth.cli.top;
+
+import org.jspecify.annotations.NullMarked;
