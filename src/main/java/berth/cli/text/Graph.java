@@ -1,6 +1,5 @@
 package berth.cli.text;
 
-import berth.model.Caller;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -25,14 +24,9 @@ public record Graph(Ink ink, int columns, int rows, double top) {
             this.heightsPerRow = heightsPerRow;
         }
 
-        /** This, or ASCII where the caller's locale is not UTF-8. */
-        public Ink orAsciiFor(Caller caller) {
-            boolean unicode = caller.variable("LC_ALL")
-                    .or(() -> caller.variable("LC_CTYPE"))
-                    .or(() -> caller.variable("LANG"))
-                    .filter(locale -> locale.matches("(?i).*utf-?8.*"))
-                    .isPresent();
-            return unicode ? this : ASCII;
+        /** This, or ASCII where the screen can show nothing else. */
+        public Ink on(Screen screen) {
+            return screen.unicode() ? this : ASCII;
         }
     }
 
