@@ -14,12 +14,12 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** Why a job waits, in plain words, with what would change it. */
-final class Reasons {
+public final class Reasons {
     private static final Pattern LIMIT = Pattern.compile("(QOS|Assoc|Max)\\w+");
 
     private Reasons() {}
 
-    static String explain(Reason reason, String job, ZoneId zone) {
+    public static String explain(Reason reason, String job, ZoneId zone) {
         String id = job.replaceFirst("_\\[.*", "");
         return Text.printable(
                 switch (reason) {
@@ -41,6 +41,7 @@ final class Reasons {
                     case Reason.PartitionDown(String partition) -> "the partition " + partition + " is down";
                     case Reason.NodesDrained(List<String> nodes) ->
                         "it needs nodes that are drained or down (" + HostList.fold(nodes) + "); `sinfo -R` says why";
+                    case Reason.DevicesOut out -> devicesOut(out);
                     case Reason.NodesReserved(String reservation) ->
                         "it would run into the reservation " + reservation + "; a shorter --time may fit before that";
                     case Reason.AwaitsReservation(String reservation, Instant start) ->
@@ -52,6 +53,20 @@ final class Reasons {
                     when word.equals("PENDING") -> "the scheduler has yet to look at it";
                     case Reason.Reported(String word) -> reported(word, id);
                 });
+    }
+
+    private static String devicesOut(Reason.DevicesOut out) {
+        if (out.isBrief()) {
+            return "the GPUs are being checked first";
+        }
+        Reason.DevicesOut.Missing first = out.devices().getFirst();
+        int more = out.devices().size() - 1;
+        return "it needs GPUs that are out of service (GPU %d on %s: %s%s); `berth device` shows them"
+                .formatted(
+                        first.index(),
+                        first.outage().node(),
+                        Text.printable(first.outage().reason()),
+                        more == 0 ? "" : "; and " + more + " more");
     }
 
     private static String held(String id) {

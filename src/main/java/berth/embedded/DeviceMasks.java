@@ -1,42 +1,112 @@
 package berth.embedded;
 
+import static java.util.stream.Collectors.joining;
+
 import berth.model.Device;
-import berth.slurm.JobVariables;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The variables by which vendors' runtimes see only a task's own devices. */
 final class DeviceMasks {
-    private static final String NVIDIA = "CUDA_VISIBLE_DEVICES";
-    private static final String INTEL = "ZE_AFFINITY_MASK";
-    private static final String AMD = "ROCR_VISIBLE_DEVICES";
+    private static final String CUDA = "CUDA_VISIBLE_DEVICES";
+    private static final String LEVEL_ZERO = "ZE_AFFINITY_MASK";
+    private static final String HIERARCHY = "ZE_FLAT_DEVICE_HIERARCHY";
+    private static final String ROCR = "ROCR_VISIBLE_DEVICES";
+    private static final String HIP = "HIP_VISIBLE_DEVICES";
+    private static final String MODULES = "HABANA_VISIBLE_MODULES";
+    private static final String MODULE = "HLS_MODULE_ID";
 
-    /** A task never inherits these. */
-    static final Set<String> VARIABLES = Set.of(NVIDIA, INTEL, AMD);
+    /** Level Zero takes an empty mask for none, but skips a number that no device has. */
+    private static final String NO_SUCH_DEVICE = "9999";
+
+    /** A task never inherits these: the masks, and what would filter or renumber the devices again. */
+    static final Set<String> VARIABLES =
+            Set.of(CUDA, LEVEL_ZERO, ROCR, HIP, MODULES, MODULE, "GPU_DEVICE_ORDINAL", "ZE_ENABLE_PCI_ID_DEVICE_ORDER");
 
     private DeviceMasks() {}
 
-    /** An unset mask shows every GPU. An empty one shows none, except to Intel's runtime, which ignores it. */
-    static Map<String, String> of(List<Device> visible, List<Device> onNode) {
+    /** For each maker that the node has. {@code environment} is the caller's. */
+    static Map<String, String> of(List<Device> granted, List<Device> onNode, Map<String, String> environment) {
+        // Devices may have been renumbered since they were granted, and the number of one that has gone may be
+        // another's.
+        Set<String> ids = granted.stream().map(Device::id).collect(Collectors.toSet());
         var masks = new LinkedHashMap<String, String>();
-        for (Device.Maker maker : onNode.stream().map(Device::maker).distinct().toList()) {
-            String mask = JobVariables.indices(
-                    visible.stream().filter(device -> device.maker() == maker).toList());
-            masks.putAll(
-                    switch (maker) {
-                        case NVIDIA -> Map.of(NVIDIA, mask, "CUDA_DEVICE_ORDER", "PCI_BUS_ID");
-                        case INTEL -> mask.isEmpty() ? Map.of() : Map.of(INTEL, mask);
-                        case AMD -> Map.of(AMD, mask);
-                        case GAUDI -> Map.of();
-                    });
+        for (Device.Maker maker : Stream.concat(onNode.stream(), granted.stream())
+                .map(Device::maker)
+                .distinct()
+                .toList()) {
+            List<Device> all =
+                    onNode.stream().filter(device -> device.maker() == maker).toList();
+            masks.putAll(of(
+                    maker,
+                    all.stream().filter(device -> ids.contains(device.id())).toList(),
+                    all,
+                    environment));
         }
         return masks;
     }
 
-    /** For a machine whose GPUs are not the job's to use, such as when the job's own are simulated. */
-    static Map<String, String> hidingNvidia() {
-        return Map.of(NVIDIA, "");
+    /** For real devices that are not the job's to use, such as when its own are simulated. */
+    static Map<String, String> hiding(Device.Maker maker) {
+        return switch (maker) {
+            case NVIDIA -> Map.of(CUDA, "");
+            case INTEL -> Map.of(LEVEL_ZERO, NO_SUCH_DEVICE);
+            case AMD -> Map.of(ROCR, "", HIP, "");
+            case GAUDI -> Map.of(MODULES, "", MODULE, "");
+        };
+    }
+
+    private static Map<String, String> of(
+            Device.Maker maker, List<Device> visible, List<Device> all, Map<String, String> environment) {
+        String numbers = list(visible.stream().map(Device::number));
+        return switch (maker) {
+            case NVIDIA ->
+                Map.of(
+                        CUDA,
+                        list(visible.stream().map(gpu -> gpu.isMigInstance() ? gpu.id() : gpu.number())),
+                        "CUDA_DEVICE_ORDER",
+                        "PCI_BUS_ID");
+            case INTEL ->
+                visible.isEmpty() ? hiding(maker) : levelZero(visible, all, environment.getOrDefault(HIERARCHY, ""));
+            // HIP filters what ROCr leaves. Were its own variable unset, it would obey CUDA's.
+            case AMD ->
+                Map.of(
+                        ROCR,
+                        numbers,
+                        HIP,
+                        list(IntStream.range(0, visible.size()).boxed()));
+            // A rank takes the entry at its local rank, which a list of one need not have, unless it is told its
+            // module.
+            case GAUDI -> visible.size() == 1 ? Map.of(MODULES, numbers, MODULE, numbers) : Map.of(MODULES, numbers);
+        };
+    }
+
+    /** The hierarchy goes with the mask, because it decides whether a number is a card's or a tile's. */
+    private static Map<String, String> levelZero(List<Device> visible, List<Device> all, String wanted) {
+        String hierarchy = Stream.of("COMPOSITE", "COMBINED")
+                .filter(wanted.strip()::equalsIgnoreCase)
+                .findFirst()
+                .orElse("FLAT");
+        Stream<Integer> numbers = hierarchy.equals("COMPOSITE")
+                ? visible.stream().map(Device::number)
+                : visible.stream().flatMap(card -> tiles(card, all));
+        return Map.of(LEVEL_ZERO, list(numbers), HIERARCHY, hierarchy);
+    }
+
+    /** A card that berth could not read still has its number, and is taken to be like this one. */
+    private static Stream<Integer> tiles(Device card, List<Device> all) {
+        List<Device> before =
+                all.stream().filter(other -> other.number() < card.number()).toList();
+        int first = before.stream().mapToInt(Device::tiles).sum() + (card.number() - before.size()) * card.tiles();
+        return IntStream.range(first, first + card.tiles()).boxed();
+    }
+
+    private static String list(Stream<?> entries) {
+        return entries.map(String::valueOf).collect(joining(","));
     }
 }

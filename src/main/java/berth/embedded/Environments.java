@@ -12,6 +12,7 @@ import berth.slurm.JobVariables;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The variables of a job's processes: their caller's, Slurm's, and berth's own. */
@@ -20,11 +21,11 @@ final class Environments {
     static final String SHEPHERD_VARIABLE = "BERTH_SHEPHERD";
 
     private final Setting setting;
-    private final boolean machineHasGpus;
+    private final Set<Device.Maker> realMakers;
 
     Environments(Setting setting) {
         this.setting = setting;
-        this.machineHasGpus = setting.machine().hasNvidiaDriver();
+        this.realMakers = setting.machine().hasNvidiaDriver() ? Set.of(Device.Maker.NVIDIA) : Set.of();
     }
 
     /** For the command that salloc runs, which is on no node. */
@@ -48,24 +49,36 @@ final class Environments {
     }
 
     /** {@code devices} are those that this task is bound to. */
-    Map<String, String> ofTask(Job job, Step step, Step.Task task, List<Device> devices) {
+    Map<String, String> ofTask(Job job, Step step, Program program, Step.Task task, List<Device> devices) {
         var variables = new LinkedHashMap<>(JobVariables.ofTask(step, task, devices));
         Site site = setting.site();
+        String node = task.share().node();
         List<Device> onNode = site.nodes().stream()
-                .filter(node -> node.name().equals(task.share().node()))
+                .filter(each -> each.name().equals(node))
                 .findFirst()
                 .map(Node::devices)
                 .orElse(devices);
-        // A step that asks for no GPU on a node that its job has whole sees them all, as it does on Slurm.
-        if (!devices.isEmpty()
-                || !job.demand().resources().exclusive()
-                || job.demand().leastGpus() > 0) {
-            variables.putAll(DeviceMasks.of(devices, onNode));
+        // A step that asks for no GPU on a node that its job has whole sees all the job's, as it does on Slurm.
+        boolean seesTheJobs = devices.isEmpty()
+                && job.demand().resources().exclusive()
+                && job.demand().leastGpus() == 0;
+        List<Device> visible = seesTheJobs ? heldOn(node, job) : devices;
+        if (!seesTheJobs || !visible.equals(onNode)) {
+            variables.putAll(DeviceMasks.of(visible, onNode, program.environment()));
         }
-        if (machineHasGpus && (site.simulated() || onNode.isEmpty())) {
-            variables.putAll(DeviceMasks.hidingNvidia());
+        for (Device.Maker maker : realMakers) {
+            if (site.simulated() || onNode.stream().noneMatch(device -> device.maker() == maker)) {
+                variables.putAll(DeviceMasks.hiding(maker));
+            }
         }
         return variables;
+    }
+
+    private static List<Device> heldOn(String node, Job job) {
+        return job.allocation().orElseThrow().shares().stream()
+                .filter(share -> share.node().equals(node))
+                .flatMap(share -> share.devices().stream())
+                .toList();
     }
 
     private Map<String, String> withOwn(Program program, List<String> standIns) {

@@ -78,7 +78,7 @@ final class LaunchSpecs {
         for (Step.Task task : tasks) {
             frames.add(Frame.of("task", task.node(), flag(launch.terminal() && task.number() == 0)));
             frames.add(Frame.ofAll("arguments", arguments(id, program, task)));
-            frames.add(Frame.ofVariables(environments.ofTask(job, step, task, binding.devices(task))));
+            frames.add(Frame.ofVariables(environments.ofTask(job, step, program, task, binding.devices(task))));
             frames.add(Frame.ofAll("cpus", setting.site().simulated() ? List.of() : binding.cpus(task)));
         }
         return Frame.encode(frames);

@@ -27,6 +27,12 @@ public record Demand(
         return Math.max(requireNonNullElse(resources.cpusPerNode(), 0), Math.max(forTasks, forGpus));
     }
 
+    /** Whether the device is of the kind that the job asks for. */
+    public boolean accepts(Node node, Device device) {
+        return device.isOfType(resources.gpuType())
+                && (placement.constraint() == null || placement.constraint().isMetBy(node, device));
+    }
+
     public int leastNodes() {
         return Math.max(resources.leastNodes(), placement.required().size());
     }

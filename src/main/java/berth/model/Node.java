@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * One machine.
  *
+ * @param features those that are stated for it; its devices bring more
  * @param shardsPerGpu how many parts {@code --gres=shard} may divide each GPU into; zero if it may not
  * @param scratch the size of its temporary disk, which {@code --tmp} is compared with
  * @param weight among nodes that would do, the lightest is taken
@@ -33,6 +35,17 @@ public record Node(
 
     public static Node of(String name, List<Core> cores, Memory memory, List<Device> devices) {
         return new Node(name, cores, memory, devices, 1, List.of(), 0, Memory.NONE, 1);
+    }
+
+    public boolean has(String feature) {
+        return features.contains(feature) || devices.stream().anyMatch(device -> Features.has(device, feature));
+    }
+
+    /** With its devices'. */
+    public List<String> allFeatures() {
+        return Stream.concat(features.stream(), Features.of(devices).stream())
+                .distinct()
+                .toList();
     }
 
     public int cpuCount() {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param weights null for the order of submission
  * @param maxArraySize one more than the highest index of an array
  * @param mailProgram null for this machine's own
+ * @param idleGpus null to leave jobs alone whatever their GPUs do
  */
 @RecordBuilder
 public record Policy(
@@ -22,10 +23,15 @@ public record Policy(
         @Nullable Weights weights,
         JobId firstJobId,
         int maxArraySize,
-        @Nullable String mailProgram)
+        @Nullable String mailProgram,
+        @Nullable IdleGpus idleGpus)
         implements PolicyBuilder.With {
     public static final Policy DEFAULT =
-            new Policy(List.of(), List.of(Qos.NORMAL), Weights.DEFAULT, new JobId(1), 1_000_001, null);
+            new Policy(List.of(), List.of(Qos.NORMAL), Weights.DEFAULT, new JobId(1), 1_000_001, null, null);
+
+    /** How long all of a job's GPUs may stay idle before it is warned, and before it is cancelled. Null is never. */
+    public record IdleGpus(
+            @Nullable Duration warnAfter, @Nullable Duration cancelAfter) {}
 
     /**
      * A job's priority is the sum of these, each times a factor from 0 to 1.

@@ -42,6 +42,16 @@ public sealed interface Reason {
     /** It cannot do without some of these nodes, which are drained or down. */
     record NodesDrained(List<String> nodes) implements Reason {}
 
+    /** It cannot do without some of these devices, which are out of service. */
+    record DevicesOut(List<Missing> devices) implements Reason {
+        public record Missing(int index, Outage outage) {}
+
+        /** Whether it only waits for the devices' next reading. */
+        public boolean isBrief() {
+            return devices.stream().anyMatch(missing -> missing.outage.cause() == Outage.Cause.UNCHECKED);
+        }
+    }
+
     /** It would run into a reservation that it does not belong to. */
     record NodesReserved(String reservation) implements Reason {}
 

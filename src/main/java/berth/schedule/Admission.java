@@ -20,7 +20,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -109,13 +108,15 @@ public record Admission(List<Demand> demands, List<String> notes) {
                     });
         }
         if (placement.constraint() != null) {
-            Set<String> known = site.nodes().stream()
-                    .flatMap(node -> node.features().stream())
-                    .collect(Collectors.toCollection(TreeSet::new));
             placement.constraint().features().stream()
-                    .filter(name -> !known.contains(name))
+                    .filter(name -> site.nodes().stream().noneMatch(node -> node.has(name)))
                     .findFirst()
                     .ifPresent(name -> {
+                        List<String> known = site.nodes().stream()
+                                .flatMap(node -> node.allFeatures().stream())
+                                .distinct()
+                                .sorted()
+                                .toList();
                         throw new Refusal(
                                 Refusal.Kind.FEATURE,
                                 "no node has the feature \"" + Text.printable(name) + "\"; "

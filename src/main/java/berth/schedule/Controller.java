@@ -102,6 +102,10 @@ public final class Controller {
         return queue.holding();
     }
 
+    public Front front(int mostHolding, int mostWaiting, Instant now) {
+        return Front.of(this, queue, mostHolding, mostWaiting, now);
+    }
+
     /** Empty for a job that does not wait, or has not been looked at yet. */
     public Optional<Reason> reason(Job job, Instant now) {
         if (job.state() != JobState.PENDING) {

@@ -5,6 +5,7 @@ import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Ledger;
+import berth.model.Outage;
 import berth.model.Outcome;
 import berth.model.Site;
 import berth.model.Step;
@@ -42,7 +43,10 @@ public final class Forecast {
     private Forecast(Site site, Upkeep upkeep, Ledger ledger, List<Job> jobs, Set<JobId> wanted, Instant now) {
         this.now = now;
         this.unknown = new HashSet<>(wanted);
-        this.controller = new Controller(site, upkeep, ledger, jobs, new Scratch(), now);
+        List<Outage> lasting = upkeep.outages().stream()
+                .filter(outage -> outage.cause() != Outage.Cause.UNCHECKED)
+                .toList();
+        this.controller = new Controller(site, upkeep.withOutages(lasting), ledger, jobs, new Scratch(), now);
     }
 
     /**

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import berth.model.Demand;
+import berth.model.Device;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Partition;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Explains why a job can never fit a partition, and where it would. */
@@ -39,6 +41,12 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
         if (demand.leastGpus() > 0) {
             lines.addAll(site.notes());
         }
+        if (demand.leastGpus() > 0) {
+            nodes.stream()
+                    .flatMap(node -> whyNotTogether(node).stream())
+                    .findFirst()
+                    .ifPresent(lines::add);
+        }
         if (asked.shards() != null) {
             lines.add("a job's shards are all on one GPU, which has "
                     + nodes.stream().mapToInt(Node::shardsPerGpu).max().orElse(0) + " at most");
@@ -57,6 +65,21 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
         Memory least = requireNonNullElse(asked.memoryPerNode(), requireNonNullElse(asked.memoryPerCpu(), Memory.NONE));
         boolean forMemory = nodes.stream().allMatch(node -> least.exceeds(node.memory()));
         return new Refusal(forMemory ? Refusal.Kind.MEMORY : Refusal.Kind.RESOURCES, String.join("\n", lines));
+    }
+
+    /** For a node that has enough devices of the right type. */
+    private Optional<String> whyNotTogether(Node node) {
+        List<Device> accepted = node.devices().stream()
+                .filter(device -> demand.accepts(node, device))
+                .toList();
+        long wanted = Math.ceilDiv(demand.leastGpus(), demand.leastNodes());
+        if (accepted.size() < wanted || Choice.of(Vacancy.idle(node), demand).gives((int) wanted)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                accepted.stream().allMatch(device -> device.maker() == Device.Maker.GAUDI)
+                        ? "Gaudi's runtime supports 1, 2, 4 or 8 cards on a node, with neighbouring module ids"
+                        : "a job's GPUs on a node are all of one maker, and are all whole GPUs or all MIG instances");
     }
 
     private boolean fits(Partition other) {

@@ -14,14 +14,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The most that one node can give one job. {@code position} is the node's place in the site's order. */
-record Offer(int position, Vacancy vacancy, int tasks, int gpus) {
+record Offer(int position, Vacancy vacancy, Choice choice, int tasks, int gpus) {
     /** Null if the node cannot take even the least part of the job. */
     static @Nullable Offer of(int position, Vacancy vacancy, Demand demand) {
         Resources wanted = demand.resources();
         if (vacancy.cores().isEmpty()
                 || (wanted.exclusive() && !vacancy.isIdle())
                 || (wanted.shards() != null
-                        && vacancy.deviceFor(wanted.shards()).isEmpty())) {
+                        && vacancy.deviceFor(wanted.shards(), demand).isEmpty())) {
             return null;
         }
         long cpus = allCpus(vacancy, wanted);
@@ -29,7 +29,8 @@ record Offer(int position, Vacancy vacancy, int tasks, int gpus) {
             cpus = Math.min(
                     cpus, vacancy.memory().mebibytes() / wanted.memoryPerCpu().mebibytes());
         }
-        long gpus = mostGpus(vacancy, wanted, cpus);
+        Choice choice = wanted.gpusOn(1) == 0 ? Choice.NONE : Choice.of(vacancy, demand);
+        long gpus = choice.most(mostGpus(vacancy, wanted, cpus));
         long tasks = wanted.overcommit() ? Integer.MAX_VALUE : cpus / wanted.cpusForEachTask();
         tasks = Math.min(tasks, requireNonNullElse(wanted.tasksPerNode(), Integer.MAX_VALUE));
         if (wanted.gpusPerTask() != null) {
@@ -45,7 +46,7 @@ record Offer(int position, Vacancy vacancy, int tasks, int gpus) {
                 && gpus >= leastGpus
                 && cpus >= demand.cpusFor(leastTasks, leastGpus)
                 && !memory(vacancy, demand, leastTasks, leastGpus).exceeds(vacancy.memory());
-        return usable ? new Offer(position, vacancy, (int) tasks, (int) gpus) : null;
+        return usable ? new Offer(position, vacancy, choice, (int) tasks, (int) gpus) : null;
     }
 
     /** What each of the job's nodes gets at least. */
@@ -57,14 +58,17 @@ record Offer(int position, Vacancy vacancy, int tasks, int gpus) {
         return Math.max(wanted.gpusOnEachNode(), wanted.gpusInAll() == null ? 0 : 1);
     }
 
+    /** A whole node comes with all its devices, whichever groups they form. */
+    boolean gives(Demand demand, int gpuCount) {
+        return demand.resources().exclusive() || choice.gives(gpuCount);
+    }
+
     Share take(Demand demand, int taskCount, int gpuCount) {
         Resources wanted = demand.resources();
         Gpus shards = wanted.exclusive() ? null : wanted.shards();
         List<Device> devices = shards != null
-                ? List.of(vacancy.deviceFor(shards).orElseThrow())
-                : wanted.exclusive()
-                        ? vacancy.devices()
-                        : vacancy.devicesOfType(wanted.gpuType()).subList(0, gpuCount);
+                ? List.of(vacancy.deviceFor(shards, demand).orElseThrow())
+                : wanted.exclusive() ? vacancy.devices() : choice.take(gpuCount).orElseThrow();
         long cpus = wanted.exclusive() ? allCpus(vacancy, wanted) : demand.cpusFor(taskCount, gpuCount);
         return new Share(
                 vacancy.node().name(),
@@ -80,7 +84,7 @@ record Offer(int position, Vacancy vacancy, int tasks, int gpus) {
     }
 
     private static long mostGpus(Vacancy vacancy, Resources wanted, long cpus) {
-        long gpus = vacancy.devicesOfType(wanted.gpuType()).size();
+        long gpus = vacancy.devices().size();
         if (wanted.gpusPerNode() != null) {
             gpus = Math.min(gpus, wanted.gpusOnEachNode());
         }

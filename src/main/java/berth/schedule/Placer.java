@@ -4,13 +4,13 @@ import berth.model.Allocation;
 import berth.model.Demand;
 import berth.model.Node;
 import berth.model.Resources;
-import berth.model.Share;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Chooses the nodes for one job, and divides it among them. Among equal choices it takes the first, so that they repeat. */
@@ -91,9 +91,9 @@ final class Placer {
         for (int tried = 0; tried <= most - least; tried++) {
             // As in Slurm: given a range, take as many nodes as are free; given none, as few as will do.
             int count = wanted.nodes() == null ? least + tried : most - tried;
-            Optional<List<Offer>> chosen = count == 1 ? chooseOne() : choose(count);
-            if (chosen.isPresent()) {
-                return chosen.map(this::divideAmong);
+            Optional<Allocation> allocation = (count == 1 ? chooseOne() : choose(count)).flatMap(this::divideAmong);
+            if (allocation.isPresent()) {
+                return allocation;
             }
         }
         return Optional.empty();
@@ -114,7 +114,9 @@ final class Placer {
     private Optional<List<Offer>> chooseOne() {
         Offer best = null;
         for (Offer offer : required.isEmpty() ? optional : required) {
-            if (suffices(1, offer.tasks(), offer.gpus()) && (best == null || BEST_FIT.compare(offer, best) < 0)) {
+            if (suffices(1, offer.tasks(), offer.gpus())
+                    && offer.gives(demand, (int) wanted.gpusOn(1))
+                    && (best == null || BEST_FIT.compare(offer, best) < 0)) {
                 best = offer;
             }
         }
@@ -137,43 +139,49 @@ final class Placer {
         return tasks >= wanted.tasksOn(nodes) && gpus >= wanted.gpusOn(nodes);
     }
 
-    private Allocation divideAmong(List<Offer> chosen) {
+    /** Empty if the nodes have enough, but not in groups that add up to it. */
+    private Optional<Allocation> divideAmong(List<Offer> chosen) {
         List<Offer> offers = chosen.stream().sorted(BY_POSITION).toList();
         int count = offers.size();
         int leastTasks = Offer.leastTasks(wanted);
         int leastGpus = Offer.leastGpus(wanted);
-        int[] tasks;
-        int[] gpus;
+        long allTasks = wanted.tasksOn(count);
+        Division.Rule inGroups = (i, gpus) -> offers.get(i).gives(demand, gpus);
         if (wanted.tasksPerGpu() != null && leastGpus > 0) {
             int perGpu = wanted.tasksPerGpu();
-            int[] leading = fill(
-                    wanted.gpusOn(count),
-                    count,
-                    _ -> leastGpus,
-                    i -> offers.get(i).gpus());
-            tasks = fill(wanted.tasksOn(count), count, _ -> leastTasks, i -> leading[i] * perGpu);
-            gpus = leading;
-        } else {
-            long total = wanted.tasksOn(count);
-            IntUnaryOperator even = i -> Math.clamp(
-                    Math.ceilDiv(total - i, count), leastTasks, offers.get(i).tasks());
-            int[] leading = fill(
-                    total,
-                    count,
-                    cpusAreSettled() ? even : _ -> leastTasks,
-                    i -> offers.get(i).tasks());
-            gpus = fill(
-                    wanted.gpusOn(count),
-                    count,
-                    i -> Math.max(leastGpus, leading[i] * wanted.gpusForEachTask()),
-                    i -> offers.get(i).gpus());
-            tasks = leading;
+            return new Division(
+                            wanted.gpusOn(count),
+                            count,
+                            _ -> leastGpus,
+                            i -> offers.get(i).gpus())
+                    .obeying(inGroups)
+                    .map(gpus -> allocation(
+                            offers,
+                            new Division(allTasks, count, _ -> leastTasks, i -> gpus[i] * perGpu).filled(),
+                            gpus));
         }
-        var shares = new ArrayList<Share>();
-        for (int i = 0; i < count; i++) {
-            shares.add(offers.get(i).take(demand, tasks[i], gpus[i]));
-        }
-        return new Allocation(shares);
+        int perTask = wanted.gpusForEachTask();
+        IntUnaryOperator even = i -> Math.clamp(
+                Math.ceilDiv(allTasks - i, count), leastTasks, offers.get(i).tasks());
+        return new Division(
+                        allTasks,
+                        count,
+                        cpusAreSettled() ? even : _ -> leastTasks,
+                        i -> offers.get(i).tasks())
+                .obeying((i, tasks) -> inGroups.allows(i, perTask == 0 ? 0 : Math.max(leastGpus, tasks * perTask)))
+                .flatMap(tasks -> new Division(
+                                wanted.gpusOn(count),
+                                count,
+                                i -> Math.max(leastGpus, tasks[i] * perTask),
+                                i -> offers.get(i).gpus())
+                        .obeying(inGroups)
+                        .map(gpus -> allocation(offers, tasks, gpus)));
+    }
+
+    private Allocation allocation(List<Offer> offers, int[] tasks, int[] gpus) {
+        return new Allocation(IntStream.range(0, offers.size())
+                .mapToObj(i -> offers.get(i).take(demand, tasks[i], gpus[i]))
+                .toList());
     }
 
     /** Where a node's CPUs do not follow from its tasks, packing would gain nothing, so the tasks are shared evenly. */
@@ -181,21 +189,5 @@ final class Placer {
         return wanted.exclusive()
                 || wanted.overcommit()
                 || (wanted.cpusPerGpu() != null && wanted.gpusPerNode() != null);
-    }
-
-    /** Each node gets its least, and the rest fills the nodes in order. */
-    private static int[] fill(long total, int nodes, IntUnaryOperator least, IntUnaryOperator most) {
-        int[] parts = new int[nodes];
-        long spare = total;
-        for (int i = 0; i < nodes; i++) {
-            parts[i] = least.applyAsInt(i);
-            spare -= parts[i];
-        }
-        for (int i = 0; i < nodes && spare > 0; i++) {
-            int more = (int) Math.min(spare, most.applyAsInt(i) - parts[i]);
-            parts[i] += more;
-            spare -= more;
-        }
-        return parts;
     }
 }

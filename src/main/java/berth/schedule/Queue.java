@@ -31,6 +31,7 @@ final class Queue {
 
     private final Map<JobId, Entry> entries = new HashMap<>();
     private final NavigableMap<JobId, Job> holding = new TreeMap<>();
+    private final NavigableMap<JobId, Job> gated = new TreeMap<>();
     private final Map<Line.Key, Line> lines = new LinkedHashMap<>();
     private final Index<JobId> arrays = new Index<>();
     private final Index<JobId> dependents = new Index<>();
@@ -69,6 +70,16 @@ final class Queue {
 
     Collection<Job> holding() {
         return holding.values();
+    }
+
+    /** The waiting jobs that are in no line, by id. */
+    Collection<Job> gated() {
+        return gated.values();
+    }
+
+    /** Of all that wait or run. */
+    long taskCount() {
+        return countsByUserAndQos.values().stream().mapToLong(count -> count).sum();
     }
 
     Collection<Line> lines() {
@@ -115,6 +126,8 @@ final class Queue {
         } else if (Gates.closed(job, now).isEmpty()) {
             line = lines.computeIfAbsent(Line.Key.of(job), Line::new);
             line.jobs().add(job);
+        } else {
+            gated.put(job.id(), job);
         }
         Alarm alarm =
                 Gates.nextChange(job, now).map(at -> new Alarm(at, job.id())).orElse(null);
@@ -127,6 +140,7 @@ final class Queue {
 
     private void remove(Entry entry) {
         holding.remove(entry.job.id());
+        gated.remove(entry.job.id());
         if (entry.line != null) {
             entry.line.jobs().remove(entry.job);
             if (entry.line.jobs().isEmpty()) {

@@ -15,7 +15,9 @@ final class Shortages {
     static Reason of(Demand demand, List<Vacancy> nodes) {
         String type = demand.resources().gpuType();
         long gpus = nodes.stream()
-                .mapToLong(node -> node.devicesOfType(type).size())
+                .mapToLong(node -> node.devices().stream()
+                        .filter(device -> demand.accepts(node.node(), device))
+                        .count())
                 .sum();
         long cpus = nodes.stream().mapToLong(Vacancy::cpuCount).sum();
         Memory memory = nodes.stream().map(Vacancy::memory).reduce(Memory.NONE, Memory::plus);

@@ -1,6 +1,7 @@
 package berth.schedule;
 
 import berth.model.Core;
+import berth.model.Demand;
 import berth.model.Device;
 import berth.model.Gpus;
 import berth.model.Memory;
@@ -17,7 +18,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What is free on one node. Cores and devices are in the order in which they should be taken.
@@ -94,18 +94,12 @@ record Vacancy(
                 && devices.size() == node.devices().size();
     }
 
-    List<Device> devicesOfType(@Nullable String type) {
-        return type == null
-                ? devices
-                : devices.stream().filter(device -> device.isOfType(type)).toList();
-    }
-
     /** The least shared device that has this many shards left, so that sharers spread evenly. */
-    Optional<Device> deviceFor(Gpus shards) {
+    Optional<Device> deviceFor(Gpus shards, Demand demand) {
         ToIntFunction<Device> held = device -> shardsHeld.getOrDefault(device, 0);
         return Stream.concat(devices.stream(), shardsHeld.keySet().stream())
-                .filter(device -> device.isOfType(shards.type())
-                        && held.applyAsInt(device) + shards.count() <= node.shardsPerGpu())
+                .filter(device ->
+                        demand.accepts(node, device) && held.applyAsInt(device) + shards.count() <= node.shardsPerGpu())
                 .min(Comparator.comparingInt(held).thenComparingInt(Device::index));
     }
 

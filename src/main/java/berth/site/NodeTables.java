@@ -20,14 +20,19 @@ final class NodeTables {
     private final SimulatedHardware hardware = new SimulatedHardware();
     private final Map<String, Node> nodes = new LinkedHashMap<>();
 
-    private NodeTables() {}
+    private final GpuTypes types;
+
+    private NodeTables(Section top) {
+        this.types = new GpuTypes(top);
+    }
 
     static List<Node> read(Section top) {
-        var tables = new NodeTables();
+        var tables = new NodeTables(top);
         top.sections("nodes").forEach(tables::add);
         if (tables.nodes.isEmpty()) {
             throw top.problem("nodes", "is missing; add a [[nodes]] table with names, cpus and memory");
         }
+        tables.types.requireAllUsed();
         return List.copyOf(tables.nodes.values());
     }
 
@@ -62,7 +67,7 @@ final class NodeTables {
                             name,
                             pattern.with()
                                     .name(name)
-                                    .devices(SimulatedHardware.devices(name, gpus, maker))
+                                    .devices(types.describe(SimulatedHardware.devices(name, gpus, maker)))
                                     .build())
                     != null) {
                 throw section.problem("names", "repeats the node " + name);

@@ -23,6 +23,7 @@ final class PolicyTables {
     static final int LARGEST_ARRAY_SIZE = 4_000_001;
     static final int HIGHEST_WEIGHT = 1_000_000_000;
     private static final int MOST_TABLES = 1000;
+    private static final int LONGEST_IDLE_SECONDS = 14 * 24 * 3600;
     private static final Pattern USER = Pattern.compile("[^\\s,\\p{Cntrl}]{1,256}");
 
     /** Lets one file serve whoever rehearses with it. */
@@ -50,7 +51,26 @@ final class PolicyTables {
                                 "mail_program",
                                 path -> Optional.of(path).filter(_ -> path.startsWith("/") && !path.contains("\0")),
                                 "a program's full path, such as \"/usr/bin/mail\"")
+                        .orElse(null),
+                top.section("idle_gpus", "[idle_gpus]")
+                        .map(PolicyTables::idleGpus)
                         .orElse(null));
+    }
+
+    private static Policy.IdleGpus idleGpus(Section table) {
+        table.allowing("warn_after_seconds", "cancel_after_seconds");
+        Optional<Duration> warn =
+                table.number("warn_after_seconds", 1, LONGEST_IDLE_SECONDS).map(Duration::ofSeconds);
+        Optional<Duration> cancel =
+                table.number("cancel_after_seconds", 1, LONGEST_IDLE_SECONDS).map(Duration::ofSeconds);
+        if (warn.isEmpty() && cancel.isEmpty()) {
+            throw table.problem("warn_after_seconds", "or cancel_after_seconds must be in this table");
+        }
+        if (warn.isPresent() && cancel.isPresent() && warn.get().compareTo(cancel.get()) >= 0) {
+            throw table.problem(
+                    "warn_after_seconds", "must be less than cancel_after_seconds, or the warning would come too late");
+        }
+        return new Policy.IdleGpus(warn.orElse(null), cancel.orElse(null));
     }
 
     /** Names of other tables. Where a site has no such table, any name will do. */

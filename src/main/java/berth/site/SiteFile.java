@@ -25,6 +25,7 @@ public final class SiteFile {
             "max_array_size",
             "mail_program",
             "priority",
+            "idle_gpus",
             "partitions",
             "accounts",
             "qos");
@@ -32,7 +33,7 @@ public final class SiteFile {
     private SiteFile() {}
 
     public static Site read(Path file) {
-        Section top = Section.read(file).allowing(List.of("nodes"), COMMON_KEYS);
+        Section top = Section.read(file).allowing(List.of("nodes", "gpu_types"), COMMON_KEYS);
         List<Node> nodes = NodeTables.read(top);
         Policy policy = PolicyTables.read(top);
         return new Site(

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import berth.model.Account;
 import berth.model.Cap;
 import berth.model.Device;
+import berth.model.Features;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Partition;
@@ -15,10 +16,12 @@ import berth.model.Site;
 import berth.model.TimeLimit;
 import berth.slurm.HostList;
 import berth.slurm.Times;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.io.JsonStringEncoder;
 
@@ -31,6 +34,8 @@ public final class SiteText {
     public static String of(Site site) {
         var file = new SiteText();
         file.addTop(site);
+        Optional.ofNullable(site.policy().idleGpus()).ifPresent(file::addIdleGpus);
+        file.addGpuTypes(site.nodes());
         file.addNodes(site.nodes());
         site.partitions().forEach(file::addPartition);
         site.policy().accounts().forEach(file::addAccount);
@@ -62,6 +67,41 @@ public final class SiteText {
             set("max_age", Times.full(weights.maxAge()));
             set("half_life", Times.full(weights.halfLife()));
             set("gpu_cost", weights.gpuCost(), Policy.Weights.DEFAULT.gpuCost());
+        }
+    }
+
+    private void addIdleGpus(Policy.IdleGpus idle) {
+        text.append("\n[idle_gpus]\n");
+        set(
+                "warn_after_seconds",
+                idle.warnAfter() == null ? null : idle.warnAfter().toSeconds());
+        set(
+                "cancel_after_seconds",
+                idle.cancelAfter() == null ? null : idle.cancelAfter().toSeconds());
+    }
+
+    /** A type is described by its first device, if there is more to say than a [[nodes]] table can. */
+    private void addGpuTypes(List<Node> nodes) {
+        var described = new HashSet<String>();
+        for (Node node : nodes) {
+            for (Device device : node.devices()) {
+                Device plain = Device.of(
+                        device.id(),
+                        device.index(),
+                        device.type(),
+                        node.devices().getFirst().maker());
+                if (device.type() != null
+                        && !device.equals(plain.withNumber(device.number()))
+                        && described.add(device.type())) {
+                    begin("gpu_types");
+                    set("name", device.type());
+                    set("vendor", device.maker());
+                    set("memory", device.memory());
+                    set("capability", device.capability() == null ? null : Features.capability(device.capability()));
+                    set("tiles", device.tiles(), 1);
+                    set("features", device.features(), List.of());
+                }
+            }
         }
     }
 

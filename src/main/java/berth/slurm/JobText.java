@@ -80,6 +80,7 @@ public final class JobText {
             case Reason.Capped capped -> limit(capped);
             case Reason.PartitionDown _ -> "PartitionDown";
             case Reason.NodesDrained(List<String> nodes) -> "ReqNodeNotAvail, UnavailableNodes:" + HostList.fold(nodes);
+            case Reason.DevicesOut out -> out.isBrief() ? "Resources" : "ReqNodeNotAvail, GPUs out of service";
             case Reason.NodesReserved _ -> "ReqNodeNotAvail, May be reserved for other job";
             case Reason.AwaitsReservation _ -> "Reservation";
             case Reason.ReservationGone _ -> "ReservationDeleted";

@@ -15,7 +15,6 @@ import berth.model.Upkeep;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -232,8 +231,9 @@ public record NodeUse(
     }
 
     private int shardsHeldOf(List<Device> devices) {
+        Set<String> ids = devices.stream().map(Device::id).collect(Collectors.toSet());
         return shares.stream()
-                .filter(share -> !Collections.disjoint(share.devices(), devices))
+                .filter(share -> share.devices().stream().anyMatch(device -> ids.contains(device.id())))
                 .mapToInt(Share::shards)
                 .sum();
     }

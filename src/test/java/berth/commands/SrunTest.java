@@ -68,16 +68,16 @@ class SrunTest {
                 for vendor in nvidia intel amd gaudi; do
                   printf '[[nodes]]\\nnames = "%s"\\ncpus = 2\\nmemory = "4G"\\ngpus = 2\\ngpu_vendor = "%s"\\n' $vendor $vendor
                 done >>$BERTH_ON
-                export CUDA_VISIBLE_DEVICES=7 ZE_AFFINITY_MASK=7 ROCR_VISIBLE_DEVICES=7
+                export CUDA_VISIBLE_DEVICES=7 ZE_AFFINITY_MASK=7 ROCR_VISIBLE_DEVICES=7 HIP_VISIBLE_DEVICES=7 HLS_MODULE_ID=7
                 srun -w nvidia,intel,amd,gaudi --ntasks-per-node=2 --gpus-per-task=1 \\
-                  sh -c 'echo $(hostname) $(env | grep -E "_(VISIBLE_DEVICES|MASK)=.")' | sort
+                  sh -c 'echo $(hostname) $(env | grep -E "_(VISIBLE_DEVICES|MASK|MODULES|MODULE_ID|HIERARCHY)=." | sort)' | sort
                 """)).isEqualTo("""
-                amd ROCR_VISIBLE_DEVICES=0
-                amd ROCR_VISIBLE_DEVICES=1
-                gaudi
-                gaudi
-                intel ZE_AFFINITY_MASK=0
-                intel ZE_AFFINITY_MASK=1
+                amd HIP_VISIBLE_DEVICES=0 ROCR_VISIBLE_DEVICES=0
+                amd HIP_VISIBLE_DEVICES=0 ROCR_VISIBLE_DEVICES=1
+                gaudi HABANA_VISIBLE_MODULES=0 HLS_MODULE_ID=0
+                gaudi HABANA_VISIBLE_MODULES=1 HLS_MODULE_ID=1
+                intel ZE_AFFINITY_MASK=0 ZE_FLAT_DEVICE_HIERARCHY=FLAT
+                intel ZE_AFFINITY_MASK=1 ZE_FLAT_DEVICE_HIERARCHY=FLAT
                 nvidia CUDA_VISIBLE_DEVICES=0
                 nvidia CUDA_VISIBLE_DEVICES=1
                 """);

@@ -67,6 +67,9 @@ record Audit(Controller controller, Instant now) {
         }
         for (Share share : got.shares()) {
             assertThat(request.placement().allows(node(share.node()))).isTrue();
+            assertThat(controller.upkeep().outages())
+                    .noneMatch(outage -> share.devices().stream()
+                            .anyMatch(device -> device.id().equals(outage.device())));
             assertThat(share.tasks()).isBetween(1, requireNonNullElse(asked.tasksPerNode(), Integer.MAX_VALUE));
             assertThat(share.cpus()).hasSizeGreaterThanOrEqualTo(share.tasks() * asked.cpusForEachTask());
             assertThat(share.devices())
@@ -92,7 +95,8 @@ record Audit(Controller controller, Instant now) {
                 .isLessThanOrEqualTo(node.memory().mebibytes());
         for (Device device : node.devices()) {
             assertThat(shares.stream()
-                            .filter(share -> share.devices().contains(device))
+                            .filter(share -> share.devices().stream()
+                                    .anyMatch(held -> held.id().equals(device.id())))
                             .mapToInt(share -> share.shards() == 0 ? node.shardsPerGpu() : share.shards())
                             .sum())
                     .isLessThanOrEqualTo(node.shardsPerGpu());

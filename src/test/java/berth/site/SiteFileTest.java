@@ -67,6 +67,18 @@ class SiteFileTest {
                 half_life = "00:00:00"
                 gpu_cost = 5
 
+                [idle_gpus]
+                warn_after_seconds = 600
+                cancel_after_seconds = 3600
+
+                [[gpu_types]]
+                name = "1g.5gb"
+                vendor = "nvidia"
+                memory = "4864M"
+                capability = "8.0"
+                tiles = 2
+                features = ["slice"]
+
                 [[nodes]]
                 names = "n[1-2]"
                 cpus = 16
@@ -121,6 +133,7 @@ class SiteFileTest {
         Node node = site.nodes().getFirst();
         assertThat(node.cores().get(1).cpus()).containsExactly(2, 3);
         assertThat(node.devices()).extracting(Device::type).containsExactly("mi250", "1g.5gb", "1g.5gb");
+        assertThat(node.devices()).extracting(Device::number).containsExactly(0, 0, 1);
         assertThat(site.policy().qos()).extracting(Qos::name).containsExactly("normal", "quick");
         assertThat(site.policy().qos().getLast().perUser()).isEqualTo(new Cap(2L, 8L, null, null, 32_768L));
     }
@@ -152,6 +165,10 @@ class SiteFileTest {
             @[[partitions]];name = 'p';[[partitions]];name = 'P'   | 9 | repeats P
             @[[partitions]];name = 'p';default = true;[[partitions]];name = 'q';default = true | 11 | only one partition
             @[[qos]];name = 'q';[qos.per_user];jobs = 1;gpu = 2    | 10 | did you mean gpus?
+            @[[gpu_types]];name = 'a100'                           | 7 | no [[nodes]] table has GPUs of that type
+            @gpus = 1;gpu_type = 't4';[[gpu_types]];name = 'T4';capability = 7.5 | 10 | in quotes, such as "8.0"
+            @[idle_gpus]                                           | 6 | or cancel_after_seconds must be in this table
+            @[idle_gpus];warn_after_seconds = 9;cancel_after_seconds = 9 | 7 | would come too late
             @[priority];age = -1                                   | 7 | from 0 to
             """)
     void aFaultNamesItsLine(String lines, int line, String message) {

@@ -56,7 +56,7 @@ final class NodeDescription {
 
     List<String> lines(NodeUse use) {
         Node node = use.node();
-        String features = node.features().isEmpty() ? NONE : String.join(",", node.features());
+        String features = node.allFeatures().isEmpty() ? NONE : String.join(",", node.allFeatures());
         var lines = new ArrayList<String>();
         lines.add("NodeName=%s Arch=%s CoresPerSocket=%s "
                 .formatted(

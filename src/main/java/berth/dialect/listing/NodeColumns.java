@@ -238,9 +238,9 @@ final class NodeColumns {
     }
 
     private static String features(NodeUse use) {
-        return use.node().features().isEmpty()
+        return use.node().allFeatures().isEmpty()
                 ? NULL
-                : String.join(",", use.node().features());
+                : String.join(",", use.node().allFeatures());
     }
 
     private static String completeState(NodeUse use) {
