@@ -126,9 +126,7 @@ final class BerthCommand implements Callable<Integer>, Root {
         Caller caller = context.caller();
         boolean ownTarget = !Target.named(Optional.ofNullable(on), caller).equals(SlurmEngine.TARGET)
                 && caller.variable("BERTH_SOCKET").equals(Optional.of(target().socket()));
-        return caller.variable("SLURM_JOB_ID")
-                .filter(id -> ownTarget && id.matches("[1-9]\\d{0,9}"))
-                .map(id -> new JobId(Long.parseLong(id)));
+        return caller.variable("SLURM_JOB_ID").filter(_ -> ownTarget).flatMap(JobId::parse);
     }
 
     Target target() {

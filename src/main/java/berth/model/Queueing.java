@@ -30,4 +30,8 @@ public record Queueing(
         BY_ADMINISTRATOR,
         ON_REQUEUE
     }
+
+    public boolean isDoomed() {
+        return dependencies != null && dependencies.canNeverBeMet();
+    }
 }

@@ -149,6 +149,10 @@ public final class Controller {
     /** Takes a job's next value, and all that follows from it. */
     public void put(Job job, Instant now) {
         record(job, now);
+        announce(now);
+    }
+
+    private void announce(Instant now) {
         while (!unannounced.isEmpty()) {
             Job changed = unannounced.remove();
             List<Job> news = changed.state().isFinal() ? List.of(changed) : List.of();
@@ -267,7 +271,7 @@ public final class Controller {
                     .flatMap(condition -> dependents.ended(requireNonNull(condition.job())).stream())
                     .toList();
             settle(job.id(), counterparts, now);
-            queue.get(job.id()).ifPresent(settled -> put(settled, now));
+            announce(now);
         }
     }
 
@@ -309,10 +313,7 @@ public final class Controller {
     private Job settled(Job job, List<Job> news, Instant now) {
         Job settled = dependents.settle(job, news, now);
         Queueing queueing = settled.request().queueing();
-        boolean doomed = queueing.killOnInvalidDependency()
-                && queueing.dependencies() != null
-                && queueing.dependencies().canNeverBeMet();
-        return doomed ? settled.cancelled(now) : settled;
+        return queueing.killOnInvalidDependency() && queueing.isDoomed() ? settled.cancelled(now) : settled;
     }
 
     private void record(Job job, Instant now) {
