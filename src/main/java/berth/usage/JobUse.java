@@ -1,4 +1,61 @@
 package berth.usage;
 
-/** What one run of one job used. */
-public record JobUse(String job) {}
+import berth.model.Demand;
+import berth.model.JobId;
+import berth.model.JobState;
+import berth.model.Memory;
+import berth.model.Request;
+import io.soabase.recordbuilder.core.RecordBuilder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one run of one job was given, and what it has used.
+ *
+ * @param job as users name it: "12" or "12_3"
+ * @param restarts how many runs came before this one
+ * @param request as its owner wrote it
+ * @param demand with the partition's defaults filled in, and the time limit as it stands
+ * @param exit null while it runs
+ * @param elapsed until now, if it still runs
+ * @param gpus one for each that it holds, measured or not
+ * @param cancelledAfterIdle null unless the site cancelled it because its GPUs had been idle for this long
+ */
+@RecordBuilder
+public record JobUse(
+        String job,
+        JobId id,
+        int restarts,
+        String user,
+        Request request,
+        Demand demand,
+        Grant grant,
+        JobState state,
+        @Nullable Exit exit,
+        Instant started,
+        Duration elapsed,
+        HostUse host,
+        List<GpuUse> gpus,
+        @Nullable Duration cancelledAfterIdle)
+        implements JobUseBuilder.With {
+
+    /**
+     * The CPUs, memory and shards are those of all its nodes together.
+     *
+     * @param shardsPerGpu into how many parts its first node can divide a GPU; zero if it cannot
+     */
+    public record Grant(List<String> nodes, boolean simulated, int cpus, Memory memory, int shards, int shardsPerGpu) {
+        public Grant {
+            nodes = List.copyOf(nodes);
+        }
+    }
+
+    /** {@code signal} is what killed the program, or zero. */
+    public record Exit(int code, int signal) {}
+
+    public JobUse {
+        gpus = List.copyOf(gpus);
+    }
+}
