@@ -16,13 +16,19 @@ public record Console(OutputStream output, OutputStream errors) {
     }
 
     public void print(String text) {
+        var _ = offer(text);
+    }
+
+    /** Returns false if the reader has gone, as one such as head does on purpose. */
+    public boolean offer(String text) {
         try {
             output.write(Text.encode(text));
+            return true;
         } catch (IOException failure) {
-            // A reader such as head may stop early on purpose.
             if (!"Broken pipe".equals(failure.getMessage())) {
                 throw new Problem("cannot write the output: " + failure.getMessage());
             }
+            return false;
         }
     }
 

@@ -63,14 +63,10 @@ final class DeviceMasks {
 
     private static Map<String, String> of(
             Device.Maker maker, List<Device> visible, List<Device> all, Map<String, String> environment) {
-        String numbers = list(visible.stream().map(Device::number));
+        String numbers =
+                list(visible.stream().map(gpu -> gpu.isMigInstance() || gpu.number() < 0 ? gpu.id() : gpu.number()));
         return switch (maker) {
-            case NVIDIA ->
-                Map.of(
-                        CUDA,
-                        list(visible.stream().map(gpu -> gpu.isMigInstance() ? gpu.id() : gpu.number())),
-                        "CUDA_DEVICE_ORDER",
-                        "PCI_BUS_ID");
+            case NVIDIA -> Map.of(CUDA, numbers, "CUDA_DEVICE_ORDER", "PCI_BUS_ID");
             case INTEL ->
                 visible.isEmpty() ? hiding(maker) : levelZero(visible, all, environment.getOrDefault(HIERARCHY, ""));
             // HIP filters what ROCr leaves. Were its own variable unset, it would obey CUDA's.

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param id stays the same when devices come, go or are renumbered
  * @param index what berth calls it on its node, counting over all makers
  * @param type what {@code --gres=gpu:TYPE} matches
- * @param number what its maker's runtime calls the card: CUDA's, Level Zero's or ROCr's ordinal, or Gaudi's module id
+ * @param number what its maker's runtime calls the card: CUDA's, Level Zero's or ROCr's ordinal, or Gaudi's module id;
+ * negative where it cannot be known, as behind a lost GPU
  * @param tiles 1 unless the card has several
  * @param memory null if it is unknown, or is the host's
  * @param capability CUDA's compute capability, as 86 for 8.6

@@ -54,6 +54,13 @@ class DeviceMasksTest {
     }
 
     @Test
+    void aGpuWhoseNumberCannotBeKnownIsNamedByItsId() {
+        List<Device> behindALostOne =
+                List.of(Device.of("GPU-5678", 1, "h100", Device.Maker.NVIDIA).withNumber(-1));
+        assertThat(masks(behindALostOne, behindALostOne)).containsEntry("CUDA_VISIBLE_DEVICES", "GPU-5678");
+    }
+
+    @Test
     void gaudisMaskHasModuleIdsWhicheverCardsCanBeSeen() {
         Device five = Device.of("five", 0, "gaudi2", Device.Maker.GAUDI).withNumber(5);
         Device two = Device.of("two", 1, "gaudi2", Device.Maker.GAUDI).withNumber(2);
