@@ -39,6 +39,10 @@ public final class Widths {
     }
 
     private static int of(int point) {
-        return point < 0x80 ? 1 : Math.max(0, WCWidth.wcwidth(point));
+        if (point < 0x80) {
+            return 1;
+        }
+        // JLine takes older emoji, such as U+2705, for narrow.
+        return Character.isEmojiPresentation(point) ? 2 : Math.max(0, WCWidth.wcwidth(point));
     }
 }

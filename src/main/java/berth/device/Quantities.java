@@ -1,9 +1,7 @@
-package berth.cli.text;
+package berth.device;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.device.Metric;
-import berth.device.Throttle;
 import berth.slurm.Times;
 import java.time.Duration;
 import java.util.List;

@@ -1,0 +1,78 @@
+package berth.cli.device;
+
+import static java.util.Objects.requireNonNullElse;
+
+import berth.cli.text.Cell;
+import berth.cli.text.Column;
+import berth.device.Card;
+import berth.device.Metric;
+import berth.device.Quantities;
+import berth.device.Reading;
+import berth.engine.Survey.Entry;
+import berth.model.Memory;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The cells that several tables have. */
+final class DeviceCells {
+    private static final Pattern MAKERS_NAME =
+            Pattern.compile("^(NVIDIA|AMD|Intel(\\(R\\))?( Data Center GPU)?) (?=\\S)|\\((R|TM)\\)");
+
+    private DeviceCells() {}
+
+    static Column<Entry> labels(Roster roster) {
+        return Column.left("DEV", entry -> Cell.of(roster.label(entry)));
+    }
+
+    static Column<Entry> models(Roster roster) {
+        Column<Entry> models = Column.left("MODEL", entry -> Cell.of(model(roster, entry.card())));
+        return roster.simulated() ? models : models.clippedTo(12);
+    }
+
+    static Cell value(Map<Metric, Double> values, Metric metric) {
+        return Cell.of(Optional.ofNullable(values.get(metric)).map(value -> Quantities.of(metric, value)));
+    }
+
+    /** "71/700 W". */
+    static Cell power(Reading reading) {
+        Optional<Double> cap = reading.value(Metric.POWER_CAP);
+        if (cap.isEmpty()) {
+            return value(reading.values(), Metric.POWER);
+        }
+        String draw = reading.value(Metric.POWER)
+                .map(watts -> Long.toString(Math.round(watts)))
+                .orElse("-");
+        return Cell.of(draw + "/" + Quantities.watts(cap.get()));
+    }
+
+    /** "6.0/80.0 GB". */
+    static Cell memory(Entry entry) {
+        if (entry.card().sharesHostMemory()) {
+            return Cell.of("shared with host");
+        }
+        Optional<Double> total = entry.reading()
+                .value(Metric.MEMORY_TOTAL)
+                .or(() -> Optional.ofNullable(memoryBytes(entry.card())).map(Long::doubleValue));
+        if (total.isEmpty()) {
+            return value(entry.reading().values(), Metric.MEMORY_USED);
+        }
+        return Cell.of(entry.reading()
+                .value(Metric.MEMORY_USED)
+                .map(used -> Quantities.bytes(used, "/", total.get()))
+                .orElse("-/" + Quantities.bytes(total.get())));
+    }
+
+    static @Nullable Long memoryBytes(Card card) {
+        Memory memory = card.device().memory();
+        return memory == null ? null : memory.mebibytes() << 20;
+    }
+
+    private static String model(Roster roster, Card card) {
+        if (roster.simulated()) {
+            return "simulated " + requireNonNullElse(card.device().type(), "GPU");
+        }
+        return MAKERS_NAME.matcher(card.model()).replaceAll("");
+    }
+}

@@ -1,0 +1,91 @@
+package berth.cli.device;
+
+import static java.util.Objects.requireNonNullElse;
+
+import berth.engine.DeviceOrder;
+import berth.engine.Engine;
+import berth.engine.Survey;
+import berth.engine.Survey.Entry;
+import berth.engine.Survey.Holder;
+import berth.model.Outage;
+import berth.model.Problem;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Drains and resumes devices, and says what came of it. Inside a job too, names are those of the whole target. */
+record Draining(Engine engine, ZoneId zone) {
+    private static final int LONGEST_REASON = 200;
+    private static final String NO_REASON = "no reason given";
+
+    /** With no reason, a device that is drained already keeps the one that it has. */
+    String drain(List<String> names, @Nullable String reason) {
+        if (reason != null && (reason.isBlank() || reason.length() > LONGEST_REASON)) {
+            throw new Problem("--reason needs 1 to " + LONGEST_REASON + " characters");
+        }
+        Roster roster = look().named(names);
+        Predicate<Entry> changes = entry -> reason != null || drainOf(entry).isEmpty();
+        order(roster.devices().stream().filter(changes), requireNonNullElse(reason, NO_REASON));
+        return news(roster, entry -> drained(entry, reason) + keepers(entry));
+    }
+
+    String resume(List<String> names) {
+        Roster roster = look().named(names);
+        order(roster.devices().stream().filter(entry -> drainOf(entry).isPresent()), null);
+        return news(roster, this::resumed);
+    }
+
+    private static String drained(Entry before, @Nullable String reason) {
+        return drainOf(before)
+                .map(earlier -> reason == null || reason.equals(earlier.reason())
+                        ? "already drained (" + earlier.reason() + ")"
+                        : "already drained; the reason is now: " + reason)
+                .orElse("drained" + (reason == null ? "" : " (" + reason + ")") + "; for no new job until resumed");
+    }
+
+    private static String keepers(Entry entry) {
+        List<String> jobs = entry.holders().stream().map(Holder::job).toList();
+        return switch (jobs.size()) {
+            case 0 -> "";
+            case 1 -> "; still held by job " + jobs.getFirst() + " until it ends";
+            default -> "; still held by jobs " + String.join(", ", jobs) + " until they end";
+        };
+    }
+
+    private String resumed(Entry before) {
+        String news = drainOf(before).isPresent() ? "resumed" : "not drained";
+        return before.outages().stream()
+                .filter(outage -> outage.cause() == Outage.Cause.FAULTY || outage.cause() == Outage.Cause.OCCUPIED)
+                .findFirst()
+                .map(other -> news + ", but " + Words.outage(other, zone))
+                .orElse(news);
+    }
+
+    /** A line for each set of devices of which the same is to be said. */
+    private static String news(Roster roster, Function<Entry, String> news) {
+        return Words.lines(Roster.grouped(roster.devices(), news).entrySet().stream()
+                .map(group -> roster.subject(group.getValue()) + ": " + group.getKey()));
+    }
+
+    private void order(Stream<Entry> entries, @Nullable String reason) {
+        List<DeviceOrder.Target> targets = entries.map(Roster::identity).toList();
+        if (!targets.isEmpty()) {
+            engine.drainOrResume(new DeviceOrder(targets, reason));
+        }
+    }
+
+    private Roster look() {
+        return Roster.of(engine.survey(new Survey.Scope(null, Set.of(), false)));
+    }
+
+    private static Optional<Outage> drainOf(Entry entry) {
+        return entry.outages().stream()
+                .filter(outage -> outage.cause() == Outage.Cause.DRAINED)
+                .findFirst();
+    }
+}

@@ -1,0 +1,130 @@
+package berth.cli.device;
+
+import static java.util.stream.Collectors.joining;
+
+import berth.cli.text.Cell;
+import berth.cli.text.Column;
+import berth.cli.text.Screen;
+import berth.cli.text.Table;
+import berth.cli.text.Tint;
+import berth.device.Metric;
+import berth.device.Quantities;
+import berth.device.Reading;
+import berth.device.Symptom;
+import berth.device.Symptom.Check;
+import berth.device.Symptom.Grade;
+import berth.engine.Survey;
+import berth.engine.Survey.Entry;
+import berth.model.Text;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Each device's checks as a grid, and under it the details of whatever is wrong. */
+record HealthView(Roster roster) implements View {
+    static final int FAILED = 1;
+    static final int NO_DEVICE = 3;
+
+    record Document(Instant taken, boolean simulated, String grade, List<Item> devices, List<String> notes) {}
+
+    record Item(String node, int index, String id, String grade, List<Result> checks) {}
+
+    record Result(String check, String grade, @Nullable String detail) {}
+
+    /** A check that could not be made fails nothing: most desktop cards have no ECC. */
+    int exitCode(boolean strict) {
+        if (roster.devices().isEmpty()) {
+            return NO_DEVICE;
+        }
+        return worstOfAll().compareTo(strict ? Grade.WARNING : Grade.FAILED) >= 0 ? FAILED : 0;
+    }
+
+    @Override
+    public String text(Screen screen) {
+        var columns = new ArrayList<>(List.of(DeviceCells.labels(roster), DeviceCells.models(roster)));
+        for (Check check : Check.values()) {
+            columns.add(Column.left(check.name(), entry -> cell(entry, check)));
+        }
+        return new Table<>(columns).render(roster.devices(), screen)
+                + Words.lines(Stream.concat(roster.devices().stream().flatMap(this::troubles), Stream.of(summary())));
+    }
+
+    @Override
+    public Document json() {
+        Survey survey = roster.survey();
+        List<Item> items = roster.devices().stream()
+                .map(entry -> new Item(
+                        entry.node(),
+                        entry.card().device().index(),
+                        entry.card().id(),
+                        Words.of(worst(entry.health().stream())),
+                        Stream.of(Check.values())
+                                .map(check -> result(entry, check))
+                                .toList()))
+                .toList();
+        return new Document(survey.taken(), survey.simulated(), Words.of(worstOfAll()), items, survey.notes());
+    }
+
+    private static Result result(Entry entry, Check check) {
+        String details = symptoms(entry, check).map(Symptom::detail).collect(joining("; "));
+        return new Result(Words.of(check), Words.of(worst(symptoms(entry, check))), details.isEmpty() ? null : details);
+    }
+
+    private static Cell cell(Entry entry, Check check) {
+        String figure =
+                figure(entry.reading(), check).map(it -> " (" + it + ")").orElse("");
+        return switch (worst(symptoms(entry, check))) {
+            case UNKNOWN -> Cell.MISSING;
+            case OK -> new Cell("ok" + figure, Tint.GREEN);
+            case WARNING -> new Cell("warning" + figure, Tint.YELLOW);
+            case FAILED -> new Cell("FAILED" + figure, Tint.RED);
+        };
+    }
+
+    private static Optional<String> figure(Reading reading, Check check) {
+        return switch (check) {
+            case TEMPERATURE -> reading.value(Metric.TEMPERATURE).map(Quantities::celsius);
+            case PCIE -> reading.value(Metric.PCIE_WIDTH).map(width -> "x" + Math.round(width));
+            default -> Optional.empty();
+        };
+    }
+
+    private Stream<String> troubles(Entry entry) {
+        return entry.health().stream()
+                .filter(symptom -> symptom.grade().compareTo(Grade.WARNING) >= 0)
+                .map(symptom -> "%s: %s: %s"
+                        .formatted(roster.subject(List.of(entry)), Words.of(symptom.grade()), symptom.detail()));
+    }
+
+    /** "4 devices: 1 failed, 3 ok". */
+    private String summary() {
+        if (roster.simulated()) {
+            return "Simulated devices, which have no health to check";
+        }
+        return new TreeMap<>(Roster.grouped(roster.devices(), entry -> worst(entry.health().stream())))
+                .reversed().entrySet().stream()
+                        .map(group -> group.getValue().size() + " " + describe(group.getKey()))
+                        .collect(joining(", ", Text.count(roster.devices().size(), "device") + ": ", ""));
+    }
+
+    private static String describe(Grade grade) {
+        return grade == Grade.WARNING ? "with a warning" : Words.of(grade);
+    }
+
+    private Grade worstOfAll() {
+        return worst(roster.devices().stream().flatMap(entry -> entry.health().stream()));
+    }
+
+    private static Stream<Symptom> symptoms(Entry entry, Check check) {
+        return entry.health().stream().filter(symptom -> symptom.check() == check);
+    }
+
+    private static Grade worst(Stream<Symptom> symptoms) {
+        return symptoms.map(Symptom::grade).max(Comparator.naturalOrder()).orElse(Grade.UNKNOWN);
+    }
+}

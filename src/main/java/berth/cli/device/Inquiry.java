@@ -1,0 +1,73 @@
+package berth.cli.device;
+
+import berth.cli.Console;
+import berth.cli.Context;
+import berth.cli.text.Screen;
+import berth.device.Metric;
+import berth.engine.Engine;
+import berth.engine.Survey;
+import berth.model.JobId;
+import berth.model.Text;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** One command's questions to the engine, and the way in which it shows the answers. */
+final class Inquiry {
+    private final Engine engine;
+    private final Context context;
+    private final Optional<JobId> job;
+
+    /** With a job, it sees that job's devices alone. */
+    Inquiry(Engine engine, Context context, Optional<JobId> job) {
+        this.engine = engine;
+        this.context = context;
+        this.job = job;
+    }
+
+    Console console() {
+        return context.console();
+    }
+
+    ZoneId zone() {
+        return context.caller().timeZone();
+    }
+
+    /** Says first whose devices these are, and why any are missing, since that may explain a name that fails. */
+    Roster begin(List<String> names, Set<Metric> metrics) {
+        Roster all = Roster.of(survey(metrics));
+        boolean none = all.devices().isEmpty();
+        if (job.isPresent()) {
+            String news = none ? "job %s has no device; ask for one with --gpus" : "these are the devices of job %s";
+            console().say(news.formatted(job.get()) + "; --all shows every device");
+        } else if (none) {
+            console().say(all.simulated() ? "this simulated site has no device" : "no accelerator was found");
+        }
+        all.survey().notes().forEach(note -> console().say(Text.printable(note)));
+        return all.named(names);
+    }
+
+    Survey survey(Set<Metric> metrics) {
+        return engine.survey(new Survey.Scope(job.orElse(null), metrics, true));
+    }
+
+    <V extends View> V show(Selection selection, Set<Metric> metrics, Function<Roster, V> viewOf) {
+        Roster roster = begin(selection.names, metrics);
+        V view = viewOf.apply(roster);
+        if (selection.json || !roster.devices().isEmpty()) {
+            print(view, selection.json);
+        }
+        return view;
+    }
+
+    void print(View view, boolean json) {
+        if (json) {
+            console().printJson(view.json());
+        } else {
+            console().print(view.text(Screen.of(context.caller())));
+        }
+        view.remarks().forEach(remark -> console().say(Text.printable(remark)));
+    }
+}

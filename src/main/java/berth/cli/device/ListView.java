@@ -1,0 +1,109 @@
+package berth.cli.device;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import berth.cli.text.Cell;
+import berth.cli.text.Column;
+import berth.cli.text.Screen;
+import berth.cli.text.Table;
+import berth.cli.text.Tint;
+import berth.device.Card;
+import berth.device.Metric;
+import berth.engine.Survey.Entry;
+import berth.engine.Survey.Holder;
+import berth.engine.Survey.Occupant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** A line for each device, under the drivers and above the reasons for outages. */
+record ListView(Roster roster, ZoneId zone) implements View {
+    private static final int MOST_SHARERS_NAMED = 2;
+
+    @Override
+    public String text(Screen screen) {
+        var table = new Table<Entry>(List.of(
+                DeviceCells.labels(roster),
+                DeviceCells.models(roster),
+                Column.<Entry>left("BUS ID", entry -> Cell.of(entry.card().busId()))
+                        .droppable(3),
+                reading("TEMP", Metric.TEMPERATURE).droppable(1),
+                Column.right("POWER", entry -> DeviceCells.power(entry.reading())),
+                Column.right("MEMORY", DeviceCells::memory),
+                reading("UTIL", Metric.UTILISATION),
+                Column.right("ERR", ListView::errors).droppable(2),
+                Column.left("STATE", entry -> State.of(entry).cell()),
+                Column.left("JOB", entry -> some(entry.holders().stream().map(Holder::job))),
+                Column.left("USER", ListView::users).clippedTo(8)));
+        return Words.lines(drivers()) + table.render(roster.devices(), screen) + Words.lines(outages());
+    }
+
+    @Override
+    public Object json() {
+        return DevicesJson.of(roster);
+    }
+
+    private Stream<String> drivers() {
+        if (roster.simulated()) {
+            return Stream.of("Simulated devices, which have no readings");
+        }
+        Map<String, List<Entry>> drivers = Roster.grouped(roster.devices(), entry -> driver(entry.card()));
+        return drivers.entrySet().stream()
+                .map(group -> group.getKey() + (drivers.size() > 1 ? ": " + roster.subject(group.getValue()) : ""));
+    }
+
+    private static String driver(Card card) {
+        return "%s driver %s, read through %s"
+                .formatted(
+                        Words.maker(card.device().maker()),
+                        requireNonNullElse(card.driver(), "of unknown version"),
+                        card.source());
+    }
+
+    private Stream<String> outages() {
+        var affected = new LinkedHashMap<String, List<Entry>>();
+        for (Entry entry : roster.devices()) {
+            entry.outages()
+                    .forEach(outage -> affected.computeIfAbsent(Words.outage(outage, zone), _ -> new ArrayList<>())
+                            .add(entry));
+        }
+        return affected.entrySet().stream().map(outage -> roster.subject(outage.getValue()) + ": " + outage.getKey());
+    }
+
+    private static Column<Entry> reading(String title, Metric metric) {
+        return Column.right(title, entry -> DeviceCells.value(entry.reading().values(), metric));
+    }
+
+    /** Those that were not corrected. */
+    private static Cell errors(Entry entry) {
+        return Stream.of(Metric.MEMORY_ERRORS_UNCORRECTED, Metric.CACHE_ERRORS_UNCORRECTED)
+                .flatMap(metric -> entry.reading().value(metric).stream())
+                .reduce(Double::sum)
+                .map(count -> new Cell(Long.toString(Math.round(count)), count > 0 ? Tint.RED : Tint.PLAIN))
+                .orElse(Cell.MISSING);
+    }
+
+    private static Cell users(Entry entry) {
+        Stream<String> outsiders = entry.occupants().stream()
+                .filter(occupant -> occupant.computing() && occupant.job() == null)
+                .map(Occupant::user)
+                .filter(Objects::nonNull);
+        return some(Stream.concat(entry.holders().stream().map(Holder::user), outsiders));
+    }
+
+    /** "12,13+4". */
+    private static Cell some(Stream<String> names) {
+        List<String> all = names.distinct().toList();
+        int others = all.size() - MOST_SHARERS_NAMED;
+        return all.isEmpty()
+                ? Cell.MISSING
+                : Cell.of(all.stream()
+                        .limit(MOST_SHARERS_NAMED)
+                        .collect(joining(",", "", others > 0 ? "+" + others : "")));
+    }
+}

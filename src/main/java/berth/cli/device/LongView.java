@@ -1,0 +1,135 @@
+package berth.cli.device;
+
+import static java.util.stream.Collectors.joining;
+
+import berth.cli.text.Cell;
+import berth.cli.text.Column;
+import berth.cli.text.Screen;
+import berth.cli.text.Table;
+import berth.cli.text.Tint;
+import berth.cli.text.Widths;
+import berth.device.Card;
+import berth.device.Metric;
+import berth.device.Quantities;
+import berth.device.Reading;
+import berth.engine.Survey.Entry;
+import berth.engine.Survey.Holder;
+import berth.model.Device;
+import berth.model.Features;
+import berth.model.Text;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** All that is known of each device. What is not known has no line. */
+record LongView(Roster roster, ZoneId zone) implements View {
+    private record Fact(String name, String value) {}
+
+    @Override
+    public String text(Screen screen) {
+        return roster.devices().stream().map(entry -> describe(entry, screen)).collect(joining("\n"));
+    }
+
+    @Override
+    public Object json() {
+        return DevicesJson.of(roster);
+    }
+
+    private String describe(Entry entry, Screen screen) {
+        List<Fact> facts = Stream.of(identity(entry), use(entry), properties(entry.card()), readings(entry.reading()))
+                .flatMap(Function.identity())
+                .toList();
+        int width =
+                facts.stream().mapToInt(fact -> Widths.of(fact.name())).max().orElseThrow();
+        String title = roster.subject(List.of(entry)) + ": " + entry.card().model();
+        return screen.paint(new Cell(title, Tint.BOLD)) + "\n"
+                + Words.lines(
+                        facts.stream().map(fact -> "  " + Widths.alignLeft(fact.name(), width) + "  " + fact.value()))
+                + tiles(entry.reading().tiles(), screen).indent(2);
+    }
+
+    private static Stream<Fact> identity(Entry entry) {
+        Card card = entry.card();
+        Device device = card.device();
+        return Stream.of(
+                        fact("id", card.id()),
+                        fact("instance of", card.parent()),
+                        fact("node", entry.node()),
+                        fact("maker", Words.maker(device.maker())),
+                        fact("type", device.type()),
+                        fact("features", String.join(",", Features.of(List.of(device)))),
+                        fact("compute capability", DevicesJson.capability(device)),
+                        fact(device.maker() == Device.Maker.GAUDI ? "module id" : "runtime's number", device.number()),
+                        fact("tiles", device.tiles() > 1 ? device.tiles() : null),
+                        fact("memory", memory(card)),
+                        fact("bus id", card.busId()),
+                        fact("NUMA node", card.locality().numaNode()),
+                        fact("nearest CPUs", Words.cpus(card).orElse(null)),
+                        fact("device files", String.join(" ", card.files())),
+                        fact("driver", card.driver()),
+                        fact("read through", card.source()))
+                .flatMap(Optional::stream);
+    }
+
+    private static @Nullable String memory(Card card) {
+        if (card.sharesHostMemory()) {
+            return "shared with the host";
+        }
+        Long bytes = DeviceCells.memoryBytes(card);
+        return bytes == null ? null : Quantities.bytes(bytes.doubleValue());
+    }
+
+    private Stream<Fact> use(Entry entry) {
+        return Stream.of(
+                        Stream.of(new Fact("state", Words.of(State.of(entry)))),
+                        entry.outages().stream().map(outage -> new Fact("out of service", Words.outage(outage, zone))),
+                        entry.holders().stream().map(holder -> new Fact("job", job(holder))))
+                .flatMap(Function.identity());
+    }
+
+    private static String job(Holder holder) {
+        return "%s (%s) of %s".formatted(holder.job(), holder.name(), holder.user())
+                + (holder.shards() > 0 ? ", with " + Text.count(holder.shards(), "shard") : "");
+    }
+
+    private static Stream<Fact> properties(Card card) {
+        return card.properties().entrySet().stream().map(property -> new Fact(property.getKey(), property.getValue()));
+    }
+
+    private static Stream<Fact> readings(Reading reading) {
+        return Stream.of(Metric.values())
+                .flatMap(metric -> reading.value(metric).stream()
+                        .map(value -> new Fact(title(metric), Quantities.of(metric, value))));
+    }
+
+    private static String tiles(List<Map<Metric, Double>> tiles, Screen screen) {
+        List<Metric> measured = Stream.of(Metric.values())
+                .filter(metric -> tiles.stream().anyMatch(tile -> tile.containsKey(metric)))
+                .toList();
+        if (measured.isEmpty()) {
+            return "";
+        }
+        var columns = new ArrayList<Column<Metric>>();
+        columns.add(Column.left("BY TILE", metric -> Cell.of(title(metric))));
+        for (Map<Metric, Double> tile : tiles) {
+            columns.add(Column.right("TILE " + (columns.size() - 1), metric -> DeviceCells.value(tile, metric)));
+        }
+        return new Table<>(columns).render(measured, screen);
+    }
+
+    private static String title(Metric metric) {
+        return Words.of(metric).replace('_', ' ');
+    }
+
+    private static Optional<Fact> fact(String name, @Nullable Object value) {
+        return Optional.ofNullable(value)
+                .map(Object::toString)
+                .filter(text -> !text.isEmpty())
+                .map(text -> new Fact(name, text));
+    }
+}

@@ -1,0 +1,41 @@
+package berth.cli.device;
+
+import berth.cli.text.Cell;
+import berth.cli.text.Tint;
+import berth.engine.Survey.Entry;
+
+/** Whether a job could have a device, in one word. */
+enum State {
+    FREE(Tint.GREEN),
+    /** Jobs hold it, whole or by shards. */
+    HELD(Tint.CYAN),
+    /** Drained, but a job still holds it. */
+    DRAINING(Tint.YELLOW),
+    DRAINED(Tint.YELLOW),
+    FAULTY(Tint.RED),
+    OCCUPIED(Tint.YELLOW),
+    UNCHECKED(Tint.DIM);
+
+    private final Tint tint;
+
+    State(Tint tint) {
+        this.tint = tint;
+    }
+
+    static State of(Entry entry) {
+        boolean held = !entry.holders().isEmpty();
+        if (entry.outages().isEmpty()) {
+            return held ? HELD : FREE;
+        }
+        return switch (entry.outages().getFirst().cause()) {
+            case DRAINED -> held ? DRAINING : DRAINED;
+            case FAULTY -> FAULTY;
+            case OCCUPIED -> OCCUPIED;
+            case UNCHECKED -> held ? HELD : UNCHECKED;
+        };
+    }
+
+    Cell cell() {
+        return new Cell(Words.of(this), tint);
+    }
+}
