@@ -15,6 +15,10 @@ import java.util.stream.Stream;
 
 /** Reads /sys and /proc, where any file may be absent or refuse to be read. */
 public final class KernelFiles {
+    /** For names that differ in one number, and for bus ids. */
+    public static final Comparator<String> NATURAL_ORDER =
+            Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder());
+
     private static final Pattern BUS_ID =
             Pattern.compile("(\\p{XDigit}{4,8}):(\\p{XDigit}{2}:\\p{XDigit}{2}\\.\\p{XDigit})");
 
@@ -25,9 +29,7 @@ public final class KernelFiles {
         var wanted = Pattern.compile(namePattern).asMatchPredicate();
         try (Stream<Path> entries = Files.list(folder)) {
             return entries.filter(entry -> wanted.test(entry.getFileName().toString()))
-                    .sorted(Comparator.comparingInt(
-                                    (Path entry) -> entry.toString().length())
-                            .thenComparing(Comparator.naturalOrder()))
+                    .sorted(Comparator.comparing(Path::toString, NATURAL_ORDER))
                     .toList();
         } catch (IOException | UncheckedIOException absent) {
             return List.of();

@@ -1,80 +1,111 @@
 package berth.device.nvidia;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.device.Card;
 import berth.device.Inventory;
+import berth.device.Library;
 import berth.device.Metric;
 import berth.device.Reading;
 import berth.device.Vendor;
-import berth.model.Device;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** Lists NVIDIA's GPUs under the numbers that CUDA gives them with {@code CUDA_DEVICE_ORDER=PCI_BUS_ID}. */
-public record Nvidia(String library) implements Vendor {
-    private record Gpu(String busId, String uuid, String name, boolean splitByMig) {}
+/** NVIDIA's GPUs and MIG instances, through NVML, or through nvidia-smi where that library is missing. */
+public final class Nvidia implements Vendor {
+    public static final String LIBRARY = "libnvidia-ml.so.1";
+
+    /** What is as true of a MIG instance as of its GPU. Load and power are not: its neighbours add to them. */
+    private static final Set<Metric> SHARED_WITH_INSTANCES = EnumSet.of(
+            Metric.FREQUENCY,
+            Metric.MEDIA_FREQUENCY,
+            Metric.TEMPERATURE,
+            Metric.TEMPERATURE_LIMIT,
+            Metric.MEMORY_TEMPERATURE,
+            Metric.PCIE_WIDTH,
+            Metric.PCIE_FULL_WIDTH,
+            Metric.CACHE_ERRORS_CORRECTED,
+            Metric.CACHE_ERRORS_UNCORRECTED,
+            Metric.MEMORY_ERRORS_CORRECTED,
+            Metric.MEMORY_ERRORS_UNCORRECTED,
+            Metric.THROTTLE);
+
+    private final Access access;
+    private final DriverFiles files;
+    private @Nullable Source source;
+    private List<Card> cards = List.of();
+    private Map<String, Reading> unreadable = Map.of();
+
+    public Nvidia(String library) {
+        this(new Access(library, Path.of("/"), List.of()));
+    }
+
+    public Nvidia(Access access) {
+        this.access = access;
+        this.files = new DriverFiles(access.root());
+    }
 
     @Override
     public Inventory discover() {
-        Optional<Nvml> nvml = Nvml.load(library);
-        if (nvml.isEmpty()) {
-            return Inventory.none("no GPU was found: NVIDIA's driver library " + library + " is not installed");
+        Optional<Source> found = Library.load(access.library()).<Source>map(NvmlSource::new);
+        if (found.isEmpty()) {
+            return isExpected()
+                    ? none("its driver library " + access.library() + " is not installed")
+                    : Inventory.EMPTY;
         }
         try {
-            nvml.get().init();
-            return number(list(nvml.get()));
-        } catch (Nvml.Failure failure) {
-            return Inventory.none("no GPU was found: NVIDIA's library says \"" + failure.getMessage()
-                    + "\"; once nvidia-smi works, run: berth service stop");
+            var census = new Census(found.get().list(), found.get().name(), files);
+            source = found.get();
+            cards = census.inventory().cards();
+            unreadable = census.unreadable();
+            return census.inventory();
+        } catch (Source.Failure failure) {
+            return failure.driverAbsent && !isExpected() ? Inventory.EMPTY : none(failure.getMessage() + advice());
         }
     }
 
     @Override
     public List<Reading> read(Set<Metric> wanted) {
-        throw new UnsupportedOperationException("NVML is not read yet");
-    }
-
-    /**
-     * CUDA does not count a GPU that this user may not open. Any other failure makes every number doubtful, and a
-     * wrong number could give one GPU to two jobs, so it fails the whole list.
-     */
-    private static List<Gpu> list(Nvml nvml) throws Nvml.Failure {
-        var gpus = new ArrayList<Gpu>();
-        int count = nvml.deviceCount();
-        for (int index = 0; index < count; index++) {
-            try {
-                long device = nvml.device(index);
-                gpus.add(new Gpu(nvml.busId(device), nvml.uuid(device), nvml.name(device), nvml.isSplitByMig(device)));
-            } catch (Nvml.Failure failure) {
-                if (failure.status != Nvml.NO_PERMISSION) {
-                    throw failure;
-                }
-            }
+        if (source == null) {
+            return List.of();
         }
-        gpus.sort(Comparator.comparing(Gpu::busId));
-        return gpus;
+        var readings = new HashMap<>(source.read(wanted));
+        readings.putAll(unreadable);
+        return cards.stream().map(card -> reading(card, readings)).toList();
     }
 
-    private static Inventory number(List<Gpu> gpus) {
-        var devices = new ArrayList<Card>();
-        var notes = new ArrayList<String>();
-        for (int index = 0; index < gpus.size(); index++) {
-            Gpu gpu = gpus.get(index);
-            if (gpu.splitByMig) {
-                notes.add("GPU %d (%s) is left out: it is split by MIG, which this version cannot schedule"
-                        .formatted(index, gpu.name));
-            } else {
-                devices.add(Card.of(Device.of(gpu.uuid, index, type(gpu.name), Device.Maker.NVIDIA), gpu.name, "NVML"));
-            }
+    private static Reading reading(Card card, Map<String, Reading> readings) {
+        Reading own = requireNonNull(readings.get(card.id()));
+        var values = new HashMap<>(own.values());
+        if (card.sharesHostMemory()) {
+            // Such a GPU is part of the processor, and its PCIe link of width 1 carries no data.
+            values.remove(Metric.PCIE_FULL_WIDTH);
         }
-        return new Inventory(devices, notes);
+        if (card.parent() == null) {
+            return own.withValues(values);
+        }
+        Reading parent = requireNonNull(readings.get(card.parent()));
+        SHARED_WITH_INSTANCES.forEach(metric -> parent.value(metric).ifPresent(value -> values.put(metric, value)));
+        return own.withValues(values).withFaults(parent.faults().isEmpty() ? own.faults() : parent.faults());
     }
 
-    /** "NVIDIA A100-SXM4-40GB" is "a100_sxm4_40gb". */
-    private static String type(String name) {
-        return name.toLowerCase(Locale.ROOT).replaceFirst("^nvidia ", "").replaceAll("[^a-z0-9]+", "_");
+    private boolean isExpected() {
+        return !access.library().equals(LIBRARY) || files.hasGpuOnTheBus();
+    }
+
+    private String advice() {
+        return files.moduleVersion()
+                .map(version -> "; the kernel has driver " + version + " loaded, and after an upgrade needs a reboot")
+                .orElse("; nvidia-smi must work first");
+    }
+
+    private static Inventory none(String cause) {
+        return Inventory.none("no NVIDIA GPU was found: " + cause);
     }
 }
