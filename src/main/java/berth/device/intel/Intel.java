@@ -1,0 +1,49 @@
+package berth.device.intel;
+
+import berth.device.Inventory;
+import berth.device.KernelFiles;
+import berth.device.Library;
+import berth.device.Metric;
+import berth.device.Reading;
+import berth.device.Tool;
+import berth.device.Vendor;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Intel's GPUs, through Sysman if Level Zero is installed, and otherwise through XPU Manager's command. */
+public final class Intel implements Vendor {
+    public static final String LIBRARY = "libze_loader.so.1";
+
+    private final Access access;
+    private Optional<Vendor> source = Optional.empty();
+
+    public Intel(Access access) {
+        this.access = access;
+    }
+
+    @Override
+    public Inventory discover() {
+        source = Library.load(access.library())
+                .<Vendor>map(library -> new Sysman(new Zes(library), access.root()))
+                .or(() -> Tool.find(access.searchPath(), "xpu-smi", "xpumcli")
+                        .map(tool -> new XpuSmi(tool, access.root())));
+        Inventory found = source.map(Vendor::discover)
+                .orElseGet(() -> Inventory.none("Intel's GPUs cannot be used: neither " + access.library()
+                        + " nor xpu-smi is installed; install Level Zero and Intel's compute runtime"));
+        // Level Zero comes with much other software, and most of Intel's processors have graphics that nobody computes
+        // on.
+        return found.cards().isEmpty() && !hasDiscreteGpu(access.root()) ? Inventory.EMPTY : found;
+    }
+
+    @Override
+    public List<Reading> read(Set<Metric> wanted) {
+        return source.map(vendor -> vendor.read(wanted)).orElse(List.of());
+    }
+
+    private static boolean hasDiscreteGpu(Path root) {
+        return KernelFiles.pciDevices(root, "0x8086", "0x03.*").stream()
+                .anyMatch(device -> !Gpu.isInProcessor(device.getFileName().toString()));
+    }
+}

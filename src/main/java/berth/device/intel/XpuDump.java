@@ -1,0 +1,161 @@
+package berth.device.intel;
+
+import static berth.device.Metric.CACHE_ERRORS_CORRECTED;
+import static berth.device.Metric.CACHE_ERRORS_UNCORRECTED;
+import static berth.device.Metric.COMPUTE_ENGINES;
+import static berth.device.Metric.COPY_ENGINES;
+import static berth.device.Metric.DECODER_ENGINES;
+import static berth.device.Metric.DRIVER_ERRORS;
+import static berth.device.Metric.ENCODER_ENGINES;
+import static berth.device.Metric.ENERGY;
+import static berth.device.Metric.ENHANCEMENT_ENGINES;
+import static berth.device.Metric.EU_ACTIVE;
+import static berth.device.Metric.EU_IDLE;
+import static berth.device.Metric.EU_STALL;
+import static berth.device.Metric.FREQUENCY;
+import static berth.device.Metric.MEDIA_ENGINES;
+import static berth.device.Metric.MEDIA_FREQUENCY;
+import static berth.device.Metric.MEMORY_BANDWIDTH;
+import static berth.device.Metric.MEMORY_ERRORS_CORRECTED;
+import static berth.device.Metric.MEMORY_ERRORS_UNCORRECTED;
+import static berth.device.Metric.MEMORY_READ;
+import static berth.device.Metric.MEMORY_TEMPERATURE;
+import static berth.device.Metric.MEMORY_USED;
+import static berth.device.Metric.MEMORY_WRITE;
+import static berth.device.Metric.PCIE_READ;
+import static berth.device.Metric.PCIE_WRITE;
+import static berth.device.Metric.POWER;
+import static berth.device.Metric.PROGRAMMING_ERRORS;
+import static berth.device.Metric.RENDER_ENGINES;
+import static berth.device.Metric.RESETS;
+import static berth.device.Metric.TEMPERATURE;
+import static berth.device.Metric.THREE_D_ENGINES;
+import static berth.device.Metric.THROTTLE;
+import static berth.device.Metric.UTILISATION;
+
+import berth.device.Cells;
+import berth.device.Metric;
+import berth.device.Throttle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** The CSV of {@code xpu-smi dump}. Columns are known by their titles, since an engine's id gives one for each engine. */
+final class XpuDump {
+    /** What every release measures for any user, or else leaves blank. */
+    static final List<Integer> BASIC_IDS = List.of(0, 1, 2, 3, 4, 18);
+
+    private static final double KB = 1024;
+
+    private record Column(int id, Pattern title, Metric metric, double scale) {
+        Column(int id, String title, Metric metric, double scale) {
+            this(id, Pattern.compile(title, Pattern.CASE_INSENSITIVE), metric, scale);
+        }
+    }
+
+    /** Xe Link's traffic (21) is absent: the command refuses it for several cards, and its release 2 has dropped it. */
+    private static final List<Column> COLUMNS = List.of(
+            new Column(0, "GPU Utilization|Average % utilization", UTILISATION, 1),
+            new Column(1, "GPU Power", POWER, 1),
+            new Column(2, "GPU Frequency", FREQUENCY, 1),
+            new Column(3, "GPU Core Temperature", TEMPERATURE, 1),
+            new Column(4, "GPU Memory Temperature", MEMORY_TEMPERATURE, 1),
+            new Column(6, "GPU Memory Read", MEMORY_READ, KB),
+            new Column(7, "GPU Memory Write", MEMORY_WRITE, KB),
+            new Column(8, "GPU Energy", ENERGY, 1),
+            new Column(9, "GPU EU Array Active", EU_ACTIVE, 1),
+            new Column(10, "GPU EU Array Stall", EU_STALL, 1),
+            new Column(11, "GPU EU Array Idle", EU_IDLE, 1),
+            new Column(12, "Reset Counter", RESETS, 1),
+            new Column(13, "Programming Errors", PROGRAMMING_ERRORS, 1),
+            new Column(14, "Driver Errors", DRIVER_ERRORS, 1),
+            new Column(15, "Cache Errors Correctable", CACHE_ERRORS_CORRECTED, 1),
+            new Column(16, "Cache Errors Uncorrectable", CACHE_ERRORS_UNCORRECTED, 1),
+            new Column(17, "GPU Memory Bandwidth", MEMORY_BANDWIDTH, 1),
+            new Column(18, "GPU Memory Used", MEMORY_USED, KB * KB),
+            new Column(19, "PCIe Read", PCIE_READ, KB),
+            new Column(20, "PCIe Write", PCIE_WRITE, KB),
+            new Column(24, "(Media )?Decoder Engine", DECODER_ENGINES, 1),
+            new Column(25, "(Media )?Encoder Engine", ENCODER_ENGINES, 1),
+            new Column(27, "Media Enhancement Engine", ENHANCEMENT_ENGINES, 1),
+            new Column(28, "3D Engine", THREE_D_ENGINES, 1),
+            new Column(29, "GPU Memory Errors Correctable", MEMORY_ERRORS_CORRECTED, 1),
+            new Column(30, "GPU Memory Errors Uncorrectable", MEMORY_ERRORS_UNCORRECTED, 1),
+            new Column(31, "Compute engine group", COMPUTE_ENGINES, 1),
+            new Column(32, "Render engine group", RENDER_ENGINES, 1),
+            new Column(33, "Media engine group", MEDIA_ENGINES, 1),
+            new Column(34, "Copy engine group", COPY_ENGINES, 1),
+            new Column(35, "Throttle reason", THROTTLE, 1),
+            new Column(36, "Media Engine Frequency", MEDIA_FREQUENCY, 1));
+
+    private static final Map<Throttle, Pattern> THROTTLE_WORDS = Map.of(
+            Throttle.POWER, Pattern.compile("(Power|Current) Excursion"),
+            Throttle.HEAT, Pattern.compile("Thermal"),
+            Throttle.HARDWARE, Pattern.compile("Power Supply"),
+            Throttle.SETTING, Pattern.compile("Software Supplied"));
+
+    record Value(Metric metric, double amount) {}
+
+    record Row(int device, int tile, List<Value> values) {
+        void addTo(Tally tally) {
+            values.forEach(value -> tally.add(tile, value.metric, value.amount));
+        }
+    }
+
+    private XpuDump() {}
+
+    static List<Integer> idsFor(Set<Metric> wanted) {
+        return COLUMNS.stream()
+                .filter(column -> BASIC_IDS.contains(column.id) || wanted.contains(column.metric))
+                .map(Column::id)
+                .toList();
+    }
+
+    /** Skips the warnings that the command prints among its rows. */
+    static List<Row> parse(String csv) {
+        List<List<String>> lines = Cells.rows(csv).stream()
+                .dropWhile(line -> !line.contains("DeviceId"))
+                .toList();
+        return lines.stream()
+                .skip(1)
+                .flatMap(line -> row(lines.getFirst(), line).stream())
+                .toList();
+    }
+
+    private static Optional<Row> row(List<String> titles, List<String> cells) {
+        if (cells.size() != titles.size()) {
+            return Optional.empty();
+        }
+        var values = new ArrayList<Value>();
+        for (int i = 0; i < titles.size(); i++) {
+            for (Column column : COLUMNS) {
+                if (column.title.matcher(titles.get(i)).lookingAt()) {
+                    amount(column, cells.get(i)).ifPresent(amount -> values.add(new Value(column.metric, amount)));
+                }
+            }
+        }
+        int tile = whole(titles, cells, "TileId").orElse(Tally.WHOLE_CARD);
+        return whole(titles, cells, "DeviceId").map(device -> new Row(device, tile, values));
+    }
+
+    private static Optional<Integer> whole(List<String> titles, List<String> cells, String title) {
+        return titles.contains(title)
+                ? Cells.number(cells.get(titles.indexOf(title))).map(Double::intValue)
+                : Optional.empty();
+    }
+
+    private static Optional<Double> amount(Column column, String cell) {
+        if (column.metric != THROTTLE) {
+            return Cells.number(cell).filter(number -> number >= 0).map(number -> number * column.scale);
+        }
+        return Cells.text(cell)
+                .map(reasons -> Throttle.flags(THROTTLE_WORDS.entrySet().stream()
+                        .filter(words -> words.getValue().matcher(reasons).find())
+                        .map(Map.Entry::getKey)
+                        .collect(Collectors.toSet())));
+    }
+}
