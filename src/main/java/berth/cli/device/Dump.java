@@ -2,12 +2,11 @@ package berth.cli.device;
 
 import static java.util.stream.Collectors.joining;
 
+import berth.cli.Console;
 import berth.cli.device.Sampler.Row;
 import berth.device.Metric;
 import berth.engine.Survey;
 import berth.model.Problem;
-import berth.model.Text;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -27,12 +26,13 @@ record Dump(Inquiry inquiry, Sampler sampler, Set<Metric> metrics, Survey first)
     /** A round is one write, so Ctrl-C leaves no half row. */
     void asCsv(Duration interval, long rounds) {
         ZoneId zone = inquiry.zone();
+        Console console = inquiry.console();
 
-        if (offer(sampler.csvTitles())) {
+        if (console.offer(sampler.csvTitles())) {
             repeat(
                     interval,
                     rounds,
-                    rows -> offer(
+                    rows -> console.offer(
                             rows.stream().map(row -> sampler.csv(row, zone)).collect(joining())));
         }
     }
@@ -64,18 +64,6 @@ record Dump(Inquiry inquiry, Sampler sampler, Set<Metric> metrics, Survey first)
                 inquiry.console().warn("a round took longer than the interval, so some are left out");
                 warnedOfPace = true;
             }
-        }
-    }
-
-    private boolean offer(String text) {
-        try {
-            inquiry.console().output().write(Text.encode(text));
-            return true;
-        } catch (IOException failure) {
-            if ("Broken pipe".equals(failure.getMessage())) {
-                return false;
-            }
-            throw new Problem("cannot write the output: " + failure.getMessage());
         }
     }
 
