@@ -2,6 +2,8 @@ package berth.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.device.Inventory;
+import berth.device.Monitor;
 import berth.engine.JobFilter;
 import berth.model.Node;
 import berth.model.Problem;
@@ -12,9 +14,11 @@ import berth.os.Libc;
 import berth.os.Logout;
 import berth.os.Machine;
 import berth.os.Namespaces;
+import berth.service.LocalSite;
 import berth.service.ServiceStatus;
 import berth.service.StateFolder;
 import berth.service.Target;
+import berth.site.LocalSettings;
 import berth.slurm.HostList;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.io.IOException;
@@ -77,39 +81,53 @@ final class Doctor {
     }
 
     private void site() {
-        Site site = target.loadSite(context.release());
-        if (site.simulated()) {
-            site.nodes().stream()
-                    .collect(Collectors.groupingBy(
-                            Node::describe, LinkedHashMap::new, Collectors.mapping(Node::name, Collectors.toList())))
-                    .forEach((kind, names) ->
-                            add(Level.OK, "site", "simulated " + HostList.fold(names) + " with " + kind));
-            add(Level.NOTE, "limits", "simulated cores and memory are counted, never bound or enforced");
-            nodeNames();
+        if (target.isLocal()) {
+            thisMachine();
             return;
         }
-        add(Level.OK, "site", "this machine has " + site.nodes().getFirst().describe());
-        if (context.service(target).status().isPresent()) {
-            Node served = context.service(target)
-                    .snapshot(JobFilter.UNFINISHED)
-                    .site()
-                    .nodes()
-                    .getFirst();
-            if (!served.equals(site.nodes().getFirst())) {
-                add(
-                        Level.NOTE,
-                        "site",
-                        "the service found " + served.describe()
-                                + " when it started; to have it look again, run: berth service stop");
-            }
+        target.loadSite(context.release()).nodes().stream()
+                .collect(Collectors.groupingBy(
+                        Node::describe, LinkedHashMap::new, Collectors.mapping(Node::name, Collectors.toList())))
+                .forEach((kind, names) -> add(Level.OK, "site", "simulated " + HostList.fold(names) + " with " + kind));
+        add(Level.NOTE, "limits", "simulated cores and memory are counted, never bound or enforced");
+        nodeNames();
+    }
+
+    private void thisMachine() {
+        var local = new LocalSite(LocalSettings.read(target.settingsFile()), context.release());
+        try (var monitor = new Monitor(context.release(), Inventory.EMPTY)) {
+            monitor.setUp(local.setup(), Monitor.PATIENCE);
+            Site site = local.with(monitor.inventory());
+            Node node = site.nodes().getFirst();
+            add(Level.OK, "site", "this machine has " + node.describe());
+            compareWithService(node);
+            findings.addAll(DeviceExam.of(monitor));
+            site.notes().stream()
+                    .filter(note -> !monitor.inventory().notes().contains(note))
+                    .forEach(note -> add(Level.NOTE, "gpus", note));
         }
-        boolean gpusUnreachable = !site.hasDevices() && Machine.THIS.hasNvidiaDriver();
-        site.notes().forEach(note -> add(gpusUnreachable ? Level.PROBLEM : Level.NOTE, "gpus", note));
         add(
                 Level.NOTE,
                 "limits",
                 "time limits are enforced; cores and GPUs are set by masks that a job could change;"
                         + " memory is counted but not enforced");
+    }
+
+    private void compareWithService(Node found) {
+        if (context.service(target).status().isEmpty()) {
+            return;
+        }
+        Node served = context.service(target)
+                .snapshot(JobFilter.UNFINISHED)
+                .site()
+                .nodes()
+                .getFirst();
+        if (!served.describe().equals(found.describe())) {
+            add(
+                    Level.NOTE,
+                    "site",
+                    "the service has " + served.describe() + "; to have it look again, run: berth service stop");
+        }
     }
 
     private void nodeNames() {

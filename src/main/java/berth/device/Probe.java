@@ -1,56 +1,129 @@
 package berth.device;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.json.Json;
 import berth.os.Frame;
+import berth.os.Processes;
 import berth.os.Release;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
-/** Runs the probe process, and survives whatever happens to it. */
-public final class Probe {
-    /** Enough for a large machine whose driver must first wake each GPU. */
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+/** One probe process. Whatever happens to it becomes a {@link Failure}, after which it must be killed. */
+final class Probe {
+    static final class Failure extends Exception {
+        Failure(String message) {
+            super(message, null, false, false);
+        }
 
-    private Probe() {}
-
-    public static Inventory discover(Release release, String nvmlLibrary) {
-        return discover(release, nvmlLibrary, PATIENCE);
-    }
-
-    static Inventory discover(Release release, String nvmlLibrary, Duration patience) {
-        var command = new ArrayList<>(release.java(ProbeMain.class));
-        command.add(nvmlLibrary);
-        try {
-            Process probe = new ProcessBuilder(command)
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-            try {
-                var answer = new FutureTask<>(() -> Json.read(
-                        Frame.read(probe.getInputStream())
-                                .expect("inventory", 1)
-                                .fields()
-                                .getFirst(),
-                        Inventory.class));
-                Thread.ofPlatform().daemon().name("probe").start(answer);
-                return answer.get(patience.toMillis(), TimeUnit.MILLISECONDS);
-            } finally {
-                probe.toHandle().destroyForcibly();
-            }
-        } catch (TimeoutException hung) {
-            return failed("NVIDIA's library did not answer in " + patience.toSeconds() + " s");
-        } catch (ExecutionException crashed) {
-            return failed("NVIDIA's library crashed");
-        } catch (IOException | InterruptedException failure) {
-            return failed("the probe could not be run: " + failure.getMessage());
+        @Override
+        public String getMessage() {
+            return requireNonNull(super.getMessage());
         }
     }
 
-    private static Inventory failed(String cause) {
-        return Inventory.none("no GPU was found: " + cause + "; once nvidia-smi works, run: berth service stop");
+    /** Any other variable could be a job's mask, which would hide or renumber devices. */
+    private static final Set<String> INHERITED = Set.of("HOME", "BERTH_HOME", "LD_LIBRARY_PATH");
+
+    private static final Duration TIME_TO_DIE = Duration.ofSeconds(2);
+    private static final Frame ENDED = Frame.of("ended");
+
+    private final String subject;
+    private final Process process;
+    private final BlockingQueue<Frame> answers = new LinkedBlockingQueue<>();
+    private volatile List<ProcessHandle> commands = List.of();
+
+    Probe(Release release, Backend backend, Setup setup) throws Failure {
+        this.subject = backend.title() + "'s driver";
+        var command = new ArrayList<>(release.java(ProbeMain.class));
+        command.addAll(ProbeMain.arguments(backend, setup));
+        var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
+        builder.environment().keySet().retainAll(INHERITED);
+        builder.environment()
+                .putAll(Map.of("PATH", "/usr/local/bin:/usr/bin:/bin", "LC_ALL", "C.UTF-8", "MALLOC_ARENA_MAX", "2"));
+        try {
+            this.process = builder.start();
+        } catch (IOException failure) {
+            throw new Failure("the probe could not be started: " + failure.getMessage());
+        }
+        Thread.ofPlatform().daemon().name("probe-answers").start(this::collect);
+    }
+
+    /** Call this once, first. */
+    Inventory inventory(Duration patience) throws Failure {
+        return Json.read(await(patience).fields().getFirst(), Inventory.class);
+    }
+
+    List<Reading> read(Set<Metric> wanted, Duration patience) throws Failure {
+        try {
+            process.getOutputStream().write(Frame.encode(List.of(Frame.ofAll("read", List.copyOf(wanted)))));
+            process.getOutputStream().flush();
+        } catch (IOException ended) {
+            // The wait for the answer finds that out.
+        }
+        return await(patience).fields().stream()
+                .map(field -> Json.read(field, Reading.class))
+                .toList();
+    }
+
+    /** With any command that it runs. Returns whether they have all gone: one that is stuck in the kernel stays. */
+    boolean kill() {
+        if (process.isAlive()) {
+            commands = Stream.concat(commands.stream(), process.descendants())
+                    .distinct()
+                    .toList();
+        }
+        process.toHandle().destroyForcibly();
+        commands.forEach(ProcessHandle::destroyForcibly);
+        long deadline = System.nanoTime() + TIME_TO_DIE.toNanos();
+        while (lingers() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+        }
+        return !lingers();
+    }
+
+    boolean lingers() {
+        return process.isAlive() || commands.stream().anyMatch(Processes::isRunning);
+    }
+
+    long pid() {
+        return process.pid();
+    }
+
+    private Frame await(Duration patience) throws Failure {
+        try {
+            Frame answer = answers.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
+            if (answer == null) {
+                throw new Failure(subject + " did not answer in " + patience.toSeconds() + " s");
+            }
+            return switch (answer.kind()) {
+                case "answer" -> answer;
+                case "failure" -> throw new Failure(subject + " could not be read: " + answer.text(0));
+                default -> throw new Failure(subject + " crashed the probe that reads it");
+            };
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new Failure("the wait for " + subject + " was interrupted");
+        }
+    }
+
+    private void collect() {
+        try (InputStream in = process.getInputStream()) {
+            while (true) {
+                answers.add(Frame.read(in));
+            }
+        } catch (IOException ended) {
+            answers.add(ENDED);
+        }
     }
 }

@@ -1,25 +1,91 @@
 package berth.device;
 
-import berth.device.nvidia.Nvidia;
 import berth.json.Json;
+import berth.model.Device;
 import berth.os.Frame;
 import berth.os.Libc;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 
-/** The probe process. Its argument is NVML's name or path; it writes an inventory to its standard output. */
+/**
+ * The probe process, which alone calls one vendor. It writes an inventory to its standard output, and then readings for
+ * each request on its standard input. It ends when that is closed, even in the middle of a call that hangs.
+ */
 public final class ProbeMain {
     private ProbeMain() {}
 
+    static List<String> arguments(Backend backend, Setup setup) {
+        return List.of(
+                backend.maker().name(),
+                setup.access(backend).library(),
+                setup.root().toString());
+    }
+
     public static void main(String[] arguments) throws IOException {
-        // Libraries print, so the answer gets a descriptor that they do not know.
-        try (OutputStream answer = new FileOutputStream("/proc/self/fd/1")) {
+        Backend backend = Backend.of(Device.Maker.valueOf(arguments[0]));
+        var setup = new Setup(Path.of(arguments[2]), Map.of(backend.maker(), arguments[1]));
+        var requests = new LinkedBlockingQueue<Frame>();
+        // Libraries print, so the answers get a descriptor that they do not know.
+        try (OutputStream answers = new FileOutputStream("/proc/self/fd/1")) {
             Libc.redirectOutputTo("/dev/null");
-            Vendor nvidia = new Nvidia(arguments[0]);
-            answer.write(Frame.encode(List.of(new Frame("inventory", List.of(Json.write(nvidia.discover()))))));
+            Thread.ofPlatform().daemon().start(() -> listen(requests));
+            try {
+                serve(backend.open(setup.access(backend)), requests, answers);
+            } catch (RuntimeException | LinkageError | InterruptedException failure) {
+                answers.write(Frame.encode(List.of(Frame.of("failure", failure))));
+            }
+        } finally {
+            end();
         }
-        Runtime.getRuntime().halt(0);
+    }
+
+    private static void serve(Vendor vendor, BlockingQueue<Frame> requests, OutputStream answers)
+            throws IOException, InterruptedException {
+        answer(List.of(vendor.discover()), answers);
+        long self = ProcessHandle.current().pid();
+        while (true) {
+            Set<Metric> wanted = EnumSet.noneOf(Metric.class);
+            requests.take().texts().forEach(name -> wanted.add(Metric.valueOf(name)));
+            answer(
+                    vendor.read(wanted).stream()
+                            .map(reading -> without(self, reading))
+                            .toList(),
+                    answers);
+        }
+    }
+
+    /** Some drivers list whoever has asked them. */
+    private static Reading without(long pid, Reading reading) {
+        return reading.withClients(
+                reading.clients().stream().filter(client -> client.pid() != pid).toList());
+    }
+
+    private static void answer(List<?> values, OutputStream answers) throws IOException {
+        answers.write(Frame.encode(
+                List.of(new Frame("answer", values.stream().map(Json::write).toList()))));
+    }
+
+    private static void listen(BlockingQueue<Frame> requests) {
+        try {
+            while (true) {
+                requests.add(Frame.read(System.in));
+            }
+        } catch (IOException closed) {
+            end();
+        }
+    }
+
+    /** Without a library's exit handlers, which may wait for the call that hangs. */
+    private static void end() {
+        ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+        Libc.exitAtOnce();
     }
 }

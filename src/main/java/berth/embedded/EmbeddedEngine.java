@@ -11,12 +11,15 @@ import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Ledger;
 import berth.model.Origin;
+import berth.model.Outage;
 import berth.model.Outcome;
 import berth.model.Program;
 import berth.model.Queueing;
 import berth.model.Reason;
+import berth.model.Refusal;
 import berth.model.Rejection;
 import berth.model.Request;
+import berth.model.Resources;
 import berth.model.Site;
 import berth.model.Step;
 import berth.model.Upkeep;
@@ -25,6 +28,7 @@ import berth.schedule.Admission;
 import berth.schedule.Changes;
 import berth.schedule.Controller;
 import berth.schedule.Forecast;
+import berth.schedule.Front;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -66,6 +70,7 @@ public final class EmbeddedEngine {
     private final String host;
     private final EventLoop loop = new EventLoop(this::settle, this::act, this::patience);
     private final Steps steps;
+    private final Devices devices;
 
     /** A connection of its own, so that a long report does not hold up the queue. */
     private final Store history;
@@ -102,6 +107,7 @@ public final class EmbeddedEngine {
         this.steps = new Steps(loop, controller, store, shepherds, this::now);
         this.mailer = new Mailer(setting, controller, table, now());
         this.sweeper = new Sweeper(store, now());
+        this.devices = new Devices(setting, controller.holding(), now(), () -> loop.post(pace::hurry));
     }
 
     /** Loads SQLite, which a caller can do while it waits for the site. */
@@ -128,7 +134,31 @@ public final class EmbeddedEngine {
         return steps;
     }
 
+    public Devices devices() {
+        return devices;
+    }
+
+    public Front front(int mostHolding, int mostWaiting) {
+        return loop.read(pace::hurry, () -> controller.front(mostHolding, mostWaiting, now()));
+    }
+
+    /** Only the jobs that hold resources, however long the queue is. */
+    public Snapshot holding() {
+        return loop.read(
+                () -> {},
+                () -> new Snapshot(
+                        now(),
+                        controller.site(),
+                        controller.holding().stream()
+                                .sorted(Comparator.comparing(Job::id))
+                                .toList(),
+                        Map.of(),
+                        controller.upkeep(),
+                        controller.ledger()));
+    }
+
     public Snapshot snapshot(JobFilter filter) {
+        setting.monitor().catchUp();
         Snapshot live = loop.read(pace::hurry, () -> unfinished(filter));
         if (filter.endedSince() == null) {
             return live;
@@ -145,7 +175,7 @@ public final class EmbeddedEngine {
 
     public Receipt submit(Submission submission) {
         Request request = submission.request();
-        Admission admission = Admission.of(request, setting.user(), setting.site(), storedUpkeep);
+        Admission admission = admit(request);
         List<String> warnings = Stream.concat(setting.warnings().get().stream(), mailer.check(request).stream())
                 .toList();
         var origin = new Origin(submission.key(), setting.user(), host, submission.folder(), submission.session());
@@ -162,7 +192,7 @@ public final class EmbeddedEngine {
 
     /** Refuses what {@link #submit} would, and queues nothing. */
     public Trial trial(Request request) {
-        Admission admission = Admission.of(request, setting.user(), setting.site(), storedUpkeep);
+        Admission admission = admit(request);
         var origin = new Origin("trial", setting.user(), host, request.folder(), 0);
         Request unheld = request.withQueueing(request.queueing().withHold(Queueing.Hold.NONE));
         Job job = loop.change(() -> {
@@ -221,6 +251,21 @@ public final class EmbeddedEngine {
         return next;
     }
 
+    /** Before a request is refused for want of devices, they are looked for once more. */
+    private Admission admit(Request request) {
+        Supplier<Admission> attempt = () -> Admission.of(request, setting.user(), setting.site(), storedUpkeep);
+        try {
+            return attempt.get();
+        } catch (Refusal refusal) {
+            Resources asked = request.resources();
+            if (asked.gpusOn(1) == 0 && asked.shards() == null) {
+                throw refusal;
+            }
+            setting.monitor().search();
+            return attempt.get();
+        }
+    }
+
     private Snapshot unfinished(JobFilter filter) {
         Instant now = now();
         Stream<Job> wanted = filter.ids().isEmpty()
@@ -234,12 +279,15 @@ public final class EmbeddedEngine {
 
     private void settle() {
         controller.advance(now());
+        followDevices();
         if (controller.needsPlan() && pace.rest().isZero()) {
             pace.run(
                     controller.size() + controller.site().nodes().size(),
                     () -> controller.schedule(now(), shepherds.boot()));
         }
-        Upkeep upkeep = controller.upkeep();
+        Upkeep upkeep = controller
+                .upkeep()
+                .withOutages(Devices.drains(controller.upkeep().outages()));
         if (!upkeep.equals(storedUpkeep)) {
             store.saveSingle(upkeep);
         }
@@ -256,7 +304,20 @@ public final class EmbeddedEngine {
         hasJobs = controller.size() > 0;
     }
 
+    private void followDevices() {
+        Site site = setting.site();
+        if (!site.equals(controller.site())) {
+            controller.setSite(site);
+        }
+        Upkeep upkeep = controller.upkeep();
+        List<Outage> outages = devices.outages(site, upkeep.outages(), controller.size() > 0, now());
+        if (!outages.equals(upkeep.outages())) {
+            controller.setUpkeep(upkeep.withOutages(outages), now());
+        }
+    }
+
     private void act() {
+        devices.note(committed.changes().stream().map(JobTable.Change::after), hasJobs, now());
         committed.signals().forEach(signalling -> shepherds.signal(signalling.job(), signalling.signal()));
         committed.changes().forEach(change -> shepherds.act(change.after()));
         endedSteps.forEach(shepherds::forget);

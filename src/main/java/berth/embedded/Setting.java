@@ -1,5 +1,6 @@
 package berth.embedded;
 
+import berth.device.Monitor;
 import berth.model.Site;
 import berth.model.User;
 import berth.os.Machine;
@@ -12,12 +13,14 @@ import java.util.function.Supplier;
 /**
  * Where an engine runs.
  *
+ * @param monitor of this machine's devices; on a simulated site it has none
  * @param target what jobs get as BERTH_ON
  * @param folder holds the database, the spool and the service's socket
  * @param warnings what each submitter should be told about the service itself
  */
 public record Setting(
         SiteSource sites,
+        Monitor monitor,
         String target,
         Path folder,
         String socket,

@@ -60,6 +60,11 @@ public final class Libc {
         call("raise", SIGSTOP);
     }
 
+    /** Ends this process without running any library's exit handlers. */
+    public static void exitAtOnce() {
+        call("_exit", 0);
+    }
+
     /** The address of this process's variables, as it was given them. */
     static long environment() {
         return Linker.nativeLinker()

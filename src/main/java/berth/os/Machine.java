@@ -87,7 +87,7 @@ public record Machine(Path root) {
     }
 
     /** Reads "0-3,8". */
-    private static List<Integer> cpuList(String text) {
+    public static List<Integer> cpuList(String text) {
         var cpus = new ArrayList<Integer>();
         for (String range : Text.split(text, ',')) {
             List<String> ends = Text.split(range, '-');

@@ -27,11 +27,15 @@ public final class Processes {
         }
     }
 
-    /** A zombie counts as gone: it holds no device or lock, and in a container nothing may ever reap it. */
     public static void awaitExit(ProcessHandle process) {
-        while (process.isAlive() && !procFile(process, "status").matches("(?s).*\nState:\tZ.*\nThreads:\t1\n.*")) {
+        while (isRunning(process)) {
             LockSupport.parkNanos(PAUSE.toNanos());
         }
+    }
+
+    /** A zombie counts as gone: it holds no device or lock, and in a container nothing may ever reap it. */
+    public static boolean isRunning(ProcessHandle process) {
+        return process.isAlive() && !procFile(process, "status").matches("(?s).*\nState:\tZ.*\nThreads:\t1\n.*");
     }
 
     private static String procFile(ProcessHandle process, String name) {

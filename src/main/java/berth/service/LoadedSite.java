@@ -1,16 +1,22 @@
 package berth.service;
 
+import berth.device.Inventory;
+import berth.device.Monitor;
 import berth.embedded.SiteSource;
 import berth.model.Problem;
 import berth.model.Site;
 import berth.os.Disk;
 import berth.os.Release;
+import berth.site.LocalSettings;
+import berth.site.SiteFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,58 +25,94 @@ import org.jspecify.annotations.Nullable;
  */
 final class LoadedSite implements SiteSource {
     /**
+     * @param siteWith gives the site for the devices that are found
      * @param modified the file's time, from before it was read
      * @param fault what was wrong with the file, if the last good one stands in for it
      */
     record Reading(
-            Site site,
+            Function<Inventory, Site> siteWith,
             Optional<FileTime> modified,
             @Nullable Problem fault) {}
+
+    private record Built(Reading reading, Inventory inventory, Site site) {}
+
+    /** How long a service's start waits for the probes, if it knows what they found last time. */
+    private static final Duration PATIENCE_WITH_KNOWN_DEVICES = Duration.ofSeconds(3);
 
     private final Target target;
     private final Release release;
     private final Path lastGood;
+    private final Monitor monitor;
     private volatile Reading reading;
+    private volatile @Nullable Built built;
 
     LoadedSite(Target target, Release release) {
         this.target = target;
         this.release = release;
         this.lastGood = Disk.path(target.folder() + "/last-good.toml");
-        this.reading = readOrFallBack();
+        var known = new KnownDevices(Disk.path(target.folder() + "/devices.json"));
+        Optional<Inventory> remembered = known.load();
+        this.monitor = new Monitor(release, remembered.orElse(Inventory.EMPTY));
+        monitor.listen(sweep -> known.keep(sweep.inventory()));
+        this.reading = readOrFallBack(remembered.isPresent() ? PATIENCE_WITH_KNOWN_DEVICES : Monitor.PATIENCE);
     }
 
     Reading reading() {
         return reading;
     }
 
+    Monitor monitor() {
+        return monitor;
+    }
+
     @Override
     public Site current() {
-        return reading.site;
+        Reading settings = reading;
+        Inventory inventory = monitor.inventory();
+        Built last = built;
+        if (last == null || !last.reading.equals(settings) || !last.inventory.equals(inventory)) {
+            last = new Built(settings, inventory, settings.siteWith.apply(inventory));
+            built = last;
+        }
+        return last.site;
     }
 
     @Override
     public synchronized Site reload() {
-        reading = read();
-        return reading.site;
+        reading = read(Monitor.PATIENCE);
+        return current();
     }
 
-    private Reading readOrFallBack() {
+    private Reading readOrFallBack(Duration patience) {
         Optional<FileTime> modified = Disk.modified(target.settingsFile());
         try {
-            return read();
+            return read(patience);
         } catch (Problem fault) {
             if (!target.isLocal() && Files.notExists(lastGood)) {
                 throw fault;
             }
-            return new Reading(target.loadSite(release, lastGood), modified, fault);
+            return new Reading(load(lastGood, patience), modified, fault);
         }
     }
 
-    private Reading read() {
+    private Reading read(Duration patience) {
         Optional<FileTime> modified = Disk.modified(target.settingsFile());
-        Site site = target.loadSite(release);
+        Function<Inventory, Site> siteWith = load(target.settingsFile(), patience);
         keep(target.settingsFile(), modified);
-        return new Reading(site, modified, null);
+        return new Reading(siteWith, modified, null);
+    }
+
+    private Function<Inventory, Site> load(Path file, Duration patience) {
+        if (!target.isLocal()) {
+            Site site = SiteFile.read(file);
+            return _ -> site;
+        }
+        var local = new LocalSite(LocalSettings.read(file), release);
+        // Any fault in the file must show before the monitor is changed.
+        Inventory before = monitor.inventory();
+        Site checked = local.with(before);
+        monitor.setUp(local.setup(), patience);
+        return inventory -> inventory.equals(before) ? checked : local.with(inventory);
     }
 
     private void keep(Path settings, Optional<FileTime> modified) {

@@ -67,6 +67,7 @@ public final class Service {
         var warnings = new ServiceWarnings(target, release, user, loaded);
         var setting = new Setting(
                 loaded,
+                loaded.monitor(),
                 target.name(),
                 folder,
                 target.socket(),

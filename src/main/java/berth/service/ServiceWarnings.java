@@ -1,5 +1,6 @@
 package berth.service;
 
+import berth.device.Backend;
 import berth.model.Text;
 import berth.model.User;
 import berth.os.Disk;
@@ -30,7 +31,8 @@ final class ServiceWarnings implements Supplier<List<String>> {
         this.loaded = loaded;
         this.logout = new Logout(Machine.THIS, user);
         this.endsAtLogout = logout.warning().isPresent();
-        this.hidesRealGpus = !target.isLocal() && Machine.THIS.hasNvidiaDriver();
+        this.hidesRealGpus =
+                !target.isLocal() && !Backend.installed(Machine.THIS.root()).isEmpty();
     }
 
     @Override

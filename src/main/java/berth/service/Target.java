@@ -1,21 +1,17 @@
 package berth.service;
 
 import berth.cluster.SlurmEngine;
-import berth.device.Inventory;
-import berth.device.Probe;
 import berth.model.Caller;
 import berth.model.PathNames;
 import berth.model.Problem;
 import berth.model.Site;
 import berth.model.Text;
 import berth.os.Disk;
-import berth.os.Machine;
 import berth.os.Release;
 import berth.site.LocalSettings;
 import berth.site.SiteFile;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -76,21 +72,9 @@ public record Target(String name, String folder, Path settingsFile) {
 
     /** Reads the site file, or discovers this machine. */
     public Site loadSite(Release release) {
-        return loadSite(release, settingsFile);
-    }
-
-    Site loadSite(Release release, Path file) {
-        if (!isLocal()) {
-            return SiteFile.read(file);
-        }
-        LocalSettings settings = LocalSettings.read(file);
-        Inventory gpus = Probe.discover(release, settings.nvmlLibrary());
-        var notes = new ArrayList<>(gpus.notes());
-        if (gpus.devices().isEmpty()) {
-            notes.add("to rehearse on simulated GPUs: berth --on "
-                    + Text.shellQuoted(release.exampleSite().toString()) + " ...");
-        }
-        return settings.site(Machine.THIS, gpus.devices(), notes);
+        return isLocal()
+                ? new LocalSite(LocalSettings.read(settingsFile), release).discover()
+                : SiteFile.read(settingsFile);
     }
 
     /** FNV-1a. */

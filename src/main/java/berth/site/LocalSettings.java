@@ -4,15 +4,27 @@ import berth.model.Device;
 import berth.model.Node;
 import berth.model.Policy;
 import berth.model.Site;
+import berth.os.Disk;
 import berth.os.Machine;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What the optional local.toml says about this machine. All else about it is discovered. */
 public final class LocalSettings {
     private static final int DEFAULT_SHARDS_PER_GPU = 8;
-    private static final List<String> OWN_KEYS = List.of("features", "shards_per_gpu", "nvml_library");
+    private static final List<String> OWN_KEYS = Stream.concat(
+                    Stream.of("features", "shards_per_gpu", "device_root"),
+                    Stream.of(Device.Maker.values()).map(LocalSettings::libraryKey))
+            .toList();
+
+    private static final Pattern PATH = Pattern.compile("/\\P{Cntrl}*");
+    private static final Pattern LIBRARY = Pattern.compile("[\\w.+-]+|" + PATH);
 
     private final Section top;
 
@@ -25,8 +37,36 @@ public final class LocalSettings {
                 Files.notExists(file) ? Section.EMPTY : Section.read(file).allowing(OWN_KEYS, SiteFile.COMMON_KEYS));
     }
 
-    public String nvmlLibrary() {
-        return top.text("nvml_library").orElse("libnvidia-ml.so.1");
+    public static String libraryKey(Device.Maker maker) {
+        return switch (maker) {
+            case NVIDIA -> "nvml_library";
+            case INTEL -> "level_zero_library";
+            case AMD -> "rocm_smi_library";
+            case GAUDI -> "hlml_library";
+        };
+    }
+
+    /** Those that are named, instead of the usual ones. */
+    public Map<Device.Maker, String> libraries() {
+        var libraries = new EnumMap<Device.Maker, String>(Device.Maker.class);
+        for (Device.Maker maker : Device.Maker.values()) {
+            top.parsed(
+                            libraryKey(maker),
+                            text -> Optional.of(text).filter(LIBRARY.asMatchPredicate()),
+                            "a library's name or absolute path, in quotes")
+                    .ifPresent(library -> libraries.put(maker, library));
+        }
+        return libraries;
+    }
+
+    /** Under which the devices' /sys, /dev and /proc, and the vendors' commands, are looked for. */
+    public Path deviceRoot() {
+        return top.parsed(
+                        "device_root",
+                        text -> Optional.of(text).filter(PATH.asMatchPredicate()),
+                        "an absolute path, in quotes")
+                .map(Disk::path)
+                .orElse(Machine.THIS.root());
     }
 
     /** The site whose one node is this machine. */

@@ -1,0 +1,157 @@
+package berth.device;
+
+import berth.os.Release;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one vendor's probe: starts it, reads through it, and replaces it when it fails or its list is out of date. */
+final class Keeper {
+    /** Enough for a large machine whose driver must first wake each GPU. */
+    private static final Duration TIME_TO_LIST = Duration.ofSeconds(30);
+
+    private static final Duration TIME_TO_READ = Duration.ofSeconds(10);
+
+    /** A command has a limit of its own, and a better account of what went wrong. */
+    private static final Duration TIME_TO_READ_BY_COMMAND = Duration.ofMinutes(1);
+
+    /** For a change that leaves no trace. A new probe costs as much as some minutes of readings. */
+    private static final Duration LISTING_LIFE = Duration.ofMinutes(30);
+
+    private static final Duration LISTING_LIFE_WITHOUT_TRACES = Duration.ofMinutes(3);
+    private static final Duration RATE_SPAN = Duration.ofMillis(100);
+    private static final Set<Metric> USUAL_RATES = Set.of(Metric.UTILISATION, Metric.POWER);
+
+    private final Release release;
+    private final Backend backend;
+    private final Backoff retries = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
+    private final Backoff searches = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(5));
+    private final Set<Metric> everRead = EnumSet.noneOf(Metric.class);
+    private volatile @Nullable Probe probe;
+    private @Nullable Probe stuck;
+    private Listing listing;
+    private Deadline listedUntil = Deadline.now();
+    private boolean retryIsPlanned;
+
+    Keeper(Release release, Backend backend, List<Card> known) {
+        this.release = release;
+        this.backend = backend;
+        this.listing = new Listing(new Inventory(known, List.of()), Map.of());
+    }
+
+    Inventory inventory() {
+        return listing.inventory();
+    }
+
+    boolean shouldList() {
+        return listedUntil.hasPassed();
+    }
+
+    boolean readsByCommand() {
+        return listing.cards().stream().anyMatch(card -> backend.commands().contains(card.source()));
+    }
+
+    /** With {@code forget}, a listing that works is the whole truth, whatever else is on the bus. */
+    void list(Setup setup, PciBus bus, Traces traces, boolean forget) {
+        stop();
+        retryIsPlanned = false;
+        listedUntil = Deadline.in(traces.hardware().isEmpty() ? LISTING_LIFE_WITHOUT_TRACES : LISTING_LIFE);
+        if (traces.isEmpty()) {
+            listing = new Listing(Inventory.EMPTY, Map.of());
+            return;
+        }
+        Inventory found = discover(setup);
+        List<Card> located = found.cards().stream().map(bus::located).toList();
+        List<Card> known = forget && !located.isEmpty() ? List.of() : listing.cards();
+        listing = Listing.after(known, new Inventory(located, found.notes()), bus::has);
+        if (located.isEmpty()) {
+            stop();
+            planRetry();
+        }
+    }
+
+    /** By id, for every device. */
+    Map<String, Reading> read(Set<Metric> usual, Set<Metric> asked) throws InterruptedException {
+        Probe running = probe;
+        Map<String, Reading> readings;
+        try {
+            readings = listing.complete(running == null ? List.of() : readRates(running, usual, asked));
+        } catch (Probe.Failure failure) {
+            stop();
+            listing = Listing.after(listing.cards(), Inventory.none(failure.getMessage()), _ -> true);
+            readings = listing.complete(List.of());
+        }
+        // A library does not find a lost device again, even after its reset.
+        if (readings.values().stream().anyMatch(reading -> !reading.faults().isEmpty())) {
+            planRetry();
+        }
+        return readings;
+    }
+
+    /** Lets go of the driver. The devices are listed again on waking. */
+    void sleep() {
+        stop();
+        listedUntil = Deadline.now();
+    }
+
+    /** The one method that another thread may call. */
+    void abort() {
+        Optional.ofNullable(probe).ifPresent(Probe::kill);
+    }
+
+    private Inventory discover(Setup setup) {
+        if (stuck != null && stuck.lingers()) {
+            return Inventory.none("%s's driver has hung, and the probe (process %d) is stuck in the kernel; see dmesg"
+                    .formatted(backend.title(), stuck.pid()));
+        }
+        try {
+            var started = new Probe(release, backend, setup);
+            probe = started;
+            return started.inventory(TIME_TO_LIST);
+        } catch (Probe.Failure failure) {
+            return Inventory.none(failure.getMessage());
+        }
+    }
+
+    /** A rate needs two readings, so one that is missing when it is first wanted is read once more. */
+    private List<Reading> readRates(Probe running, Set<Metric> usual, Set<Metric> asked)
+            throws Probe.Failure, InterruptedException {
+        Set<Metric> wanted = EnumSet.copyOf(usual);
+        wanted.addAll(asked);
+        Duration patience = readsByCommand() ? TIME_TO_READ_BY_COMMAND : TIME_TO_READ;
+        List<Reading> readings = running.read(wanted, patience);
+        boolean lacksNewRate = !everRead.containsAll(wanted)
+                && wanted.stream()
+                        .filter(metric -> !everRead.contains(metric))
+                        .filter(metric -> USUAL_RATES.contains(metric) || asked.contains(metric))
+                        .anyMatch(metric -> readings.stream()
+                                .noneMatch(reading -> reading.values().containsKey(metric)));
+        everRead.addAll(wanted);
+        if (!lacksNewRate || readsByCommand()) {
+            return readings;
+        }
+        Thread.sleep(RATE_SPAN);
+        return running.read(wanted, patience);
+    }
+
+    private void planRetry() {
+        if (!retryIsPlanned) {
+            retryIsPlanned = true;
+            listedUntil = Deadline.in((listing.cards().isEmpty() ? searches : retries).next(Instant.now()));
+        }
+    }
+
+    private void stop() {
+        Probe running = probe;
+        probe = null;
+        everRead.clear();
+        if (running != null && !running.kill()) {
+            stuck = running;
+        }
+    }
+}
