@@ -23,7 +23,7 @@ record DevicesJson(Instant taken, boolean simulated, List<Item> devices, List<St
             @Nullable String type,
             List<String> features,
             @Nullable String computeCapability,
-            int runtimeNumber,
+            @Nullable Integer runtimeNumber,
             @Nullable Long memoryBytes,
             boolean sharesHostMemory,
             @Nullable String busId,
@@ -59,6 +59,10 @@ record DevicesJson(Instant taken, boolean simulated, List<Item> devices, List<St
         return capability == null ? null : Features.capability(capability);
     }
 
+    static @Nullable Integer runtimeNumber(Device device) {
+        return device.number() < 0 ? null : device.number();
+    }
+
     private static Item item(Entry entry) {
         Card card = entry.card();
         Device device = card.device();
@@ -72,7 +76,7 @@ record DevicesJson(Instant taken, boolean simulated, List<Item> devices, List<St
                 device.type(),
                 Features.of(List.of(device)),
                 capability(device),
-                device.number(),
+                runtimeNumber(device),
                 DeviceCells.memoryBytes(card),
                 card.sharesHostMemory(),
                 card.busId(),

@@ -1,8 +1,10 @@
 package berth.cli.device;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.engine.DeviceOrder;
+import berth.engine.DeviceOrder.Target;
 import berth.engine.Engine;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
@@ -11,33 +13,51 @@ import berth.model.Outage;
 import berth.model.Problem;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Drains and resumes devices, and says what came of it. Inside a job too, names are those of the whole target. */
 record Draining(Engine engine, ZoneId zone) {
-    private static final int LONGEST_REASON = 200;
+
     private static final String NO_REASON = "no reason given";
 
     /** With no reason, a device that is drained already keeps the one that it has. */
     String drain(List<String> names, @Nullable String reason) {
-        if (reason != null && (reason.isBlank() || reason.length() > LONGEST_REASON)) {
-            throw new Problem("--reason needs 1 to " + LONGEST_REASON + " characters");
+        if (reason != null && reason.isBlank()) {
+            throw new Problem("--reason is empty; give one, or leave the option out");
         }
-        Roster roster = look().named(names);
+        Roster roster = look().only(names);
         Predicate<Entry> changes = entry -> reason != null || drainOf(entry).isEmpty();
-        order(roster.devices().stream().filter(changes), requireNonNullElse(reason, NO_REASON));
+        order(roster.devices().stream().filter(changes).map(Roster::identity), requireNonNullElse(reason, NO_REASON));
         return news(roster, entry -> drained(entry, reason) + keepers(entry));
     }
 
     String resume(List<String> names) {
-        Roster roster = look().named(names);
-        order(roster.devices().stream().filter(entry -> drainOf(entry).isPresent()), null);
-        return news(roster, this::resumed);
+        Roster all = look();
+        Map<Boolean, List<String>> byAbsence =
+                names.stream().distinct().collect(Collectors.partitioningBy(name -> isAbsent(name, all.survey())));
+        List<String> absent = requireNonNull(byAbsence.get(true));
+        Roster roster = all.only(requireNonNull(byAbsence.get(false)));
+        Stream<Target> drained = roster.devices().stream()
+                .filter(entry -> drainOf(entry).isPresent())
+                .map(Roster::identity);
+        order(
+                Stream.concat(
+                        drained, absent.stream().map(name -> name.split(":", 2)).map(it -> new Target(it[0], it[1]))),
+                null);
+        return news(roster, this::resumed)
+                + Words.lines(absent.stream().map(name -> name + ": resumed, should it return"));
+    }
+
+    /** A drained device that has left its node is only in the survey's notes, which end in its NODE:ID. */
+    private static boolean isAbsent(String name, Survey survey) {
+        return name.contains(":") && survey.notes().stream().anyMatch(note -> note.endsWith(" resume " + name));
     }
 
     private static String drained(Entry before, @Nullable String reason) {
@@ -72,15 +92,15 @@ record Draining(Engine engine, ZoneId zone) {
                 .map(group -> roster.subject(group.getValue()) + ": " + group.getKey()));
     }
 
-    private void order(Stream<Entry> entries, @Nullable String reason) {
-        List<DeviceOrder.Target> targets = entries.map(Roster::identity).toList();
+    private void order(Stream<Target> devices, @Nullable String reason) {
+        List<Target> targets = devices.toList();
         if (!targets.isEmpty()) {
             engine.drainOrResume(new DeviceOrder(targets, reason));
         }
     }
 
     private Roster look() {
-        return Roster.of(engine.survey(new Survey.Scope(null, Set.of(), false)));
+        return Roster.of(engine.survey(new Survey.Scope(null, Set.of(), true)));
     }
 
     private static Optional<Outage> drainOf(Entry entry) {

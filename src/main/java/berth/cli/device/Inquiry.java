@@ -46,7 +46,7 @@ final class Inquiry {
             console().say(all.simulated() ? "this simulated site has no device" : "no accelerator was found");
         }
         all.survey().notes().forEach(note -> console().say(Text.printable(note)));
-        return all.named(names);
+        return names.isEmpty() ? all : all.only(names);
     }
 
     Survey survey(Set<Metric> metrics) {

@@ -64,7 +64,9 @@ record LongView(Roster roster, ZoneId zone) implements View {
                         fact("type", device.type()),
                         fact("features", String.join(",", Features.of(List.of(device)))),
                         fact("compute capability", DevicesJson.capability(device)),
-                        fact(device.maker() == Device.Maker.GAUDI ? "module id" : "runtime's number", device.number()),
+                        fact(
+                                device.maker() == Device.Maker.GAUDI ? "module id" : "runtime's number",
+                                DevicesJson.runtimeNumber(device)),
                         fact("tiles", device.tiles() > 1 ? device.tiles() : null),
                         fact("memory", memory(card)),
                         fact("bus id", card.busId()),

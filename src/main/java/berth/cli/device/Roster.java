@@ -26,9 +26,9 @@ record Roster(Survey survey, List<Entry> devices, boolean severalNodes) {
         return new Roster(survey, survey.devices(), nodes > 1);
     }
 
-    /** In the survey's order. No names at all choose every device. */
-    Roster named(List<String> names) {
-        return names.isEmpty() ? this : new Roster(survey, new DeviceNames(this).resolve(names), severalNodes);
+    /** Those with these names, in the survey's order. */
+    Roster only(List<String> names) {
+        return new Roster(survey, new DeviceNames(this).resolve(names), severalNodes);
     }
 
     boolean simulated() {

@@ -29,7 +29,7 @@ class DeviceNamesTest {
             nvidia(0).on("a"), nvidia(1).on("a"), nvidia(2).on("a"), nvidia(0).on("b"));
 
     private static String chosen(Roster roster, String words) {
-        return roster.labels(roster.named(List.of(words.split(" "))).devices());
+        return roster.labels(roster.only(List.of(words.split(" "))).devices());
     }
 
     @ParameterizedTest
@@ -92,13 +92,13 @@ class DeviceNamesTest {
         List<Survey.Entry> some =
                 indices.stream().sorted().map(all.devices()::get).toList();
 
-        assertThat(all.named(List.of(all.labels(some))).devices()).isEqualTo(some);
+        assertThat(all.only(List.of(all.labels(some))).devices()).isEqualTo(some);
     }
 
     @Property(seed = "1", tries = 500)
     void anyWordNamesDevicesOrIsRefusedInPrintableText(@ForAll("words") String word) {
         try {
-            assertThat(SITE.named(List.of(word)).devices()).isNotEmpty();
+            assertThat(SITE.only(List.of(word)).devices()).isNotEmpty();
         } catch (Problem refused) {
             assertThat(refused.getMessage()).doesNotContain("\033");
         }
