@@ -37,6 +37,23 @@ public final class Training {
             srun -n 2 -l true; salloc -Q true; sinfo; sacct; squeue --start; scontrol show job 1; scancel --me
             """;
 
+    private static final List<String> OWN_COMMANDS = List.of(
+            "run --gpus=1 -- true",
+            "--help",
+            "env",
+            "service status --json",
+            "--on local doctor",
+            "device",
+            "device list -l",
+            "device --json",
+            "device ps",
+            "device topology",
+            "device health",
+            "device dump -n 1",
+            "top",
+            "report",
+            "report 1");
+
     private Training() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -76,8 +93,7 @@ public final class Training {
         if (shell.start().waitFor() != 0) {
             System.exit(1);
         }
-        for (String line :
-                List.of("run --gpus=1 -- true", "--help", "env", "service status --json", "--on local doctor")) {
+        for (String line : OWN_COMMANDS) {
             Main.run(context.apply(line));
         }
         new Nvidia("no such library").discover();

@@ -2,6 +2,7 @@ package berth.embedded;
 
 import static java.util.stream.Collectors.joining;
 
+import berth.device.Backend;
 import berth.model.Device;
 import berth.model.Job;
 import berth.model.Node;
@@ -25,7 +26,7 @@ final class Environments {
 
     Environments(Setting setting) {
         this.setting = setting;
-        this.realMakers = setting.machine().hasNvidiaDriver() ? Set.of(Device.Maker.NVIDIA) : Set.of();
+        this.realMakers = Backend.installed(setting.machine().root());
     }
 
     /** For the command that salloc runs, which is on no node. */
@@ -66,10 +67,8 @@ final class Environments {
         if (!seesTheJobs || !visible.equals(onNode)) {
             variables.putAll(DeviceMasks.of(visible, onNode, program.environment()));
         }
-        for (Device.Maker maker : realMakers) {
-            if (site.simulated() || onNode.stream().noneMatch(device -> device.maker() == maker)) {
-                variables.putAll(DeviceMasks.hiding(maker));
-            }
+        if (site.simulated() || onNode.isEmpty()) {
+            realMakers.forEach(maker -> variables.putAll(DeviceMasks.hiding(maker)));
         }
         return variables;
     }

@@ -4,7 +4,6 @@ import berth.model.Core;
 import berth.model.Memory;
 import berth.model.Problem;
 import berth.model.Text;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -64,13 +63,6 @@ public record Machine(Path root) {
         long installed = Long.parseLong(field("proc/meminfo", "MemTotal:").replace(" kB", "")) << 10;
         return Memory.ofBytes(
                 Math.min(installed, new Cgroups(root).memoryLimitBytes().orElse(installed)));
-    }
-
-    /** Whether a job could reach an NVIDIA GPU, known to berth or not. The second file is WSL's. */
-    public boolean hasNvidiaDriver() {
-        return Files.exists(root.resolve("dev/nvidiactl"))
-                || Files.exists(root.resolve("proc/driver/nvidia"))
-                || Files.exists(root.resolve("usr/lib/wsl/lib/libcuda.so.1"));
     }
 
     private Optional<String> read(String file) {

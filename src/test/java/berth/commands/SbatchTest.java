@@ -3,6 +3,8 @@ package berth.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
+import berth.device.Backend;
+import berth.model.Device;
 import berth.os.Machine;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -67,8 +69,8 @@ class SbatchTest {
                         TMPDIR=/tmp
                         0027 345 HERE/sub slurm_script 2 b c 1
                         0 1 2 3
-                        """.replace("HERE", lab.folder().toString())
-                        .replace("MASK", Machine.THIS.hasNvidiaDriver() ? "" : "0,1"));
+                        """.replace("HERE", lab.folder().toString()).replace(
+                        "MASK", Backend.installed(Machine.THIS.root()).contains(Device.Maker.NVIDIA) ? "" : "0,1"));
     }
 
     @Test
