@@ -34,7 +34,6 @@ public final class Gaudi implements Vendor {
     /** The driver keeps up to 768 MiB of an idle card for itself. */
     private static final double MOST_IDLE_BYTES = 1 << 30;
 
-    private static final long UNKNOWN_PID = 0;
     private static final int MOST_LISTINGS = 6;
     private static final Duration BETWEEN_LISTINGS = Duration.ofMillis(500);
     private static final Pattern PRODUCT = Pattern.compile("HL-?(\\d)(\\d)\\d.*");
@@ -197,12 +196,11 @@ public final class Gaudi implements Vendor {
     /** One process at a time can have a card, so it owns all the memory in use. Another user's shows only by that. */
     private Reading withClients(Reading reading, Map<String, Long> pids) {
         Long used = reading.value(Metric.MEMORY_USED).map(Double::longValue).orElse(null);
-        Optional<Long> pid = accel(reading.device())
+        return accel(reading.device())
                 .map(accel -> pids.get(accel.computeFile()))
-                .or(() -> isBusy(reading) ? Optional.of(UNKNOWN_PID) : Optional.empty());
-        return reading.withClientsKnown(used != null || pid.isPresent())
-                .withClients(pid.map(holder -> new Reading.Client(holder, used, List.of("compute"))).stream()
-                        .toList());
+                .map(pid -> reading.withClientsKnown(true)
+                        .withClients(List.of(new Reading.Client(pid, used, List.of("compute")))))
+                .orElseGet(() -> reading.withClientsKnown(used != null && !isBusy(reading)));
     }
 
     private static boolean isBusy(Reading reading) {

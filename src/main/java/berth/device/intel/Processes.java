@@ -41,13 +41,11 @@ final class Processes {
         return Optional.empty();
     }
 
-    /** Whoever uses Sysman has every card open, the probe too. */
     private static List<Client> clients(Buffer entries, int count) {
-        long probe = ProcessHandle.current().pid();
+
         return LongStream.range(0, count)
                 .map(i -> i * SIZE)
                 .mapToObj(at -> new Client(entries.u32(at + 16), entries.i64(at + 24), engines(entries.i32(at + 40))))
-                .filter(client -> client.pid() != probe)
                 .toList();
     }
 

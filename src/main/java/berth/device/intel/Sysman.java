@@ -24,6 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Finds the cards through Level Zero Sysman, and reads them. */
 final class Sysman implements Vendor {
+    private static final int CORE_PROPERTIES = 0x3;
     private static final int TYPE_GPU = 1;
     private static final int INTEGRATED = 1;
     private static final int STRING = 64;
@@ -57,7 +58,7 @@ final class Sysman implements Vendor {
         var silent = new ArrayList<String>();
         var notes = new ArrayList<String>();
         for (long device : devices) {
-            Buffer properties = zes.blank(Query.DEVICE).putInt(16, 0x3);
+            Buffer properties = zes.blank(Query.DEVICE).putInt(16, CORE_PROPERTIES);
             int status = zes.fill(Query.DEVICE, device, properties);
             if (status == Zes.UNSUPPORTED || (status == 0 && properties.i32(32) != TYPE_GPU)) {
                 continue;

@@ -59,44 +59,49 @@ final class XpuDump {
 
     /** Xe Link's traffic (21) is absent: the command refuses it for several cards, and its release 2 has dropped it. */
     private static final List<Column> COLUMNS = List.of(
-            new Column(0, "GPU Utilization|Average % utilization", UTILISATION, 1),
-            new Column(1, "GPU Power", POWER, 1),
-            new Column(2, "GPU Frequency", FREQUENCY, 1),
-            new Column(3, "GPU Core Temperature", TEMPERATURE, 1),
-            new Column(4, "GPU Memory Temperature", MEMORY_TEMPERATURE, 1),
-            new Column(6, "GPU Memory Read", MEMORY_READ, KB),
-            new Column(7, "GPU Memory Write", MEMORY_WRITE, KB),
-            new Column(8, "GPU Energy", ENERGY, 1),
-            new Column(9, "GPU EU Array Active", EU_ACTIVE, 1),
-            new Column(10, "GPU EU Array Stall", EU_STALL, 1),
-            new Column(11, "GPU EU Array Idle", EU_IDLE, 1),
-            new Column(12, "Reset Counter", RESETS, 1),
-            new Column(13, "Programming Errors", PROGRAMMING_ERRORS, 1),
-            new Column(14, "Driver Errors", DRIVER_ERRORS, 1),
-            new Column(15, "Cache Errors Correctable", CACHE_ERRORS_CORRECTED, 1),
-            new Column(16, "Cache Errors Uncorrectable", CACHE_ERRORS_UNCORRECTED, 1),
-            new Column(17, "GPU Memory Bandwidth", MEMORY_BANDWIDTH, 1),
-            new Column(18, "GPU Memory Used", MEMORY_USED, KB * KB),
-            new Column(19, "PCIe Read", PCIE_READ, KB),
-            new Column(20, "PCIe Write", PCIE_WRITE, KB),
+            new Column(0, "GPU Utilization|Average % utilization|utilization.gpu", UTILISATION, 1),
+            new Column(1, "GPU Power|power.draw", POWER, 1),
+            new Column(2, "GPU Frequency|clocks.current.graphics", FREQUENCY, 1),
+            new Column(3, "GPU Core Temperature|temperature.gpu", TEMPERATURE, 1),
+            new Column(4, "GPU Memory Temperature|temperature.memory", MEMORY_TEMPERATURE, 1),
+            new Column(6, "GPU Memory Read|memory.read", MEMORY_READ, KB),
+            new Column(7, "GPU Memory Write|memory.write", MEMORY_WRITE, KB),
+            new Column(8, "GPU Energy|energy.consumed", ENERGY, 1),
+            new Column(9, "GPU EU Array Active|eu.active", EU_ACTIVE, 1),
+            new Column(10, "GPU EU Array Stall|eu.stall", EU_STALL, 1),
+            new Column(11, "GPU EU Array Idle|eu.idle", EU_IDLE, 1),
+            new Column(12, "Reset Counter|ras.reset", RESETS, 1),
+            new Column(13, "Programming Errors|ras.programming", PROGRAMMING_ERRORS, 1),
+            new Column(14, "Driver Errors|ras.driver", DRIVER_ERRORS, 1),
+            new Column(15, "Cache Errors Correctable|ras.cache.errors.correctable", CACHE_ERRORS_CORRECTED, 1),
+            new Column(16, "Cache Errors Uncorrectable|ras.cache.errors.uncorrectable", CACHE_ERRORS_UNCORRECTED, 1),
+            new Column(17, "GPU Memory Bandwidth|memory.bandwidth", MEMORY_BANDWIDTH, 1),
+            new Column(18, "GPU Memory Used|memory.used", MEMORY_USED, KB * KB),
+            new Column(19, "PCIe Read|pcie.rx", PCIE_READ, KB),
+            new Column(20, "PCIe Write|pcie.tx", PCIE_WRITE, KB),
             new Column(24, "(Media )?Decoder Engine", DECODER_ENGINES, 1),
             new Column(25, "(Media )?Encoder Engine", ENCODER_ENGINES, 1),
             new Column(27, "Media Enhancement Engine", ENHANCEMENT_ENGINES, 1),
             new Column(28, "3D Engine", THREE_D_ENGINES, 1),
-            new Column(29, "GPU Memory Errors Correctable", MEMORY_ERRORS_CORRECTED, 1),
-            new Column(30, "GPU Memory Errors Uncorrectable", MEMORY_ERRORS_UNCORRECTED, 1),
-            new Column(31, "Compute engine group", COMPUTE_ENGINES, 1),
-            new Column(32, "Render engine group", RENDER_ENGINES, 1),
-            new Column(33, "Media engine group", MEDIA_ENGINES, 1),
-            new Column(34, "Copy engine group", COPY_ENGINES, 1),
-            new Column(35, "Throttle reason", THROTTLE, 1),
-            new Column(36, "Media Engine Frequency", MEDIA_FREQUENCY, 1));
+            new Column(
+                    29, "GPU Memory Errors Correctable|ras.non_compute.errors.correctable", MEMORY_ERRORS_CORRECTED, 1),
+            new Column(
+                    30,
+                    "GPU Memory Errors Uncorrectable|ras.non_compute.errors.uncorrectable",
+                    MEMORY_ERRORS_UNCORRECTED,
+                    1),
+            new Column(31, "Compute engine group|utilization.compute", COMPUTE_ENGINES, 1),
+            new Column(32, "Render engine group|utilization.render", RENDER_ENGINES, 1),
+            new Column(33, "Media engine group|utilization.media", MEDIA_ENGINES, 1),
+            new Column(34, "Copy engine group|utilization.copy", COPY_ENGINES, 1),
+            new Column(36, "Media Engine Frequency|clocks.current.media", MEDIA_FREQUENCY, 1),
+            new Column(35, "Throttle reason|clocks.throttle", THROTTLE, 1));
 
     private static final Map<Throttle, Pattern> THROTTLE_WORDS = Map.of(
-            Throttle.POWER, Pattern.compile("(Power|Current) Excursion"),
+            Throttle.POWER, Pattern.compile("Power(?! Supply)|Current"),
             Throttle.HEAT, Pattern.compile("Thermal"),
-            Throttle.HARDWARE, Pattern.compile("Power Supply"),
-            Throttle.SETTING, Pattern.compile("Software Supplied"));
+            Throttle.HARDWARE, Pattern.compile("Power Supply|Voltage"),
+            Throttle.SETTING, Pattern.compile("Software Supplied|SW"));
 
     record Value(Metric metric, double amount) {}
 
@@ -127,14 +132,15 @@ final class XpuDump {
     }
 
     private static Optional<Row> row(List<String> titles, List<String> cells) {
-        if (cells.size() != titles.size()) {
+        if (cells.size() < titles.size()) {
             return Optional.empty();
         }
         var values = new ArrayList<Value>();
         for (int i = 0; i < titles.size(); i++) {
             for (Column column : COLUMNS) {
                 if (column.title.matcher(titles.get(i)).lookingAt()) {
-                    amount(column, cells.get(i)).ifPresent(amount -> values.add(new Value(column.metric, amount)));
+                    amount(column, cells.subList(i, cells.size()))
+                            .ifPresent(amount -> values.add(new Value(column.metric, amount)));
                 }
             }
         }
@@ -148,11 +154,12 @@ final class XpuDump {
                 : Optional.empty();
     }
 
-    private static Optional<Double> amount(Column column, String cell) {
+    /** Of the first of the cells. Throttling is asked for last, since release 2 puts commas between its reasons. */
+    private static Optional<Double> amount(Column column, List<String> cells) {
         if (column.metric != THROTTLE) {
-            return Cells.number(cell).filter(number -> number >= 0).map(number -> number * column.scale);
+            return Cells.number(cells.getFirst()).filter(number -> number >= 0).map(number -> number * column.scale);
         }
-        return Cells.text(cell)
+        return Cells.text(String.join(" ", cells))
                 .map(reasons -> Throttle.flags(THROTTLE_WORDS.entrySet().stream()
                         .filter(words -> words.getValue().matcher(reasons).find())
                         .map(Map.Entry::getKey)

@@ -12,7 +12,6 @@ import berth.model.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -45,12 +42,12 @@ final class XpuSmi implements Vendor {
     /** By the command's own ids. */
     private final SortedMap<Integer, Card> cards = new TreeMap<>();
 
-    /** Sets of metrics for which a dump has failed, as it does without root or on another release. */
-    private final Set<List<Integer>> refused = new HashSet<>();
+    private final XpuDumper dumper;
 
     XpuSmi(Tool tool, Path root) {
         this.tool = tool;
         this.root = root;
+        dumper = new XpuDumper(tool);
     }
 
     @Override
@@ -86,13 +83,12 @@ final class XpuSmi implements Vendor {
         }
         List<XpuDump.Row> rows;
         try {
-            rows = new ArrayList<>(dumpCards(wanted));
+            rows = dumper.dump(cards, wanted);
         } catch (Tool.Failure failure) {
             return cards.values().stream()
                     .map(card -> Reading.faulty(card.id(), failure.getMessage()))
                     .toList();
         }
-        rows.addAll(dumpTiles(wanted));
         JsonNode processes = jsonIfAny("ps", "-j");
         var readings = new ArrayList<Reading>();
         cards.forEach((id, card) -> readings.add(reading(
@@ -111,54 +107,6 @@ final class XpuSmi implements Vendor {
         Optional.ofNullable(card.device().memory())
                 .ifPresent(memory -> tally.add(Tally.WHOLE_CARD, Metric.MEMORY_TOTAL, memory.mebibytes() * 0x1p20));
         return tally.reading(card.id());
-    }
-
-    private List<XpuDump.Row> dumpCards(Set<Metric> wanted) throws Tool.Failure {
-        List<Integer> metrics = XpuDump.idsFor(wanted);
-        if (!refused.contains(metrics)) {
-            try {
-                return dump("-1", List.of(), metrics);
-            } catch (Tool.Failure failure) {
-                List<XpuDump.Row> basic = dump("-1", List.of(), XpuDump.BASIC_IDS);
-                refused.add(metrics);
-                return basic;
-            }
-        }
-        return dump("-1", List.of(), XpuDump.BASIC_IDS);
-    }
-
-    /** The command refuses a tile that any of the named cards lacks. */
-    private List<XpuDump.Row> dumpTiles(Set<Metric> wanted) {
-        List<Integer> metrics = refused.contains(XpuDump.idsFor(wanted)) ? XpuDump.BASIC_IDS : XpuDump.idsFor(wanted);
-        var byTiles = new TreeMap<Integer, List<Integer>>();
-        cards.forEach((id, card) -> byTiles.computeIfAbsent(card.device().tiles(), _ -> new ArrayList<>())
-                .add(id));
-        var rows = new ArrayList<XpuDump.Row>();
-        for (Map.Entry<Integer, List<Integer>> alike : byTiles.tailMap(2).entrySet()) {
-            try {
-                rows.addAll(dump(
-                        list(alike.getValue()),
-                        List.of(
-                                "-t",
-                                list(IntStream.range(0, alike.getKey()).boxed().toList())),
-                        metrics));
-            } catch (Tool.Failure failure) {
-                // The cards have answered, so only their tiles' readings are missing.
-            }
-        }
-        return rows;
-    }
-
-    private List<XpuDump.Row> dump(String devices, List<String> tiles, List<Integer> metrics) throws Tool.Failure {
-        var arguments = new ArrayList<>(List.of("dump", "-d", devices));
-        arguments.addAll(tiles);
-        arguments.addAll(List.of("-m", list(metrics), "-i", "1", "-n", "1"));
-        Tool.Output output = tool.run(arguments.toArray(String[]::new));
-        List<XpuDump.Row> rows = XpuDump.parse(output.out());
-        if (rows.isEmpty()) {
-            throw says(output.complaint());
-        }
-        return rows;
     }
 
     private List<Reading.Client> clients(JsonNode processes, int device) {
@@ -246,9 +194,5 @@ final class XpuSmi implements Vendor {
     /** Most numbers come as strings. */
     private static Optional<Long> number(JsonNode object, String key) {
         return text(object, key).flatMap(Cells::number).map(Double::longValue);
-    }
-
-    private static String list(List<Integer> numbers) {
-        return numbers.stream().map(String::valueOf).collect(Collectors.joining(","));
     }
 }

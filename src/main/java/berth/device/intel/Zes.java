@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Level Zero's ways of starting, listing and answering. The tests check the sizes and offsets against its header. */
+/** Level Zero's ways of starting, listing and answering. The tests check the types and offsets against its header. */
 final class Zes {
     static final int DEVICE_LOST = 0x70000001;
     static final int NO_PERMISSION = 0x70010000;
