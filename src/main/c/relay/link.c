@@ -70,6 +70,16 @@ static void on_signal(void *unused) {
     if (number != SIGPIPE && number != SIGTTIN) events.on_signal(number);
 }
 
+static void print_error(const struct frame *err) {
+    if (link_await_room(2)) write_all(2, err->fields[0], err->sizes[0]);
+}
+
+static void pass_on(const struct frame *item) {
+    frames_begin(&news, item->kind);
+    for (size_t i = 0; i < item->count; i++) frames_add(&news, item->fields[i]);
+    if (!service_was_lost && !events.postpones_news) frames_send(&news, service);
+}
+
 static void on_shepherd(void *unused) {
     (void)unused;
     struct frame item;
@@ -78,19 +88,19 @@ static void on_shepherd(void *unused) {
         return;
     }
     if (events.before_news) events.before_news();
-    frames_begin(&news, item.kind);
-    for (size_t i = 0; i < item.count; i++) frames_add(&news, item.fields[i]);
+    if (frame_is(&item, "err", 1)) {
+        print_error(&item);
+    } else {
+        pass_on(&item);
+    }
     frame_free(&item);
-    if (!service_was_lost && !events.postpones_news) frames_send(&news, service);
 }
 
 static void on_service(void *unused) {
     (void)unused;
     struct frame instruction;
     if ((service_was_lost = !frame_read(service, &instruction))) return;
-    if (frame_is(&instruction, "err", 1) && link_await_room(2)) {
-        write_all(2, instruction.fields[0], instruction.sizes[0]);
-    }
+    if (frame_is(&instruction, "err", 1)) print_error(&instruction);
     frame_free(&instruction);
 }
 

@@ -1,7 +1,9 @@
 /* News is never worth waiting for: a reader that has stopped must not hold up the time limit. */
 #include "shepherd.h"
 
+#include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 static bool has_room(int fd) {
     struct pollfd stream = {.fd = fd, .events = POLLOUT};
@@ -32,6 +34,14 @@ void report_tasks(const struct step *step, const char *occasion) {
     frames_send(&news, step->relay);
 }
 
+void report_ready(const struct step *step) {
+    struct frames news = {0};
+    frames_begin(&news, "ready");
+    frames_add(&news, PROTOCOL_VERSION);
+    frames_add_number(&news, getpid());
+    frames_send(&news, step->service);
+}
+
 void report_pids(const struct step *step) {
     if (step->phase == AWAITING_RELAY || !has_room(step->service)) return;
     struct frames news = {0};
@@ -45,4 +55,13 @@ void print_notice(const struct step *step, const char *format) {
     time_t time_of_day = time(NULL);
     size_t size = strftime(notice, sizeof notice, format, localtime(&time_of_day));
     if (has_room(step->notice_stream)) write_all(step->notice_stream, notice, size);
+}
+
+/* salloc's job has no stream of its own, so salloc prints the text. */
+void tell_owner(const struct step *step, const char *text) {
+    if (has_room(step->notice_stream)) {
+        write_all(step->notice_stream, text, strlen(text));
+    } else if (has_room(step->relay)) {
+        frame_send(step->relay, "err", text);
+    }
 }

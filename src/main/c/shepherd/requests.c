@@ -20,10 +20,12 @@ bool obey(struct step *step, int peer, const struct frame *request) {
     char **fields = request->fields;
     if (frame_is(request, "watch", 0)) {
         step->service = peer;
-        frame_send(peer, "ready", PROTOCOL_VERSION);
+        report_ready(step);
         report_pids(step);
     } else if (frame_is(request, "cancel", 3)) {
         cancel(step, fields[0], atoi(fields[1]), atoll(fields[2]));
+    } else if (frame_is(request, "notice", 1)) {
+        tell_owner(step, fields[0]);
     } else if (frame_is(request, "signal", 2)) {
         signal_step(step, atoi(fields[0]), atoi(fields[1]));
     } else if (frame_is(request, "clock", 4)) {

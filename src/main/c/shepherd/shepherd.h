@@ -93,8 +93,10 @@ moment sound_alarms(struct step *step);
 /* news.c: what the shepherd tells its relay, the service and the job's owner. */
 void report_failures(struct step *step);
 void report_tasks(const struct step *step, const char *occasion);
+void report_ready(const struct step *step);
 void report_pids(const struct step *step);
 void print_notice(const struct step *step, const char *format);
+void tell_owner(const struct step *step, const char *text);
 
 /* requests.c: returns whether to go on listening to this peer. */
 bool obey(struct step *step, int peer, const struct frame *request);

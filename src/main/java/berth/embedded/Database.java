@@ -17,12 +17,12 @@ import org.sqlite.SQLiteJDBCLoader;
 
 /** One connection to SQLite, for one thread at a time. Statements are prepared once. */
 final class Database implements AutoCloseable {
-    /** The store cannot be trusted to have recorded something, so the service must stop. */
+    /** Something may not have been recorded. If that is a job, the service must stop. */
     static final class Failure extends Problem {
-        Failure(Path file, SQLException cause) {
-            super(
-                    "cannot use the job database " + Text.printable(file.toString()) + ": " + cause.getMessage()
-                            + "\nif its disk is full, free some space; if it is damaged, move it away to start with an empty queue");
+        Failure(Path file, Schema schema, Exception cause) {
+            super("cannot use the " + schema.title() + " " + Text.printable(file.toString()) + ": " + cause.getMessage()
+                    + "\nif its disk is full, free some space; if it is damaged, move it away to start with "
+                    + schema.whenNew());
         }
     }
 
@@ -31,18 +31,20 @@ final class Database implements AutoCloseable {
     }
 
     private final Path file;
+    private final Schema schema;
     private final Connection connection;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
 
-    Database(Path file) {
+    Database(Path file, Schema schema) {
         this.file = file;
+        this.schema = schema;
         var config = new SQLiteConfig();
-        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setSynchronous(schema.synchronous());
         config.setGetGeneratedKeys(false);
         try {
             connection = config.createConnection("jdbc:sqlite:" + file.toUri());
         } catch (SQLException failure) {
-            throw new Failure(file, failure);
+            throw new Failure(file, schema, failure);
         }
     }
 
@@ -60,7 +62,7 @@ final class Database implements AutoCloseable {
         try {
             prepare(sql, values).executeUpdate();
         } catch (SQLException failure) {
-            throw new Failure(file, failure);
+            throw new Failure(file, schema, failure);
         }
     }
 
@@ -72,7 +74,7 @@ final class Database implements AutoCloseable {
             }
             return results;
         } catch (SQLException failure) {
-            throw new Failure(file, failure);
+            throw new Failure(file, schema, failure);
         }
     }
 
@@ -81,7 +83,7 @@ final class Database implements AutoCloseable {
         try {
             connection.close();
         } catch (SQLException failure) {
-            throw new Failure(file, failure);
+            throw new Failure(file, schema, failure);
         }
     }
 

@@ -70,6 +70,8 @@ public final class EmbeddedEngine {
     private final String host;
     private final EventLoop loop = new EventLoop(this::settle, this::act, this::patience);
     private final Steps steps;
+    private final Sampler sampler;
+    private final UseHistory uses;
     private final Devices devices;
 
     /** A connection of its own, so that a long report does not hold up the queue. */
@@ -105,6 +107,9 @@ public final class EmbeddedEngine {
         this.hasJobs = controller.size() > 0;
         this.shepherds = new Shepherds(setting, store, new StepEvents());
         this.steps = new Steps(loop, controller, store, shepherds, this::now);
+        this.sampler = new Sampler(
+                setting, controller.holding(), shepherds, new IdleGuard(setting, loop, controller, shepherds));
+        this.uses = new UseHistory(setting, sampler);
         this.mailer = new Mailer(setting, controller, table, now());
         this.sweeper = new Sweeper(store, now());
         this.devices = new Devices(setting, controller.holding(), now(), () -> loop.post(pace::hurry));
@@ -132,6 +137,14 @@ public final class EmbeddedEngine {
 
     public Steps steps() {
         return steps;
+    }
+
+    public Sampler sampler() {
+        return sampler;
+    }
+
+    public UseHistory uses() {
+        return uses;
     }
 
     public Devices devices() {
@@ -322,6 +335,7 @@ public final class EmbeddedEngine {
         committed.changes().forEach(change -> shepherds.act(change.after()));
         endedSteps.forEach(shepherds::forget);
         endedSteps.clear();
+        sampler.note(committed);
         watchers.answer(id -> find(id).map(this::progressOf));
         mailer.act(committed, now());
         sweeper.note(committed, now());

@@ -4,31 +4,49 @@ import berth.model.Problem;
 import berth.model.Text;
 import java.nio.file.Path;
 import java.util.List;
+import org.sqlite.SQLiteConfig.SynchronousMode;
 
-/** The database's migrations. Its version is the number that it has had. Add to the list; never edit an entry. */
-final class Schema {
-    private static final List<List<String>> MIGRATIONS = List.of(List.of(
-            "CREATE TABLE job (id INTEGER PRIMARY KEY, key TEXT UNIQUE, array INTEGER, ended_ms INTEGER, facts BLOB NOT NULL)",
-            "CREATE INDEX job_by_array ON job (array) WHERE array IS NOT NULL",
-            "CREATE TABLE earlier_run (job INTEGER, restarts INTEGER, ended_ms INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, restarts))",
-            "CREATE TABLE single (name TEXT PRIMARY KEY, facts BLOB NOT NULL) WITHOUT ROWID",
-            "CREATE INDEX job_by_end ON job (ended_ms)",
-            "CREATE TABLE step (job INTEGER, number INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, number)) WITHOUT ROWID",
-            "CREATE TABLE program (job INTEGER, key TEXT, facts BLOB NOT NULL, PRIMARY KEY (job, key))"));
+/**
+ * One of the service's databases.
+ *
+ * @param whenNew what a user starts with who moves it away
+ * @param migrations its version is the number of these that it has had. Add to the list; never edit an entry.
+ */
+record Schema(String title, String whenNew, SynchronousMode synchronous, List<List<String>> migrations) {
+    static final Schema JOBS = new Schema(
+            "job database",
+            "an empty queue",
+            SynchronousMode.FULL,
+            List.of(List.of(
+                    "CREATE TABLE job (id INTEGER PRIMARY KEY, key TEXT UNIQUE, array INTEGER, ended_ms INTEGER, facts BLOB NOT NULL)",
+                    "CREATE INDEX job_by_array ON job (array) WHERE array IS NOT NULL",
+                    "CREATE TABLE earlier_run (job INTEGER, restarts INTEGER, ended_ms INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, restarts))",
+                    "CREATE TABLE single (name TEXT PRIMARY KEY, facts BLOB NOT NULL) WITHOUT ROWID",
+                    "CREATE INDEX job_by_end ON job (ended_ms)",
+                    "CREATE TABLE step (job INTEGER, number INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, number)) WITHOUT ROWID",
+                    "CREATE TABLE program (job INTEGER, key TEXT, facts BLOB NOT NULL, PRIMARY KEY (job, key))")));
 
-    private Schema() {}
+    /** A power cut may undo its last commits, which is not worth a wait for the disk at each. */
+    static final Schema USAGE = new Schema(
+            "usage database",
+            "no record of what earlier jobs used",
+            SynchronousMode.NORMAL,
+            List.of(
+                    List.of(
+                            "CREATE TABLE totals (job INTEGER, started_ms INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, started_ms))",
+                            "CREATE TABLE series (job INTEGER, started_ms INTEGER, saved_ms INTEGER, points BLOB NOT NULL, PRIMARY KEY (job, started_ms))")));
 
-    static void migrate(Database database, Path file) {
+    void migrate(Database database, Path file) {
         int version =
                 database.query("PRAGMA user_version", row -> row.getInt(1)).getFirst();
-        if (version > MIGRATIONS.size()) {
-            throw new Problem("the job database " + Text.printable(file.toString()) + " was written by a newer berth"
+        if (version > migrations.size()) {
+            throw new Problem("the " + title + " " + Text.printable(file.toString()) + " was written by a newer berth"
                     + " and has been left as it is; use that version, or set BERTH_HOME to another folder");
         }
         database.query("PRAGMA journal_mode = WAL", row -> row.getString(1));
-        for (; version < MIGRATIONS.size(); version++) {
+        for (; version < migrations.size(); version++) {
             database.update("BEGIN");
-            MIGRATIONS.get(version).forEach(database::update);
+            migrations.get(version).forEach(database::update);
             database.update("PRAGMA user_version = " + (version + 1));
             database.update("COMMIT");
         }

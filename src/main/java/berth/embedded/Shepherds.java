@@ -14,11 +14,12 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
-/** Makes the running processes match the committed jobs. Only the engine's thread calls it. */
+/** Makes the running processes match the committed jobs. Only the engine's thread may change anything through it. */
 final class Shepherds {
     /** Called on other threads. */
     interface Listener {
@@ -34,7 +35,7 @@ final class Shepherds {
     private final Environments environments;
     private final LaunchSpecs specs;
     private final String boot;
-    private final Map<StepId, Supervision> supervised = new HashMap<>();
+    private final Map<StepId, Supervision> supervised = new ConcurrentHashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(
             Thread.ofPlatform().name("step-", 0).daemon().factory());
 
@@ -90,6 +91,18 @@ final class Shepherds {
         of(job, step)
                 .ifPresent(it -> it.cancel(
                         Endings.cancel(job, step, signal, setting.site().killWait())));
+    }
+
+    /** Prints a line where the job's owner will see it: in its error output, or at salloc's terminal. */
+    void notice(Job job, String line) {
+        of(job, job.steps().getFirst()).ifPresent(main -> main.notice(line + "\n"));
+    }
+
+    /** The steps whose shepherds are there, by each shepherd's pid. Any thread may call it. */
+    Map<Long, StepId> byPid() {
+        var steps = new HashMap<Long, StepId>();
+        supervised.forEach((step, supervision) -> supervision.shepherdPid().ifPresent(pid -> steps.put(pid, step)));
+        return steps;
     }
 
     /** Empty unless the step runs. */

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs in SQLite. Writes gather in one transaction until {@link #commit}. */
@@ -25,8 +26,8 @@ final class Store implements AutoCloseable {
     private boolean inTransaction;
 
     Store(Path file) {
-        database = new Database(file);
-        Schema.migrate(database, file);
+        database = new Database(file, Schema.JOBS);
+        Schema.JOBS.migrate(database, file);
     }
 
     JobId lastId() {
@@ -69,6 +70,28 @@ final class Store implements AutoCloseable {
                         requireNonNull(filter.endedSince()).toEpochMilli())
                 .stream()
                 .filter(filter::names)
+                .toList();
+    }
+
+    /**
+     * The next jobs by id that have not ended before {@code since}, each with all its runs, the oldest first.
+     *
+     * @param family a job or an array; null for any
+     */
+    List<List<Job>> runsAfter(JobId after, @Nullable JobId family, Instant since, int most) {
+        String kin = family == null ? "?4 IS NULL" : "(id = ?4 OR array = ?4)";
+        // The plus keeps SQLite from walking all later ids when it can go straight to a family's.
+        String next =
+                "SELECT id FROM job WHERE %1$s > ?1 AND coalesce(ended_ms >= ?2, TRUE) AND %2$s ORDER BY %1$s LIMIT ?3"
+                        .formatted(family == null ? "id" : "+id", kin);
+        return jobsWhere(
+                        "id IN (" + next + ")",
+                        after.number(),
+                        since.toEpochMilli(),
+                        most,
+                        family == null ? null : family.number())
+                .stream()
+                .map(this::withEarlierRuns)
                 .toList();
     }
 
@@ -167,8 +190,20 @@ final class Store implements AutoCloseable {
         database.close();
     }
 
+    private List<Job> withEarlierRuns(Job job) {
+        if (job.restarts() == 0) {
+            return List.of(job);
+        }
+        List<Job> earlier = database.query(
+                "SELECT facts FROM earlier_run WHERE job = ? AND restarts < ? ORDER BY restarts",
+                row -> Json.read(row.getBytes(1), Job.class),
+                job.id().number(),
+                job.restarts());
+        return Stream.concat(earlier.stream(), Stream.of(job)).toList();
+    }
+
     /** One query, so that jobs and steps are of the same moment. */
-    private List<Job> jobsWhere(String condition, Object... values) {
+    private List<Job> jobsWhere(String condition, @Nullable Object... values) {
         @SuppressWarnings("ArrayRecordComponent") // rows are never compared
         record Row(long id, byte[] job, byte @Nullable [] step) {}
         var jobs = new TreeMap<Long, Job>();

@@ -21,6 +21,7 @@ final class Supervision {
     private @Nullable Frame cancel;
     private Endings.Clock clock;
     private volatile List<Long> pids = List.of();
+    private volatile @Nullable Long shepherdPid;
 
     Supervision(Setting setting, Spool spool, StepId step, Endings.Clock clock, Runnable onReady) {
         this.clock = clock;
@@ -45,6 +46,10 @@ final class Supervision {
         tell(Frame.of("signal", number, wholeFamily ? 1 : 0));
     }
 
+    synchronized void notice(String text) {
+        tell(Frame.of("notice", text));
+    }
+
     synchronized void setClock(Endings.Clock next) {
         if (!next.equals(clock)) {
             clock = next;
@@ -55,6 +60,11 @@ final class Supervision {
     /** Each task's first process, once they have started. */
     List<Long> pids() {
         return pids;
+    }
+
+    /** Empty before the shepherd has answered, and once it has gone. */
+    Optional<Long> shepherdPid() {
+        return Optional.ofNullable(shepherdPid);
     }
 
     Outcome launch(Supplier<byte[]> spec) {
@@ -107,6 +117,8 @@ final class Supervision {
             while (true) {
                 Frame news = link.receive();
                 if (news.kind().equals("ready")) {
+                    // One that was started before an upgrade may not tell its pid.
+                    shepherdPid = news.fields().size() > 1 ? news.number(1) : null;
                     onReady.run();
                 } else if (news.kind().equals("started")) {
                     pids = news.texts().stream().map(Long::valueOf).toList();
@@ -114,6 +126,7 @@ final class Supervision {
             }
         } catch (IOException gone) {
             // The end of the stream is the news that we waited for.
+            shepherdPid = null;
         }
     }
 

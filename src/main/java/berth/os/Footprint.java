@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -25,9 +26,6 @@ public record Footprint(
         long readBytes,
         long writtenBytes,
         long majorFaults) {
-    private static final int MILLISECONDS_PER_TICK = 10;
-    private static final List<Integer> CPU_FIELDS = List.of(11, 12, 13, 14);
-    private static final List<Integer> MAJOR_FAULT_FIELDS = List.of(9, 10);
 
     public Footprint {
         pids = List.copyOf(pids);
@@ -35,54 +33,37 @@ public record Footprint(
 
     /** For each of these processes that is still there. The machine's processes are listed only once. */
     public static Map<Long, Footprint> ofFamilies(List<Long> heads) {
-        var stats = new HashMap<Long, List<String>>();
-        var children = new HashMap<Long, List<Long>>();
-        ProcessHandle.allProcesses().map(ProcessHandle::pid).forEach(pid -> {
-            List<String> fields = Machine.THIS.processFields(pid.toString());
-            if (!fields.isEmpty()) {
-                stats.put(pid, fields);
-                children.computeIfAbsent(Long.valueOf(fields.get(1)), _ -> new ArrayList<>())
-                        .add(pid);
-            }
-        });
+        Map<Long, List<ProcessStat>> children = ProcessHandle.allProcesses()
+                .flatMap(process -> ProcessStat.of(process.pid()).stream())
+                .collect(Collectors.groupingBy(ProcessStat::parent));
         var footprints = new HashMap<Long, Footprint>();
-        for (Long head : heads.stream().filter(stats::containsKey).toList()) {
-            var family = new ArrayList<>(List.of(head));
+        for (long head : heads) {
+            var family = new ArrayList<>(ProcessStat.of(head).stream().toList());
             for (int i = 0; i < family.size(); i++) {
-                family.addAll(children.getOrDefault(family.get(i), List.of()));
+                family.addAll(children.getOrDefault(family.get(i).pid(), List.of()));
             }
-            footprints.put(
-                    head,
-                    of(
-                            family,
-                            family.stream()
-                                    .map(pid -> stats.getOrDefault(pid, List.of()))
-                                    .toList()));
+            if (!family.isEmpty()) {
+                footprints.put(head, of(family));
+            }
         }
         return footprints;
     }
 
-    private static Footprint of(List<Long> pids, List<List<String>> stats) {
+    private static Footprint of(List<ProcessStat> family) {
+        List<Long> pids = family.stream().map(ProcessStat::pid).toList();
         String tables = pids.stream()
                 .flatMap(pid -> Stream.of("status", "io").map(name -> Path.of("/proc/" + pid, name)))
                 .flatMap(file -> Disk.read(file).stream())
                 .collect(joining("\n"));
         return new Footprint(
                 pids,
-                Duration.ofMillis(sum(stats, CPU_FIELDS) * MILLISECONDS_PER_TICK),
+                family.stream().map(ProcessStat::cpu).reduce(Duration.ZERO, Duration::plus),
                 sum(tables, "VmRSS"),
                 sum(tables, "VmHWM"),
                 sum(tables, "VmSize"),
                 sum(tables, "rchar"),
                 sum(tables, "wchar"),
-                sum(stats, MAJOR_FAULT_FIELDS));
-    }
-
-    private static long sum(List<List<String>> stats, List<Integer> fields) {
-        return stats.stream()
-                .flatMap(stat -> fields.stream().map(stat::get))
-                .mapToLong(Long::parseLong)
-                .sum();
+                family.stream().mapToLong(ProcessStat::majorFaults).sum());
     }
 
     private static long sum(String tables, String key) {

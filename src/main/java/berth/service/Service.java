@@ -101,6 +101,9 @@ public final class Service {
             Reference.reachabilityFence(lock);
         }
         listener.close();
+        if (Files.exists(folder.resolve("lock"))) {
+            engine.sampler().save();
+        }
         for (long left = TIME_TO_ANSWER.dividedBy(PAUSE); left > 0 && listener.hasConnections(); left--) {
             Thread.sleep(PAUSE);
         }

@@ -1,6 +1,7 @@
 package berth.usage;
 
 import berth.device.Metric;
+import berth.device.Reading;
 import berth.model.Device;
 import java.util.Map;
 
@@ -24,7 +25,8 @@ public enum Activity {
     private static final double MOST_PERCENT_WHEN_EMPTY_ON_GAUDI = 25;
 
     /** By utilisation where that is known, and otherwise by memory and power. */
-    public static Activity of(Device.Maker maker, Map<Metric, Double> values) {
+    public static Activity of(Device.Maker maker, Reading reading) {
+        Map<Metric, Double> values = reading.values();
         Double memory = values.get(Metric.MEMORY_USED);
         boolean empty = memory != null && isEmpty(maker, memory);
         Double utilisation = values.get(Metric.UTILISATION);
@@ -35,7 +37,8 @@ public enum Activity {
         Double power = values.get(Metric.POWER);
         Double cap = values.get(Metric.POWER_CAP);
         if (power == null || cap == null || cap <= 0) {
-            return empty ? IDLE : UNKNOWN;
+            // A small program can work in very little memory.
+            return empty && reading.clients().isEmpty() ? IDLE : UNKNOWN;
         }
         if (power >= cap * BUSY_POWER) {
             // Some cards draw this much at rest.

@@ -42,6 +42,15 @@ public record GpuUse(
         public Duration known() {
             return busy.plus(idle);
         }
+
+        Occupancy plus(Activity activity, Duration time, boolean isInferred) {
+            Duration judged = isInferred ? inferred.plus(time) : inferred;
+            return switch (activity) {
+                case BUSY -> new Occupancy(samples + 1, busy.plus(time), idle, judged);
+                case IDLE -> new Occupancy(samples + 1, busy, idle.plus(time), judged);
+                case UNKNOWN -> this;
+            };
+        }
     }
 
     public GpuUse {

@@ -5,6 +5,7 @@ import berth.model.JobId;
 import berth.model.JobState;
 import berth.model.Memory;
 import berth.model.Request;
+import berth.model.TimeLimit;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param restarts how many runs came before this one
  * @param request as its owner wrote it
  * @param demand with the partition's defaults filled in, and the time limit as it stands
+ * @param longestLimit the most that its partition and QOS allow; null if that is not known
+ * @param stepFailed whether a step other than the main one did, which the exit need not show
  * @param exit null while it runs
  * @param elapsed until now, if it still runs
  * @param gpus one for each that it holds, measured or not
@@ -31,9 +34,11 @@ public record JobUse(
         String user,
         Request request,
         Demand demand,
+        @Nullable TimeLimit longestLimit,
         Grant grant,
         JobState state,
         @Nullable Exit exit,
+        boolean stepFailed,
         Instant started,
         Duration elapsed,
         HostUse host,
@@ -45,8 +50,16 @@ public record JobUse(
      * The CPUs, memory and shards are those of all its nodes together.
      *
      * @param shardsPerGpu into how many parts its first node can divide a GPU; zero if it cannot
+     * @param nodeCpus all that its first node has; zero if that is not known
      */
-    public record Grant(List<String> nodes, boolean simulated, int cpus, Memory memory, int shards, int shardsPerGpu) {
+    public record Grant(
+            List<String> nodes,
+            boolean simulated,
+            int cpus,
+            Memory memory,
+            int shards,
+            int shardsPerGpu,
+            int nodeCpus) {
         public Grant {
             nodes = List.copyOf(nodes);
         }

@@ -51,7 +51,7 @@ class StoreTest {
             assertThat(program.environment()).containsEntry("ODD", "\uDCFF");
 
             // Written again, each row must still say all that it said, so no field has been renamed or dropped.
-            try (var database = new Database(file())) {
+            try (var database = new Database(file(), Schema.JOBS)) {
                 assertSaysAllOf(
                         database,
                         "job",
@@ -89,7 +89,7 @@ class StoreTest {
 
     @Test
     void aDatabaseFromANewerBerthIsRefusedUntouched() throws IOException {
-        try (var database = new Database(file())) {
+        try (var database = new Database(file(), Schema.JOBS)) {
             database.update("PRAGMA user_version = 999");
         }
         byte[] before = Files.readAllBytes(file());
@@ -125,7 +125,7 @@ class StoreTest {
     }
 
     private Store openVersion1() throws IOException {
-        try (var database = new Database(file())) {
+        try (var database = new Database(file(), Schema.JOBS)) {
             Files.readAllLines(Path.of("src/test/resources/jobs-version-1.sql")).forEach(database::update);
         }
         return new Store(file());

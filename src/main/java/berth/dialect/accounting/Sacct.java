@@ -103,8 +103,11 @@ public final class Sacct implements SlurmCommand {
         Style style = Style.of(call, arguments, DateStyle.of(call.caller(), call::error));
         var query = new HistoryQuery(call, arguments);
         Snapshot snapshot = query.snapshot();
-        Fields<Entry> known =
-                SacctFields.of(snapshot, style, Optional.of(query.window()).filter(_ -> arguments.has("truncate")));
+        Fields<Entry> known = SacctFields.of(
+                snapshot,
+                style,
+                Optional.of(query.window()).filter(_ -> arguments.has("truncate")),
+                new Recordings(call));
         if (arguments.has("helpformat")) {
             call.relay().out(known.help(UsageFields.HELP_WIDTH));
         } else {

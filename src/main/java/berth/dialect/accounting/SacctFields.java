@@ -47,7 +47,7 @@ final class SacctFields {
     }
 
     /** Starts and ends are cut to the window, if there is one. */
-    static Fields<Entry> of(Snapshot snapshot, Style style, Optional<Window> window) {
+    static Fields<Entry> of(Snapshot snapshot, Style style, Optional<Window> window, Recordings recordings) {
         var all = new SacctFields(
                 snapshot, style, time -> window.map(it -> it.clamp(time)).orElse(time));
         all.addIdentity();
@@ -56,8 +56,17 @@ final class SacctFields {
         all.addResources();
         all.addUnused();
         for (Field<StepUse> field : UsageFields.of(style.units(), 14)) {
-            all.fields.add(field.of(entry -> entry.step().map(StepUse::recorded)));
+            all.fields.add(field.of(entry ->
+                    entry.step().map(step -> StepUse.recorded(step, recordings.of(entry.job(), step)))));
         }
+        all.fields.addAll(UsageFields.<Entry>energy(
+                style.units(),
+                entry -> entry.step().isEmpty()
+                        ? recordings.joules(entry.job())
+                        : recordings
+                                .of(entry.job(), entry.step().get())
+                                .joules()
+                                .map(Math::round)));
         all.fields.sort(Comparator.comparing(Field::title, String.CASE_INSENSITIVE_ORDER));
         return new Fields<>(all.fields)
                 .alias("Reserved", "Planned")

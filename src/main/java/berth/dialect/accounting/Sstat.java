@@ -18,6 +18,7 @@ import berth.slurm.option.OptionTable;
 import berth.slurm.table.Field;
 import berth.slurm.table.Fields;
 import berth.slurm.table.Report;
+import berth.usage.StepTotals;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -47,7 +48,7 @@ public final class Sstat implements SlurmCommand {
 
     /** A step on some of its nodes. */
     private record Line(String id, List<String> nodes, List<Long> pids, StepUse use) {
-        static Line of(JobStep of, List<String> nodes, List<Steps.Reading> all) {
+        static Line of(JobStep of, List<String> nodes, List<Steps.Reading> all, StepTotals sampled) {
             List<Steps.Reading> readings = all.stream()
                     .filter(reading -> nodes.contains(reading.task().share().node()))
                     .toList();
@@ -57,7 +58,7 @@ public final class Sstat implements SlurmCommand {
                     readings.stream()
                             .flatMap(reading -> reading.use().pids().stream())
                             .toList(),
-                    StepUse.live(of.step(), readings));
+                    StepUse.live(of.step(), readings, sampled));
         }
     }
 
@@ -89,13 +90,15 @@ public final class Sstat implements SlurmCommand {
         if (named.isEmpty()) {
             throw new Problem("You didn't give me any jobs to stat.\nname one, as in: sstat -a -j 12");
         }
+        var recordings = new Recordings(call);
         var lines = new ArrayList<Line>();
         for (JobRefs.WithStep ref : named) {
             for (JobStep found : steps(call, ref, arguments.has("allsteps"))) {
                 List<Steps.Reading> readings = call.engine().steps().readings(found.job(), found.step());
                 List<String> nodes = found.step().allocation().nodes();
                 Stream<List<String>> parts = byNode ? nodes.stream().map(List::of) : Stream.of(nodes);
-                parts.forEach(part -> lines.add(Line.of(found, part, readings)));
+                StepTotals sampled = recordings.of(found.job(), found.step());
+                parts.forEach(part -> lines.add(Line.of(found, part, readings, sampled)));
             }
         }
         Report.of(fields, arguments).print(lines, call::shown, call.relay()::out);
@@ -134,6 +137,7 @@ public final class Sstat implements SlurmCommand {
         fields.add(Field.text(
                 "Pids", 20, line -> line.pids.stream().map(String::valueOf).collect(joining(","))));
         UsageFields.of(units, DISK_WIDTH).forEach(field -> fields.add(field.of(line -> Optional.of(line.use))));
+        fields.addAll(UsageFields.<Line>energy(units, line -> line.use.total(StepUse.Measure.ENERGY)));
         fields.addAll(UsageFields.frequencies());
         // By name, except that the frequencies keep their own order.
         fields.sort(Comparator.comparing(

@@ -1,5 +1,6 @@
 package berth.dialect.accounting;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import berth.dialect.accounting.StepUse.Amount;
@@ -8,6 +9,8 @@ import berth.slurm.StepText;
 import berth.slurm.Times;
 import berth.slurm.Units;
 import berth.slurm.table.Field;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,8 +33,16 @@ final class UsageFields {
     static final String INTAKE = "TRESUsageInAve,TRESUsageInMax,TRESUsageInMaxNode,TRESUsageInMaxTask,TRESUsageInMin,"
             + "TRESUsageInMinNode,TRESUsageInMinTask,TRESUsageInTot";
 
-    private static final List<Measure> TAKEN_IN =
-            List.of(Measure.CPU, Measure.READ, Measure.MEMORY, Measure.PAGES, Measure.VIRTUAL);
+    private static final String PREFIXES = "KMGTP";
+    private static final List<Measure> TAKEN_IN = List.of(
+            Measure.CPU,
+            Measure.ENERGY,
+            Measure.READ,
+            Measure.GPU_MEMORY,
+            Measure.GPU_UTILISATION,
+            Measure.MEMORY,
+            Measure.PAGES,
+            Measure.VIRTUAL);
     private static final List<Measure> PUT_OUT = List.of(Measure.WRITTEN);
 
     private interface Reading<T> extends BiFunction<StepUse, Measure, Optional<T>> {}
@@ -56,9 +67,22 @@ final class UsageFields {
         all.addLists("TRESUsageOut", PUT_OUT, 15);
         all.fields.add(Field.number("NTasks", 8, use -> StepText.tasks(use.step())));
         all.fields.add(Field.blank("AveCPUFreq", 10));
-        all.fields.add(Field.blank("ConsumedEnergy", 14));
-        all.fields.add(Field.blank("ConsumedEnergyRaw", 17));
         return all.fields;
+    }
+
+    /** Of the GPUs, in joules. */
+    static <R> List<Field<R>> energy(Units units, Function<R, Optional<Long>> joules) {
+        return List.of(
+                Field.text(
+                        "ConsumedEnergy",
+                        14,
+                        row -> joules.apply(row)
+                                .map(it -> inThousands(it, units))
+                                .orElse("")),
+                Field.number(
+                        "ConsumedEnergyRaw",
+                        17,
+                        row -> joules.apply(row).<Object>map(Long::longValue).orElse("")));
     }
 
     /** berth sets no clock, so no job asks for one. */
@@ -134,17 +158,33 @@ final class UsageFields {
     private String write(Measure measure, long value) {
         return switch (measure) {
             case CPU -> Times.full(Duration.ofMillis(value));
-            case PAGES -> Long.toString(value);
+            case PAGES, ENERGY, GPU_UTILISATION -> Long.toString(value);
             case READ, WRITTEN -> units.bytes(value);
+            case GPU_MEMORY -> units.bytes(value >> 20 << 20);
             // An average need not be a whole number of the kibibytes in which it was measured.
             case MEMORY, VIRTUAL -> units.bytes(value >> 10 << 10);
         };
+    }
+
+    /** Unlike a size, energy moves to a larger unit whenever it can: 95240 is "95.24K". */
+    private static String inThousands(long joules, Units units) {
+        int suitable = units.converts()
+                ? Math.min(PREFIXES.length(), (Long.toString(joules).length() - 1) / 3)
+                : 0;
+        int power = joules == 0 ? 0 : requireNonNullElse(units.chosen(), suitable);
+        BigDecimal number = BigDecimal.valueOf(joules, 3 * power).stripTrailingZeros();
+        return number.setScale(number.scale() > 0 ? 2 : 0, RoundingMode.HALF_EVEN)
+                        .toPlainString()
+                + (power == 0 ? "" : PREFIXES.charAt(power - 1));
     }
 
     private static String name(Measure measure) {
         return switch (measure) {
             case CPU -> "cpu";
             case READ, WRITTEN -> "fs/disk";
+            case ENERGY -> "energy";
+            case GPU_MEMORY -> "gres/gpumem";
+            case GPU_UTILISATION -> "gres/gpuutil";
             case MEMORY -> "mem";
             case PAGES -> "pages";
             case VIRTUAL -> "vmem";

@@ -1,0 +1,13 @@
+package berth.embedded;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.model.Job;
+import berth.model.JobId;
+
+/** One run of a job. Its start tells it from a job that had the same id in a queue that has since been removed. */
+record RunId(JobId job, long startedMillis) {
+    static RunId of(Job job) {
+        return new RunId(job.id(), requireNonNull(job.run()).started().toEpochMilli());
+    }
+}
