@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The cells that several tables have. */
-final class DeviceCells {
+public final class DeviceCells {
     private static final Pattern MAKERS_NAME =
             Pattern.compile("^(NVIDIA|AMD|Intel(\\(R\\))?( Data Center GPU)?) (?=\\S)|\\((R|TM)\\)");
 
@@ -27,7 +27,7 @@ final class DeviceCells {
     }
 
     static Column<Entry> models(Roster roster) {
-        Column<Entry> models = Column.left("MODEL", entry -> Cell.of(model(roster, entry.card())));
+        Column<Entry> models = Column.left("MODEL", entry -> Cell.of(model(entry.card(), roster.simulated())));
         return roster.simulated() ? models : models.clippedTo(12);
     }
 
@@ -36,7 +36,7 @@ final class DeviceCells {
     }
 
     /** "71/700 W". */
-    static Cell power(Reading reading) {
+    public static Cell power(Reading reading) {
         Optional<Double> cap = reading.value(Metric.POWER_CAP);
         if (cap.isEmpty()) {
             return value(reading.values(), Metric.POWER);
@@ -48,7 +48,7 @@ final class DeviceCells {
     }
 
     /** "6.0/80.0 GB". */
-    static Cell memory(Entry entry) {
+    public static Cell memory(Entry entry) {
         if (entry.card().sharesHostMemory()) {
             return Cell.of("shared with host");
         }
@@ -69,8 +69,9 @@ final class DeviceCells {
         return memory == null ? null : memory.mebibytes() << 20;
     }
 
-    private static String model(Roster roster, Card card) {
-        if (roster.simulated()) {
+    /** Without its maker's name. */
+    public static String model(Card card, boolean simulated) {
+        if (simulated) {
             return "simulated " + requireNonNullElse(card.device().type(), "GPU");
         }
         return MAKERS_NAME.matcher(card.model()).replaceAll("");

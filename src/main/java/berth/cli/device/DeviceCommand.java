@@ -24,6 +24,7 @@ import picocli.CommandLine.Spec;
             "berth device [list] [-l] [--all] [--json] [DEVICE...]",
             "       berth device COMMAND [ARGUMENT...]"
         },
+        usageHelpWidth = 100,
         subcommands = DumpCommand.class)
 @SuppressWarnings("NullAway.Init")
 public final class DeviceCommand implements Runnable {

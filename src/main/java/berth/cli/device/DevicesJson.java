@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code berth device list --json} prints. */
-record DevicesJson(Instant taken, boolean simulated, List<Item> devices, List<String> notes) {
-    record Item(
+public record DevicesJson(Instant taken, boolean simulated, List<Item> devices, List<String> notes) {
+    public record Item(
             String node,
             int index,
             String id,
@@ -39,13 +39,17 @@ record DevicesJson(Instant taken, boolean simulated, List<Item> devices, List<St
             Map<String, @Nullable Object> readings,
             List<Tile> tiles) {}
 
-    record Absence(String cause, String reason, Instant since) {}
+    public record Absence(String cause, String reason, Instant since) {}
 
     /** {@code shards} is null for the whole device. */
-    record Holding(
+    public record Holding(
             String job, String name, String user, @Nullable Integer shards) {}
 
-    record Tile(int tile, Map<String, @Nullable Object> readings) {}
+    public record Tile(int tile, Map<String, @Nullable Object> readings) {}
+
+    public static DevicesJson of(Survey survey) {
+        return of(Roster.of(survey));
+    }
 
     static DevicesJson of(Roster roster) {
         Survey survey = roster.survey();

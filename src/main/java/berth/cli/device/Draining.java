@@ -47,17 +47,14 @@ record Draining(Engine engine, ZoneId zone) {
         Stream<Target> drained = roster.devices().stream()
                 .filter(entry -> drainOf(entry).isPresent())
                 .map(Roster::identity);
-        order(
-                Stream.concat(
-                        drained, absent.stream().map(name -> name.split(":", 2)).map(it -> new Target(it[0], it[1]))),
-                null);
+        order(Stream.concat(drained, absent.stream().map(id -> new Target(null, id))), null);
         return news(roster, this::resumed)
                 + Words.lines(absent.stream().map(name -> name + ": resumed, should it return"));
     }
 
-    /** A drained device that has left its node is only in the survey's notes, which end in its NODE:ID. */
+    /** A drained device that has left its node is only in the survey's notes, one of which begins with its id. */
     private static boolean isAbsent(String name, Survey survey) {
-        return name.contains(":") && survey.notes().stream().anyMatch(note -> note.endsWith(" resume " + name));
+        return survey.notes().stream().anyMatch(note -> note.startsWith(name + " is not in "));
     }
 
     private static String drained(Entry before, @Nullable String reason) {

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Takes round after round of samples, and prints them. */
+/** Takes round after round of samples, and prints them. {@code first} only chose the devices, and started the rates. */
 record Dump(Inquiry inquiry, Sampler sampler, Set<Metric> metrics, Survey first) {
     private static final long MOST_JSON_ROWS = 10_000;
 
@@ -53,7 +53,7 @@ record Dump(Inquiry inquiry, Sampler sampler, Set<Metric> metrics, Survey first)
     private void repeat(Duration interval, long rounds, Predicate<List<Row>> reader) {
         var pulse = new Pulse(interval);
         boolean warnedOfPace = false;
-        for (long round = 1; reader.test(sampler.sample(round == 1 ? first : inquiry.survey(metrics))); round++) {
+        for (long round = 1; reader.test(sampler.sample(inquiry.survey(metrics))); round++) {
             if (round == Math.min(rounds, ROUNDS_TO_HEAR_OF_A_METRIC)) {
                 warnOfEmptyColumns();
             }

@@ -20,7 +20,11 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
 
 /** Its short options are those of xpumcli's dump. */
-@Command(name = "dump", description = "Print chosen metrics as CSV, at an interval.")
+@Command(
+        name = "dump",
+        usageHelpWidth = 100,
+        abbreviateSynopsis = true,
+        description = "Print chosen metrics as CSV, at an interval.")
 @SuppressWarnings("NullAway.Init")
 final class DumpCommand implements Runnable {
     private static final List<String> USUAL_METRICS =

@@ -20,6 +20,7 @@ import berth.model.Text;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -57,24 +58,24 @@ record LongView(Roster roster, ZoneId zone) implements View {
         Card card = entry.card();
         Device device = card.device();
         return Stream.of(
-                        fact("id", card.id()),
-                        fact("instance of", card.parent()),
-                        fact("node", entry.node()),
-                        fact("maker", Words.maker(device.maker())),
-                        fact("type", device.type()),
-                        fact("features", String.join(",", Features.of(List.of(device)))),
-                        fact("compute capability", DevicesJson.capability(device)),
+                        fact("Id", card.id()),
+                        fact("Instance of", card.parent()),
+                        fact("Node", entry.node()),
+                        fact("Maker", Words.maker(device.maker())),
+                        fact("Type", device.type()),
+                        fact("Features", String.join(",", Features.of(List.of(device)))),
+                        fact("Compute capability", DevicesJson.capability(device)),
                         fact(
-                                device.maker() == Device.Maker.GAUDI ? "module id" : "runtime's number",
+                                device.maker() == Device.Maker.GAUDI ? "Module id" : "Runtime's number",
                                 DevicesJson.runtimeNumber(device)),
-                        fact("tiles", device.tiles() > 1 ? device.tiles() : null),
-                        fact("memory", memory(card)),
-                        fact("bus id", card.busId()),
+                        fact("Tiles", device.tiles() > 1 ? device.tiles() : null),
+                        fact("Memory", memory(card)),
+                        fact("Bus id", card.busId()),
                         fact("NUMA node", card.locality().numaNode()),
-                        fact("nearest CPUs", Words.cpus(card).orElse(null)),
-                        fact("device files", String.join(" ", card.files())),
-                        fact("driver", card.driver()),
-                        fact("read through", card.source()))
+                        fact("Nearest CPUs", Words.cpus(card).orElse(null)),
+                        fact("Device files", String.join(" ", card.files())),
+                        fact("Driver", card.driver()),
+                        fact("Read through", card.source()))
                 .flatMap(Optional::stream);
     }
 
@@ -88,9 +89,9 @@ record LongView(Roster roster, ZoneId zone) implements View {
 
     private Stream<Fact> use(Entry entry) {
         return Stream.of(
-                        Stream.of(new Fact("state", Words.of(State.of(entry)))),
-                        entry.outages().stream().map(outage -> new Fact("out of service", Words.outage(outage, zone))),
-                        entry.holders().stream().map(holder -> new Fact("job", job(holder))))
+                        Stream.of(new Fact("State", Words.of(State.of(entry)))),
+                        entry.outages().stream().map(outage -> new Fact("Out of service", Words.outage(outage, zone))),
+                        entry.holders().stream().map(holder -> new Fact("Job", job(holder))))
                 .flatMap(Function.identity());
     }
 
@@ -125,7 +126,15 @@ record LongView(Roster roster, ZoneId zone) implements View {
     }
 
     private static String title(Metric metric) {
-        return Words.of(metric).replace('_', ' ');
+        return capitalised(Words.of(metric)
+                .replace("pcie_", "PCIe ")
+                .replace("eu_", "EU ")
+                .replace("three_d", "3D")
+                .replace('_', ' '));
+    }
+
+    private static String capitalised(String words) {
+        return words.substring(0, 1).toUpperCase(Locale.ROOT) + words.substring(1);
     }
 
     private static Optional<Fact> fact(String name, @Nullable Object value) {

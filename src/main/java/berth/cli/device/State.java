@@ -5,7 +5,7 @@ import berth.cli.text.Tint;
 import berth.engine.Survey.Entry;
 
 /** Whether a job could have a device, in one word. */
-enum State {
+public enum State {
     FREE(Tint.GREEN),
     /** Jobs hold it, whole or by shards. */
     HELD(Tint.CYAN),
@@ -22,7 +22,7 @@ enum State {
         this.tint = tint;
     }
 
-    static State of(Entry entry) {
+    public static State of(Entry entry) {
         boolean held = !entry.holders().isEmpty();
         if (entry.outages().isEmpty()) {
             return held ? HELD : FREE;
@@ -35,7 +35,7 @@ enum State {
         };
     }
 
-    Cell cell() {
+    public Cell cell() {
         return new Cell(Words.of(this), tint);
     }
 }

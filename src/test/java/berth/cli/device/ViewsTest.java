@@ -73,7 +73,7 @@ class ViewsTest {
         Roster roster = roster(nvidia(0).card(card -> card.withSharesHostMemory(true)));
 
         assertThat(new ListView(roster, UTC).text(Screen.PLAIN)).contains("shared with host");
-        assertThat(new LongView(roster, UTC).text(Screen.PLAIN)).containsPattern("memory +shared with the host");
+        assertThat(new LongView(roster, UTC).text(Screen.PLAIN)).containsPattern("Memory +shared with the host");
     }
 
     @Test
@@ -86,13 +86,13 @@ class ViewsTest {
         assertThat(new LongView(roster(max, gaudi(1, 5), mig(2)), UTC).text(Screen.PLAIN))
                 .contains("""
                           BY TILE      TILE 0  TILE 1
-                          power         140 W    90 W
-                          frequency  1600 MHz       -
+                          Power         140 W    90 W
+                          Frequency  1600 MHz       -
                         """)
                 .containsPattern("execution units +1024")
-                .containsPattern("module id +5")
-                .containsPattern("instance of +GPU-whole")
-                .doesNotContain("temperature");
+                .containsPattern("Module id +5")
+                .containsPattern("Instance of +GPU-whole")
+                .doesNotContain("Temperature");
     }
 
     @Test
