@@ -1,5 +1,7 @@
 package berth.device;
 
+import berth.device.gaudi.Gaudi;
+import berth.device.intel.Intel;
 import berth.device.nvidia.Nvidia;
 import berth.model.Device;
 import java.nio.file.Path;
@@ -18,17 +20,32 @@ import java.util.stream.Collectors;
 public record Backend(
         Device.Maker maker, String title, String library, List<String> commands, String pciId, List<String> files) {
     /** In the order in which their devices are numbered. */
-    public static final List<Backend> ALL = List.of(new Backend(
-            Device.Maker.NVIDIA,
-            "NVIDIA",
-            Nvidia.LIBRARY,
-            List.of("nvidia-smi"),
-            "0x10de 0x03.*",
-            List.of(
-                    "dev/nvidia(ctl|\\d+)",
-                    "proc/driver/nvidia/gpus/.*",
-                    "proc/driver/nvidia/capabilities/gpu\\d+/mig/gi\\d+/ci\\d+",
-                    "usr/lib/wsl/lib/libcuda.so.1")));
+    public static final List<Backend> ALL = List.of(
+            new Backend(
+                    Device.Maker.NVIDIA,
+                    "NVIDIA",
+                    Nvidia.LIBRARY,
+                    List.of("nvidia-smi"),
+                    "0x10de 0x03.*",
+                    List.of(
+                            "dev/nvidia(ctl|\\d+)",
+                            "proc/driver/nvidia/gpus/.*",
+                            "proc/driver/nvidia/capabilities/gpu\\d+/mig/gi\\d+/ci\\d+",
+                            "usr/lib/wsl/lib/libcuda.so.1")),
+            new Backend(
+                    Device.Maker.INTEL,
+                    "Intel",
+                    Intel.LIBRARY,
+                    List.of("xpu-smi", "xpumcli"),
+                    "0x8086 0x03.*",
+                    List.of("sys/bus/pci/drivers/(i915|xe)/.*:.*")),
+            new Backend(
+                    Device.Maker.GAUDI,
+                    "Gaudi",
+                    Gaudi.LIBRARY,
+                    List.of("hl-smi"),
+                    "0x1da3 .*",
+                    List.of("dev/accel/accel_controlD\\d+", "sys/bus/pci/drivers/habanalabs/.*:.*")));
 
     /** The makers of which a job could reach an accelerator below this root, judged without calling any vendor. */
     public static Set<Device.Maker> installed(Path root) {
@@ -46,6 +63,11 @@ public record Backend(
 
     /** Only the probe may call this. */
     Vendor open(Vendor.Access access) {
-        return new Nvidia(access);
+        return switch (maker) {
+            case NVIDIA -> new Nvidia(access);
+            case INTEL -> new Intel(access);
+            case GAUDI -> new Gaudi(access);
+            case AMD -> throw new IllegalStateException("AMD has no backend");
+        };
     }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one vendor's probe: starts it, reads through it, and replaces it when it fails or its list is out of date. */
@@ -20,10 +21,10 @@ final class Keeper {
     /** A command has a limit of its own, and a better account of what went wrong. */
     private static final Duration TIME_TO_READ_BY_COMMAND = Duration.ofMinutes(1);
 
-    /** For a change that leaves no trace. A new probe costs as much as some minutes of readings. */
+    /** For a change that leaves no trace. A new probe costs as much as a hundred readings. */
     private static final Duration LISTING_LIFE = Duration.ofMinutes(30);
 
-    private static final Duration LISTING_LIFE_WITHOUT_TRACES = Duration.ofMinutes(3);
+    private static final Duration LISTING_LIFE_WITHOUT_TRACES = Duration.ofMinutes(1);
     private static final Duration RATE_SPAN = Duration.ofMillis(100);
     private static final Set<Metric> USUAL_RATES = Set.of(Metric.UTILISATION, Metric.POWER);
 
@@ -41,7 +42,7 @@ final class Keeper {
     Keeper(Release release, Backend backend, List<Card> known) {
         this.release = release;
         this.backend = backend;
-        this.listing = new Listing(new Inventory(known, List.of()), Map.of());
+        this.listing = Listing.of(known);
     }
 
     Inventory inventory() {
@@ -62,13 +63,13 @@ final class Keeper {
         retryIsPlanned = false;
         listedUntil = Deadline.in(traces.hardware().isEmpty() ? LISTING_LIFE_WITHOUT_TRACES : LISTING_LIFE);
         if (traces.isEmpty()) {
-            listing = new Listing(Inventory.EMPTY, Map.of());
+            listing = Listing.of(List.of());
             return;
         }
         Inventory found = discover(setup);
         List<Card> located = found.cards().stream().map(bus::located).toList();
-        List<Card> known = forget && !located.isEmpty() ? List.of() : listing.cards();
-        listing = Listing.after(known, new Inventory(located, found.notes()), bus::has);
+        Predicate<Card> onBus = forget && !located.isEmpty() ? _ -> false : bus::has;
+        listing = Listing.after(listing.cards(), new Inventory(located, found.notes()), onBus);
         if (located.isEmpty()) {
             stop();
             planRetry();

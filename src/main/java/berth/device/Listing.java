@@ -1,18 +1,25 @@
 package berth.device;
 
+import berth.model.Device;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
  * One vendor's devices, with those that it should have listed and did not.
  *
  * @param missing why each of those cannot be used, by its id
+ * @param aliases what the vendor now calls a known device whose id it can no longer read, by that id
  */
-record Listing(Inventory inventory, Map<String, String> missing) {
+record Listing(Inventory inventory, Map<String, String> missing, Map<String, String> aliases) {
     private static final String UNLISTED = "it is on the PCI bus, but its driver no longer lists it";
+
+    static Listing of(List<Card> cards) {
+        return new Listing(new Inventory(cards, List.of()), Map.of(), Map.of());
+    }
 
     /**
      * A known device has gone only if something says so: a listing that worked, or its absence from a bus that it was
@@ -22,18 +29,28 @@ record Listing(Inventory inventory, Map<String, String> missing) {
         boolean failed = found.cards().isEmpty() && !found.notes().isEmpty();
         var cards = new ArrayList<>(found.cards());
         var missing = new HashMap<String, String>();
+        var aliases = new HashMap<String, String>();
         for (int place = 0; place < known.size(); place++) {
             Card card = known.get(place);
-            boolean replaced = found.cards().stream()
-                    .anyMatch(other -> other.id().equals(card.id())
-                            || (card.busId() != null && card.busId().equals(other.busId())));
+            if (found.cards().stream().anyMatch(other -> replaces(other, card))) {
+                continue;
+            }
+            Optional<Card> nameless = cards.stream()
+                    .filter(other -> isNameless(other) && known.stream().noneMatch(each -> replaces(other, each)))
+                    .findFirst();
             boolean wasOnBus = !card.locality().equals(Card.Locality.UNKNOWN);
-            if (!replaced && (onBus.test(card) || (failed && !wasOnBus))) {
+            if (nameless.isPresent()) {
+                Device lost = nameless.get().device();
+                cards.set(
+                        cards.indexOf(nameless.get()),
+                        card.withDevice(card.device().withNumber(lost.number())));
+                aliases.put(card.id(), lost.id());
+            } else if (onBus.test(card) || (failed && !wasOnBus)) {
                 cards.add(Math.min(place, cards.size()), card);
                 missing.put(card.id(), failed ? found.notes().getFirst() : UNLISTED);
             }
         }
-        return new Listing(new Inventory(cards, found.notes()), Map.copyOf(missing));
+        return new Listing(new Inventory(cards, found.notes()), Map.copyOf(missing), Map.copyOf(aliases));
     }
 
     List<Card> cards() {
@@ -46,10 +63,25 @@ record Listing(Inventory inventory, Map<String, String> missing) {
         answered.forEach(reading -> readings.put(reading.device(), reading));
         var all = new HashMap<String, Reading>();
         for (Card card : cards()) {
-            String fault = missing.getOrDefault(card.id(), "its driver gave no reading for it");
-            Reading reading = readings.get(card.id());
-            all.put(card.id(), reading == null ? Reading.faulty(card.id(), fault) : reading);
+            String id = card.id();
+            Reading reading = readings.get(aliases.getOrDefault(id, id));
+            all.put(
+                    id,
+                    reading == null
+                            ? Reading.faulty(id, missing.getOrDefault(id, "its driver gave no reading for it"))
+                            : reading.withDevice(id));
         }
         return all;
+    }
+
+    /** Another card in its slot, or its own MIG instances, replace it too. */
+    private static boolean replaces(Card found, Card known) {
+        return found.id().equals(known.id())
+                || (!isNameless(found) && known.busId() != null && known.busId().equals(found.busId()));
+    }
+
+    /** The vendor knows only that there is a device, which does not answer. */
+    private static boolean isNameless(Card card) {
+        return card.id().contains("-unreadable-");
     }
 }

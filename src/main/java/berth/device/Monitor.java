@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,11 +61,11 @@ public final class Monitor implements AutoCloseable {
             first = place == null;
             place = new Place(setup, new PciBus(setup.root()));
             if (first) {
-                watches = Backend.ALL.stream().map(this::watch).toList();
+                watches = Backend.ALL.stream().map(this::newWatch).toList();
                 watches.forEach(Watch::start);
             }
         }
-        await(watches, Set.of(), !first, patience);
+        await(watches, Set.of(), _ -> !first, patience);
     }
 
     public Inventory inventory() {
@@ -86,7 +87,13 @@ public final class Monitor implements AutoCloseable {
 
     /** How long a reading of one of this maker's devices stands for the present. */
     public Duration trust(Device.Maker maker) {
-        return watches.get(Backend.ALL.indexOf(Backend.of(maker))).report().trust();
+        return watchOf(maker).report().trust();
+    }
+
+    /** Whether a reading that was taken then still does. None outlasts a sleep. */
+    public boolean stands(Device.Maker maker, Instant taken, Instant now) {
+        return !watchOf(maker).hasSleptSince(taken)
+                && Duration.between(taken, now).abs().compareTo(trust(maker)) < 0;
     }
 
     /** While it is busy the devices are read at a steady pace. */
@@ -114,24 +121,26 @@ public final class Monitor implements AutoCloseable {
                 .filter(watch -> !recentWillDo
                         || Duration.between(watch.report().taken(), now).abs().compareTo(RECENT) > 0)
                 .toList();
-        await(behind, metrics, false, PATIENCE);
+        await(behind, metrics, _ -> false, PATIENCE);
     }
 
     /** Catches up with what was plugged in or out while nothing ran. Unless something was, it wakes no probe. */
     public void catchUp() {
-        await(watches.stream().filter(Watch::sleptThroughAChange).toList(), Set.of(), false, SHORT_WAIT);
+        await(watches.stream().filter(Watch::sleptThroughAChange).toList(), Set.of(), _ -> false, SHORT_WAIT);
     }
 
     /** Looks for devices that should be here and are not, without waiting out a vendor's back-off. */
     public void search() {
-        ask(Set.of());
-        await(watches.stream().filter(Watch::isAtALoss).toList(), Set.of(), true, SHORT_WAIT);
-        await(watches.stream().filter(watch -> !watch.isAtALoss()).toList(), Set.of(), false, SHORT_WAIT);
+        await(watches, Set.of(), Watch::mayLackDevices, SHORT_WAIT);
     }
 
     @Override
     public void close() {
         watches.forEach(Watch::close);
+    }
+
+    private Watch watchOf(Device.Maker maker) {
+        return watches.get(Backend.ALL.indexOf(Backend.of(maker)));
     }
 
     private VendorState stateOf(Watch watch) {
@@ -147,17 +156,17 @@ public final class Monitor implements AutoCloseable {
                 report.readings());
     }
 
-    private Watch watch(Backend backend) {
+    private Watch newWatch(Backend backend) {
         List<Card> known = inventory.cards().stream()
                 .filter(card -> card.device().maker() == backend.maker())
                 .toList();
         return new Watch(release, backend, known, () -> requireNonNull(place), this::publish);
     }
 
-    private static void await(List<Watch> which, Set<Metric> metrics, boolean relist, Duration patience) {
+    private static void await(List<Watch> which, Set<Metric> metrics, Predicate<Watch> relist, Duration patience) {
         Deadline limit = Deadline.in(patience);
         List<CompletableFuture<Void>> turns = which.stream()
-                .map(watch -> watch.turns.request(metrics, relist))
+                .map(watch -> watch.turns.request(metrics, relist.test(watch)))
                 .toList();
         for (int i = 0; i < turns.size(); i++) {
             which.get(i).await(turns.get(i), limit);

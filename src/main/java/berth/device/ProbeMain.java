@@ -47,6 +47,19 @@ public final class ProbeMain {
         }
     }
 
+    /** Loads what a probe uses, for the start-up cache. The C library stands in for the vendors'. */
+    public static void rehearse(Path emptyFolder) throws IOException {
+        for (Backend backend : Backend.ALL) {
+            var setup = new Setup(emptyFolder, Map.of(backend.maker(), "libc.so.6"));
+            Vendor vendor = backend.open(setup.access(backend));
+            vendor.discover();
+            vendor.read(Watch.USUAL);
+        }
+        Card card = Card.of(Device.of("a", 0, null, Device.Maker.NVIDIA), "GPU", "library");
+        Reading reading = without(0, Reading.of(card.id(), Map.of(Metric.POWER, 1.5)));
+        answer(List.of(new Inventory(List.of(card), List.of()), reading), OutputStream.nullOutputStream());
+    }
+
     private static void serve(Vendor vendor, BlockingQueue<Frame> requests, OutputStream answers)
             throws IOException, InterruptedException {
         answer(List.of(vendor.discover()), answers);

@@ -65,6 +65,14 @@ final class Turns {
         return request;
     }
 
+    /** A slow driver must not use up the time for which its probe lingers. */
+    synchronized void finish(Turn turn) {
+        if (turn.requested) {
+            wantedUntil = Deadline.in(LINGER);
+        }
+        turn.done.complete(null);
+    }
+
     synchronized boolean isAsleep() {
         return asleep;
     }

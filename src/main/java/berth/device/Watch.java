@@ -62,6 +62,7 @@ final class Watch {
     private volatile Report report;
     private volatile @Nullable Deadline overdue;
     private volatile Deadline traced = Deadline.in(TRACES_EVERY.negated());
+    private volatile Instant lastBeforeSleep = Instant.MIN;
     private Deadline energyDue = Deadline.now();
 
     Watch(Release release, Backend backend, List<Card> known, Supplier<Monitor.Place> place, Consumer<Watch> listener) {
@@ -87,9 +88,14 @@ final class Watch {
         return report;
     }
 
-    /** Whether it has no device, or none that answers. */
-    boolean isAtALoss() {
-        return report.readings.values().stream().allMatch(each -> each.values().isEmpty());
+    /** Of the latest reading. It is known by its time, and not compared with the clock, which can be set back. */
+    boolean hasSleptSince(Instant taken) {
+        return taken.equals(lastBeforeSleep);
+    }
+
+    /** Whether only a new listing could show that a device has come, or has been mended. */
+    boolean mayLackDevices() {
+        return report.traces.hardware().isEmpty() || isAtALoss();
     }
 
     /** Whether something has been plugged in or out while it slept. This is cheap, and wakes nothing. */
@@ -117,6 +123,7 @@ final class Watch {
                 for (; turn.isPresent(); turn = turns.next(stretch())) {
                     take(turn.get());
                 }
+                lastBeforeSleep = report.taken;
                 keeper.sleep();
             }
         } catch (InterruptedException closed) {
@@ -142,7 +149,7 @@ final class Watch {
             System.getLogger("berth").log(System.Logger.Level.ERROR, backend.title() + " could not be read", fault);
         } finally {
             overdue = null;
-            turn.done().complete(null);
+            turns.finish(turn);
         }
     }
 
@@ -158,6 +165,10 @@ final class Watch {
             keeper.list(now.setup(), now.bus(), traces, turn.relist());
         }
         return traces;
+    }
+
+    private boolean isAtALoss() {
+        return report.readings.values().stream().allMatch(each -> each.values().isEmpty());
     }
 
     private Traces traces() {

@@ -13,7 +13,6 @@ import berth.model.Job;
 import berth.model.Node;
 import berth.model.Outage;
 import berth.model.Site;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -34,21 +33,16 @@ public final class Devices {
     /**
      * What the latest sweep showed of one device.
      *
-     * @param trust how long it stands for the present
      * @param fault why it is out of service; null if it is not
      * @param outsider who keeps jobs off it; null if nobody does
      */
     public record Verdict(
+            Device.Maker maker,
             Instant taken,
-            Duration trust,
             Reading reading,
             List<Survey.Occupant> occupants,
             @Nullable String fault,
-            @Nullable String outsider) {
-        public boolean isCurrent(Instant now) {
-            return Duration.between(taken, now).abs().compareTo(trust) < 0;
-        }
-    }
+            @Nullable String outsider) {}
 
     private static final String UNCHECKED = "it is being checked";
 
@@ -82,6 +76,10 @@ public final class Devices {
 
     public Optional<Verdict> verdict(String device) {
         return Optional.ofNullable(verdicts.get(device));
+    }
+
+    public boolean isCurrent(Verdict verdict, Instant now) {
+        return monitor.stands(verdict.maker, verdict.taken, now);
     }
 
     /** Call with each turn's changes, before their processes start. */
@@ -133,14 +131,15 @@ public final class Devices {
     }
 
     /** With no job there is nothing to keep off a stale reading, and no new one on its way. */
-    private static Map<Outage.Cause, String> causes(@Nullable Verdict verdict, boolean hasJobs, Instant now) {
+    private Map<Outage.Cause, String> causes(@Nullable Verdict verdict, boolean hasJobs, Instant now) {
         var causes = new EnumMap<Outage.Cause, String>(Outage.Cause.class);
+        boolean current = verdict != null && isCurrent(verdict, now);
         if (verdict != null && verdict.fault != null) {
             causes.put(Outage.Cause.FAULTY, verdict.fault);
-        } else if (verdict == null || !verdict.isCurrent(now)) {
-            return hasJobs ? Map.of(Outage.Cause.UNCHECKED, UNCHECKED) : Map.of();
+        } else if (!current && hasJobs) {
+            causes.put(Outage.Cause.UNCHECKED, UNCHECKED);
         }
-        if (verdict.outsider != null && verdict.isCurrent(now)) {
+        if (verdict != null && verdict.outsider != null && current) {
             causes.put(Outage.Cause.OCCUPIED, verdict.outsider);
         }
         return causes;
@@ -160,7 +159,7 @@ public final class Devices {
                 Verdict after = judge(card, reading, sweep.taken());
                 Verdict before = verdicts.put(card.id(), after);
                 news |= before == null
-                        || !before.isCurrent(setting.clock().instant())
+                        || !isCurrent(before, setting.clock().instant())
                         || !Objects.equals(before.fault, after.fault)
                         || !Objects.equals(before.outsider, after.outsider);
             }
@@ -177,11 +176,6 @@ public final class Devices {
         Optional<String> fault =
                 recoveries.computeIfAbsent(card.id(), _ -> new Recovery()).after(Health.failure(card, reading), taken);
         return new Verdict(
-                taken,
-                monitor.trust(card.device().maker()),
-                reading,
-                found.occupants(),
-                fault.orElse(null),
-                found.outsider());
+                card.device().maker(), taken, reading, found.occupants(), fault.orElse(null), found.outsider());
     }
 }

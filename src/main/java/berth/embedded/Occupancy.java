@@ -33,7 +33,9 @@ final class Occupancy {
     record Finding(
             List<Survey.Occupant> occupants, @Nullable String outsider) {}
 
-    private record Sighting(ProcessInfo process, @Nullable JobId job, boolean underShepherd) {}
+    /** @param fromHere whether this service started it, or the job that it names */
+    private record Sighting(
+            ProcessInfo process, boolean fromHere, @Nullable JobId job) {}
 
     /** What is known of one process, for as long as the driver lists it. */
     private static final class Tenancy {
@@ -45,7 +47,7 @@ final class Occupancy {
         @Nullable
         Instant ownerFoundGone;
 
-        Instant seen = Instant.MIN;
+        Instant nextLook = Instant.MAX;
     }
 
     private static final Duration TIME_TO_LOOK = Duration.ofSeconds(2);
@@ -82,10 +84,7 @@ final class Occupancy {
                     process == null ? null : process.user(),
                     owner == null ? null : owner.label(),
                     computing));
-            boolean entitled = owner != null
-                    && (holdings.holds(owner.id(), card.id())
-                            || holdings.running(owner.id()).isEmpty());
-            if (computing && !entitled && (process == null || process.exists())) {
+            if (computing && !isEntitled(owner, card) && (process == null || process.exists())) {
                 outsiders.add(describe(client.pid(), process, owner));
             }
         }
@@ -100,26 +99,37 @@ final class Occupancy {
         return new Finding(occupants, outsiders.isEmpty() ? null : reason(outsiders));
     }
 
+    /** An owner that has ended is on its way out, and must not delay the next job. */
+    private boolean isEntitled(Holdings.@Nullable Owner owner, Card card) {
+        return owner != null
+                && (holdings.holds(owner.id(), card.id())
+                        || holdings.running(owner.id()).isEmpty());
+    }
+
     private Tenancy arrival(Card card, long pid, Instant now) {
         var tenancy = new Tenancy();
         Optional<Sighting> sighting = guarded(() -> sight(card, pid));
         tenancy.process = sighting.map(Sighting::process).orElse(null);
-        tenancy.seen = now;
-        tenancy.owner = sighting.map(Sighting::job)
-                .flatMap(holdings::running)
-                .or(() -> sighting.map(Sighting::underShepherd).orElse(true)
-                        ? holdings.likelyUser(card.id(), now)
-                        : Optional.empty())
-                .orElse(null);
+        tenancy.nextLook = now.plus(LOOK_AGAIN);
+        Optional<Holdings.Owner> likely = holdings.likelyUser(card.id(), now);
+        tenancy.owner = (sighting.isEmpty() ? likely : ownerOf(sighting.get(), likely)).orElse(null);
         return tenancy;
+    }
+
+    private Optional<Holdings.Owner> ownerOf(Sighting sighting, Optional<Holdings.Owner> likely) {
+        JobId named = sighting.job;
+        return named == null
+                ? likely.filter(_ -> sighting.fromHere)
+                : holdings.running(named)
+                        .or(() -> likely.filter(owner -> owner.id().equals(named)));
     }
 
     private Tenancy update(Tenancy tenancy, Instant now) {
         ProcessInfo process = tenancy.process;
-        if (process != null && now.isAfter(tenancy.seen.plus(LOOK_AGAIN))) {
+        if (process != null && now.isAfter(tenancy.nextLook)) {
             Optional<ProcessInfo> again = guarded(() -> ProcessInfo.of(process.pid()));
             tenancy.process = again.orElse(process);
-            tenancy.seen = again.isPresent() ? now : Instant.MAX.minus(LOOK_AGAIN);
+            tenancy.nextLook = again.isPresent() ? now.plus(LOOK_AGAIN) : Instant.MAX;
         }
         if (tenancy.owner != null && holdings.running(tenancy.owner.id()).isEmpty()) {
             tenancy.ownerFoundGone = requireNonNullElse(tenancy.ownerFoundGone, now);
@@ -140,12 +150,12 @@ final class Occupancy {
                             .filter(id -> id.matches("[1-9]\\d{0,9}"))
                             .map(id -> new JobId(Long.parseLong(id)))
                             .orElse(null);
-                    return Optional.of(new Sighting(process, job, true));
+                    return Optional.of(new Sighting(process, true, job));
                 }
             }
             return process.isNamesake(card.files())
                     ? Optional.empty()
-                    : Optional.of(new Sighting(process, null, false));
+                    : Optional.of(new Sighting(process, false, null));
         });
     }
 

@@ -37,7 +37,7 @@ final class LoadedSite implements SiteSource {
     private record Built(Reading reading, Inventory inventory, Site site) {}
 
     /** How long a service's start waits for the probes, if it knows what they found last time. */
-    private static final Duration PATIENCE_WITH_KNOWN_DEVICES = Duration.ofSeconds(3);
+    private static final Duration PATIENCE_WITH_KNOWN_DEVICES = Duration.ofSeconds(5);
 
     private final Target target;
     private final Release release;

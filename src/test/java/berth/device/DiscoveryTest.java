@@ -111,6 +111,18 @@ class DiscoveryTest {
     }
 
     @Test
+    void aLostGpuKeepsItsIdentityWhenItsDriverCannotNameIt() {
+        Card nameless = card("nvidia-unreadable-0", 0, Device.Maker.NVIDIA);
+
+        Listing after =
+                Listing.after(List.of(FIRST, SECOND), new Inventory(List.of(nameless, SECOND), List.of()), _ -> false);
+
+        assertThat(after.cards()).containsExactly(FIRST, SECOND);
+        assertThat(after.complete(List.of(Reading.faulty(nameless.id(), "it is lost"))))
+                .containsEntry("a", Reading.faulty("a", "it is lost"));
+    }
+
+    @Test
     void migInstancesReplaceTheirGpu() {
         Card instance = card("MIG-1", 0, Device.Maker.NVIDIA).withBusId(FIRST.busId());
 

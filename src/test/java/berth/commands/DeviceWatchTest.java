@@ -1,0 +1,259 @@
+package berth.commands;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.Lab;
+import berth.StandInGpus;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** What the service makes of devices that fail, come, go, or are used by others. */
+class DeviceWatchTest {
+    /** {@code states} prints a line such as "free faulty". */
+    private static final String HELPERS = """
+            g=$BERTH_HOME/gpus
+            put() { echo "$2" >$g/draft; mv $g/draft "$g/$1"; }
+            field() { grep -oP "\\"$1\\" *: *\\K(\\"[^\\"]*|\\w+)" | tr -d '"' | paste -sd ' '; }
+            states() { berth device list --json | field state; }
+            becomes() { await "[[ \\$(states) == '$1' ]]"; }
+            probes() { cat /proc/$1/task/*/children 2>/dev/null | xargs -rn1 | while read -r pid; do
+              if grep -qs ProbeMain /proc/$pid/task/*/cmdline; then echo $pid; fi; done; }
+            show='echo "gpu $CUDA_VISIBLE_DEVICES"'
+            """;
+
+    @RegisterExtension
+    final Lab lab = Lab.onThisMachine();
+
+    @Test
+    void aHangCostsOnlyThatVendorAndEndsWithIt() {
+        StandInGpus.install(lab, 1);
+
+        String said = out("""
+                sbatch -Q --hold --wrap true; service=$(service_pid); first=$(probes $service)
+                put 0/fault hang
+                berth device list 2>&1 | grep -o 'readings are missing'
+                job --wrap 'echo the queue goes on'
+                await "gone $first"
+                berth device list --json | field reason
+                id=$(sbatch --parsable --gpus=1 -o out --wrap "$show")
+                waiting $id 'out of service'
+                rm $g/0/fault
+                ended $id; cat out
+                echo $(($(service_pid) - service)) $(probes $service | wc -l)
+                """);
+
+        assertThat(said).isEqualTo("""
+                readings are missing
+                the queue goes on
+                NVIDIA's driver did not answer in 10 s
+                gpu 0
+                0 1
+                """);
+    }
+
+    @Test
+    void aProbeThatHangsStillDiesWithTheService() {
+        StandInGpus.install(lab, 1);
+
+        assertThat(out("""
+                id=$(sbatch --parsable --gpus=1 --wrap "$hold"); running $id
+                probe=$(probes $(service_pid))
+                put 0/fault hang
+                berth device list 2>&1 | grep -c 'readings are missing'
+                crash
+                await "gone $probe"
+                gone $(<pid.$id) || echo the job goes on
+                """)).isEqualTo("1\nthe job goes on\n");
+    }
+
+    /** A tracer that never lets go keeps a killed process from ending, as a driver can. */
+    @Test
+    void aProbeThatCannotBeKilledIsNotJoinedByOthers() {
+        lab.needRoot();
+        StandInGpus.install(lab, 1);
+        lab.write("trap.c", """
+                #include <stdio.h>
+                #include <stdlib.h>
+                #include <sys/ptrace.h>
+                #include <unistd.h>
+                int main(int count, char **arguments) {
+                    puts(ptrace(PTRACE_SEIZE, atoi(arguments[1]), 0, 0) ? "refused" : "held");
+                    fclose(stdout);
+                    pause();
+                }
+                """);
+        String grip = out(
+                "cc -o trap trap.c; berth device >/dev/null; ./trap $(probes $(service_pid)) >grip & echo $! >tracer; await '[[ -s grip ]]'; cat grip");
+        Lab.need(grip.equals("held\n"), "permission to trace a process");
+
+        assertThat(out("""
+                for attempt in 1 2; do scontrol reconfigure; done
+                berth device list --json | field reason | grep -o 'stuck in the kernel'
+                probes $(service_pid) | wc -l
+                kill $(<tracer)
+                becomes free
+                """)).isEqualTo("stuck in the kernel\n0\n");
+    }
+
+    @Test
+    void aDriverThatCrashesOrIsBrokenLeavesItsGpusFaultyUntilItIsMended() {
+        StandInGpus.install(lab, 2);
+
+        String said = out("""
+                put fault mismatch
+                sbatch --gpus=1 --wrap true 2>&1 | grep -o 'version mismatch'
+                berth doctor | grep -c '^problem  *nvidia .*version mismatch'
+                rm $g/fault; put chatter 'a library that prints'
+                await 'sbatch --gpus=2 --test-only --wrap true'
+                put fault segfault; put 1/fault segfault
+                becomes 'faulty faulty'
+                berth service stop >/dev/null
+                berth device list --json | field reason
+                id=$(sbatch --parsable --gpus=2 -o out --wrap "$show")
+                rm $g/fault $g/1/fault
+                ended $id; cat out
+                """);
+
+        String crashed = "NVIDIA's driver crashed the probe that reads it";
+        assertThat(said).isEqualTo("version mismatch\n1\n" + crashed + " " + crashed + "\ngpu 0,1\n");
+    }
+
+    @Test
+    void aGpuThatFailsIsTakenOutWhileTheOthersGoOn() {
+        StandInGpus.install(lab, 3);
+
+        String said = out("""
+                states
+                put 0/ecc_uncorrected 2; put 1/temperature 95; put 1/throttle 0x24; put 2/fault lost
+                becomes 'faulty free faulty'
+                scontrol reconfigure
+                berth device list --json | field id
+                job --gpus=1 --wrap "$show"
+                id=$(sbatch --parsable --gpus=3 -o out --wrap "$show")
+                waiting $id 'out of service'
+                put 0/ecc_uncorrected 0; rm $g/2/fault
+                ended $id; cat out
+                """);
+
+        String ids = IntStream.range(0, 3).mapToObj(StandInGpus::uuid).collect(joining(" "));
+        assertThat(said).isEqualTo("free free free\n" + ids + "\ngpu 1\ngpu 0,1,2\n");
+    }
+
+    @Test
+    void gpusComeAndGoAndKeepTheirJobsAndDrains() {
+        StandInGpus.install(lab, 3);
+
+        String said = out("""
+                mkdir -p root/dev; echo "device_root = '$PWD/root'" >>$BERTH_HOME/local.toml
+                plug() { mv $1 $g/$1; touch root/dev/nvidia$1; }
+                unplug() { mv $g/$1 $1; rm -f root/dev/nvidia$1; }
+                touch root/dev/nvidia{1,2}; unplug 0
+                id=$(sbatch --parsable --gpus=1 -o out --wrap "$show; $hold; srun sh -c '$show'"); running $id
+                berth device drain 1 --reason 'for the course' >/dev/null
+                plug 0
+                becomes 'free held drained'
+                unplug 2
+                becomes 'free held'
+                touch go; ended $id; cat out; job --gpus=1 --wrap "$show"
+                berth service stop >/dev/null
+                berth device list 2>&1 | grep -oP 'stays drained.*:\\KGPU-\\w+'
+                plug 2
+                becomes 'free free drained'
+                berth device list --json | field reason
+                berth device resume 2 >/dev/null; states
+                """);
+
+        assertThat(said).isEqualTo("gpu 0\ngpu 1\ngpu 0\nGPU-00000002\nfor the course\nfree free free\n");
+    }
+
+    @Test
+    void anOutsiderKeepsJobsOffButAMonitorOrADisplayDoesNot() {
+        StandInGpus.install(lab, 2);
+
+        String said = out("""
+                cp /bin/sleep xpumd; ./xpumd 100 & monitor=$!
+                sleep 101 & outsider=$!
+                put 0/processes "$outsider 9000"
+                put 1/processes "$monitor 300"$'\\n'"$$ 5"; put 1/graphics_processes '4000000 900'
+                job --gpus=1 --wrap "$show"
+                berth device list --json | field reason | sed "s/$outsider, user $(id -un)/N/"
+                berth device ps | grep -c "$outsider.*sleep 101"
+                id=$(sbatch --parsable --gpus=2 -o out --wrap "$show")
+                waiting $id 'out of service'
+                put 0/processes ''
+                ended $id; cat out
+                """);
+
+        assertThat(said).isEqualTo("gpu 1\nin use by sleep (process N)\n1\ngpu 0,1\n");
+    }
+
+    @Test
+    void aJobIsCreditedWithItsStepsItsOrphansAndTheHostsProcessIds() {
+        StandInGpus.install(lab, 2);
+        lab.write("job.sh", """
+                #!/bin/bash
+                use() { echo "$1 900" >>$BERTH_HOME/gpus/$2/processes; }
+                use 4000000 0
+                (env -i sleep 100 & use $! 0)
+                srun sh -c 'echo "$$ 900" >>$BERTH_HOME/gpus/0/processes; touch ready; sleep 100' &
+                use $$ 1
+                wait
+                """);
+
+        String said = out("""
+                id=$(sbatch --parsable --gpus=1 job.sh)
+                await '[[ -e ready ]]'; becomes 'held occupied'
+                berth device ps | awk 'NR > 1 { print $1, $7 }' | sort | uniq -c | xargs
+                berth device list --json | field reason | grep -o 'of job.*'
+                next=$(sbatch --parsable --gpus=1 -o out --wrap "$show")
+                scancel $id; ended $next; cat out
+                becomes 'occupied free'
+                berth device list --json | field reason
+                """);
+
+        assertThat(said).isEqualTo("""
+                3 0 1 1 1 1
+                of job 1, which was not given it
+                gpu 0
+                in use by process 4000000 (not visible from here)
+                """);
+    }
+
+    @Test
+    void anIdleServiceLetsGoOfTheDriverAndLooksAgainBeforeTheNextJob() {
+        StandInGpus.install(lab, 2);
+
+        String said = out("""
+                export CUDA_VISIBLE_DEVICES=7
+                job --wrap "$show \\$CUDA_DEVICE_ORDER"
+                service=$(service_pid); probe=$(probes $service)
+                grep -c VISIBLE /proc/$probe/environ || true
+                await "gone $probe"
+                squeue -h; probes $service
+                put 0/processes '4000000 9000'
+                job --gpus=1 --wrap "$show"
+                """);
+
+        assertThat(said).isEqualTo("gpu  PCI_BUS_ID\n0\ngpu 1\n");
+    }
+
+    @Test
+    void aMachineWithNoTraceOfAVendorStartsNoProbe() {
+        String said = out("""
+                mkdir root; printf 'version = 1\\ndevice_root = "%s"\\n' $PWD/root >$BERTH_HOME/local.toml
+                job --wrap 'echo ran'; probes $(service_pid)
+                berth doctor | grep -o 'no trace of NVIDIA, Intel'
+                echo 'hlml_library = "a/b"' >>$BERTH_HOME/local.toml
+                scontrol reconfigure 2>&1 | grep -o 'hlml_library must be.*path'
+                """);
+
+        assertThat(said)
+                .isEqualTo("ran\nno trace of NVIDIA, Intel\nhlml_library must be a library's name or absolute path\n");
+    }
+
+    private String out(String lines) {
+        return lab.out(HELPERS + lines);
+    }
+}
