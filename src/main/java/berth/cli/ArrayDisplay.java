@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.cli.report.ShortForm;
 import berth.engine.JobStatus;
 import berth.engine.Standing;
 import berth.model.JobRef;
@@ -20,6 +21,7 @@ import java.util.Set;
 final class ArrayDisplay implements Display {
     private final Console console;
     private final Narration narration;
+    private final ShortForm report;
     private final OutputTails tails;
     private final boolean quiet;
     private final JobRef array;
@@ -30,9 +32,11 @@ final class ArrayDisplay implements Display {
     private final Set<String> outputs = new HashSet<>();
     private boolean warnedOfSharing;
 
-    ArrayDisplay(Console console, Narration narration, OutputTails tails, boolean quiet, JobRef array) {
+    ArrayDisplay(
+            Console console, Narration narration, ShortForm report, OutputTails tails, boolean quiet, JobRef array) {
         this.console = console;
         this.narration = narration;
+        this.report = report;
         this.tails = tails;
         this.quiet = quiet;
         this.array = array;
@@ -99,6 +103,9 @@ final class ArrayDisplay implements Display {
         int worst = ended.values().stream().mapToInt(ExitStatus::of).max().orElse(0);
         if (!quiet || worst != 0) {
             console.say(Narration.tally(array, ended.values()));
+        }
+        if (!quiet) {
+            console.say(report.of(ended.values(), true));
         }
         return worst;
     }

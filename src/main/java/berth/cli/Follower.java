@@ -4,6 +4,7 @@ import static berth.cli.Interruptions.SIGHUP;
 import static berth.cli.Interruptions.SIGINT;
 import static berth.cli.Interruptions.SIGPIPE;
 
+import berth.cli.report.ShortForm;
 import berth.engine.Engine;
 import berth.engine.Futures;
 import berth.engine.Standing;
@@ -97,9 +98,10 @@ final class Follower {
     private Display displayFor(Standing standing, OutputTails tails) {
         if (display == null) {
             var narration = new Narration(context.caller());
+            var report = new ShortForm(engine, job, targetOption);
             display = standing.array()
-                    ? new ArrayDisplay(console, narration, tails, quiet, job)
-                    : new JobDisplay(console, narration, tails, quiet);
+                    ? new ArrayDisplay(console, narration, report, tails, quiet, job)
+                    : new JobDisplay(console, narration, report, tails, quiet);
         }
         return display;
     }

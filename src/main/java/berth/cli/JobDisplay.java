@@ -2,6 +2,7 @@ package berth.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.cli.report.ShortForm;
 import berth.engine.JobStatus;
 import berth.engine.Standing;
 import berth.model.JobState;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class JobDisplay implements Display {
     private final Console console;
     private final Narration narration;
+    private final ShortForm report;
     private final OutputTails tails;
     private final boolean quiet;
 
@@ -21,9 +23,10 @@ final class JobDisplay implements Display {
     private int tailedRun = -1;
     private String lastNews = "";
 
-    JobDisplay(Console console, Narration narration, OutputTails tails, boolean quiet) {
+    JobDisplay(Console console, Narration narration, ShortForm report, OutputTails tails, boolean quiet) {
         this.console = console;
         this.narration = narration;
+        this.report = report;
         this.tails = tails;
         this.quiet = quiet;
     }
@@ -68,6 +71,9 @@ final class JobDisplay implements Display {
         tails.endLine(current);
         if (!quiet || last.state() != JobState.COMPLETED) {
             console.say(narration.summary(last));
+        }
+        if (!quiet) {
+            console.say(report.of(List.of(last), false));
         }
         return ExitStatus.of(last);
     }

@@ -3,13 +3,13 @@ package berth.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import berth.device.Quantities;
 import berth.engine.JobStatus;
 import berth.model.Caller;
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Text;
 import berth.slurm.Times;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -41,7 +41,8 @@ record Narration(Caller caller) {
         if (job.grant() == null) {
             return subject + " before it started";
         }
-        return "%s%s after %s; %s".formatted(subject, how(end.exit()), time(end.elapsed()), usage(end.usage()));
+        return "%s%s after %s; %s"
+                .formatted(subject, how(end.exit()), Quantities.duration(end.elapsed()), usage(end.usage()));
     }
 
     /** Its ending, with whatever went wrong and where its output is. */
@@ -134,23 +135,13 @@ record Narration(Caller caller) {
             return "CPU and memory not measured";
         }
         if (used.peakKibibytes() == null) {
-            return "CPU " + time(used.cpu()) + "; memory not measured";
+            return "CPU " + Quantities.duration(used.cpu()) + "; memory not measured";
         }
         double mebibytes = used.peakKibibytes() / 1024.0;
         String peak = mebibytes < 1024
                 ? String.format(Locale.ROOT, "%.1f MB", mebibytes)
                 : String.format(Locale.ROOT, "%.1f GB", mebibytes / 1024);
-        return "CPU " + time(used.cpu()) + "; peak memory " + peak
+        return "CPU " + Quantities.duration(used.cpu()) + "; peak memory " + peak
                 + (used.sampled() ? " (largest task, sampled)" : " (largest process)");
-    }
-
-    private static String time(Duration time) {
-        if (time.toMinutes() > 0) {
-            return Times.full(time);
-        }
-        // A real Slurm counts whole seconds.
-        return time.toMillisPart() == 0
-                ? time.toSeconds() + " s"
-                : String.format(Locale.ROOT, "%.2f s", time.toMillis() / 1000.0);
     }
 }

@@ -1,6 +1,259 @@
 package berth.cli.report;
 
-import picocli.CommandLine.Command;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
-@Command(name = "report", description = "Show what a job did with its accelerators, cores and memory.")
-public final class ReportCommand {}
+import berth.cli.Console;
+import berth.cli.Root;
+import berth.cli.text.Screen;
+import berth.engine.UseQuery;
+import berth.engine.Uses;
+import berth.model.Caller;
+import berth.model.JobRef;
+import berth.model.Problem;
+import berth.model.Text;
+import berth.os.Disk;
+import berth.os.Users;
+import berth.slurm.Dates;
+import berth.slurm.JobRefs;
+import berth.slurm.Times;
+import berth.usage.JobUse;
+import berth.usage.verdict.ArrayVerdicts;
+import berth.usage.verdict.Verdict;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+
+@Command(
+        name = "report",
+        description = "Show what a job did with its accelerators, cores and memory.",
+        footer = "%nWith no JOB it sums your jobs of the last 7 days or, inside a job, reports on that job.",
+        sortOptions = false)
+public final class ReportCommand implements Runnable {
+    private static final Duration USUAL_PERIOD = Duration.ofDays(7);
+
+    @ParentCommand
+    Root root;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "JOB",
+            description = "A job (12), a task (12_3), or an array's tasks to sum.")
+    @Nullable
+    String job;
+
+    @Option(
+            names = "--run",
+            paramLabel = "N",
+            description = "Which run of a requeued job, from 1. The default is the last.")
+    @Nullable
+    Integer run;
+
+    @Option(
+            names = {"-u", "--user"},
+            paramLabel = "USER",
+            description = "Sum this user's jobs.")
+    @Nullable
+    String user;
+
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            description = "Sum the jobs that ran after this: 2030-01-20, 09:00, now-2days.")
+    @Nullable
+    String since;
+
+    @Option(names = "--until", paramLabel = "TIME", description = "Sum the jobs that ran before this.")
+    @Nullable
+    String until;
+
+    @Option(
+            names = "--html",
+            paramLabel = "FILE",
+            description = "Write one self-contained page with plots; - is standard output.")
+    @Nullable
+    String html;
+
+    @Option(names = "--json", description = "Print JSON.")
+    boolean json;
+
+    /** A report in each of its forms. */
+    private record Report(Sheet sheet, Object json) {}
+
+    @Override
+    public void run() {
+        if (json && "-".equals(html)) {
+            throw new Problem("--json and --html=- both write to standard output; give --html a file");
+        }
+        UseQuery query = query();
+        Report report = query.job() == null ? ofPeriod(query) : ofJob(query, query.job());
+        Console console = root.context().console();
+        if (html != null) {
+            write(HtmlPage.of(report.sheet, Times.date(Instant.now(), zone())), html);
+        }
+        if (json) {
+            console.printJson(report.json);
+        } else if (html == null) {
+            console.print(TextPage.of(report.sheet, Screen.of(caller())));
+        }
+    }
+
+    private UseQuery query() {
+        Instant from = moment("--since", since);
+        Instant to = moment("--until", until);
+        if (from != null && from.isAfter(to == null ? Instant.now() : to)) {
+            throw new Problem("--since is " + Times.date(from, zone()) + ", which is "
+                    + (to == null ? "in the future; for two days ago, write now-2days" : "after --until; swap them"));
+        }
+        if (job != null && user != null) {
+            throw new Problem("--user sums a user's jobs; give either it or a job");
+        }
+        if (job != null) {
+            return UseQuery.of(parse(job)).withSince(from).withUntil(to);
+        }
+        Optional<JobRef> own = user == null && from == null && to == null ? ownJob() : Optional.empty();
+        return own.map(UseQuery::of)
+                .orElseGet(() -> UseQuery.ofPeriod(
+                        requireNonNullElse(user, System.getProperty("user.name")),
+                        from != null
+                                ? from
+                                : (to == null ? Instant.now() : to)
+                                        .minus(USUAL_PERIOD)
+                                        .truncatedTo(ChronoUnit.SECONDS),
+                        to));
+    }
+
+    /** An array's last task has the array's own id, which alone would name all its tasks. */
+    private Optional<JobRef> ownJob() {
+        return root.enclosingJob()
+                .map(id -> caller().variable("SLURM_ARRAY_JOB_ID")
+                        .filter(id.toString()::equals)
+                        .flatMap(_ -> caller().variable("SLURM_ARRAY_TASK_ID"))
+                        .flatMap(task -> JobRefs.parse(id + "_" + task))
+                        .orElse(JobRef.of(id)));
+    }
+
+    private Report ofPeriod(UseQuery query) {
+        refuseRun();
+        var tally = new Tally();
+        Uses.pages(root.engine(), query).forEach(tally::add);
+        if (tally.runs() == 0 && user != null && Users.uid(user).isEmpty()) {
+            throw new Problem("there is no user " + Text.shownWord(user) + "; give a login name");
+        }
+        return new Report(
+                new SumSheet(tally, zone()).sheet("Jobs of " + query.user(), query, List.of()),
+                SumJson.of(query, tally, List.of()));
+    }
+
+    private Report ofJob(UseQuery query, JobRef named) {
+        List<Uses> pages = Uses.pages(root.engine(), query).toList();
+        List<JobUse> runs = pages.stream().flatMap(page -> page.jobs().stream()).toList();
+        var tally = new Tally();
+        pages.forEach(tally::add);
+        if (runs.isEmpty()) {
+            throw new Problem("job " + named + whyNothingRan(tally));
+        }
+        boolean array = named.tasks() == null
+                ? runs.getFirst().job().startsWith(named.id() + "_")
+                : named.tasks().size() > 1;
+        if (!array) {
+            JobUse chosen = chosen(runs);
+            List<JobUse> others = runs.stream()
+                    .filter(other -> other.restarts() != chosen.restarts())
+                    .toList();
+            return new Report(
+                    new JobSheet(chosen, zone()).sheet(others, tally.waiting() > 0), JobJson.of(chosen, runs.size()));
+        }
+        refuseRun();
+        List<Verdict> verdicts = ArrayVerdicts.on(runs, tally.waiting() + tally.neverRan());
+        String title = "Array " + named + ": " + runs.getFirst().request().name();
+        return new Report(
+                new SumSheet(tally, zone()).sheet(title, query, verdicts), SumJson.of(query, tally, verdicts));
+    }
+
+    private String whyNothingRan(Tally tally) {
+        if (tally.waiting() > 0) {
+            return " has not started, so it has used nothing; `berth squeue` says why it waits";
+        }
+        return tally.neverRan() > 0 || (since == null && until == null)
+                ? " ended without starting, so it used nothing"
+                : " did not run in that period; leave out --since and --until";
+    }
+
+    private JobUse chosen(List<JobUse> runs) {
+        if (run == null) {
+            return runs.getLast();
+        }
+        int wanted = run;
+        return runs.stream()
+                .filter(each -> each.restarts() + 1 == wanted)
+                .findFirst()
+                .orElseThrow(() -> new Problem("job %s has no run %d; give one of: %s"
+                        .formatted(
+                                runs.getFirst().job(),
+                                wanted,
+                                runs.stream()
+                                        .map(each -> Integer.toString(each.restarts() + 1))
+                                        .collect(joining(", ")))));
+    }
+
+    private void refuseRun() {
+        if (run != null) {
+            throw new Problem("--run picks a run of one job; name a job, or one task such as 12_3");
+        }
+    }
+
+    private static JobRef parse(String id) {
+        return JobRefs.parse(id)
+                .orElseThrow(() -> new Problem(JobRefs.parseWithStep(id)
+                        .map(step -> "a report covers a whole job; give " + step.job()
+                                + ", or see a step with `berth sacct`")
+                        .orElse(Text.shownWord(id)
+                                + " is not the id of a job, such as 12 or 12_3; `berth sacct` lists them")));
+    }
+
+    private @Nullable Instant moment(String option, @Nullable String text) {
+        try {
+            return text == null ? null : Dates.parse(text, ZonedDateTime.now(zone()), Dates.Lean.PAST);
+        } catch (Problem invalid) {
+            throw new Problem(option + " cannot be " + Text.shownWord(String.valueOf(text))
+                    + "; give a time such as 2030-01-20, 2030-01-20T12:34, 09:00, today or now-2days");
+        }
+    }
+
+    private void write(String page, String file) {
+        Console console = root.context().console();
+        if (file.equals("-")) {
+            console.print(page);
+            return;
+        }
+        if (job == null && JobRefs.parse(file).isPresent()) {
+            throw new Problem("--html takes a file's name, as in: berth report %1$s --html %1$s.html".formatted(file));
+        }
+        try {
+            Files.write(Disk.path(caller().absolute(file)), Text.encode(page));
+        } catch (IOException failure) {
+            throw new Problem("cannot write " + Text.shownWord(file) + ": " + Disk.reason(failure));
+        }
+        console.say("wrote " + Text.shownWord(file));
+    }
+
+    private Caller caller() {
+        return root.context().caller();
+    }
+
+    private ZoneId zone() {
+        return caller().timeZone();
+    }
+}
