@@ -3,6 +3,7 @@ package berth.usage.verdict;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.device.Metric;
+import berth.device.Reading;
 import berth.model.Demand;
 import berth.model.Device;
 import berth.model.JobId;
@@ -224,7 +225,7 @@ public final class MadeUp {
                 Metric.POWER_CAP,
                 POWER_CAP));
         values.values().removeIf(value -> value.isNaN());
-        return Activity.of(maker, values);
+        return Activity.of(maker, Reading.of("", values));
     }
 
     private long count(IntPredicate test) {
