@@ -7,8 +7,15 @@ import org.jspecify.annotations.Nullable;
 public record DeviceOrder(List<Target> devices, @Nullable String reason) {
     public static final int LONGEST_REASON = 200;
 
-    /** {@code device} is its id. */
-    public record Target(String node, String device) {}
+    /**
+     * @param node null for whichever has the device, or had it when it was drained
+     * @param device its id
+     */
+    public record Target(@Nullable String node, String device) {
+        public boolean matches(String nodeName, String id) {
+            return device.equals(id) && (node == null || node.equals(nodeName));
+        }
+    }
 
     public DeviceOrder {
         devices = List.copyOf(devices);

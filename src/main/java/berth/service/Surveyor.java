@@ -131,8 +131,8 @@ final class Surveyor {
     private String absence(Place place) {
         List<Survey.Holder> held = holders.get(place);
         return held == null
-                ? "a drained device has left, and stays drained if it returns; to forget that: berth device resume "
-                        + place.node + ":" + place.device
+                ? "%s is not in %s now, and stays drained if it returns; to forget that: berth device resume %1$s"
+                        .formatted(place.device, place.node)
                 : "%s, which job %s holds, has left %s"
                         .formatted(place.device, held.getFirst().job(), place.node);
     }

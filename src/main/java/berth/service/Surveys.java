@@ -3,6 +3,7 @@ package berth.service;
 import berth.embedded.EmbeddedEngine;
 import berth.engine.DeviceOrder;
 import berth.engine.Survey;
+import berth.model.Node;
 import berth.model.Outage;
 import berth.model.Problem;
 import berth.model.Site;
@@ -31,16 +32,13 @@ record Surveys(EmbeddedEngine engine) {
             for (DeviceOrder.Target target : order.devices()) {
                 Optional<Outage> earlier = outages.stream()
                         .filter(outage -> outage.cause() == Outage.Cause.DRAINED
-                                && target.equals(new DeviceOrder.Target(outage.node(), outage.device())))
+                                && target.matches(outage.node(), outage.device()))
                         .findFirst();
-                if (earlier.isEmpty() && !exists(target, snapshot.site())) {
-                    throw new Problem("%s has no device %s; `berth device list` shows those that it has"
-                            .formatted(Text.printable(target.node()), Text.printable(target.device())));
-                }
+                String node = earlier.map(Outage::node).orElseGet(() -> nodeOf(target, snapshot.site()));
                 earlier.ifPresent(outages::remove);
                 if (reason != null) {
                     Instant since = earlier.map(Outage::since).orElse(snapshot.taken());
-                    outages.add(new Outage(target.node(), target.device(), Outage.Cause.DRAINED, reason, since));
+                    outages.add(new Outage(node, target.device(), Outage.Cause.DRAINED, reason, since));
                 }
             }
             return snapshot.upkeep().withOutages(outages);
@@ -48,10 +46,12 @@ record Surveys(EmbeddedEngine engine) {
         return true;
     }
 
-    private static boolean exists(DeviceOrder.Target target, Site site) {
+    private static String nodeOf(DeviceOrder.Target target, Site site) {
         return site.nodes().stream()
-                .filter(node -> node.name().equals(target.node()))
-                .flatMap(node -> node.devices().stream())
-                .anyMatch(device -> device.id().equals(target.device()));
+                .filter(node -> node.devices().stream().anyMatch(device -> target.matches(node.name(), device.id())))
+                .map(Node::name)
+                .findFirst()
+                .orElseThrow(() -> new Problem("there is no device " + Text.printable(target.device())
+                        + "; `berth device list -l` shows those that there are"));
     }
 }

@@ -158,7 +158,7 @@ class DeviceWatchTest {
                 becomes 'free held'
                 touch go; ended $id; cat out; job --gpus=1 --wrap "$show"
                 berth service stop >/dev/null
-                berth device list 2>&1 | grep -oP 'stays drained.*:\\KGPU-\\w+'
+                berth device list 2>&1 | grep -oP 'stays drained.* \\KGPU-\\w+'
                 plug 2
                 becomes 'free free drained'
                 berth device list --json | field reason
