@@ -3,6 +3,7 @@ package berth.device.nvidia;
 import berth.device.Card;
 import berth.device.Inventory;
 import berth.device.KernelFiles;
+import berth.device.ModelNames;
 import berth.device.Reading;
 import berth.model.Device;
 import berth.model.Text;

@@ -35,6 +35,10 @@ record Gpu(
             @Nullable Memory memory,
             @Nullable Integer multiprocessors) {}
 
+    List<Instance> instancesOrNone() {
+        return instances == null ? List.of() : instances;
+    }
+
     /** Directly, or else through switches. */
     int nvlinksTo(Gpu other) {
         return nvlinks.getOrDefault(

@@ -7,9 +7,10 @@ import berth.device.Inventory;
 import berth.device.Library;
 import berth.device.Metric;
 import berth.device.Reading;
+import berth.device.Tool;
+import berth.device.Values;
 import berth.device.Vendor;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,21 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** NVIDIA's GPUs and MIG instances, through NVML, or through nvidia-smi where that library is missing. */
 public final class Nvidia implements Vendor {
     public static final String LIBRARY = "libnvidia-ml.so.1";
-
-    /** What is as true of a MIG instance as of its GPU. Load and power are not: its neighbours add to them. */
-    private static final Set<Metric> SHARED_WITH_INSTANCES = EnumSet.of(
-            Metric.FREQUENCY,
-            Metric.MEDIA_FREQUENCY,
-            Metric.TEMPERATURE,
-            Metric.TEMPERATURE_LIMIT,
-            Metric.MEMORY_TEMPERATURE,
-            Metric.PCIE_WIDTH,
-            Metric.PCIE_FULL_WIDTH,
-            Metric.CACHE_ERRORS_CORRECTED,
-            Metric.CACHE_ERRORS_UNCORRECTED,
-            Metric.MEMORY_ERRORS_CORRECTED,
-            Metric.MEMORY_ERRORS_UNCORRECTED,
-            Metric.THROTTLE);
 
     private final Access access;
     private final DriverFiles files;
@@ -53,7 +39,9 @@ public final class Nvidia implements Vendor {
 
     @Override
     public Inventory discover() {
-        Optional<Source> found = Library.load(access.library()).<Source>map(NvmlSource::new);
+        Optional<Source> found = Library.load(access.library())
+                .<Source>map(NvmlSource::new)
+                .or(() -> Tool.find(access.searchPath(), "nvidia-smi").map(SmiSource::new));
         if (found.isEmpty()) {
             return isExpected()
                     ? none("its driver library " + access.library() + " is not installed")
@@ -91,7 +79,7 @@ public final class Nvidia implements Vendor {
             return own.withValues(values);
         }
         Reading parent = requireNonNull(readings.get(card.parent()));
-        SHARED_WITH_INSTANCES.forEach(metric -> parent.value(metric).ifPresent(value -> values.put(metric, value)));
+        Values.SHARED_WITH_PARTS.forEach(metric -> parent.value(metric).ifPresent(value -> values.put(metric, value)));
         return own.withValues(values).withFaults(parent.faults().isEmpty() ? own.faults() : parent.faults());
     }
 
