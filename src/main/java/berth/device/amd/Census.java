@@ -1,12 +1,12 @@
 package berth.device.amd;
 
-import berth.device.amd.Kfd.Node;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.device.Card;
 import berth.device.Inventory;
 import berth.device.KernelFiles;
 import berth.device.ModelNames;
+import berth.device.amd.Kfd.Node;
 import berth.model.Device;
 import java.util.ArrayList;
 import java.util.Comparator;
