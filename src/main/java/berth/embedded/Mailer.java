@@ -2,8 +2,6 @@ package berth.embedded;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.model.ArrayPart;
-import berth.model.Dependencies;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
@@ -25,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which mail a turn calls for. Mail is sent after the commit, so a crash can lose one but never repeat it. */
@@ -38,6 +37,9 @@ final class Mailer {
 
     /** The running jobs that want to hear how much of their time has gone. */
     private final Map<JobId, Job> timed = new HashMap<>();
+
+    /** The arrays whose beginning has been dealt with, so that only their first task costs a look at the others. */
+    private final Set<JobId> begun = new HashSet<>();
 
     private Instant checked;
 
@@ -87,7 +89,9 @@ final class Mailer {
     }
 
     private void tell(@Nullable Job before, Job job, Set<JobId> summarised, Instant now) {
-        if (isDoomed(job) && (before == null || !isDoomed(before)) && wants(job, Mail.Event.INVALID_DEPEND)) {
+        if (job.request().queueing().isDoomed()
+                && (before == null || !before.request().queueing().isDoomed())
+                && wants(job, Mail.Event.INVALID_DEPEND)) {
             program.send(job, "Invalid dependency", subject(job) + " Invalid dependency");
         }
         boolean began = job.state() == JobState.RUNNING
@@ -99,7 +103,7 @@ final class Mailer {
                         job,
                         "Began",
                         subject(job) + " Began, Queued time " + Times.full(Duration.between(job.submitted(), now)));
-            } else if (job.restarts() == 0 && isFirstToRun(job)) {
+            } else if (begun.add(job.family()) && isAmongTheFirstToRun(job)) {
                 program.send(job, "Began", summary(job) + " Began");
             }
         }
@@ -108,15 +112,16 @@ final class Mailer {
         } else if (job.state().isFinal()
                 && controller.family(job.family()).findAny().isEmpty()
                 && summarised.add(job.family())) {
+            begun.remove(job.family());
             tellEndOfArray(job);
         }
     }
 
     private void tellEnd(Job job, Instant now) {
-        boolean failed = job.state() != JobState.COMPLETED && job.state() != JobState.CANCELLED;
+
         String news = job.state() == JobState.TIMEOUT && wants(job, Mail.Event.TIME_LIMIT)
                 ? "Reached time limit"
-                : failed && wants(job, Mail.Event.FAIL) ? "Failed" : wants(job, Mail.Event.END) ? "Ended" : null;
+                : newsOfEnd(job, Set.of(job.state()));
         if (news != null) {
             program.send(
                     job,
@@ -129,8 +134,7 @@ final class Mailer {
     private void tellEndOfArray(Job last) {
         List<Job> tasks = journal.ended(last.family());
         Set<JobState> states = tasks.stream().map(Job::state).collect(Collectors.toSet());
-        boolean failed = !Set.of(JobState.COMPLETED, JobState.CANCELLED).containsAll(states);
-        String news = failed && wants(last, Mail.Event.FAIL) ? "Failed" : wants(last, Mail.Event.END) ? "Ended" : null;
+        String news = newsOfEnd(last, states);
         if (news != null) {
             var codes = tasks.stream().mapToInt(Mailer::exitCode).summaryStatistics();
             program.send(
@@ -146,9 +150,21 @@ final class Mailer {
         }
     }
 
-    private static boolean isFirstToRun(Job task) {
-        ArrayPart array = requireNonNull(task.array());
-        return array.indices().first() == array.whole().min();
+    /** Null if its owner does not want to hear of such an end. */
+    private static @Nullable String newsOfEnd(Job job, Set<JobState> states) {
+        boolean failed = !Set.of(JobState.COMPLETED, JobState.CANCELLED).containsAll(states);
+        if (failed && wants(job, Mail.Event.FAIL)) {
+            return "Failed";
+        }
+        return wants(job, Mail.Event.END) ? "Ended" : null;
+    }
+
+    /** An earlier service may have started others, and told of it. */
+    private boolean isAmongTheFirstToRun(Job task) {
+        Instant started = requireNonNull(task.run()).started();
+        return Stream.concat(controller.family(task.family()), journal.ended(task.family()).stream())
+                .noneMatch(other -> other.restarts() > 0
+                        || (other.run() != null && other.run().started().isBefore(started)));
     }
 
     private void track(Job job) {
@@ -174,11 +190,6 @@ final class Mailer {
                     }
                 }));
         return milestones;
-    }
-
-    private static boolean isDoomed(Job job) {
-        Dependencies dependencies = job.request().queueing().dependencies();
-        return dependencies != null && dependencies.canNeverBeMet();
     }
 
     private static boolean wants(Job job, Mail.Event event) {
