@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import berth.engine.JobStatus;
 
 /** What {@code berth run} exits with. */
-final class ExitStatus {
+public final class ExitStatus {
     static final int TIMED_OUT = 124;
 
     /** berth or the engine refused the job, could not launch it, or lost it. */
@@ -15,7 +15,7 @@ final class ExitStatus {
 
     private ExitStatus() {}
 
-    static int afterSignal(int number) {
+    public static int afterSignal(int number) {
         return 128 + number;
     }
 

@@ -1,12 +1,65 @@
 package berth.service;
 
 import berth.embedded.EmbeddedEngine;
+import berth.engine.JobStatus;
 import berth.engine.Overview;
-import berth.model.Problem;
+import berth.model.Demand;
+import berth.model.Gpus;
+import berth.model.Job;
+import berth.model.JobRef;
+import berth.model.Memory;
+import berth.model.Reason;
+import berth.schedule.Front;
+import berth.slurm.JobText;
+import org.jspecify.annotations.Nullable;
 
-/** Tells of the embedded engine's queue. */
+/** Tells of the embedded engine's queue, at a cost that does not grow with its length. */
 record Overviews(EmbeddedEngine engine) {
+    private static final int MOST_RUNNING = 1000;
+    private static final int MOST_WAITING = 200;
+
     Overview now() {
-        throw new Problem("the queue cannot be shown yet");
+        Front front = engine.front(MOST_RUNNING, MOST_WAITING);
+        return new Overview(
+                front.taken(),
+                front.holding().stream().map(job -> entry(job, null)).toList(),
+                front.holdingCount(),
+                front.waiting().stream()
+                        .map(job -> entry(job, front.reasons().get(job.id())))
+                        .toList(),
+                front.waitingCount());
+    }
+
+    private Overview.Entry entry(Job job, @Nullable Reason reason) {
+        JobStatus status = Standings.anyStatus(
+                job, reason, job.run() != null, engine.site().simulated());
+        return new Overview.Entry(
+                job.id(),
+                JobRef.exactly(job),
+                status,
+                job.request().name(),
+                job.origin().user().name(),
+                String.join(",", job.partitions()),
+                JobText.start(job).orElse(job.submitted()),
+                job.demand().timeLimit(),
+                status.grant() == null ? least(job.demand()) : held(status.grant()),
+                engine.sampler()
+                        .latest(job)
+                        .map(latest -> new Overview.Load(latest.cores(), latest.residentBytes()))
+                        .orElse(null));
+    }
+
+    private static Overview.Size held(JobStatus.Grant grant) {
+        return new Overview.Size(grant.cpus(), grant.memory(), grant.gpus(), grant.shards());
+    }
+
+    private static Overview.Size least(Demand demand) {
+        Memory memory = demand.leastMemory();
+        Gpus shards = demand.resources().shards();
+        return new Overview.Size(
+                demand.leastCpus(),
+                memory.equals(Memory.NONE) ? null : memory,
+                demand.leastGpus(),
+                shards == null ? 0 : (long) shards.count() * demand.leastNodes());
     }
 }

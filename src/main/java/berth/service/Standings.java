@@ -102,12 +102,16 @@ record Standings(EmbeddedEngine engine, Conversation conversation, InstantSource
                 snapshot.site().simulated());
     }
 
-    /** Until the job has {@code opened} its files, they may hold an earlier job's output. */
     private static JobStatus status(Job job, @Nullable Reason reason, boolean opened, boolean simulated) {
-        Request.Streams streams = job.request().streams();
-        if (streams == null || !job.request().batch()) {
+        if (!job.request().batch()) {
             throw new Problem("job " + job.id() + " belongs to an srun or an salloc, which has its output");
         }
+        return anyStatus(job, reason, opened, simulated);
+    }
+
+    /** Only a batch job has files. Until it has {@code opened} them, they may hold an earlier job's output. */
+    static JobStatus anyStatus(Job job, @Nullable Reason reason, boolean opened, boolean simulated) {
+        Request.Streams streams = job.request().batch() ? job.request().streams() : null;
         return new JobStatus(
                 JobText.id(job),
                 job.state(),
@@ -115,7 +119,7 @@ record Standings(EmbeddedEngine engine, Conversation conversation, InstantSource
                 null,
                 reason,
                 job.allocation().map(held -> grant(held, simulated)).orElse(null),
-                opened || job.outcome().filter(Outcome::ran).isPresent()
+                streams != null && (opened || job.outcome().filter(Outcome::ran).isPresent())
                         ? new JobStatus.Output(
                                 FilePattern.expand(streams.output(), job),
                                 FilePattern.expand(streams.error(), job),

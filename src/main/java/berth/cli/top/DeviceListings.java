@@ -1,0 +1,76 @@
+package berth.cli.top;
+
+import berth.cli.device.State;
+import berth.cli.text.Cell;
+import berth.cli.text.Column;
+import berth.cli.text.Tint;
+import berth.device.Quantities;
+import berth.engine.Survey;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What is wrong with devices, and who is on them without a job. */
+record DeviceListings(List<Survey.Entry> devices) {
+    record Complaint(String device, Cell kind, String reason) {}
+
+    record Outsider(String device, Survey.Occupant process) {}
+
+    /** Outages come before warnings. */
+    Listing<Complaint> complaints() {
+        Function<Survey.Entry, String> label = Devices.labels(devices);
+        Stream<Complaint> outages = devices.stream()
+                .flatMap(device -> Devices.outage(device).stream()
+                        .map(outage -> new Complaint(
+                                label.apply(device), State.of(device).cell(), outage.reason())));
+        Stream<Complaint> warnings = devices.stream()
+                .flatMap(device -> Devices.worries(device)
+                        .map(symptom -> new Complaint(
+                                label.apply(device), new Cell("warning", Tint.YELLOW), symptom.detail())));
+        return Listing.of(
+                List.of(
+                        Column.left("NOTICE ", complaint -> Cell.of("GPU " + complaint.device)),
+                        Column.left("STATE", Complaint::kind),
+                        Column.<Complaint>left("WHY", complaint -> Cell.of(complaint.reason))
+                                .clippedTo(10)),
+                Stream.concat(outages, warnings).toList());
+    }
+
+    /** Those that compute come first. The others, such as a display server, are dim. */
+    Listing<Outsider> outsiders() {
+        Function<Survey.Entry, String> label = Devices.labels(devices);
+        List<Outsider> outsiders = devices.stream()
+                .flatMap(device ->
+                        Devices.outsiders(device).map(occupant -> new Outsider(label.apply(device), occupant)))
+                .sorted(Comparator.comparing(outsider -> !outsider.process.computing()))
+                .toList();
+        return Listing.of(
+                List.of(
+                        Column.left("OUTSIDE", fact(outsider -> "GPU " + outsider.device)),
+                        Column.right(
+                                "PID",
+                                fact(outsider ->
+                                        Long.toString(outsider.process.client().pid()))),
+                        Column.left("USER", fact(outsider -> outsider.process.user()))
+                                .clippedTo(8)
+                                .droppable(1),
+                        Column.right("GPU MEM", fact(DeviceListings::memory)),
+                        Column.left("COMMAND", fact(outsider -> outsider.process.command()))
+                                .clippedTo(10)),
+                outsiders);
+    }
+
+    private static Function<Outsider, Cell> fact(Function<Outsider, @Nullable String> text) {
+        return outsider -> {
+            Cell cell = Cell.of(text.apply(outsider));
+            return outsider.process.computing() ? cell : cell.tinted(Tint.DIM);
+        };
+    }
+
+    private static @Nullable String memory(Outsider outsider) {
+        Long bytes = outsider.process.client().memoryBytes();
+        return bytes == null ? null : Quantities.bytes(bytes);
+    }
+}
