@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -119,14 +118,12 @@ public final class Gaudi implements Vendor {
                                 ? null
                                 : Memory.ofBytes(board.memoryBytes()))
                 .withFeatures(generation.map(Device::typeOf).stream().toList());
-        var properties = new LinkedHashMap<String, String>();
-        properties.put("Module id", Integer.toString(module));
-        properties.putAll(board.properties());
+
         return Card.of(device, model, sourceName)
                 .withBusId(board.busId())
                 .withDriver(board.driver())
                 .withFiles(accel(board.uuid()).map(Accel::files).orElse(List.of()))
-                .withProperties(properties);
+                .withProperties(board.properties());
     }
 
     /** HL-205 is the first Gaudi, HL-225 is Gaudi 2, and HL-325L and HL-338 are Gaudi 3. */

@@ -43,9 +43,7 @@ final class Cards {
     /** The runtime counts in PCI order, integrated GPUs last, and also counts the {@code silent} bus ids. */
     List<Card> numbered(List<String> silent) {
         List<String> order = Stream.concat(gpus.keySet().stream(), silent.stream())
-                .sorted(Comparator.comparing(this::isIntegrated)
-                        .thenComparing(String::length)
-                        .thenComparing(Comparator.naturalOrder()))
+                .sorted(Comparator.comparing(this::isIntegrated).thenComparing(KernelFiles.NATURAL_ORDER))
                 .toList();
         var cards = new ArrayList<Card>();
         for (int number = 0; number < order.size(); number++) {

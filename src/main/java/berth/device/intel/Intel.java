@@ -1,5 +1,6 @@
 package berth.device.intel;
 
+import berth.device.Card;
 import berth.device.Inventory;
 import berth.device.KernelFiles;
 import berth.device.Library;
@@ -32,9 +33,18 @@ public final class Intel implements Vendor {
         Inventory found = source.map(Vendor::discover)
                 .orElseGet(() -> Inventory.none("Intel's GPUs cannot be used: neither " + access.library()
                         + " nor xpu-smi is installed; install Level Zero and Intel's compute runtime"));
-        // Level Zero comes with much other software, and most of Intel's processors have graphics that nobody computes
-        // on.
-        return found.cards().isEmpty() && !hasDiscreteGpu(access.root()) ? Inventory.EMPTY : found;
+        boolean hasDiscreteGpu = hasDiscreteGpu(access.root());
+        if (found.cards().isEmpty()) {
+            // Level Zero comes with much other software, and few compute on a processor's own graphics.
+            return hasDiscreteGpu ? found : Inventory.EMPTY;
+        }
+        if (hasDiscreteGpu && found.notes().isEmpty() && found.cards().stream().allMatch(Card::integrated)) {
+            return new Inventory(
+                    found.cards(),
+                    List.of(
+                            "Intel's discrete GPU is left out: only the integrated one answers; see whether its driver and compute runtime are recent enough"));
+        }
+        return found;
     }
 
     @Override

@@ -67,7 +67,7 @@ final class Tally {
         return Optional.ofNullable(values.get(key(tile, metric))).map(parts -> combine(metric, parts));
     }
 
-    /** Half a card's power or load must not pass for the whole, but one tile's errors are the card's. */
+    /** Half a card's power or load must not pass for the whole, but errors and links may all be on one tile. */
     private Optional<Double> overTiles(Metric metric) {
         var parts = new ArrayList<Double>();
         for (int tile = 0; tile < tiles; tile++) {
@@ -75,7 +75,8 @@ final class Tally {
         }
         boolean enough = switch (metric.unit()) {
             case COUNT, FLAGS, CELSIUS -> !parts.isEmpty();
-            case PERCENT, WATTS, JOULES, MEGAHERTZ, BYTES, BYTES_PER_SECOND -> parts.size() == tiles;
+            case PERCENT, WATTS, JOULES, MEGAHERTZ, BYTES, BYTES_PER_SECOND ->
+                parts.size() == tiles || (metric == Metric.LINK_THROUGHPUT && !parts.isEmpty());
         };
         return enough ? Optional.of(combine(metric, parts)) : Optional.empty();
     }

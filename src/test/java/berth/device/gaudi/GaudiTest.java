@@ -73,10 +73,7 @@ class GaudiTest {
                 .containsExactly("/dev/accel/accel1", "/dev/accel/accel_controlD1", "/dev/infiniband/uverbs4");
         assertThat(first.properties())
                 .containsExactly(
-                        entry("Module id", "0"),
-                        entry("Serial number", "AN1"),
-                        entry("Firmware", "fw-3"),
-                        entry("Highest clock (MHz)", "1800"));
+                        entry("Serial number", "AN1"), entry("Firmware", "fw-3"), entry("Highest clock (MHz)", "1800"));
     }
 
     @Test

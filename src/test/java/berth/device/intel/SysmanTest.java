@@ -230,6 +230,7 @@ class SysmanTest {
     void tilesHaveTheirOwnReadingsWhichMakeUpTheCards() {
         cards.install(1);
         cards.set("0/tiles", 2);
+        cards.set("0/ports", "1 FABRIC_PORT_STATUS_HEALTHY 9 0 4 1000000");
         cards.set(
                 "0/engines",
                 "0 ENGINE_GROUP_COMPUTE_ALL 100",
@@ -255,6 +256,7 @@ class SysmanTest {
                 .contains(
                         entry(UTILISATION, 50.0),
                         entry(POWER, 400.0),
+                        entry(LINK_THROUGHPUT, 1e6),
                         entry(MEMORY_USED, 60030 * MIB),
                         entry(TEMPERATURE, 66.0),
                         entry(FREQUENCY, 1400.0),
@@ -417,6 +419,15 @@ class SysmanTest {
         cards.remove("0/bus_id");
 
         assertUnusable(discover(), "cannot be numbered");
+    }
+
+    @Test
+    void aDiscreteCardThatOnlyTheBusShowsIsNamed() {
+        cards.install(1);
+        cards.set("0/bus_id", "0000:00:02.0");
+        cards.set("0/integrated");
+
+        assertThat(discover().notes()).singleElement().asString().contains("only the integrated one answers");
     }
 
     @Test
