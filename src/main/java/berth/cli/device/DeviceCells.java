@@ -28,7 +28,7 @@ public final class DeviceCells {
 
     static Column<Entry> models(Roster roster) {
         Column<Entry> models = Column.left("MODEL", entry -> Cell.of(model(entry.card(), roster.simulated())));
-        return roster.simulated() ? models : models.clippedTo(12);
+        return roster.simulated() ? models : models.clippedTo("A100 MIG 3g.20gb".length());
     }
 
     static Cell value(Map<Metric, Double> values, Metric metric) {
@@ -74,6 +74,8 @@ public final class DeviceCells {
         if (simulated) {
             return "simulated " + requireNonNullElse(card.device().type(), "GPU");
         }
-        return MAKERS_NAME.matcher(card.model()).replaceAll("");
+        String model = MAKERS_NAME.matcher(card.model()).replaceAll("");
+        // An instance's size says more than its GPU's variant, and must not be what a narrow screen cuts.
+        return card.parent() == null ? model : model.replaceFirst("[- ].* MIG ", " MIG ");
     }
 }

@@ -44,6 +44,7 @@ record LongView(Roster roster, ZoneId zone) implements View {
     private String describe(Entry entry, Screen screen) {
         List<Fact> facts = Stream.of(identity(entry), use(entry), properties(entry.card()), readings(entry.reading()))
                 .flatMap(Function.identity())
+                .distinct()
                 .toList();
         int width =
                 facts.stream().mapToInt(fact -> Widths.of(fact.name())).max().orElseThrow();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
 import berth.StandInGpus;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
@@ -104,5 +105,52 @@ class DeviceCommandsTest {
         assertThat(health.out()).isEmpty();
         assertThat(health.err()).contains("no accelerator was found", "version mismatch");
         assertThat(json("berth device --json").get("notes")).isNotEmpty();
+    }
+
+    @Test
+    void aDrainedDeviceThatHasLeftIsResumedByTheCommandThatTheListOffers() {
+        StandInGpus.install(lab, 2);
+
+        assertThat(lab.out("""
+                berth device drain 1 >/dev/null
+                berth service stop >/dev/null
+                mv $BERTH_HOME/gpus/1 .
+                $(berth device 2>&1 | grep -o 'berth device resume.*')
+                """)).endsWith(StandInGpus.uuid(1) + ": resumed, should it return\n");
+        assertThat(lab.run("berth device").err()).isEmpty();
+    }
+
+    @Test
+    void threeMakersShareOneMachineAndFitANarrowTerminal() {
+        lab.needProgram("tmux");
+        StandInGpus.install(lab, 1);
+        StandInGpus.split(lab, 0, "1g.5gb", "3g.20gb");
+        var intel = new berth.device.intel.StandIn(lab);
+        intel.install(1);
+        intel.set("0/tiles", 2);
+        intel.set("0/power", "-1 POWER_DOMAIN_CARD 300 600", "0 POWER_DOMAIN_STACK 140", "1 POWER_DOMAIN_STACK 90");
+        var gaudi = new berth.device.gaudi.StandIn(lab);
+        gaudi.install(List.of(5));
+        lab.out("""
+                cat >>$BERTH_HOME/local.toml <<END
+                level_zero_library = "%s"
+                hlml_library = "%s"
+                device_root = "$PWD"
+                END
+                """.formatted(intel.library(), gaudi.library()));
+
+        String screen = lab.out("""
+                tmux() { command tmux -S "$PWD/tmux" "$@"; }
+                tmux new-session -d -x 80 'berth device; touch shown; read'
+                await 'test -e shown'
+                tmux capture-pane -peJ; tmux kill-server
+                """);
+        assertThat(screen).contains("\033[32mfree", "A100 MIG 3g.20gb").doesNotContain("BUS ID");
+        assertThat(screen.replaceAll("\033\\[\\d+m", "").lines())
+                .allMatch(line -> line.stripTrailing().length() <= 80)
+                .filteredOn(line -> line.contains(" free "))
+                .hasSize(4);
+        assertThat(lab.out("berth device dump 2 -t all -m power -n 1"))
+                .contains(",2,0,false,,140\n", ",2,1,false,,90\n");
     }
 }

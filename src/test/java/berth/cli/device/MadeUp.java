@@ -47,7 +47,7 @@ final class MadeUp {
 
     /** An instance of the GPU "GPU-whole". */
     static MadeUp mig(int index) {
-        return new MadeUp(index, "MIG-" + index, Maker.NVIDIA, "NVIDIA A100 MIG 1g.10gb", "570.86", "NVML")
+        return new MadeUp(index, "MIG-" + index, Maker.NVIDIA, "NVIDIA A100 80GB PCIe MIG 1g.10gb", "570.86", "NVML")
                 .card(card -> card.withParent("GPU-whole").withBusId("0000:c1:00.0"));
     }
 
