@@ -1,5 +1,6 @@
 package berth.device;
 
+import berth.device.amd.Amd;
 import berth.device.gaudi.Gaudi;
 import berth.device.intel.Intel;
 import berth.device.nvidia.Nvidia;
@@ -40,12 +41,19 @@ public record Backend(
                     "0x8086 0x03.*",
                     List.of("sys/bus/pci/drivers/(i915|xe)/.*:.*")),
             new Backend(
+                    Device.Maker.AMD,
+                    "AMD",
+                    Amd.LIBRARY,
+                    List.of("amd-smi", "rocm-smi"),
+                    "0x1002 0x(03|12).*",
+                    List.of("dev/kfd", "sys/bus/pci/drivers/amdgpu/.*:.*", "sys/class/kfd/kfd/topology/nodes/\\d+")),
+            new Backend(
                     Device.Maker.GAUDI,
                     "Gaudi",
                     Gaudi.LIBRARY,
                     List.of("hl-smi"),
                     "0x1da3 .*",
-                    List.of("dev/accel/accel_controlD\\d+", "sys/bus/pci/drivers/habanalabs/.*:.*")));
+                    List.of("sys/class/accel/accel\\d+/device/pci_addr", "sys/bus/pci/drivers/habanalabs/.*:.*")));
 
     /** The makers of which a job could reach an accelerator below this root, judged without calling any vendor. */
     public static Set<Device.Maker> installed(Path root) {
@@ -67,7 +75,7 @@ public record Backend(
             case NVIDIA -> new Nvidia(access);
             case INTEL -> new Intel(access);
             case GAUDI -> new Gaudi(access);
-            case AMD -> throw new IllegalStateException("AMD has no backend");
+            case AMD -> new Amd(access);
         };
     }
 }

@@ -71,9 +71,16 @@ final class Probe {
         } catch (IOException ended) {
             // The wait for the answer finds that out.
         }
-        return await(patience).fields().stream()
-                .map(field -> Json.read(field, Reading.class))
-                .toList();
+        var readings = new ArrayList<Reading>();
+        try {
+            for (byte[] field : await(patience).fields()) {
+                readings.add(ReadingBytes.read(field));
+            }
+        } catch (IOException garbled) {
+            throw new Failure(
+                    "the probe's answer makes no sense; if berth has been replaced, run `berth service stop`");
+        }
+        return readings;
     }
 
     /** With any command that it runs. Returns whether they have all gone: one that is stuck in the kernel stays. */

@@ -8,6 +8,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -57,21 +58,23 @@ public final class ProbeMain {
         }
         Card card = Card.of(Device.of("a", 0, null, Device.Maker.NVIDIA), "GPU", "library");
         Reading reading = without(0, Reading.of(card.id(), Map.of(Metric.POWER, 1.5)));
-        answer(List.of(new Inventory(List.of(card), List.of()), reading), OutputStream.nullOutputStream());
+        answer(
+                List.of(Json.write(new Inventory(List.of(card), List.of())), ReadingBytes.write(reading)),
+                OutputStream.nullOutputStream());
     }
 
     private static void serve(Vendor vendor, BlockingQueue<Frame> requests, OutputStream answers)
             throws IOException, InterruptedException {
-        answer(List.of(vendor.discover()), answers);
+        answer(List.of(Json.write(vendor.discover())), answers);
         long self = ProcessHandle.current().pid();
         while (true) {
             Set<Metric> wanted = EnumSet.noneOf(Metric.class);
             requests.take().texts().forEach(name -> wanted.add(Metric.valueOf(name)));
-            answer(
-                    vendor.read(wanted).stream()
-                            .map(reading -> without(self, reading))
-                            .toList(),
-                    answers);
+            var readings = new ArrayList<byte[]>();
+            for (Reading reading : vendor.read(wanted)) {
+                readings.add(ReadingBytes.write(without(self, reading)));
+            }
+            answer(readings, answers);
         }
     }
 
@@ -81,9 +84,8 @@ public final class ProbeMain {
                 reading.clients().stream().filter(client -> client.pid() != pid).toList());
     }
 
-    private static void answer(List<?> values, OutputStream answers) throws IOException {
-        answers.write(Frame.encode(
-                List.of(new Frame("answer", values.stream().map(Json::write).toList()))));
+    private static void answer(List<byte[]> fields, OutputStream answers) throws IOException {
+        answers.write(Frame.encode(List.of(new Frame("answer", fields))));
     }
 
     private static void listen(BlockingQueue<Frame> requests) {

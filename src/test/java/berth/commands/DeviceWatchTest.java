@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
 import berth.StandInGpus;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -19,7 +20,7 @@ class DeviceWatchTest {
             states() { berth device list --json | field state; }
             becomes() { await "[[ \\$(states) == '$1' ]]"; }
             probes() { cat /proc/$1/task/*/children 2>/dev/null | xargs -rn1 | while read -r pid; do
-              if grep -qs ProbeMain /proc/$pid/task/*/cmdline; then echo $pid; fi; done; }
+              if grep -qsa "ProbeMain.$2" /proc/$pid/task/*/cmdline; then echo $pid; fi; done; }
             show='echo "gpu $CUDA_VISIBLE_DEVICES"'
             """;
 
@@ -27,17 +28,21 @@ class DeviceWatchTest {
     final Lab lab = Lab.onThisMachine();
 
     @Test
-    void aHangCostsOnlyThatVendorAndEndsWithIt() {
+    void aHangCostsOnlyThatVendor() {
         StandInGpus.install(lab, 1);
+        var gaudi = new berth.device.gaudi.StandIn(lab);
+        gaudi.install(List.of(3));
+        out("echo 'hlml_library = \"%s\"' >>$BERTH_HOME/local.toml".formatted(gaudi.library()));
 
         String said = out("""
-                sbatch -Q --hold --wrap true; service=$(service_pid); first=$(probes $service)
+                sbatch -Q --hold --wrap true; service=$(service_pid); first=$(probes $service NVIDIA)
                 put 0/fault hang
-                berth device list 2>&1 | grep -o 'readings are missing'
-                job --wrap 'echo the queue goes on'
+                berth device list 2>&1 | grep -o 'NVML has not answered'
+                job --gpus=1 --wrap 'echo module $HABANA_VISIBLE_MODULES'
                 await "gone $first"
+                becomes 'faulty free'
                 berth device list --json | field reason
-                id=$(sbatch --parsable --gpus=1 -o out --wrap "$show")
+                id=$(sbatch --parsable --gpus=a100:1 -o out --wrap "$show")
                 waiting $id 'out of service'
                 rm $g/0/fault
                 ended $id; cat out
@@ -45,11 +50,11 @@ class DeviceWatchTest {
                 """);
 
         assertThat(said).isEqualTo("""
-                readings are missing
-                the queue goes on
+                NVML has not answered
+                module 3
                 NVIDIA's driver did not answer in 10 s
                 gpu 0
-                0 1
+                0 2
                 """);
     }
 
@@ -84,17 +89,21 @@ class DeviceWatchTest {
                     pause();
                 }
                 """);
-        String grip = out(
-                "cc -o trap trap.c; berth device >/dev/null; ./trap $(probes $(service_pid)) >grip & echo $! >tracer; await '[[ -s grip ]]'; cat grip");
+        String grip = out("""
+                cc -o trap trap.c
+                sbatch -Q --hold --wrap true; becomes free
+                ./trap $(probes $(service_pid)) >grip & echo $! >tracer
+                await '[[ -s grip ]]'; cat grip
+                """);
         Lab.need(grip.equals("held\n"), "permission to trace a process");
 
         assertThat(out("""
                 for attempt in 1 2; do scontrol reconfigure; done
                 berth device list --json | field reason | grep -o 'stuck in the kernel'
-                probes $(service_pid) | wc -l
+                wc -w < <(cat /proc/$(service_pid)/task/*/children)
                 kill $(<tracer)
                 becomes free
-                """)).isEqualTo("stuck in the kernel\n0\n");
+                """)).isEqualTo("stuck in the kernel\n1\n");
     }
 
     @Test
