@@ -61,6 +61,10 @@ record Plot(
         return unit == Unit.BYTES ? bin.peak : bin.mean;
     }
 
+    boolean isFlatZero() {
+        return measure != null && measure.peak() == 0;
+    }
+
     boolean hasSeries() {
         return measure != null
                 && measure.series() != null
@@ -73,12 +77,15 @@ record Plot(
         double[] sums = new double[count];
         double[] peaks = new double[count];
         if (measure != null && measure.series() instanceof Series series) {
-            double binsInASlot = (double) series.step().toMillis() * count / Math.max(1, span.toMillis());
+            // Times are scaled by the count, so that slots and bins both have whole lengths.
+            long slotLength = series.step().toMillis() * count;
+            long binLength = Math.max(1, span.toMillis());
             for (Series.Point point : series.points()) {
-                double from = point.slot() * binsInASlot;
-                double to = from + binsInASlot;
-                for (int bin = (int) from; bin < Math.min(to, count); bin++) {
-                    double weight = (Math.min(to, bin + 1) - Math.max(from, bin)) * Math.max(1, point.millis());
+                long from = point.slot() * slotLength;
+                long to = from + slotLength;
+                for (int bin = (int) (from / binLength); bin < count && bin * binLength < to; bin++) {
+                    long overlap = Math.min(to, (bin + 1) * binLength) - Math.max(from, bin * binLength);
+                    double weight = (double) overlap * Math.max(1, point.millis());
                     weights[bin] += weight;
                     sums[bin] += weight * point.mean();
                     peaks[bin] = Math.max(peaks[bin], point.peak());

@@ -100,7 +100,7 @@ public final class ReportCommand implements Runnable {
         Report report = query.job() == null ? ofPeriod(query) : ofJob(query, query.job());
         Console console = root.context().console();
         if (html != null) {
-            write(HtmlPage.of(report.sheet, Times.date(Instant.now(), zone())), html);
+            write(HtmlPage.of(report.sheet, Times.date(Instant.now(), zone()) + " (" + zone() + ")"), html);
         }
         if (json) {
             console.printJson(report.json);

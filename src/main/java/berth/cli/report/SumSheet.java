@@ -19,13 +19,11 @@ final class SumSheet {
     private final Tally tally;
     private final Totals totals;
     private final ZoneId zone;
-    private final String label;
 
     SumSheet(Tally tally, ZoneId zone) {
         this.tally = tally;
         this.totals = tally.totals();
         this.zone = zone;
-        this.label = tally.simulated() ? "simulated " : "";
     }
 
     Sheet sheet(String title, UseQuery query, List<Verdict> verdicts) {
@@ -93,8 +91,10 @@ final class SumSheet {
             plots.add(new Plot("GPUs", Plot.Unit.COUNT, null, timeline.gpus()));
         }
         plots.add(new Plot("CPUs", Plot.Unit.COUNT, null, timeline.cpus()));
-        return List.of(
-                new Sheet.Panel("Held", "on " + label + "nodes, from " + Times.date(timeline.start(), zone), plots));
+        return List.of(new Sheet.Panel(
+                "Held at a time",
+                (tally.simulated() ? "simulated, " : "") + "from " + Times.date(timeline.start(), zone),
+                plots));
     }
 
     private Sheet.Listing<Tally.Entry> wasteful() {

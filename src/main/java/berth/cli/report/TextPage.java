@@ -88,8 +88,9 @@ final class TextPage {
             line(paint(panel.title(), Tint.BOLD) + "  "
                     + paint(clip(panel.detail(), width - Widths.of(panel.title()) - 2), Tint.DIM));
             for (Plot plot : panel.plots()) {
-                boolean tall =
-                        plot.equals(panel.plots().getFirst()) && sheet.panels().size() <= MOST_TALL_PANELS;
+                boolean tall = plot.equals(panel.plots().getFirst())
+                        && sheet.panels().size() <= MOST_TALL_PANELS
+                        && !plot.isFlatZero();
                 List<String> rows = plot.hasSeries() ? graph(plot, columns, tall ? 3 : 1) : List.of();
                 if (stacked) {
                     paragraph(INDENT, plot.label() + ": " + plot.summary(), Tint.PLAIN);

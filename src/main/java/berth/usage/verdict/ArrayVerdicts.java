@@ -46,7 +46,10 @@ public final class ArrayVerdicts {
     }
 
     private static Optional<Finding> merge(List<Case> cases, List<Evidence> tasks, int unseen) {
-        Case neediest = Collections.max(cases, Comparator.comparingLong(Case::amount));
+        Case neediest = Collections.max(
+                cases,
+                Comparator.comparingLong(Case::amount)
+                        .thenComparing(each -> each.finding.level(), Comparator.reverseOrder()));
         Finding found = neediest.finding;
         Finding counted = found.withMessage("in %d of %s, such as %s: %s"
                 .formatted(

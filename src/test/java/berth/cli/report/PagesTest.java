@@ -57,7 +57,7 @@ class PagesTest {
                 .utilisation();
         var plot = new Plot("", Plot.Unit.PERCENT, 100.0, spiky);
         Plot.Bin bin = plot.bins(Duration.ofMinutes(10), 6).getFirst().orElseThrow();
-        assertThat(plot.height(bin)).isBetween(9.99, 10.01);
+        assertThat(plot.height(bin)).isEqualTo(10);
         assertThat(new Plot("", Plot.Unit.BYTES, null, spiky).height(bin)).isEqualTo(100);
     }
 
