@@ -1,6 +1,6 @@
 package berth.cli;
 
-import berth.device.nvidia.Nvidia;
+import berth.device.ProbeMain;
 import berth.model.Caller;
 import berth.model.Text;
 import berth.os.Release;
@@ -59,6 +59,8 @@ public final class Training {
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Path folder = Path.of(arguments[0]);
         Path site = Files.writeString(folder.resolve("site.toml"), SITE);
+        // Any library makes the service start a probe.
+        Files.writeString(folder.resolve("local.toml"), "version = 1\nnvml_library = \"libc.so.6\"\n");
         Map<String, String> variables = Map.of(
                 "BERTH_HOME",
                 folder.toString(),
@@ -96,7 +98,7 @@ public final class Training {
         for (String line : OWN_COMMANDS) {
             Main.run(context.apply(line));
         }
-        new Nvidia("no such library").discover();
+        ProbeMain.rehearse(folder);
         System.exit(0);
     }
 }

@@ -29,7 +29,7 @@ public record Policy(
     public static final Policy DEFAULT =
             new Policy(List.of(), List.of(Qos.NORMAL), Weights.DEFAULT, new JobId(1), 1_000_001, null, null);
 
-    /** How long all of a job's GPUs may stay idle before it is warned, and before it is cancelled. Null is never. */
+    /** How long all of a job's GPUs may stay idle before it is warned, and before it is cancelled. Null means never. */
     public record IdleGpus(
             @Nullable Duration warnAfter, @Nullable Duration cancelAfter) {}
 
