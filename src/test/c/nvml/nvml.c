@@ -23,6 +23,7 @@ static unsigned int gpu_count;
     } while (0)
 
 static nvmlReturn_t fault_in(const char *folder) {
+    if (!has(folder, "fault")) return NVML_SUCCESS;
     act_out_fault(folder);
     if (says(folder, "fault", "lost")) return NVML_ERROR_GPU_IS_LOST;
     if (says(folder, "fault", "unknown")) return NVML_ERROR_UNKNOWN;

@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Amd implements Vendor {
     public static final String LIBRARY = "librocm_smi64.so.1";
 
-    /** ROCm 6 and 7 number the library after themselves, and none puts it where the linker looks. */
+    /** Releases number the library differently, and AMD's own packages may put it where the linker does not look. */
     private static final List<String> OTHER_NAMES =
-            List.of("librocm_smi64.so.7", "librocm_smi64.so.6", "/opt/rocm/lib/librocm_smi64.so");
+            List.of("librocm_smi64.so.7", "librocm_smi64.so.6", "librocm_smi64.so.5", "/opt/rocm/lib/librocm_smi64.so");
 
     /** A GPU without the sensor answers 0, as does the second die of an MI250. */
     private static final Set<Metric> NEVER_ZERO = Set.of(
