@@ -19,11 +19,11 @@ final class Turns {
      */
     record Turn(Set<Metric> asked, boolean requested, boolean relist, CompletableFuture<Void> done) {}
 
-    private static final Duration STEADY = Duration.ofSeconds(2);
+    private static final Duration STEADY = Duration.ofSeconds(3);
     private static final Duration QUICK = Duration.ofSeconds(1);
 
     /** So that a short job has enough samples to be judged by. */
-    private static final Duration QUICK_FOR = Duration.ofMinutes(1);
+    private static final Duration QUICK_FOR = Duration.ofSeconds(15);
 
     /** The next job or command often follows at once, and should not wait for a new probe. */
     private static final Duration LINGER = Duration.ofSeconds(10);

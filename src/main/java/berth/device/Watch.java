@@ -39,7 +39,7 @@ final class Watch {
             Metric.THROTTLE);
 
     private static final Duration ENERGY_EVERY = Duration.ofSeconds(30);
-    private static final Duration TRUST = Duration.ofSeconds(5);
+    private static final Duration TRUST = Duration.ofSeconds(6);
     private static final Duration TRACES_EVERY = Duration.ofSeconds(5);
     private static final Duration TRACES_ON_REQUEST_EVERY = Duration.ofMillis(500);
 
@@ -100,7 +100,7 @@ final class Watch {
 
     /** Whether something has been plugged in or out while it slept. This is cheap, and wakes nothing. */
     boolean sleptThroughAChange() {
-        return turns.isAsleep() && traced.plus(TRACES_ON_REQUEST_EVERY).hasPassed() && !traces().equals(report.traces);
+        return turns.isAsleep() && traced.plus(TRACES_EVERY).hasPassed() && !traces().equals(report.traces);
     }
 
     /** Returns when the turn is done, the vendor is overdue, or the limit has passed. */

@@ -178,6 +178,39 @@ class DeviceWatchTest {
     }
 
     @Test
+    void aGpuThatIsSplitByMigIsReplacedByItsInstances() {
+        StandInGpus.install(lab, 1);
+        assertThat(out("""
+                mkdir -p root/dev; touch root/dev/nvidia0; echo "device_root = '$PWD/root'" >>$BERTH_HOME/local.toml
+                sbatch -Q --hold --wrap true; states
+                """)).isEqualTo("free\n");
+
+        StandInGpus.split(lab, 0, "3g.20gb", "1g.5gb");
+
+        assertThat(out("""
+                mkdir -p root/proc/driver/nvidia/capabilities/gpu0/mig/gi{1,2}/ci0
+                await 'sinfo -o %G | grep 1g.5gb'
+                job --gpus=1g.5gb:1 --wrap "$show" | cut -c1-21
+                """)).isEqualTo("gpu MIG-00000000-0001\n");
+    }
+
+    @Test
+    void inAContainerAProcessThatOnlySharesTheNumberIsNotNamed() {
+        lab.needRoot();
+        Lab.need(lab.run("unshare -pfm --mount-proc mount -t tmpfs none /dev").status() == 0, "permission to unshare");
+        StandInGpus.install(lab, 1);
+        lab.write("inside.sh", HELPERS + """
+                mkdir dev; touch dev/nvidia0; cp -a /dev/{null,zero,random,urandom} dev; ln -s /proc/self/fd dev/fd; mount --bind dev /dev
+                sleep 101 </dev/nvidia0 & user=$!
+                sleep 102 & namesake=$!
+                put 0/processes "$user 900"$'\\n'"$namesake 900"
+                berth device ps --json | field command
+                """);
+
+        assertThat(out("unshare -pfm --mount-proc bash -e inside.sh")).isEqualTo("sleep 101 null\n");
+    }
+
+    @Test
     void anOutsiderKeepsJobsOffButAMonitorOrADisplayDoesNot() {
         StandInGpus.install(lab, 2);
 
