@@ -29,9 +29,9 @@ import java.util.function.Predicate;
  * over either. A job that ends before its first sample costs one entry in a map.
  */
 public final class Sampler {
-    private static final Duration YOUTH = Duration.ofMinutes(2);
+    private static final Duration YOUTH = Duration.ofSeconds(15);
     private static final Duration PACE_WHILE_YOUNG = Duration.ofSeconds(1);
-    private static final Duration PACE = Duration.ofSeconds(2);
+    private static final Duration PACE = Duration.ofSeconds(3);
 
     private final Setting setting;
     private final Shepherds shepherds;

@@ -1,7 +1,10 @@
 package berth.embedded;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.json.Json;
 import berth.model.Problem;
+import berth.model.Text;
 import berth.usage.Recording;
 import berth.usage.Series;
 import berth.usage.SeriesFormat;
@@ -24,6 +27,9 @@ final class UseStore {
     record Retention(Duration longest, long mostBytes) {
         static final Retention USUAL = new Retention(Duration.ofDays(90), 1L << 30);
     }
+
+    /** The queue stops when it cannot write, so the last of the disk is left to it. */
+    private static final long LEFT_FOR_THE_QUEUE = 32L << 20;
 
     private static final Duration BETWEEN_PRUNINGS = Duration.ofHours(1);
 
@@ -49,6 +55,10 @@ final class UseStore {
 
     /** All or nothing. Throws a {@link Problem} if it was nothing. */
     synchronized void save(Map<RunId, Recording> recordings, Instant now) {
+        if (requireNonNull(file.getParent()).toFile().getUsableSpace() < LEFT_FOR_THE_QUEUE) {
+            throw new Problem("the disk of " + Text.printable(file.toString())
+                    + " is nearly full, so what jobs use is not stored");
+        }
         var _ = using(open -> {
             if (Duration.between(pruned, now).abs().compareTo(BETWEEN_PRUNINGS) >= 0) {
                 prune(open, now);

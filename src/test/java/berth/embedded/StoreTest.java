@@ -114,7 +114,7 @@ class StoreTest {
         }
     }
 
-    private static void assertContains(Object now, Object then) {
+    static void assertContains(Object now, Object then) {
         switch (then) {
             case Map<?, ?> fields ->
                 fields.forEach((name, value) -> assertContains(((Map<?, ?>) now).get(name), value));

@@ -1,0 +1,110 @@
+package berth.embedded;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.json.Json;
+import berth.model.JobId;
+import berth.model.Problem;
+import berth.usage.Recorder;
+import berth.usage.Recording;
+import berth.usage.SeriesFormat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class UseStoreTest {
+    private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
+    private static final Recording RECORDING = recordingOf(100);
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void seriesGoByAgeAndBySizeWhileTotalsStay() {
+        long size = SeriesFormat.write(RECORDING.series()).length;
+        var store = new UseStore(file(), new UseStore.Retention(Duration.ofDays(90), 2 * size));
+        for (int day = 1; day <= 4; day++) {
+            store.save(Map.of(run(day), RECORDING), NOW.plus(Duration.ofDays(day)));
+        }
+        store.save(Map.of(), NOW.plus(Duration.ofDays(5)));
+        assertThat(IntStream.rangeClosed(1, 4).filter(job -> hasSeries(store, job)))
+                .containsExactly(3, 4);
+
+        store.save(Map.of(), NOW.plus(Duration.ofDays(94)));
+        assertThat(IntStream.rangeClosed(1, 4).filter(job -> hasSeries(store, job)))
+                .containsExactly(4);
+        assertThat(store.find(run(1), true)).contains(RECORDING.withSeries(Map.of()));
+    }
+
+    @Test
+    void aNewQueuesJobIsNotTakenForAnOldOneWithItsId() {
+        var store = new UseStore(file(), UseStore.Retention.USUAL);
+        store.save(Map.of(run(1), RECORDING), NOW);
+        assertThat(store.find(run(1), true)).contains(RECORDING);
+        assertThat(store.find(new RunId(new JobId(1), 999), true)).isEmpty();
+    }
+
+    @Test
+    void whatTheDiskRefusesWaitsInMemoryUntilItIsMended() throws IOException {
+        Files.writeString(file(), "this is not a database".repeat(100));
+        var archive = new Archive(new UseStore(file(), UseStore.Retention.USUAL));
+        archive.keep(Map.of(run(1), RECORDING), NOW);
+        assertThat(archive.find(run(1), true)).contains(RECORDING);
+        assertThatThrownBy(() -> archive.find(run(2), true))
+                .isInstanceOf(Problem.class)
+                .hasMessageContainingAll("usage database", "move it away");
+
+        Files.delete(file());
+        archive.keep(Map.of(), NOW.plusSeconds(60));
+        assertThat(new UseStore(file(), UseStore.Retention.USUAL).find(run(1), true))
+                .contains(RECORDING);
+    }
+
+    /** The dump is of a real database. Never edit it: add one for each new version. */
+    @Test
+    void aDatabaseOfVersion1Opens() throws IOException {
+        try (var database = new Database(file(), Schema.USAGE)) {
+            Files.readAllLines(Path.of("src/test/resources/usage-version-1.sql"))
+                    .forEach(database::update);
+            String query = "SELECT job, started_ms, facts FROM totals";
+            RunId run = database.query(query, row -> new RunId(new JobId(row.getLong(1)), row.getLong(2)))
+                    .getFirst();
+            Object stored = database.query(query, row -> Json.read(row.getBytes(3), Object.class))
+                    .getFirst();
+
+            Recording found = new UseStore(file(), UseStore.Retention.USUAL)
+                    .find(run, true)
+                    .orElseThrow();
+            StoreTest.assertContains(Json.read(Json.write(found), Object.class), stored);
+            assertThat(found.series().get("gpu0/power").points()).isNotEmpty().allMatch(point -> point.peak() == 300);
+        }
+    }
+
+    private static boolean hasSeries(UseStore store, int job) {
+        return !store.find(run(job), true).orElseThrow().series().isEmpty();
+    }
+
+    private static Recording recordingOf(int seconds) {
+        var recorder = new Recorder(Recording.blank(List.of()));
+        for (int at = 1; at <= seconds; at++) {
+            recorder.addHost(Duration.ofSeconds(at), Duration.ofSeconds(at), Map.of(0, (long) at));
+        }
+        return recorder.recording(Duration.ofSeconds(seconds), true);
+    }
+
+    private static RunId run(int job) {
+        return new RunId(new JobId(job), 1);
+    }
+
+    private Path file() {
+        return folder.resolve("usage.db");
+    }
+}
