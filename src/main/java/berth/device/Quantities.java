@@ -20,6 +20,10 @@ public final class Quantities {
         return scaled(bytes, unit) + " " + BYTE_UNITS.get(unit);
     }
 
+    public static String bytes(long bytes) {
+        return bytes((double) bytes);
+    }
+
     /** "6.0/80.0 GB" or, with " of " between them, "6.0 of 80.0 GB". Both are in the whole's unit. */
     public static String bytes(double part, String between, double whole) {
         return scaled(part, byteUnit(whole)) + between + bytes(whole);

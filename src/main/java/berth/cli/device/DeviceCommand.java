@@ -50,15 +50,14 @@ public final class DeviceCommand implements Runnable {
 
     @Override
     public void run() {
-        for (String name : implied.selection.names) {
-            // No device is named by letters alone unless it is by its node.
-            Spelling.nearest(name, spec.subcommands().keySet())
-                    .filter(_ -> name.matches("[a-z]{2,}") && !name.equals("all"))
-                    .ifPresent(command -> {
-                        throw misuse("unknown command '%s'; did you mean %s?".formatted(name, command));
-                    });
+        try {
+            list(implied, inquiry(implied.selection));
+        } catch (DeviceNames.Unknown unknown) {
+            throw Spelling.nearest(unknown.name, spec.subcommands().keySet())
+                    .<RuntimeException>map(command ->
+                            misuse("unknown command '%s'; did you mean %s?".formatted(unknown.name, command)))
+                    .orElse(unknown);
         }
-        list(implied, inquiry(implied.selection));
     }
 
     @Command(name = "list", description = "Show each device's model, readings, state and job. This is the default.")

@@ -30,6 +30,16 @@ record DeviceNames(Roster roster) {
     private static final Pattern BUS_ID =
             Pattern.compile("(?:(\\p{XDigit}{4,8}):)?(\\p{XDigit}{2}:\\p{XDigit}{2}\\.\\p{XDigit})");
 
+    /** A word that names no device, and so may have been meant as something else. */
+    static final class Unknown extends Problem {
+        final String name;
+
+        private Unknown(String name, String choices) {
+            super("no device is named " + quoted(name) + "\n" + choices);
+            this.name = name;
+        }
+    }
+
     /** Each word may be a list with commas, in which "gpu01:0,2" is two devices of gpu01. */
     List<Entry> resolve(List<String> words) {
         var found = new HashSet<DeviceOrder.Target>();
@@ -109,7 +119,7 @@ record DeviceNames(Roster roster) {
     }
 
     private Problem unknown(String name) {
-        return new Problem("no device is named " + quoted(name) + "\n" + choices());
+        return new Unknown(name, choices());
     }
 
     private String choices() {

@@ -85,7 +85,7 @@ record LongView(Roster roster, ZoneId zone) implements View {
             return "shared with the host";
         }
         Long bytes = DeviceCells.memoryBytes(card);
-        return bytes == null ? null : Quantities.bytes(bytes.doubleValue());
+        return bytes == null ? null : Quantities.bytes(bytes);
     }
 
     private Stream<Fact> use(Entry entry) {

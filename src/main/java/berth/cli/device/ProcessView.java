@@ -115,7 +115,7 @@ record ProcessView(Roster roster) implements View {
     }
 
     private static Cell memory(Client client) {
-        return Cell.of(Optional.ofNullable(client.memoryBytes()).map(bytes -> Quantities.bytes(bytes.doubleValue())));
+        return Cell.of(Optional.ofNullable(client.memoryBytes()).map(Quantities::bytes));
     }
 
     private static Cell engines(Client client) {

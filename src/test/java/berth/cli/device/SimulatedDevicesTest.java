@@ -59,6 +59,11 @@ class SimulatedDevicesTest {
     }
 
     @Test
+    void aNodeWhoseNameIsNearlyACommandsIsStillANode() {
+        assertThat(lab.out("sed -i s/box/host/ $BERTH_ON; berth device host")).contains("3    simulated GPU");
+    }
+
+    @Test
     void nothingThatIsGivenIsIgnored() {
         assertThat(lab.run("""
                 berth device --json ps
