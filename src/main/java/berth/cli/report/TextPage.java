@@ -96,7 +96,10 @@ final class TextPage {
                     paragraph(INDENT, plot.label() + ": " + plot.summary(), Tint.PLAIN);
                     rows.forEach(row -> line(margin + row));
                 } else {
-                    rows.stream().limit(Math.max(0, rows.size() - 1)).forEach(row -> line(margin + row));
+                    for (int row = 0; row < rows.size() - 1; row++) {
+                        String scale = row == 0 ? plot.unit().format(plot.top()) : "";
+                        line(paint(Widths.alignRight(scale + " ", margin.length()), Tint.DIM) + rows.get(row));
+                    }
                     line(INDENT
                             + Widths.alignLeft(plot.label(), labels + 2)
                             + (rows.isEmpty() ? "" : rows.getLast() + "  ")

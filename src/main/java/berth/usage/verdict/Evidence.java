@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 record Evidence(JobUse job, List<GpuWork> gpus) {
     static final int LEAST_SAMPLES = 10;
-    static final double LEAST_COVERAGE = 0.8;
+    private static final double LEAST_COVERAGE = 0.8;
+
+    /** The time before the first sample and after the last, which would be much of a short run. */
+    private static final Duration ENDS = Duration.ofSeconds(5);
 
     /** After this long, a job that has not completed has still shown how it works. */
     private static final Duration SETTLED = Duration.ofMinutes(10);
@@ -32,7 +35,8 @@ record Evidence(JobUse job, List<GpuWork> gpus) {
     }
 
     static boolean isEnough(long samples, Duration covered, Duration elapsed) {
-        return samples >= LEAST_SAMPLES && covered.toMillis() >= elapsed.toMillis() * LEAST_COVERAGE;
+        return samples >= LEAST_SAMPLES
+                && covered.toMillis() >= elapsed.minus(ENDS).toMillis() * LEAST_COVERAGE;
     }
 
     static Optional<Measure> sound(@Nullable Measure measure, Duration elapsed) {

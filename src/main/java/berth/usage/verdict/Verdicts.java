@@ -13,7 +13,9 @@ public final class Verdicts {
     /** A shorter run is all start-up. */
     public static final Duration SHORTEST_RUN = Duration.ofSeconds(20);
 
+    /** The codes of what {@code berth run} says in its own words. */
     public static final String TIMED_OUT = "timed-out";
+
     public static final String SIMULATED = "simulated";
     public static final String UNFINISHED = "unfinished";
 
