@@ -36,6 +36,8 @@ final class Probe {
     private static final Set<String> INHERITED = Set.of("HOME", "BERTH_HOME", "LD_LIBRARY_PATH");
 
     private static final Duration TIME_TO_DIE = Duration.ofSeconds(2);
+    private static final String GARBLED =
+            "the probe's answer makes no sense; if berth has been replaced, run `berth service stop`";
     private static final Frame ENDED = Frame.of("ended");
 
     private final String subject;
@@ -61,7 +63,12 @@ final class Probe {
 
     /** Call this once, first. */
     Inventory inventory(Duration patience) throws Failure {
-        return Json.read(await(patience).fields().getFirst(), Inventory.class);
+        Frame answer = await(patience);
+        try {
+            return Json.read(answer.fields().getFirst(), Inventory.class);
+        } catch (RuntimeException garbled) {
+            throw new Failure(GARBLED);
+        }
     }
 
     List<Reading> read(Set<Metric> wanted, Duration patience) throws Failure {
@@ -76,9 +83,8 @@ final class Probe {
             for (byte[] field : await(patience).fields()) {
                 readings.add(ReadingBytes.read(field));
             }
-        } catch (IOException garbled) {
-            throw new Failure(
-                    "the probe's answer makes no sense; if berth has been replaced, run `berth service stop`");
+        } catch (IOException | RuntimeException garbled) {
+            throw new Failure(GARBLED);
         }
         return readings;
     }
