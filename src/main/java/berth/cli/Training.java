@@ -52,7 +52,8 @@ public final class Training {
             "device dump -n 1",
             "top",
             "report",
-            "report 1");
+            "report 1",
+            "report --json");
 
     private Training() {}
 

@@ -63,8 +63,9 @@ final class DeviceMasks {
 
     private static Map<String, String> of(
             Device.Maker maker, List<Device> visible, List<Device> all, Map<String, String> environment) {
-        String numbers =
-                list(visible.stream().map(gpu -> gpu.isMigInstance() || gpu.number() < 0 ? gpu.id() : gpu.number()));
+        // A list that mixes numbers and ids ends at the first change.
+        boolean byId = visible.stream().anyMatch(gpu -> gpu.isMigInstance() || gpu.number() < 0);
+        String numbers = list(visible.stream().map(gpu -> byId ? gpu.id() : gpu.number()));
         return switch (maker) {
             case NVIDIA -> Map.of(CUDA, numbers, "CUDA_DEVICE_ORDER", "PCI_BUS_ID");
             case INTEL ->

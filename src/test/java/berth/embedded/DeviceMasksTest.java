@@ -55,9 +55,10 @@ class DeviceMasksTest {
 
     @Test
     void aGpuWhoseNumberCannotBeKnownIsNamedByItsId() {
-        List<Device> behindALostOne =
-                List.of(Device.of("GPU-5678", 1, "h100", Device.Maker.NVIDIA).withNumber(-1));
-        assertThat(masks(behindALostOne, behindALostOne)).containsEntry("CUDA_VISIBLE_DEVICES", "GPU-5678");
+        List<Device> aroundALostOne = List.of(
+                Device.of("GPU-1234", 0, "h100", Device.Maker.NVIDIA),
+                Device.of("GPU-5678", 2, "h100", Device.Maker.NVIDIA).withNumber(-1));
+        assertThat(masks(aroundALostOne, aroundALostOne)).containsEntry("CUDA_VISIBLE_DEVICES", "GPU-1234,GPU-5678");
     }
 
     @Test
