@@ -10,7 +10,6 @@ import berth.device.Reading;
 import berth.device.Tool;
 import berth.device.Values;
 import berth.device.Vendor;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,10 +26,6 @@ public final class Nvidia implements Vendor {
     private @Nullable Source source;
     private List<Card> cards = List.of();
     private Map<String, Reading> unreadable = Map.of();
-
-    public Nvidia(String library) {
-        this(new Access(library, Path.of("/"), List.of()));
-    }
 
     public Nvidia(Access access) {
         this.access = access;
