@@ -83,7 +83,9 @@ class TopTest {
                 enter 'berth top -n 0.1'; see '3 running'
                 press c y; press '?'; see 'Cancel the job'; press q
                 press Down c; see 'Cancel job 2 second'; scancel 1; see '2 running'; press y; see '1 running'
-                press Enter; see '^10%'; press e; see '^oops'; press e; see '^10%'
+                press Enter; see '^10%'; press e; see '^oops'
+                { printf '%0200d\\n' {1..10000}; echo last; } >long; mv long errors; see '^last'; press g; see 'KB not shown'
+                echo afresh >errors; see '^afresh'; press e; see '^10%'
                 touch go; see '^99%'; see FAILED
                 press q; see 'No jobs'; press q; restored
                 """ + "state 2 | cut -c1-9")).isEqualTo("CANCELLED\n");

@@ -155,6 +155,6 @@ record JobListings(Scene scene, Overview overview) {
     }
 
     private static Optional<String> size(@Nullable Memory memory) {
-        return Optional.ofNullable(memory).map(held -> Quantities.bytes(held.mebibytes() << 20));
+        return Optional.ofNullable(memory).map(held -> Quantities.bytes((double) (held.mebibytes() << 20)));
     }
 }

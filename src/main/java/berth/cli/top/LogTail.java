@@ -38,7 +38,7 @@ final class LogTail {
         byte[] bytes = engine.output(path, start, MOST_BEHIND).bytes();
         int partial = start > offset ? firstLineLength(bytes) : 0;
         if (start > offset) {
-            scrollback.remark(Quantities.bytes(start + partial - offset) + " not shown");
+            scrollback.remark(Quantities.bytes((double) (start + partial - offset)) + " not shown");
         }
         scrollback.add(Arrays.copyOfRange(bytes, partial, bytes.length));
         offset = start + bytes.length;

@@ -18,6 +18,8 @@ sealed interface Page {
     record Help(int first) implements Page {}
 
     /**
+     * One job's log.
+     *
      * @param errors whether it shows the job's file of errors, and not that of its output
      * @param first the number of the first line that is shown; null while it follows the end
      * @param left how many columns are scrolled out of sight
