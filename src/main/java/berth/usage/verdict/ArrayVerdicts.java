@@ -25,7 +25,7 @@ public final class ArrayVerdicts {
 
     private ArrayVerdicts() {}
 
-    /** @param unseen how many more tasks wait, or ended without running */
+    /** Judges the last run of each task. {@code unseen} more tasks wait, or ended without running. */
     public static List<Verdict> on(List<JobUse> runs, int unseen) {
         var lastRuns = new LinkedHashMap<String, JobUse>();
         runs.forEach(run -> lastRuns.put(run.job(), run));

@@ -90,7 +90,7 @@ public final class Verdicts {
     private static @Nullable String help(Finding finding, JobUse job) {
         boolean wholeNodes = job.demand().resources().exclusive()
                 && (finding.need() instanceof Need.Devices
-                        || finding.need() instanceof Need.Cpus cpus && cpus.shrinks(job));
+                        || (finding.need() instanceof Need.Cpus cpus && cpus.shrinks(job)));
         if (!wholeNodes) {
             return finding.help();
         }
