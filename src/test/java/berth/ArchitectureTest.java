@@ -21,6 +21,8 @@ class ArchitectureTest {
             "device",
             "usage",
             "engine",
+            "modules",
+            "advice",
             "embedded",
             "cluster",
             "dialect",

@@ -2,9 +2,13 @@ package berth.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import berth.cli.check.CheckCommand;
 import berth.cli.device.DeviceCommand;
+import berth.cli.gpus.GpusCommand;
+import berth.cli.modules.ModulesCommand;
 import berth.cli.report.ReportCommand;
 import berth.cli.top.TopCommand;
+import berth.cli.why.WhyCommand;
 import berth.cluster.SlurmEngine;
 import berth.engine.Engine;
 import berth.engine.LocalHost;
@@ -40,6 +44,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
         },
         usageHelpWidth = 100,
         subcommands = {
+            CheckCommand.class,
+            GpusCommand.class,
+            WhyCommand.class,
+            ModulesCommand.class,
             DeviceCommand.class,
             TopCommand.class,
             ReportCommand.class,

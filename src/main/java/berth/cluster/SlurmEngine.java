@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import berth.engine.DeviceOrder;
 import berth.engine.Engine;
+import berth.engine.Explanation;
 import berth.engine.Host;
 import berth.engine.JobStatus;
+import berth.engine.Layout;
+import berth.engine.NodeList;
 import berth.engine.Order;
 import berth.engine.Overview;
 import berth.engine.Piece;
@@ -194,6 +197,21 @@ public final class SlurmEngine implements Engine {
     @Override
     public Uses uses(UseQuery query) {
         throw notOnSlurm("sample jobs", "sacct has what Slurm recorded");
+    }
+
+    @Override
+    public Optional<Layout> layout() {
+        return Optional.empty();
+    }
+
+    @Override
+    public NodeList nodes() {
+        throw notOnSlurm("list a cluster's GPUs", "use sinfo -N -o '%N %f %G %T'");
+    }
+
+    @Override
+    public Explanation why(JobRef job) {
+        throw notOnSlurm("explain a job", "use scontrol show job");
     }
 
     private static Problem notOnSlurm(String what, String instead) {

@@ -1,6 +1,7 @@
 package berth.engine;
 
 import berth.model.JobRef;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,4 +36,11 @@ public interface Engine {
     Overview overview();
 
     Uses uses(UseQuery query);
+
+    /** Empty where the engine cannot tell. */
+    Optional<Layout> layout();
+
+    NodeList nodes();
+
+    Explanation why(JobRef job);
 }

@@ -17,6 +17,9 @@ final class Calls {
         DRAIN_OR_RESUME,
         OVERVIEW,
         USES,
+        LAYOUT,
+        NODES,
+        WHY,
         STATUS,
         STOP
     }

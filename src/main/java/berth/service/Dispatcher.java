@@ -6,6 +6,8 @@ import berth.embedded.EmbeddedEngine;
 import berth.embedded.Setting;
 import berth.engine.DeviceOrder;
 import berth.engine.JobFilter;
+import berth.engine.Layout;
+import berth.engine.Snapshot;
 import berth.engine.Submission;
 import berth.engine.Survey;
 import berth.engine.UseQuery;
@@ -13,6 +15,7 @@ import berth.json.Json;
 import berth.model.Caller;
 import berth.model.Control;
 import berth.model.Job;
+import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Request;
@@ -24,6 +27,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutorService;
 
 /** Answers one connection: a relay's, or that of one of berth's own commands. */
@@ -93,6 +97,9 @@ final class Dispatcher {
             case DRAIN_OR_RESUME -> new Surveys(engine).obey(Json.read(argument, DeviceOrder.class));
             case OVERVIEW -> new Overviews(engine).now();
             case USES -> new UseQueries(engine).answer(Json.read(argument, UseQuery.class));
+            case LAYOUT -> layout();
+            case NODES -> new NodeLists(engine).now();
+            case WHY -> new Explanations(engine).of(Json.read(argument, JobRef.class));
             case STATUS -> status();
             case STOP -> {
                 ServiceStatus last = status();
@@ -110,6 +117,11 @@ final class Dispatcher {
                         start.partition(),
                         Standings.grant(start.allocation(), engine.site().simulated())))
                 .orElse(null));
+    }
+
+    private Layout layout() {
+        Snapshot now = engine.snapshot(new JobFilter(Set.of(new JobId(0)), null));
+        return new Layout(now.taken(), now.site(), now.upkeep(), setting.user());
     }
 
     private ServiceStatus status() {

@@ -3,9 +3,12 @@ package berth.service;
 import berth.dialect.launch.BatchJobs;
 import berth.engine.DeviceOrder;
 import berth.engine.Engine;
+import berth.engine.Explanation;
 import berth.engine.JobFilter;
 import berth.engine.JobStatus;
+import berth.engine.Layout;
 import berth.engine.LocalHost;
+import berth.engine.NodeList;
 import berth.engine.Order;
 import berth.engine.Overview;
 import berth.engine.Piece;
@@ -26,6 +29,7 @@ import berth.slurm.option.LenientOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -104,6 +108,21 @@ public final class ServiceEngine implements Engine {
     @Override
     public Uses uses(UseQuery query) {
         return service.call(Calls.Method.USES, query, Uses.class);
+    }
+
+    @Override
+    public Optional<Layout> layout() {
+        return Optional.of(service.call(Calls.Method.LAYOUT, true, Layout.class));
+    }
+
+    @Override
+    public NodeList nodes() {
+        return service.call(Calls.Method.NODES, true, NodeList.class);
+    }
+
+    @Override
+    public Explanation why(JobRef job) {
+        return service.call(Calls.Method.WHY, job, Explanation.class);
     }
 
     private Submission prepare(Order order) {

@@ -1,0 +1,5 @@
+/** {@code berth modules}. */
+@NullMarked
+package berth.cli.modules;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** {@code berth why}. */
+@NullMarked
+package berth.cli.why;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Real Lmod, asked rather than rewritten. */
+@NullMarked
+package berth.modules;
+
+import org.jspecify.annotations.NullMarked;
