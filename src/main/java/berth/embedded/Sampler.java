@@ -8,6 +8,7 @@ import berth.model.Job;
 import berth.model.Policy;
 import berth.model.Problem;
 import berth.os.Families;
+import berth.os.Heap;
 import berth.usage.Recorder;
 import berth.usage.Recording;
 import java.time.Duration;
@@ -158,6 +159,7 @@ public final class Sampler {
             sampleProcesses();
             guardIdleGpus();
             save(SampledRun::isDueForSaving);
+            Heap.tidy();
         } catch (RuntimeException bug) {
             System.getLogger("berth").log(System.Logger.Level.ERROR, "a round of sampling failed", bug);
         } finally {

@@ -27,7 +27,10 @@ public record GpuUse(
         Occupancy occupancy)
         implements GpuUseBuilder.With {
 
-    /** @param counted how much of the time the device's own counter covers; the rest is summed from power */
+    /**
+     * What it drew in the time covered.
+     *
+     * @param counted how much of the time the device's own counter covers; the rest is summed from power */
     public record Energy(double joules, Duration covered, Duration counted) {}
 
     /**

@@ -18,7 +18,10 @@ public final class Recorder {
     /** Until then a GPU's readings may still be of the job before, and a rate of CPU use would be mostly rounding. */
     public static final Duration SETTLING = Duration.ofMillis(500);
 
-    /** @param cores how many CPUs' worth the run kept busy; null if that is not known yet */
+    /**
+     * The last sample of its processes.
+     *
+     * @param cores how many CPUs' worth the run kept busy; null if that is not known yet */
     public record Latest(@Nullable Double cores, long residentBytes) {}
 
     private final HostRecorder host;
@@ -48,6 +51,8 @@ public final class Recorder {
     }
 
     /**
+     * Takes a sample of its processes.
+     *
      * @param cpu all that the run has used so far
      * @param residentBytes of each step that runs, by its number
      */

@@ -10,7 +10,10 @@ import java.util.List;
 public record Series(Duration step, List<Point> points) {
     public static final int MOST_SLOTS = 1024;
 
-    /** @param millis how much of the slot was measured, which is the weight of its mean */
+    /**
+     * The samples of one slot.
+     *
+     * @param millis how much of the slot was measured, which is the weight of its mean */
     public record Point(int slot, long millis, double mean, double peak) {}
 
     public Series {

@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 public record StepTotals(@Nullable Long peakBytes, Map<String, OnGpu> gpus) {
     public static final StepTotals NONE = new StepTotals(null, Map.of());
 
-    /** @param percentSeconds utilisation summed over the {@code seconds} in which it was known */
+    /**
+     * Its use of one GPU.
+     *
+     * @param percentSeconds utilisation summed over the {@code seconds} in which it was known */
     public record OnGpu(
             double percentSeconds,
             double seconds,
