@@ -42,7 +42,7 @@ final class NvmlDevice {
 
     record Field(long value, long microseconds) {}
 
-    record Process(long pid, @Nullable Long memoryBytes) {}
+    record Occupant(long pid, @Nullable Long memoryBytes) {}
 
     /** In the order of preference. Drivers 535.43 to 535.86 write longer entries through _v3, but have _v2 as well. */
     private enum ProcessList {
@@ -164,14 +164,14 @@ final class NvmlDevice {
     }
 
     /** The kind is "Compute", "MPSCompute" or "Graphics". */
-    Optional<List<Process>> processes(String kind) {
+    Optional<List<Occupant>> processes(String kind) {
         return Stream.of(ProcessList.values())
                 .filter(version -> library.has("nvmlDeviceGet" + kind + version.function))
                 .findFirst()
                 .flatMap(version -> processes(kind + version.function, version.entrySize));
     }
 
-    private Optional<List<Process>> processes(String function, int entrySize) {
+    private Optional<List<Occupant>> processes(String function, int entrySize) {
         for (int room = 32; room <= MOST_PROCESSES; room *= 4) {
             Buffer count = library.buffer(Integer.BYTES).putInt(0, room);
             Buffer entries = library.buffer(room * entrySize);
@@ -187,9 +187,9 @@ final class NvmlDevice {
         return Optional.empty();
     }
 
-    private static Process process(Buffer entries, long offset) {
+    private static Occupant process(Buffer entries, long offset) {
         long bytes = entries.i64(offset + 8);
-        return new Process(entries.u32(offset), bytes < 0 ? null : bytes);
+        return new Occupant(entries.u32(offset), bytes < 0 ? null : bytes);
     }
 
     private boolean call(String function, long... arguments) {

@@ -153,7 +153,7 @@ final class NvmlMeter {
     }
 
     private static Reading withClients(Reading reading, NvmlDevice device) {
-        Optional<List<NvmlDevice.Process>> computing = device.processes("Compute");
+        Optional<List<NvmlDevice.Occupant>> computing = device.processes("Compute");
         var clients = new LinkedHashMap<Long, Reading.Client>();
         computing.ifPresent(found -> addClients(clients, found, "compute"));
         device.processes("MPSCompute").ifPresent(found -> addClients(clients, found, "compute"));
@@ -162,8 +162,8 @@ final class NvmlMeter {
     }
 
     /** A process that is in two lists has all its memory in each. */
-    private static void addClients(Map<Long, Reading.Client> clients, List<NvmlDevice.Process> found, String engine) {
-        for (NvmlDevice.Process process : found) {
+    private static void addClients(Map<Long, Reading.Client> clients, List<NvmlDevice.Occupant> found, String engine) {
+        for (NvmlDevice.Occupant process : found) {
             clients.merge(
                     process.pid(),
                     new Reading.Client(process.pid(), process.memoryBytes(), List.of(engine)),
