@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Monitor implements AutoCloseable {
     /**
+     * What is known of one vendor.
+     *
      * @param present whether the machine shows any trace of it
      * @param isExpected whether it should find something: there is an accelerator of its, or a library was named
      * @param answered false until its first listing has ended

@@ -8,6 +8,8 @@ public record DeviceOrder(List<Target> devices, @Nullable String reason) {
     public static final int LONGEST_REASON = 200;
 
     /**
+     * One device.
+     *
      * @param node null for whichever has the device, or had it when it was drained
      * @param device its id
      */

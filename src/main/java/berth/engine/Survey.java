@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** A target's devices at one moment, in the order of their nodes and indices, with who is on each. */
 public record Survey(Instant taken, boolean simulated, List<Entry> devices, List<String> notes) {
     /**
+     * What to survey.
+     *
      * @param job only this job's devices; null for all
      * @param metrics wanted beside the usual ones
      * @param fresh whether to wait for a reading that is taken after the call, and not make do with a recent one
@@ -25,6 +27,8 @@ public record Survey(Instant taken, boolean simulated, List<Entry> devices, List
     }
 
     /**
+     * One device.
+     *
      * @param reading has no values for a simulated device, or while its vendor does not answer
      * @param holders several only where they share it by shards
      * @param outages by their causes' order
