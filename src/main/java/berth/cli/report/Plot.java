@@ -76,7 +76,8 @@ record Plot(
         double[] weights = new double[count];
         double[] sums = new double[count];
         double[] peaks = new double[count];
-        if (measure != null && measure.series() instanceof Series series) {
+        Series series = measure == null ? null : measure.series();
+        if (series != null) {
             // Times are scaled by the count, so that slots and bins both have whole lengths.
             long slotLength = series.step().toMillis() * count;
             long binLength = Math.max(1, span.toMillis());

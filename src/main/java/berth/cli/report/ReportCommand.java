@@ -44,6 +44,7 @@ public final class ReportCommand implements Runnable {
     private static final Duration USUAL_PERIOD = Duration.ofDays(7);
 
     @ParentCommand
+    @SuppressWarnings("NullAway.Init")
     Root root;
 
     @Parameters(

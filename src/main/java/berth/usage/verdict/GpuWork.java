@@ -38,7 +38,7 @@ record GpuWork(
         }
         double known = occupancy.known().toMillis();
         double idle = occupancy.idle().toMillis();
-        double forgiven = Math.min(Math.min(START_UP.toMillis(), known / 2), idle);
+        double forgiven = Math.min(Math.min((double) START_UP.toMillis(), known / 2), idle);
         double idlePart = (idle - forgiven) / (known - forgiven);
         Measure utilisation =
                 Evidence.sound(use.gauges().utilisation(), elapsed).orElse(null);

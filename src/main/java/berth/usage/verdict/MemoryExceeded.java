@@ -17,7 +17,7 @@ final class MemoryExceeded implements Rule {
     public Optional<Finding> judge(Evidence evidence) {
         JobUse job = evidence.job();
         Long peak = job.host().peakBytes();
-        long granted = job.grant().memory().mebibytes() << 20;
+        double granted = (double) (job.grant().memory().mebibytes() << 20);
         if (peak == null || granted == 0 || peak <= granted * TOLERANCE) {
             return Optional.empty();
         }

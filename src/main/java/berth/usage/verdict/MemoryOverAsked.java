@@ -20,7 +20,7 @@ final class MemoryOverAsked implements Rule {
                 || evidence.peakBytes().isEmpty()) {
             return Optional.empty();
         }
-        long peak = evidence.peakBytes().get();
+        double peak = evidence.peakBytes().get();
         Memory granted = evidence.job().grant().memory();
         Memory onANode = granted.dividedBy(evidence.nodes());
         // The peak is that of all nodes together, and most of it may have been on one.
@@ -29,7 +29,7 @@ final class MemoryOverAsked implements Rule {
             return Optional.empty();
         }
         String message = "the job used %s of its %s of memory"
-                .formatted(Quantities.bytes(peak), Quantities.bytes(granted.mebibytes() << 20));
+                .formatted(Quantities.bytes(peak), Quantities.bytes((double) (granted.mebibytes() << 20)));
         return Optional.of(Finding.of(this, Verdict.Level.ADVICE, message).withNeed(need));
     }
 }

@@ -73,7 +73,7 @@ final class Rewrite {
         double used = evidence.peakBytes()
                 .map(peak -> peak * Need.HEADROOM / (1 << 20))
                 .orElse((double) had.mebibytes());
-        return orphaned || Math.min(used, had.mebibytes()) > had.mebibytes() * partOfMemoryLeft()
+        return orphaned || Math.min(used, (double) had.mebibytes()) > had.mebibytes() * partOfMemoryLeft()
                 ? memory(wanted)
                 : List.of();
     }
