@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * @param shardsPerGpu how many parts {@code --gres=shard} may divide each GPU into; zero if it may not
  * @param scratch the size of its temporary disk, which {@code --tmp} is compared with
  * @param weight among nodes that would do, the lightest is taken
+ * @param modulePaths the absolute folders of the modules that it has beside the site's
  */
 @RecordBuilder
 public record Node(
@@ -25,16 +26,18 @@ public record Node(
         List<String> features,
         int shardsPerGpu,
         Memory scratch,
-        int weight)
+        int weight,
+        List<String> modulePaths)
         implements NodeBuilder.With {
     public Node {
         cores = List.copyOf(cores);
         devices = List.copyOf(devices);
         features = List.copyOf(features);
+        modulePaths = List.copyOf(modulePaths);
     }
 
     public static Node of(String name, List<Core> cores, Memory memory, List<Device> devices) {
-        return new Node(name, cores, memory, devices, 1, List.of(), 0, Memory.NONE, 1);
+        return new Node(name, cores, memory, devices, 1, List.of(), 0, Memory.NONE, 1, List.of());
     }
 
     public boolean has(String feature) {

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The machines that a target schedules.
@@ -13,6 +14,7 @@ import java.util.Set;
  * @param simulated whether a site file describes the nodes; otherwise the one node is this machine, as discovered
  * @param killWait how long a job has between TERM and KILL
  * @param notes what discovery had to leave out, why, and what to do instead
+ * @param modulePaths the absolute folders of the modules that every node has, and the login shell too
  */
 @RecordBuilder
 public record Site(
@@ -23,15 +25,39 @@ public record Site(
         Memory defaultMemoryPerCpu,
         Duration killWait,
         Policy policy,
-        List<String> notes)
+        List<String> notes,
+        List<String> modulePaths,
+        List<Variable> variables)
         implements SiteBuilder.With {
     public Site {
         nodes = List.copyOf(nodes);
         partitions = List.copyOf(partitions);
         notes = List.copyOf(notes);
+        modulePaths = List.copyOf(modulePaths);
+        variables = List.copyOf(variables);
         if (partitions.stream().filter(Partition::isDefault).count() != 1) {
             throw new IllegalArgumentException("a site has exactly one default partition");
         }
+    }
+
+    /** With nothing but its nodes and rules. */
+    public Site(
+            String name,
+            boolean simulated,
+            List<Node> nodes,
+            List<Partition> partitions,
+            Memory defaultMemoryPerCpu,
+            Duration killWait,
+            Policy policy,
+            List<String> notes) {
+        this(name, simulated, nodes, partitions, defaultMemoryPerCpu, killWait, policy, notes, List.of(), List.of());
+    }
+
+    /** In the order of MODULEPATH: the node's own come first, and so hide the site's. */
+    public List<String> modulePathsOn(Node node) {
+        return Stream.concat(node.modulePaths().stream(), modulePaths.stream())
+                .distinct()
+                .toList();
     }
 
     public Partition defaultPartition() {

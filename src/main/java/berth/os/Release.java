@@ -29,6 +29,16 @@ public record Release(Path folder) {
         return folder.resolve("libexec/commands");
     }
 
+    /** Views of simulated devices, under the names of the vendors' tools. For simulated sites only. */
+    public Path tools() {
+        return folder.resolve("libexec/tools");
+    }
+
+    /** The bundled sites: NAME.toml, with its modules in NAME/. */
+    public Path sites() {
+        return folder.resolve("sites");
+    }
+
     public Path shepherd() {
         return folder.resolve("libexec/berth-shepherd");
     }

@@ -5,6 +5,7 @@ import berth.model.Gpus;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.slurm.HostList;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,12 +23,15 @@ final class NodeTables {
 
     private final GpuTypes types;
 
-    private NodeTables(Section top) {
+    private final Path base;
+
+    private NodeTables(Section top, Path base) {
+        this.base = base;
         this.types = new GpuTypes(top);
     }
 
-    static List<Node> read(Section top) {
-        var tables = new NodeTables(top);
+    static List<Node> read(Section top, Path base) {
+        var tables = new NodeTables(top, base);
         top.sections("nodes").forEach(tables::add);
         if (tables.nodes.isEmpty()) {
             throw top.problem("nodes", "is missing; add a [[nodes]] table with names, cpus and memory");
@@ -57,7 +61,8 @@ final class NodeTables {
                 "shards_per_gpu",
                 "features",
                 "scratch",
-                "weight");
+                "weight",
+                "module_paths");
         List<String> names = section.hosts("names").orElseThrow(() -> section.missing("names"));
         Node pattern = withoutGpus(section);
         List<Gpus> gpus = gpus(section);
@@ -95,7 +100,8 @@ final class NodeTables {
                 features(section),
                 shardsPerGpu(section).orElse(0),
                 section.memory("scratch").orElse(Memory.NONE),
-                section.number("weight", 0, Integer.MAX_VALUE).orElse(1));
+                section.number("weight", 0, Integer.MAX_VALUE).orElse(1),
+                EnvironmentKeys.modulePaths(section, base));
     }
 
     private static List<Gpus> gpus(Section section) {

@@ -93,12 +93,16 @@ record Section(TomlFile file, JsonPointer place, JsonNode table) {
 
     /** A list of distinct words, such as ["a", "b"]. */
     List<String> words(String key, Pattern form, String example) {
+        return texts(key, form, "single words, such as " + example);
+    }
+
+    List<String> texts(String key, Pattern form, String expected) {
         Predicate<JsonNode> isWord =
                 word -> word.isString() && form.matcher(word.asString()).matches();
         return value(
                         key,
                         value -> value.isArray() && value.valueStream().allMatch(isWord),
-                        "must be a list of single words, such as " + example)
+                        "must be a list of " + expected)
                 .map(list ->
                         list.valueStream().map(JsonNode::asString).distinct().toList())
                 .orElse(List.of());

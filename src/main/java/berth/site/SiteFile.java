@@ -1,5 +1,7 @@
 package berth.site;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Policy;
@@ -24,6 +26,8 @@ public final class SiteFile {
             "first_job_id",
             "max_array_size",
             "mail_program",
+            "module_paths",
+            "variables",
             "priority",
             "idle_gpus",
             "partitions",
@@ -32,9 +36,21 @@ public final class SiteFile {
 
     private SiteFile() {}
 
+    /** With everything beside the file. */
     public static Site read(Path file) {
-        Section top = Section.read(file).allowing(List.of("nodes", "gpu_types"), COMMON_KEYS);
-        List<Node> nodes = NodeTables.read(top);
+        Path beside = requireNonNull(file.toAbsolutePath().getParent());
+        return read(file, beside, beside);
+    }
+
+    /**
+     * Creates nothing.
+     *
+     * @param base where the file's relative paths start
+     * @param state the queue's folder, in which the rehearsal's own folders lie
+     */
+    public static Site read(Path file, Path base, Path state) {
+        Section top = Section.read(file).allowing(List.of("nodes", "gpu_types", "folders"), COMMON_KEYS);
+        List<Node> nodes = NodeTables.read(top, base);
         Policy policy = PolicyTables.read(top);
         return new Site(
                 top.name("name").orElse(DEFAULT_NAME),
@@ -44,7 +60,9 @@ public final class SiteFile {
                 top.memory("default_memory_per_cpu").orElse(DEFAULT_MEMORY_PER_CPU),
                 killWait(top),
                 policy,
-                List.of());
+                List.of(),
+                EnvironmentKeys.modulePaths(top, base),
+                EnvironmentKeys.variablesAndFolders(top, state));
     }
 
     static Duration killWait(Section top) {

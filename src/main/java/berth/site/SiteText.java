@@ -14,6 +14,7 @@ import berth.model.Policy;
 import berth.model.Qos;
 import berth.model.Site;
 import berth.model.TimeLimit;
+import berth.model.Variable;
 import berth.slurm.HostList;
 import berth.slurm.Times;
 import java.util.HashSet;
@@ -34,6 +35,7 @@ public final class SiteText {
     public static String of(Site site) {
         var file = new SiteText();
         file.addTop(site);
+        file.addVariables(site.variables());
         Optional.ofNullable(site.policy().idleGpus()).ifPresent(file::addIdleGpus);
         file.addGpuTypes(site.nodes());
         file.addNodes(site.nodes());
@@ -55,6 +57,14 @@ public final class SiteText {
                 Policy.DEFAULT.firstJobId().number());
         set("max_array_size", policy.maxArraySize(), Policy.DEFAULT.maxArraySize());
         set("mail_program", policy.mailProgram());
+        set("module_paths", site.modulePaths(), List.of());
+        set(
+                "folders",
+                site.variables().stream()
+                        .filter(Variable::isFolder)
+                        .map(Variable::name)
+                        .toList(),
+                List.of());
         Policy.Weights weights = policy.weights();
         if (weights == null) {
             set("priority", PolicyTables.SUBMISSION_ORDER);
@@ -67,6 +77,15 @@ public final class SiteText {
             set("max_age", Times.full(weights.maxAge()));
             set("half_life", Times.full(weights.halfLife()));
             set("gpu_cost", weights.gpuCost(), Policy.Weights.DEFAULT.gpuCost());
+        }
+    }
+
+    private void addVariables(List<Variable> variables) {
+        List<Variable> plain =
+                variables.stream().filter(variable -> !variable.isFolder()).toList();
+        if (!plain.isEmpty()) {
+            text.append("\n[variables]\n");
+            plain.forEach(variable -> set(variable.name(), variable.value()));
         }
     }
 
@@ -138,6 +157,7 @@ public final class SiteText {
         table.set("features", node.features(), List.of());
         table.set("scratch", node.scratch(), Memory.NONE);
         table.set("weight", node.weight(), 1);
+        table.set("module_paths", node.modulePaths(), List.of());
         return table.text.toString();
     }
 
