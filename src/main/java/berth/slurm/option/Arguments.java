@@ -19,6 +19,8 @@ public record Arguments(List<Setting> settings, List<String> operands, boolean a
         }
     }
 
+    public static final Arguments NONE = new Arguments(List.of(), List.of(), false);
+
     public Arguments {
         settings = List.copyOf(settings);
         operands = List.copyOf(operands);

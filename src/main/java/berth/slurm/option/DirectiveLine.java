@@ -7,15 +7,20 @@ import java.util.List;
  * The words of one directive. These are not a shell's rules: nothing is expanded, "#" starts a comment even in a word,
  * and only quotes keep a space.
  *
+ * @param extents where each word stands in the line, with its quotes
  * @param bare the text outside quotes and the comment, where a look-alike character is surely a mistake
  * @param openQuote the quote that is never closed, or empty
  * @param rest what follows the last whole word
  */
-record DirectiveLine(List<String> words, String bare, String openQuote, String rest) {
+public record DirectiveLine(List<String> words, List<Extent> extents, String bare, String openQuote, String rest) {
+    public record Extent(int start, int end) {}
+
     private static final String SPACES = " \t\r\f\u000B";
 
-    static DirectiveLine of(String line) {
+    public static DirectiveLine of(String line) {
         var words = new ArrayList<String>();
+        var extents = new ArrayList<Extent>();
+        int start = 0;
         var bare = new StringBuilder();
         StringBuilder word = null;
         char quote = 0;
@@ -27,6 +32,7 @@ record DirectiveLine(List<String> words, String bare, String openQuote, String r
             if (comment || (quote == 0 && SPACES.indexOf(c) >= 0)) {
                 if (word != null) {
                     words.add(word.toString());
+                    extents.add(new Extent(start, i));
                     read = i;
                 }
                 if (comment) {
@@ -36,7 +42,10 @@ record DirectiveLine(List<String> words, String bare, String openQuote, String r
                 escaped = false;
                 continue;
             }
-            word = word == null ? new StringBuilder() : word;
+            if (word == null) {
+                word = new StringBuilder();
+                start = i;
+            }
             if (escaped) {
                 word.append(c);
                 escaped = false;
@@ -49,6 +58,7 @@ record DirectiveLine(List<String> words, String bare, String openQuote, String r
                 bare.append(quote == 0 ? c : ' ');
             }
         }
-        return new DirectiveLine(words, bare.toString(), quote == 0 ? "" : String.valueOf(quote), line.substring(read));
+        return new DirectiveLine(
+                words, extents, bare.toString(), quote == 0 ? "" : String.valueOf(quote), line.substring(read));
     }
 }

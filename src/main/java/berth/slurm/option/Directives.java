@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** The options in a script's header, which ends at its first command. */
-final class Directives {
+public final class Directives {
     private static final String MARK = "#SBATCH";
 
     /** An old spelling that Slurm still reads. */
@@ -23,7 +23,7 @@ final class Directives {
     private static final Map<String, UnaryOperator<List<String>>> FOREIGN_MARKS =
             Map.of("#PBS", ForeignDirectives::fromPbs, "#BSUB", ForeignDirectives::fromBsub);
 
-    private static final int MOST_LINES = 1_000;
+    public static final int MOST_LINES = 1_000;
     private static final Pattern ANY_MARK =
             Pattern.compile(MARK + "|" + OLD_MARK + "|" + String.join("|", FOREIGN_MARKS.keySet()));
     private static final Pattern COMMENT_OR_BLANK = Pattern.compile("\\s*+(?:#.*)?", Pattern.DOTALL);
@@ -51,6 +51,25 @@ final class Directives {
                 break;
             }
         }
+    }
+
+    /** Whether the header ends at this line. One that only looks blank, or like a comment, is given the benefit. */
+    public static boolean seemsACommand(String line) {
+        return !SEEMS_SO.matcher(line).matches();
+    }
+
+    /** The options of sbatch that a {@code #PBS} or {@code #BSUB} line stands for; none for any other line. */
+    public static List<String> translated(String line) {
+        return FOREIGN_MARKS.entrySet().stream()
+                .filter(mark -> line.startsWith(mark.getKey()))
+                .flatMap(mark ->
+                        mark
+                                .getValue()
+                                .apply(DirectiveLine.of(
+                                                line.substring(mark.getKey().length()))
+                                        .words())
+                                .stream())
+                .toList();
     }
 
     /** What the lines read so far seem to mean, but do not. */

@@ -42,6 +42,22 @@ final class Getopt {
         return new Arguments(settings, operands, dashes);
     }
 
+    /** What the next word, which starts with a dash, sets. After a fault, reading goes on with the word after it. */
+    List<Arguments.Setting> readNext() {
+        int before = settings.size();
+        Word word = rest.removeFirst();
+        if (word.text().startsWith("--")) {
+            readLong(word);
+        } else {
+            readShort(word);
+        }
+        return List.copyOf(settings.subList(before, settings.size()));
+    }
+
+    int wordsLeft() {
+        return rest.size();
+    }
+
     /** Throws if the option is refused or its value is bad. */
     static Arguments.Setting setting(Option option, Word value, boolean fromVariable) {
         return value.read(text -> {

@@ -17,7 +17,7 @@ public final class LenientOptions {
 
     /** The command line over the variables over the script's directives, passing over any line that makes no sense. */
     public static Arguments inForce(Arguments commandLine, Caller caller, String script) {
-        Arguments directives = new Arguments(List.of(), List.of(), false);
+        Arguments directives = Arguments.NONE;
         List<String> header = script.lines()
                 .takeWhile(line -> line.isBlank() || line.stripLeading().startsWith("#"))
                 .filter(line -> line.startsWith("#SBATCH"))
@@ -52,7 +52,7 @@ public final class LenientOptions {
         return arguments.names().stream().filter(name -> !isKnown(table, name)).toList();
     }
 
-    private static OptionTable relaxed(OptionTable table, List<String> words) {
+    static OptionTable relaxed(OptionTable table, List<String> words) {
         List<Option> unjudged = table.options().stream()
                 .map(option -> option.support() == Option.Support.OWN
                         ? option

@@ -1,0 +1,69 @@
+package berth.advice.check;
+
+import berth.model.Caller;
+import berth.model.Problem;
+import berth.model.Request;
+import berth.slurm.option.Arguments;
+import berth.slurm.option.Requests;
+import berth.slurm.option.UserFiles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The job that as many of the options as possible ask for.
+ *
+ * @param options those that the request was made from
+ * @param clashes why the others were left out
+ */
+public record Asked(Request request, Arguments options, List<Clash> clashes) {
+    /** The fewest options that sbatch refuses together, which may be one. The last of them was left out. */
+    public record Clash(List<String> names, Problem problem) {}
+
+    private record Reader(Caller caller, UserFiles files, String jobName) {
+        Request read(Arguments options) {
+            return new Requests(options, caller, files, _ -> {}).read(Request.Kind.SBATCH, jobName);
+        }
+
+        Optional<Problem> refusal(Arguments options) {
+            try {
+                var _ = read(options);
+                return Optional.empty();
+            } catch (Problem problem) {
+                return Optional.of(problem);
+            }
+        }
+
+        /** Leaves out each option in turn, for good if the complaint stays the same. */
+        List<String> causes(Arguments options, Problem problem) {
+            Arguments needed = options;
+            for (String name : options.names()) {
+                Arguments fewer = needed.without(name);
+                if (refusal(fewer)
+                        .filter(other -> other.getMessage().equals(problem.getMessage()))
+                        .isPresent()) {
+                    needed = fewer;
+                }
+            }
+            return needed.names().stream().distinct().toList();
+        }
+    }
+
+    static Asked of(Arguments all, Caller caller, UserFiles files, String jobName) {
+        var reader = new Reader(caller, files, jobName);
+        var clashes = new ArrayList<Clash>();
+        Arguments options = all;
+        while (true) {
+            try {
+                return new Asked(reader.read(options), options, List.copyOf(clashes));
+            } catch (Problem problem) {
+                List<String> names = reader.causes(options, problem);
+                if (names.isEmpty()) {
+                    throw problem;
+                }
+                clashes.add(new Clash(names, problem));
+                options = options.without(names.getLast());
+            }
+        }
+    }
+}

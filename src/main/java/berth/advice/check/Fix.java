@@ -1,0 +1,58 @@
+package berth.advice.check;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A correction. It is shown as the lines that it leaves.
+ *
+ * @param edits no two overlap
+ * @param safe whether {@code --fix} may make it: only where there is no doubt of what the author meant
+ */
+public record Fix(List<Edit> edits, boolean safe) {
+    public record Edit(Place place, String replacement) {}
+
+    public Fix {
+        edits = List.copyOf(edits);
+    }
+
+    /** One that is only offered. */
+    public static Fix replace(Place place, String replacement) {
+        return new Fix(List.of(new Edit(place, replacement)), false);
+    }
+
+    public static Fix insert(int offset, String text) {
+        return replace(Span.at(offset), text);
+    }
+
+    public Fix and(Fix other) {
+        return new Fix(Stream.concat(edits.stream(), other.edits.stream()).toList(), safe && other.safe);
+    }
+
+    /** What is outside the script stays the user's to change. */
+    public Fix asSafe() {
+        return new Fix(edits, edits.stream().allMatch(edit -> edit.place instanceof Span));
+    }
+
+    /** The script after those edits that are in it. What is inserted at one place keeps its order. */
+    public String appliedTo(String text) {
+        record Change(Span span, String replacement) {}
+        var changes = new ArrayList<Change>();
+        for (Edit edit : edits) {
+            if (edit.place instanceof Span span) {
+                changes.add(new Change(span, edit.replacement));
+            }
+        }
+        changes.sort(Comparator.<Change>comparingInt(change -> change.span.start())
+                .thenComparingInt(change -> change.span.end()));
+        var changed = new StringBuilder();
+        int copied = 0;
+        for (Change change : changes) {
+            changed.append(text, copied, change.span.start()).append(change.replacement);
+            copied = change.span.end();
+        }
+        return changed.append(text, copied, text.length()).toString();
+    }
+}

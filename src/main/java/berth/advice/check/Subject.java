@@ -1,0 +1,206 @@
+package berth.advice.check;
+
+import berth.advice.shell.Script;
+import berth.engine.Host;
+import berth.engine.Layout;
+import berth.model.Caller;
+import berth.model.PathNames;
+import berth.model.Request;
+import berth.slurm.option.Arguments;
+import berth.slurm.option.Scanned;
+import java.util.*;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * A script with all that surrounds it, as the rules see it. Each part is worked out when it is first needed.
+ *
+ * <p>An option that is mistaken is left out, so that the rest can still be judged. A rule that would blame its absence
+ * asks {@link #lacks} or {@link #doubts} first, so that one mistake makes one finding.
+ */
+public final class Subject {
+    /** Something that several rules need. Keep it in a constant, which is its key. */
+    public interface Derived<T> {
+        T from(Subject subject);
+    }
+
+    private static final Derived<List<Given>> GIVEN = Subject::readOptions;
+    private static final Derived<Asked> ASKED = Subject::readRequest;
+    private static final Derived<Set<String>> DOUBTED = Subject::findDoubted;
+    private static final Derived<Optional<Script>> BODY = subject -> Script.read(subject.text);
+
+    private final String name;
+    private final String text;
+    private final Arguments commandLine;
+    private final Caller caller;
+    private final Host host;
+    private final Optional<Layout> layout;
+    private final Lines lines;
+    private final Header header;
+    private final Map<Derived<?>, Object> derived = new IdentityHashMap<>();
+
+    /** The command line has sbatch's options alone, as {@link berth.slurm.option.LenientOptions} reads them. */
+    public Subject(String name, String text, Arguments commandLine, Caller caller, Host host, Optional<Layout> layout) {
+        this.name = name;
+        this.text = text;
+        this.commandLine = commandLine;
+        this.caller = caller;
+        this.host = host;
+        this.layout = layout;
+        this.lines = new Lines(text);
+        this.header = new Header(lines);
+    }
+
+    public Subject withText(String changed) {
+        return new Subject(name, changed, commandLine, caller, host, layout);
+    }
+
+    /** As the user gave it. */
+    public String name() {
+        return name;
+    }
+
+    public String text() {
+        return text;
+    }
+
+    public Lines lines() {
+        return lines;
+    }
+
+    public Header header() {
+        return header;
+    }
+
+    public Caller caller() {
+        return caller;
+    }
+
+    public Host host() {
+        return host;
+    }
+
+    /** Empty where the target cannot tell. */
+    public Optional<Layout> layout() {
+        return layout;
+    }
+
+    /** Empty if it is no shell script, or cannot be read with certainty. */
+    public Optional<Script> body() {
+        return get(BODY);
+    }
+
+    /** Every option, sound or not, the weakest first: directives, then variables, then the command line. */
+    public List<Given> given() {
+        return get(GIVEN);
+    }
+
+    /** The one in force, by its full name. */
+    public Optional<Given> option(String name) {
+        return options().has(name) ? lastGiven(name) : Optional.empty();
+    }
+
+    /** The first of these that is in force. */
+    public Optional<Given> anyOption(String... names) {
+        return Stream.of(names).flatMap(each -> option(each).stream()).findFirst();
+    }
+
+    /** The sound one that was given last, even if it clashes with another. */
+    public Optional<Given> lastGiven(String name) {
+        return given().reversed().stream()
+                .filter(given -> isSound(given) && given.name().equals(name))
+                .findFirst();
+    }
+
+    /** The place of the first of these that is in force, or else the whole job. */
+    public Place placeOf(String... names) {
+        return anyOption(names).map(Given::place).orElse(Place.WHOLE);
+    }
+
+    /** Those in force. */
+    public Arguments options() {
+        return asked().options();
+    }
+
+    /** What the options in force ask for, before the target fills in its defaults. */
+    public Request request() {
+        return asked().request();
+    }
+
+    public Asked asked() {
+        return get(ASKED);
+    }
+
+    /** Whether the author tried to give any of these, and failed in a way that has its own finding. */
+    public boolean doubts(String... names) {
+        return Stream.of(names).anyMatch(get(DOUBTED)::contains);
+    }
+
+    /** Whether none of these is in force, or was meant to be. */
+    public boolean lacks(String... names) {
+        return anyOption(names).isEmpty() && !doubts(names);
+    }
+
+    /** Changes the option where it was given, or else adds a directive. An empty value is a flag's. */
+    public Fix set(String option, String value) {
+        return lastGiven(option)
+                .map(given -> given.changedTo(value))
+                .orElseGet(() -> addDirective(Given.word(option, value)));
+    }
+
+    public Fix addDirective(String options) {
+        int offset = header.insertionPoint();
+        boolean startsLine = offset == 0 || text.charAt(offset - 1) == '\n';
+        return Fix.insert(offset, (startsLine ? "" : "\n") + "#SBATCH " + options + "\n");
+    }
+
+    @SuppressWarnings("unchecked") // Each value was made by its own key.
+    public <T> T get(Derived<T> part) {
+        Object value = derived.get(part);
+        if (value == null) {
+            value = part.from(this);
+            derived.put(part, value);
+        }
+        return (T) value;
+    }
+
+    private List<Given> readOptions() {
+        List<Given> own = Stream.of(
+                        header.options().stream(),
+                        Scanned.variables(caller).stream().map(scanned -> Header.outside(scanned, scanned.source())),
+                        Scanned.commandLine(commandLine).stream()
+                                .map(scanned -> Header.outside(scanned, "command line")))
+                .flatMap(Function.identity())
+                .toList();
+        return own.stream().anyMatch(given -> given.name().equals("ignore-pbs"))
+                ? own
+                : Stream.concat(header.foreignOptions().stream(), own.stream()).toList();
+    }
+
+    private Asked readRequest() {
+        var inForce = new LinkedHashMap<String, Arguments>();
+        given().stream()
+                .filter(Subject::isSound)
+                .forEach(given -> inForce.putLast(given.name(), given.scanned().setting()));
+        Arguments options =
+                inForce.values().stream().reduce(Arguments.NONE, (weaker, stronger) -> stronger.over(weaker));
+        return Asked.of(options, caller, host::read, PathNames.nameOf(name));
+    }
+
+    private Set<String> findDoubted() {
+        var names = new HashSet<String>();
+        given().stream().filter(given -> !isSound(given)).forEach(given -> names.add(given.name()));
+        asked().clashes().forEach(clash -> names.addAll(clash.names()));
+        return names;
+    }
+
+    private static boolean isSound(Given given) {
+        return given.scanned().verdict() == Scanned.Verdict.SOUND;
+    }
+}

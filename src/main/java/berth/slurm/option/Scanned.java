@@ -1,0 +1,145 @@
+package berth.slurm.option;
+
+import berth.model.Caller;
+import berth.model.Problem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+
+/**
+ * One of sbatch's options, judged by itself, so that a bad one does not hide the rest.
+ *
+ * @param name the option's full name; as typed, if it is unknown; empty for a stray word
+ * @param first the index of its word; {@code last} is that of its value's
+ * @param source the variable that set it, as "$NAME", or empty
+ * @param complaint sbatch's own, unless it is sound
+ * @param setting this option alone, if it is sound
+ */
+public record Scanned(
+        Verdict verdict,
+        String name,
+        String value,
+        int first,
+        int last,
+        String source,
+        String complaint,
+        Arguments setting) {
+    public enum Verdict {
+        SOUND,
+        /** No option has that name, or several start with it. */
+        UNKNOWN,
+        /** Slurm has it, and berth's own queue does not. */
+        UNSUPPORTED,
+        BAD_VALUE,
+        MISSING_VALUE,
+        /** A word that belongs to no option. */
+        STRAY
+    }
+
+    private static final OptionTable UNJUDGED = LenientOptions.relaxed(JobOptions.SBATCH, List.of());
+
+    /** The words of a script's directives. To Slurm they are one list, though a line's end says what was meant. */
+    public static List<Scanned> words(List<String> words, IntPredicate endsLine) {
+        var found = new ArrayList<Scanned>();
+        for (int i = 0; i < words.size(); i = found.getLast().last + 1) {
+            boolean followed = i + 1 < words.size()
+                    && !(endsLine.test(i) && words.get(i + 1).startsWith("-"));
+            found.addAll(at(i, words.subList(i, followed ? i + 2 : i + 1), endsLine.test(i)));
+        }
+        return found;
+    }
+
+    /** Options that {@link LenientOptions} has read. */
+    public static List<Scanned> commandLine(Arguments lenient) {
+        return lenient.settings().stream().map(setting -> judge(setting, 0, 0)).toList();
+    }
+
+    public static List<Scanned> variables(Caller caller) {
+        return commandLine(UNJUDGED.parseVariables(caller));
+    }
+
+    public static Optional<Option> option(String name) {
+        return JobOptions.SBATCH.options().stream()
+                .filter(option -> option.name().equals(name))
+                .findFirst();
+    }
+
+    /** {@code words} are the one at {@code index}, and the next if that could be its value. */
+    private static List<Scanned> at(int index, List<String> words, boolean endsLine) {
+        String word = words.getFirst();
+        if (!word.startsWith("-") || word.matches("--?")) {
+            return List.of(fault(Verdict.STRAY, "", word, index, index, ""));
+        }
+        try {
+            var getopt = new Getopt(
+                    UNJUDGED, words.stream().map(text -> new Word(text, "")).toList());
+            List<Arguments.Setting> settings = getopt.readNext();
+            int last = index + words.size() - getopt.wordsLeft() - 1;
+            return settings.stream().map(setting -> judge(setting, index, last)).toList();
+        } catch (BadOption bad) {
+            return List.of(malformed(index, words, endsLine, bad.getMessage()));
+        }
+    }
+
+    private static Scanned malformed(int index, List<String> words, boolean endsLine, String complaint) {
+        String word = words.getFirst();
+        int equals = word.indexOf('=');
+        String typed = equals < 0 ? word : word.substring(0, equals);
+        String value = equals < 0 ? "" : word.substring(equals + 1);
+        Optional<Arguments.Setting> known = withAValue(typed);
+        if (known.isPresent()) {
+            Verdict verdict = equals < 0 ? Verdict.MISSING_VALUE : Verdict.BAD_VALUE;
+            return fault(verdict, known.get().name(), value, index, index, complaint);
+        }
+        boolean takesNext =
+                equals < 0 && !endsLine && words.size() > 1 && !words.getLast().startsWith("-");
+        return fault(
+                Verdict.UNKNOWN,
+                typed.replaceFirst("^--?", ""),
+                takesNext ? words.getLast() : value,
+                index,
+                takesNext ? index + 1 : index,
+                complaint);
+    }
+
+    private static Optional<Arguments.Setting> withAValue(String typed) {
+        try {
+            return new Getopt(UNJUDGED, List.of(new Word(typed, ""), new Word("", "")))
+                    .readNext().reversed().stream().findFirst();
+        } catch (BadOption unknown) {
+            return Optional.empty();
+        }
+    }
+
+    private static Scanned judge(Arguments.Setting lenient, int first, int last) {
+        String name = lenient.name();
+        Word value = lenient.value();
+        Optional<Option> option = option(name);
+        if (option.isEmpty()) {
+            return fault(Verdict.UNKNOWN, name, value.text(), first, last, "unrecognized option '--" + name + "'");
+        }
+        try {
+            Arguments.Setting setting =
+                    Getopt.setting(option.get(), new Word(value.text(), ""), lenient.fromVariable());
+            return new Scanned(
+                    Verdict.SOUND,
+                    name,
+                    value.text(),
+                    first,
+                    last,
+                    value.source(),
+                    "",
+                    new Arguments(List.of(setting), List.of(), false));
+        } catch (Problem bad) {
+            Verdict verdict =
+                    option.get().support() == Option.Support.REFUSED ? Verdict.UNSUPPORTED : Verdict.BAD_VALUE;
+            return new Scanned(
+                    verdict, name, value.text(), first, last, value.source(), bad.getMessage(), Arguments.NONE);
+        }
+    }
+
+    private static Scanned fault(Verdict verdict, String name, String value, int first, int last, String complaint) {
+        return new Scanned(verdict, name, value, first, last, "", complaint, Arguments.NONE);
+    }
+}
