@@ -8,9 +8,11 @@ import java.util.Set;
  * A simple command. Its span takes in its redirections.
  *
  * @param assignments those before its name; or, for {@code export}, {@code declare} and their like, its arguments
- * @param words its name and arguments; none if it only assigns
+ * @param words its name and other arguments; none if it only assigns
  */
 public record Command(int start, int end, List<Assignment> assignments, List<Word> words, Set<Context> context) {
+    static final Set<String> DECLARERS = Set.of("export", "declare", "typeset", "readonly", "local");
+
     public Command {
         assignments = List.copyOf(assignments);
         words = List.copyOf(words);
@@ -46,6 +48,10 @@ public record Command(int start, int end, List<Assignment> assignments, List<Wor
 
     /** Whether its assignments outlast it, unlike those of {@code NAME=value program}. */
     public boolean declares() {
-        return words.isEmpty() || is("export", "declare", "typeset", "readonly", "local");
+        return words.isEmpty() || DECLARERS.contains(name());
+    }
+
+    Command within(Set<Context> surroundings) {
+        return new Command(start, end, assignments, words, surroundings);
     }
 }

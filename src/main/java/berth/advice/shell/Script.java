@@ -2,20 +2,38 @@ package berth.advice.shell;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
- * What a script may run.
+ * What a script may run. It ends at an {@code exit} or {@code exec} that it is certain to reach.
  *
  * @param commands its simple commands, as written; those of a {@code $(...)} come before the command that holds it
+ * @param functions the names of those that it defines
+ * @param readsProfile whether its first line asks for a login or interactive shell, which runs the user's own files
  */
-public record Script(List<Command> commands) {
+public record Script(List<Command> commands, Set<String> functions, boolean readsProfile) {
+    /** In characters. */
+    static final int MAX_SIZE = 1 << 20;
+
     public Script {
         commands = List.copyOf(commands);
+        functions = Set.copyOf(functions);
     }
 
     /** Empty if the text is not for bash or sh, has a mistake of syntax, or is too large or too deeply nested. */
     public static Optional<Script> read(String text) {
-        return Optional.empty();
+        Shebang shebang = Shebang.of(text);
+        if (text.length() > MAX_SIZE || !shebang.isShell()) {
+            return Optional.empty();
+        }
+        var found = new Found();
+        try {
+            new Parser(new Cursor(text), found).script();
+        } catch (Cursor.Unreadable _) {
+            return Optional.empty();
+        }
+        List<Command> commands = Values.fillIn(found.commands(), found.unstable());
+        return Optional.of(new Script(commands, found.functions(), shebang.readsProfile()));
     }
 
     /** The commands that have any of these names. */

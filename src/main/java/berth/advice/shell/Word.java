@@ -2,9 +2,9 @@ package berth.advice.shell;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** One word as written, which the shell may yet make into several, or none. */
 public record Word(int start, int end, List<Part> parts) {
@@ -21,31 +21,65 @@ public record Word(int start, int end, List<Part> parts) {
     public record Computed(String source) implements Part {}
 
     public Word {
-        parts = List.copyOf(parts);
+        parts = joined(parts);
+    }
+
+    static Word computed(int start, String source) {
+        return new Word(start, start + source.length(), List.of(new Computed(source)));
     }
 
     /** What the program gets, if that is certain. */
     public Optional<String> value() {
-        return parts.stream().allMatch(Literal.class::isInstance) ? Optional.of(prefix()) : Optional.empty();
+        return isCertain() ? Optional.of(prefix()) : Optional.empty();
     }
 
     public boolean is(String text) {
-        return value().filter(text::equals).isPresent();
+        return isCertain() && prefix().equals(text);
     }
 
     /** What it is certain to start with. */
     public String prefix() {
-        return literals(parts).collect(joining());
+        return !parts.isEmpty() && parts.getFirst() instanceof Literal(String text) ? text : "";
     }
 
     /** What follows its last slash, or "" if that is unknown. So {@code $HOME/bin/python} is "python". */
     public String fileName() {
-        String tail = String.join("", literals(parts.reversed()).toList().reversed());
+        String tail = !parts.isEmpty() && parts.getLast() instanceof Literal(String text) ? text : "";
         int slash = tail.lastIndexOf('/');
-        return slash >= 0 || value().isPresent() ? tail.substring(slash + 1) : "";
+        return slash >= 0 || isCertain() ? tail.substring(slash + 1) : "";
     }
 
-    private static Stream<String> literals(List<Part> parts) {
-        return parts.stream().takeWhile(Literal.class::isInstance).map(part -> ((Literal) part).text());
+    /** Its text, with {@code $UNKNOWN} for each part that is not certain: what {@code bash -c} would read. */
+    public String outline() {
+        return parts.stream()
+                .map(part -> part instanceof Literal(String text) ? text : "${UNKNOWN}")
+                .collect(joining());
+    }
+
+    private boolean isCertain() {
+        return parts.isEmpty() || (parts.size() == 1 && parts.getFirst() instanceof Literal);
+    }
+
+    /** Makes each run of literals into one, and drops those that are empty. */
+    private static List<Part> joined(List<Part> parts) {
+        var joined = new ArrayList<Part>();
+        var run = new StringBuilder();
+        for (Part part : parts) {
+            if (part instanceof Literal(String text)) {
+                run.append(text);
+            } else {
+                endRun(run, joined);
+                joined.add(part);
+            }
+        }
+        endRun(run, joined);
+        return List.copyOf(joined);
+    }
+
+    private static void endRun(StringBuilder run, List<Part> parts) {
+        if (!run.isEmpty()) {
+            parts.add(new Literal(run.toString()));
+            run.setLength(0);
+        }
     }
 }
