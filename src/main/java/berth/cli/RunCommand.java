@@ -92,7 +92,7 @@ final class RunCommand {
             console.say(options.describe());
         }
         if (options.has("test-only")) {
-            console.say(engine.trial(order));
+            console.say(engine.trial(order).describe(order.caller().timeZone()));
             return 0;
         }
 

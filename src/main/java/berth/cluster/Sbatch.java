@@ -3,23 +3,32 @@ package berth.cluster;
 import berth.engine.Host;
 import berth.engine.Order;
 import berth.engine.Receipt;
+import berth.engine.Trial;
 import berth.model.JobId;
 import berth.model.PathNames;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.slurm.HostList;
 import berth.slurm.option.BatchScript;
 import berth.slurm.option.LenientOptions;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs Slurm's sbatch on an order, and reads its answer. */
 record Sbatch(LoginNode node, Order order) {
     private static final Pattern QUEUED = Pattern.compile("(?m)^(?:Submitted batch job )?(\\d{1,18})(?:;(\\S+))?\n");
+    private static final Pattern FORESEEN =
+            Pattern.compile("(?m)^sbatch: Job \\d+ to start at (?<start>\\d{1,12}) (?:a )?"
+                    + "using (?<cpus>\\d{1,12}) processors on nodes (?<nodes>\\S+) in partition (?<partition>\\S+)$");
     private static final String RUN_ARGUMENTS = "#!/bin/sh\nexec \"$@\"\n";
 
     /** {@code cluster} is named only where there is a choice of them. */
@@ -28,17 +37,41 @@ record Sbatch(LoginNode node, Order order) {
     /** The last of sbatch's words, and its input. */
     private record Script(Optional<String> jobName, List<String> operands, String input) {}
 
-    String trial() {
-        LoginNode.Reply reply = run(List.of("--test-only"));
+    Trial trial() {
+        var variables = new LinkedHashMap<>(Slurm.variablesFor(order));
+        variables.put("SLURM_TIME_FORMAT", "%s");
+        LoginNode.Reply reply = run(List.of("--test-only"), variables);
         if (reply.status() != 0) {
             throw new Problem(reply.complaint());
         }
-        return String.join("\n", reply.remarks())
-                .replaceAll("(?m)^sbatch: Job \\d+ to start at (.*?) (?:a )?using", "the job would start at $1 using");
+        List<String> remarks = reply.remarks().stream()
+                .filter(FORESEEN.asMatchPredicate().negate())
+                .toList();
+        Matcher foreseen = FORESEEN.matcher(String.join("\n", reply.remarks()));
+        if (!foreseen.find()) {
+            return new Trial(Instant.now(), null, null, "sbatch gave no estimate", List.of(), remarks);
+        }
+        String nodes = foreseen.group("nodes");
+        var grant = new Trial.Grant(
+                foreseen.group("partition"),
+                nodes,
+                HostList.expand(nodes).size(),
+                false,
+                Long.parseLong(foreseen.group("cpus")),
+                null,
+                null,
+                null,
+                null);
+        Instant start = Instant.ofEpochSecond(Long.parseLong(foreseen.group("start")));
+        return new Trial(Instant.now(), grant, start, null, List.of(), remarks);
+    }
+
+    LoginNode.Reply run(List<String> moreOptions) {
+        return run(moreOptions, Slurm.variablesFor(order));
     }
 
     /** sbatch would not return from a {@code --wait} in the script, so there it is ended once it has named the job. */
-    LoginNode.Reply run(List<String> moreOptions) {
+    private LoginNode.Reply run(List<String> moreOptions, Map<String, String> variables) {
         Script script = script();
         var words = new ArrayList<>(List.of("sbatch", "--parsable"));
         script.jobName.filter(_ -> !order.inForce().has("job-name")).ifPresent(name -> words.add("--job-name=" + name));
@@ -46,8 +79,7 @@ record Sbatch(LoginNode node, Order order) {
         words.addAll(LenientOptions.words(order.given().without("wait", "quiet", "parsable", "test-only", "verbose")));
         words.addAll(script.operands);
         Pattern enough = order.inForce().has("wait") ? QUEUED : null;
-        return node.run(new LoginNode.Command(
-                words, Slurm.variablesFor(order), order.caller().absolute("."), script.input, enough));
+        return node.run(new LoginNode.Command(words, variables, order.caller().absolute("."), script.input, enough));
     }
 
     /** Whatever else sbatch printed, as sites make it do, is passed on. */

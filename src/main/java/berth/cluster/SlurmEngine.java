@@ -15,6 +15,7 @@ import berth.engine.Piece;
 import berth.engine.Receipt;
 import berth.engine.Standing;
 import berth.engine.Survey;
+import berth.engine.Trial;
 import berth.engine.UseQuery;
 import berth.engine.Uses;
 import berth.model.Caller;
@@ -58,7 +59,7 @@ public final class SlurmEngine implements Engine {
     }
 
     @Override
-    public String trial(Order order) {
+    public Trial trial(Order order) {
         return new Sbatch(node, order).trial();
     }
 

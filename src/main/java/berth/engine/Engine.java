@@ -12,8 +12,8 @@ public interface Engine {
     /** Returns once the job is durable. If an answer is lost, the order's key keeps a retry from queueing it twice. */
     Receipt submit(Order order);
 
-    /** Refuses what {@link #submit} would, queues nothing, and says in words when and where the job would start. */
-    String trial(Order order);
+    /** Refuses what {@link #submit} would, queues nothing, and says what the job would get, and when. */
+    Trial trial(Order order);
 
     /** Ends the jobs, or takes them out of the queue. Those that are unknown or have ended are passed over. */
     void cancel(JobRef jobs);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import berth.model.Allocation;
 import berth.model.Demand;
 import berth.model.Node;
+import berth.model.Outage;
 import berth.model.Partition;
 import berth.model.Placement;
 import berth.model.Reason;
@@ -27,9 +28,10 @@ import java.util.stream.Stream;
  * A request that the site can meet, with the site's defaults filled in.
  *
  * @param demands one for each partition that could run it, the highest tier first
+ * @param least what the first of them would get of an idle site, on the fewest nodes
  * @param notes what was filled in or left out that the user would not guess
  */
-public record Admission(List<Demand> demands, List<String> notes) {
+public record Admission(List<Demand> demands, Allocation least, List<String> notes) {
     public Admission {
         demands = List.copyOf(demands);
         notes = List.copyOf(notes);
@@ -44,6 +46,26 @@ public record Admission(List<Demand> demands, List<String> notes) {
         }
     }
 
+    /** Whether an admitted job could start if every other had ended, with no drained node or faulty device back. */
+    public static boolean fitsWhatIsInService(Demand demand, Site site, Upkeep upkeep) {
+        Set<String> out = upkeep.outages().stream()
+                .filter(outage -> outage.cause() != Outage.Cause.UNCHECKED)
+                .map(Outage::device)
+                .collect(Collectors.toSet());
+        List<Node> nodes = site.partition(demand.partition()).map(site::nodesOf).orElse(List.of()).stream()
+                .filter(node -> demand.placement().allows(node)
+                        && upkeep.drain(node.name()).isEmpty())
+                .map(node -> node.withDevices(node.devices().stream()
+                        .filter(device -> !out.contains(device.id()))
+                        .toList()))
+                .toList();
+        return leastOf(demand, nodes).isPresent();
+    }
+
+    private static Optional<Allocation> leastOf(Demand demand, List<Node> nodes) {
+        return Placer.placeWhenIdle(Placer.onFewestNodes(demand), nodes).or(() -> Placer.placeWhenIdle(demand, nodes));
+    }
+
     private static Admission admit(Request request, User user, Site site, Upkeep upkeep) {
         Access access = Access.of(request.queueing(), user, site.policy());
         Optional<Reservation> reservation = Optional.ofNullable(
@@ -52,13 +74,14 @@ public record Admission(List<Demand> demands, List<String> notes) {
         List<Partition> partitions = partitions(request, reservation, site);
         checkNames(request, site);
         var demands = new ArrayList<Demand>();
+        var fits = new ArrayList<Allocation>();
         var notes = new ArrayList<String>();
         var refusals = new ArrayList<Refusal>();
         for (Partition partition : partitions) {
             try {
                 access.check(partition);
                 Demand demand = Defaults.fill(request, access, partition, site, notes::add);
-                checkFit(demand, request, user, partition, reservation, site);
+                fits.add(fit(demand, request, user, partition, reservation, site));
                 demands.add(demand);
             } catch (Refusal refusal) {
                 refusals.add(refusal);
@@ -69,7 +92,7 @@ public record Admission(List<Demand> demands, List<String> notes) {
         if (demands.isEmpty()) {
             throw refusals.getFirst();
         }
-        return new Admission(demands, notes.stream().distinct().toList());
+        return new Admission(demands, fits.getFirst(), notes.stream().distinct().toList());
     }
 
     private static List<Partition> partitions(Request request, Optional<Reservation> reservation, Site site) {
@@ -142,7 +165,7 @@ public record Admission(List<Demand> demands, List<String> notes) {
         }
     }
 
-    private static void checkFit(
+    private static Allocation fit(
             Demand demand,
             Request request,
             User user,
@@ -153,8 +176,7 @@ public record Admission(List<Demand> demands, List<String> notes) {
                 .filter(node -> demand.placement().allows(node)
                         && (reservation.isEmpty() || reservation.get().nodes().contains(node.name())))
                 .toList();
-        Allocation least = Placer.placeWhenIdle(Placer.onFewestNodes(demand), nodes)
-                .or(() -> Placer.placeWhenIdle(demand, nodes))
+        Allocation least = leastOf(demand, nodes)
                 .orElseThrow(() -> new Misfit(demand, request.resources(), partition, site).refusal());
         if (partition.maxNodes() != null && least.shares().size() > partition.maxNodes()) {
             throw new Refusal(
@@ -172,5 +194,6 @@ public record Admission(List<Demand> demands, List<String> notes) {
                                     cap.name(),
                                     cap.measure().describe(cap.most())));
         });
+        return least;
     }
 }

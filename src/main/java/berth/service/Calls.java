@@ -33,9 +33,5 @@ final class Calls {
             @Nullable Instant lastLook,
             @Nullable JobStatus seen) {}
 
-    record Trial(@Nullable Start start) {}
-
-    record Start(Instant at, String partition, JobStatus.Grant grant) {}
-
     private Calls() {}
 }

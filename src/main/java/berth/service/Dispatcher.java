@@ -15,7 +15,6 @@ import berth.json.Json;
 import berth.model.Caller;
 import berth.model.Control;
 import berth.model.Job;
-import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Request;
@@ -27,7 +26,6 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ExecutorService;
 
 /** Answers one connection: a relay's, or that of one of berth's own commands. */
@@ -87,7 +85,7 @@ final class Dispatcher {
         return switch (method) {
             case SNAPSHOT -> engine.snapshot(Json.read(argument, JobFilter.class));
             case SUBMIT -> engine.submit(Json.read(argument, Submission.class));
-            case TRIAL -> trial(Json.read(argument, Request.class));
+            case TRIAL -> new Trials(engine).of(Json.read(argument, Request.class));
             case CANCEL ->
                 engine.control(List.of(Json.read(argument, JobRef.class)), new Control.Cancel())
                         .isEmpty();
@@ -97,7 +95,7 @@ final class Dispatcher {
             case DRAIN_OR_RESUME -> new Surveys(engine).obey(Json.read(argument, DeviceOrder.class));
             case OVERVIEW -> new Overviews(engine).now();
             case USES -> new UseQueries(engine).answer(Json.read(argument, UseQuery.class));
-            case LAYOUT -> layout();
+            case LAYOUT -> PackedLayout.of(layout());
             case NODES -> new NodeLists(engine).now();
             case WHY -> new Explanations(engine).of(Json.read(argument, JobRef.class));
             case STATUS -> status();
@@ -109,19 +107,10 @@ final class Dispatcher {
         };
     }
 
-    private Calls.Trial trial(Request request) {
-        return new Calls.Trial(engine.trial(request)
-                .estimate()
-                .map(start -> new Calls.Start(
-                        start.start(),
-                        start.partition(),
-                        Standings.grant(start.allocation(), engine.site().simulated())))
-                .orElse(null));
-    }
-
     private Layout layout() {
-        Snapshot now = engine.snapshot(new JobFilter(Set.of(new JobId(0)), null));
-        return new Layout(now.taken(), now.site(), now.upkeep(), setting.user());
+        setting.monitor().catchUp();
+        Snapshot now = engine.holding();
+        return new Layout(now.taken(), setting.site(), now.upkeep(), setting.user());
     }
 
     private ServiceStatus status() {

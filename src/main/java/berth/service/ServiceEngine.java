@@ -16,13 +16,12 @@ import berth.engine.Receipt;
 import berth.engine.Standing;
 import berth.engine.Submission;
 import berth.engine.Survey;
+import berth.engine.Trial;
 import berth.engine.UseQuery;
 import berth.engine.Uses;
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Program;
-import berth.model.Text;
-import berth.slurm.Times;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;
 import berth.slurm.option.LenientOptions;
@@ -55,17 +54,8 @@ public final class ServiceEngine implements Engine {
     }
 
     @Override
-    public String trial(Order order) {
-        Calls.Trial trial = service.call(Calls.Method.TRIAL, prepare(order).request(), Calls.Trial.class);
-        return trial.start() == null
-                ? "the job would be accepted, but its start cannot be foreseen"
-                : "the job would start at %s using %s on %snodes %s in partition %s"
-                        .formatted(
-                                Times.date(trial.start().at(), order.caller().timeZone()),
-                                Text.count(trial.start().grant().cpus(), "processor"),
-                                trial.start().grant().simulated() ? "simulated " : "",
-                                trial.start().grant().nodes(),
-                                trial.start().partition());
+    public Trial trial(Order order) {
+        return service.call(Calls.Method.TRIAL, prepare(order).request(), Trial.class);
     }
 
     @Override
@@ -112,7 +102,8 @@ public final class ServiceEngine implements Engine {
 
     @Override
     public Optional<Layout> layout() {
-        return Optional.of(service.call(Calls.Method.LAYOUT, true, Layout.class));
+        return Optional.of(
+                service.call(Calls.Method.LAYOUT, true, PackedLayout.class).unpack());
     }
 
     @Override
