@@ -1,0 +1,1 @@
+whatis("Description: The Python language (simulated: provides no software)")

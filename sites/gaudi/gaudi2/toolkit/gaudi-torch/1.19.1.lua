@@ -1,0 +1,1 @@
+whatis("Description: PyTorch for Intel Gaudi accelerators (simulated: provides no software)")

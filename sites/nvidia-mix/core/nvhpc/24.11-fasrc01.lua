@@ -1,0 +1,1 @@
+whatis("Description: NVIDIA HPC compilers, with OpenACC and OpenMP offload (simulated: provides no software)")

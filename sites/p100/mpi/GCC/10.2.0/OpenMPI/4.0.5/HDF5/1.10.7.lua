@@ -1,0 +1,1 @@
+whatis("Description: Parallel HDF5, a library for scientific data files (simulated: provides no software)")

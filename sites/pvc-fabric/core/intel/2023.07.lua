@@ -1,0 +1,1 @@
+whatis("Description: Intel oneAPI compilers and GPU runtimes (simulated: provides no software)")

@@ -1,0 +1,1 @@
+whatis("Description: Intel Distribution for Python (simulated: provides no software)")
