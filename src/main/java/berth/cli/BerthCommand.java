@@ -2,7 +2,6 @@ package berth.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import berth.cli.check.CheckCommand;
 import berth.cli.device.DeviceCommand;
 import berth.cli.gpus.GpusCommand;
 import berth.cli.modules.ModulesCommand;
@@ -37,14 +36,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
         customSynopsis = "berth [--on TARGET] COMMAND [ARGUMENT...]",
         description = "%nRuns accelerator jobs on this machine, the way HPC centres do.%n",
         commandListHeading =
-                "%nCommands:%n  run      Queue a script or a command, follow its output, and exit with its code.%n",
+                "%nCommands:%n  run      Queue a script or a command, follow its output, and exit with its code.%n"
+                        + "  check    Find a script's mistakes before it queues, and show what it would get.%n",
         footer = {
             "%nSlurm's commands:%n  sbatch, srun, salloc, squeue, sinfo, scancel, scontrol, sacct, sstat, sprio, sshare, sacctmgr",
             "%nEach command has its own --help. To begin: berth run -- hostname"
         },
         usageHelpWidth = 100,
         subcommands = {
-            CheckCommand.class,
             GpusCommand.class,
             WhyCommand.class,
             ModulesCommand.class,
@@ -60,6 +59,7 @@ final class BerthCommand implements Callable<Integer>, Root {
     private static final int BAD_USAGE = 2;
     private static final List<String> NOT_IN_PICOCLI = List.of(
             "run",
+            "check",
             "sbatch",
             "srun",
             "salloc",

@@ -22,7 +22,7 @@ public record Context(Caller caller, Console console, Release release) {
     }
 
     /** The one place where the kind of target matters. */
-    Engine engine(Optional<String> option, LocalHost host) {
+    public Engine engine(Optional<String> option, LocalHost host) {
         return Target.named(option, caller).equals(SlurmEngine.TARGET)
                 ? new SlurmEngine(new ThisLoginNode(host, release, caller), caller, console::warn)
                 : new ServiceEngine(service(target(option)), host, console::warn);
