@@ -1,5 +1,6 @@
 package berth.service;
 
+import berth.os.Heap;
 import berth.os.Link;
 import berth.os.SocketFolder;
 import java.io.IOException;
@@ -88,6 +89,8 @@ final class Listener {
             // A client may leave at any moment.
         } finally {
             open.decrementAndGet();
+            // A long listing leaves megabytes behind.
+            Heap.tidy();
         }
     }
 }
