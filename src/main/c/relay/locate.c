@@ -55,7 +55,9 @@ static unsigned long long hash(const char *string) {
 
 struct service locate_service(void) {
     const char *named = variable("BERTH_ON") ? variable("BERTH_ON") : "local";
-    const char *target = named, *key = name_of(named);
+    /* A name is its own key, so a bundled site's queue stays when the release moves. The service refuses other names.
+     */
+    const char *target = named, *key = strchr(named, '/') ? "remote" : named;
     if (is_site_file(named)) {
         if (!(target = realpath(named, NULL))) die("cannot read the site file %s: %s", named, strerror(errno));
         key = text("site-%016llx", hash(target));

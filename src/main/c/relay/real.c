@@ -17,7 +17,8 @@ static bool is_real(const char *path) {
     return program && access(program, X_OK) == 0 && !equal(name_of(program), "berth");
 }
 
-static _Noreturn void exec_real(const char *command, char **arguments) {
+/* Returns if PATH has none. */
+static void try_real(const char *command, char **arguments) {
     size_t count = 0;
     while (arguments[count]) count++;
     char **words = resize(NULL, (count + 2) * sizeof *words);
@@ -32,6 +33,15 @@ static _Noreturn void exec_real(const char *command, char **arguments) {
         execv(path, words);
         die("cannot run %s: %s", path, strerror(errno));
     }
+}
+
+void exec_real_tool(const char *command, char **arguments) {
+    try_real(command, arguments);
+    die("this is berth's %s, which is for simulated nodes, and no real one is on PATH", command);
+}
+
+static _Noreturn void exec_real(const char *command, char **arguments) {
+    try_real(command, arguments);
     die("the target is \"slurm\", but no real %s is on PATH; add Slurm's folder to PATH, or use --on local", command);
 }
 

@@ -4,6 +4,9 @@
 /* If BERTH_ON is "slurm", becomes the real command of that name. Otherwise returns. */
 void defer_to_real_slurm(const char *command, char **arguments);
 
+/* Becomes the program on PATH that berth stands in for, such as ssh. */
+_Noreturn void exec_real_tool(const char *command, char **arguments);
+
 /*
  * Becomes the real command that frames on standard input describe; the rest of the input is the command's.
  * berth.cluster.ThisLoginNode uses it, because a JVM can give a child neither exact bytes nor the caller's limits.

@@ -14,7 +14,7 @@ _Noreturn void exec_java(const char *main_class, char **arguments, char **enviro
 
 /* locate.c */
 struct service {
-    const char *target; /* "local", or a site file's real path */
+    const char *target; /* "local", a bundled site's name, or a site file's real path */
     const char *socket;
     bool runs_this_job; /* the caller is inside one of this service's jobs */
 };
@@ -25,6 +25,8 @@ int connect_to_service(const struct service *service);
 
 /* session.c: has the service run one of Slurm's commands, and returns its exit status. */
 int relay_command(const char *command, char **arguments);
+/* Likewise on a simulated site, whose service passes any host but its nodes on to the real ssh. */
+int run_ssh(char **arguments);
 
 /* files.c: the service's questions about the caller's files. */
 void answer_read(struct frames *answer, const char *path_or_empty, size_t limit);

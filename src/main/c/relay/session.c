@@ -4,6 +4,7 @@
  * If the service dies, the relay starts it and asks again. The same key makes a repeated submit safe, and the
  * latest checkpoint tells the new service how far the command had come.
  */
+#include "real.h"
 #include "relay.h"
 
 #include <errno.h>
@@ -73,6 +74,9 @@ static void follow(struct session *session, const struct frame *instruction, int
         attach_to_step(instruction, service);
     } else if (frame_is(instruction, "hold", 5)) {
         hold_allocation(instruction, service);
+    } else if (frame_is(instruction, "pass", 0)) {
+        close(service);
+        exec_real_tool(session->command, session->arguments);
     } else {
         die("the running service is newer than this program; run `berth service stop` and try again");
     }
@@ -98,4 +102,11 @@ int relay_command(const char *command, char **arguments) {
         if (status != CONNECTION_LOST) return status;
     }
     die("the service stopped before it had answered; see %s/service.log", folder_of(service.socket));
+}
+
+int run_ssh(char **arguments) {
+    failure_status = 255;
+    const char *target = getenv("BERTH_ON");
+    if (!target || !*target || equal(target, "local") || equal(target, "slurm")) exec_real_tool("ssh", arguments);
+    return relay_command("ssh", arguments);
 }

@@ -14,7 +14,7 @@ import java.util.Optional;
 /** What every command is given. */
 public record Context(Caller caller, Console console, Release release) {
     Target target(Optional<String> option) {
-        return Target.of(option, caller);
+        return Target.of(option, caller, release);
     }
 
     ServiceClient service(Target target) {

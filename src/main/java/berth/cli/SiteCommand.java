@@ -1,10 +1,27 @@
 package berth.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import berth.cli.text.Cell;
+import berth.cli.text.Column;
+import berth.cli.text.Screen;
+import berth.cli.text.Table;
+import berth.model.Device;
+import berth.model.Partition;
+import berth.model.Problem;
+import berth.model.Site;
+import berth.model.Text;
 import berth.os.Disk;
+import berth.service.Target;
+import berth.site.BundledSites;
+import berth.site.SiteFile;
 import berth.site.SiteText;
 import berth.site.SlurmImport;
+import berth.site.StarterFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -12,8 +29,26 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "site", description = "Print a site file: a real cluster's, or this target's.")
+@Command(name = "site", description = "List the bundled sites, or print a site file.")
 final class SiteCommand {
+    private record Listing(List<Entry> sites) {}
+
+    private record Entry(
+            String name,
+            String description,
+            boolean simulated,
+            int nodes,
+            int gpus,
+            List<String> gpuTypes,
+            List<String> partitions,
+            String file) {}
+
+    private static final Table<Entry> TABLE = new Table<>(List.of(
+            Column.left("NAME", site -> Cell.of(site.name)),
+            Column.right("NODES", site -> Cell.of(Integer.toString(site.nodes))),
+            Column.right("GPUS", site -> Cell.of(Integer.toString(site.gpus))),
+            Column.<Entry>left("DESCRIPTION", site -> Cell.of(site.description)).clippedTo(20)));
+
     @ParentCommand
     @SuppressWarnings("NullAway.Init")
     BerthCommand berth;
@@ -33,9 +68,77 @@ final class SiteCommand {
         berth.context.console().print(imported.text());
     }
 
-    @Command(name = "show", description = "Check the target's file, and print the site that it gives.")
-    void show() {
-        berth.context.console().print(SiteText.of(berth.target().loadSite(berth.context.release())));
+    @Command(name = "list", description = "List the simulated sites that come with berth.")
+    void list(@Option(names = "--json", description = "Print JSON.") boolean json) {
+        List<Entry> sites = bundled().names().stream().map(this::entry).toList();
+        Console console = berth.context.console();
+        if (json) {
+            console.printJson(new Listing(sites));
+        } else {
+            console.print(TABLE.render(sites, Screen.of(berth.context.caller())));
+            console.say("all are simulated; to rehearse on one: eval \"$(berth env --on NAME)\"");
+        }
+    }
+
+    @Command(name = "show", description = "Check a site's file, and print the site that it gives.")
+    void show(
+            @Parameters(
+                            paramLabel = "SITE",
+                            arity = "0..1",
+                            description = "A bundled site or a file. By default, the target.")
+                    @Nullable
+                    String name) {
+        Target target = name == null ? berth.target() : berth.context.target(Optional.of(name));
+        Site site = target.loadSite(berth.context.release());
+        String label = site.simulated()
+                ? "# A simulated site, as read from " + Text.printable(Disk.name(target.settingsFile())) + "\n"
+                : "";
+        berth.context.console().print(label + SiteText.of(site));
+    }
+
+    @Command(name = "init", description = "Print a commented site file to start from.")
+    void init(
+            @Parameters(
+                            paramLabel = "NAME",
+                            arity = "0..1",
+                            description = "A bundled site to copy. By default, this machine.")
+                    @Nullable
+                    String name) {
+        String wanted = name == null ? requireNonNullElse(berth.on, "local") : name;
+        List<String> names = bundled().names();
+        if (names.contains(wanted)) {
+            berth.context.console().print(bundled().copy(wanted));
+        } else if (wanted.equals("local")) {
+            Site machine = berth.context.target(Optional.of(wanted)).loadSite(berth.context.release());
+            berth.context.console().print(StarterFile.of(machine));
+        } else {
+            throw new Problem("there is no bundled site \"%s\"; choose from %s, or name none to start from this machine"
+                    .formatted(Text.printable(wanted), String.join(", ", names)));
+        }
+    }
+
+    private BundledSites bundled() {
+        return new BundledSites(berth.context.release());
+    }
+
+    private Entry entry(String name) {
+        Path file = bundled().file(name);
+        Site site = SiteFile.read(file);
+        List<Device> gpus =
+                site.nodes().stream().flatMap(node -> node.devices().stream()).toList();
+        return new Entry(
+                name,
+                bundled().summary(name),
+                site.simulated(),
+                site.nodes().size(),
+                gpus.size(),
+                gpus.stream()
+                        .map(Device::type)
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList(),
+                site.partitions().stream().map(Partition::name).toList(),
+                Disk.name(file));
     }
 
     private Path path(String name) {

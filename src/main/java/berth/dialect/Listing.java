@@ -3,9 +3,11 @@ package berth.dialect;
 import static berth.slurm.option.Option.honoured;
 
 import berth.engine.Snapshot;
+import berth.model.Backdrop;
 import berth.model.Problem;
 import berth.model.Site;
 import berth.model.Text;
+import berth.model.User;
 import berth.os.Users;
 import berth.slurm.DateStyle;
 import berth.slurm.JobRefs;
@@ -106,10 +108,15 @@ public final class Listing {
 
     /** The ids of the users named, leaving out those that do not exist. */
     public static Set<Long> uids(Call call, List<String> names, Consumer<String> unknown) {
+        List<User> known =
+                call.engine().site().simulated() ? List.of(call.user(), Backdrop.USER) : List.of(call.user());
         var uids = new HashSet<Long>();
         for (String name : names) {
-            Optional<Long> uid =
-                    name.equals(call.user().name()) ? Optional.of(call.user().uid()) : Users.uid(name);
+            Optional<Long> uid = known.stream()
+                    .filter(user -> user.name().equals(name))
+                    .map(User::uid)
+                    .findFirst()
+                    .or(() -> Users.uid(name));
             uid.ifPresentOrElse(uids::add, () -> unknown.accept(Text.printable(name)));
         }
         return uids;

@@ -48,6 +48,9 @@ public interface Relay extends Host {
      */
     Optional<StepNews.Exit> hold(String shepherdSocket, Program program, int signal, Consumer<StepNews> listener);
 
+    /** Has the relay become the real program of its name, with the arguments that it was given. */
+    void passToReal();
+
     /** Cancels the future if the relay goes first. */
     <T> T await(CompletableFuture<T> future);
 }

@@ -9,6 +9,7 @@ import berth.dialect.control.Scontrol;
 import berth.dialect.launch.Salloc;
 import berth.dialect.launch.Sbatch;
 import berth.dialect.launch.Srun;
+import berth.dialect.launch.Ssh;
 import berth.dialect.listing.Sinfo;
 import berth.dialect.listing.Sprio;
 import berth.dialect.listing.Squeue;
@@ -44,6 +45,9 @@ public final class SlurmCommands {
 
     /** Returns the exit status. */
     public static int run(Call call) {
+        if (call.command().equals(Ssh.COMMAND)) {
+            return new Ssh(call).run();
+        }
         SlurmCommand command = COMMANDS.get(call.command());
         if (command == null) {
             call.error("the running service is older than this command; run `berth service stop` and try again");

@@ -85,6 +85,8 @@ public final class EmbeddedEngine {
     private final JobTable table;
     private final Controller controller;
     private final Shepherds shepherds;
+    private final BackgroundJobs background;
+    private final Staging staging;
     private final Mailer mailer;
     private final Sweeper sweeper;
     private final Pace pace = new Pace();
@@ -104,11 +106,16 @@ public final class EmbeddedEngine {
         this.storedUpkeep = store.single(Upkeep.class).orElse(Upkeep.NONE);
         this.storedLedger = store.single(Ledger.class).orElse(Ledger.EMPTY);
         this.controller = new Controller(setting.site(), storedUpkeep, storedLedger, store.unfinished(), table, now());
-        this.hasJobs = controller.size() > 0;
+        this.background = new BackgroundJobs(controller);
+        this.hasJobs = controller.size() > background.count();
+        this.staging = new Staging(store, table, controller, host);
+        background.endThoseDue(now());
+        staging.stage(now());
+        storeUpkeep();
         this.shepherds = new Shepherds(setting, store, new StepEvents());
         this.steps = new Steps(loop, controller, store, shepherds, this::now);
         this.sampler = new Sampler(
-                setting, controller.holding(), shepherds, new IdleGuard(setting, loop, controller, shepherds));
+                setting, background.withProcesses(), shepherds, new IdleGuard(setting, loop, controller, shepherds));
         this.uses = new UseHistory(setting, sampler);
         this.mailer = new Mailer(setting, controller, table, now());
         this.sweeper = new Sweeper(store, now());
@@ -122,11 +129,12 @@ public final class EmbeddedEngine {
 
     /** Takes over what an earlier service left. {@code onFailure} runs if the engine has to stop. */
     public void start(Runnable onFailure) throws IOException {
-        shepherds.adopt(controller.holding());
+        shepherds.adopt(background.withProcesses());
         loop.post(() -> {});
         loop.start(onFailure);
     }
 
+    /** Background jobs do not count, since they need no service. */
     public boolean hasJobs() {
         return hasJobs;
     }
@@ -244,6 +252,7 @@ public final class EmbeddedEngine {
         return loop.change(() -> {
             pace.hurry();
             controller.setSite(setting.site());
+            staging.stage(now());
             return controller.site();
         });
     }
@@ -252,6 +261,13 @@ public final class EmbeddedEngine {
     public Optional<Program> program(Job job) {
         synchronized (history) {
             return history.program(job, job.origin().key()).map(Supplier::get);
+        }
+    }
+
+    /** The job or array that the service's user submitted last. */
+    public Optional<JobId> latestJob() {
+        synchronized (history) {
+            return history.latestOf(setting.user());
         }
     }
 
@@ -291,6 +307,7 @@ public final class EmbeddedEngine {
     }
 
     private void settle() {
+        background.endThoseDue(now());
         controller.advance(now());
         followDevices();
         if (controller.needsPlan() && pace.rest().isZero()) {
@@ -298,12 +315,7 @@ public final class EmbeddedEngine {
                     controller.size() + controller.site().nodes().size(),
                     () -> controller.schedule(now(), shepherds.boot()));
         }
-        Upkeep upkeep = controller
-                .upkeep()
-                .withOutages(Devices.drains(controller.upkeep().outages()));
-        if (!upkeep.equals(storedUpkeep)) {
-            store.saveSingle(upkeep);
-        }
+        storeUpkeep();
         // Past use is an estimate anyway, so a busy queue does not pay for it with every job.
         boolean ledgerIsDue = controller.size() == 0
                 || controller.ledger().asOf().isAfter(storedLedger.asOf().plus(LEDGER_LAG));
@@ -312,9 +324,18 @@ public final class EmbeddedEngine {
             store.saveSingle(storedLedger);
         }
         sweeper.sweep(now());
-        committed = table.commit();
-        storedUpkeep = upkeep;
-        hasJobs = controller.size() > 0;
+        committed = background.takeOwn(table.commit());
+        hasJobs = controller.size() > background.count();
+    }
+
+    private void storeUpkeep() {
+        Upkeep upkeep = controller
+                .upkeep()
+                .withOutages(Devices.drains(controller.upkeep().outages()));
+        if (!upkeep.equals(storedUpkeep)) {
+            store.saveSingle(upkeep);
+            storedUpkeep = upkeep;
+        }
     }
 
     private void followDevices() {
@@ -343,7 +364,7 @@ public final class EmbeddedEngine {
 
     /** How long the loop may sleep if nothing happens; empty for ever. */
     private Optional<Duration> patience() {
-        Stream<Duration> alarms = Stream.of(controller.nextAlarm(), mailer.nextAlarm())
+        Stream<Duration> alarms = Stream.of(controller.nextAlarm(), background.nextAlarm(), mailer.nextAlarm())
                 .flatMap(Optional::stream)
                 .map(at -> Collections.min(List.of(Duration.between(now(), at), LONGEST_SLEEP)));
         Stream<Duration> pass = controller.needsPlan() ? Stream.of(pace.rest()) : Stream.empty();

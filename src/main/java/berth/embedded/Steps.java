@@ -1,9 +1,11 @@
 package berth.embedded;
 
+import berth.model.Backdrop;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
 import berth.model.Launch;
+import berth.model.Problem;
 import berth.model.Program;
 import berth.model.Step;
 import berth.model.StepRequest;
@@ -45,6 +47,11 @@ public final class Steps {
             }
             if (job == null || job.state() != JobState.RUNNING) {
                 return false;
+            }
+            if (Backdrop.includes(job)) {
+                throw new Problem(
+                        "job " + id
+                                + " is a simulated background job, and takes no steps; leave --jobid out for a job of your own");
             }
             Optional<Step> placed = StepPlacer.place(wanted, job, clock.get());
             placed.ifPresent(step -> {

@@ -8,6 +8,7 @@ import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Program;
 import berth.model.Step;
+import berth.model.User;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -37,6 +38,16 @@ final class Store implements AutoCloseable {
 
     Optional<JobId> idOf(String key) {
         return database.query("SELECT id FROM job WHERE key = ?", row -> new JobId(row.getLong(1)), key).stream()
+                .findFirst();
+    }
+
+    Optional<JobId> latestOf(User user) {
+        return database
+                .query(
+                        "SELECT id FROM job WHERE key IS NOT NULL AND CAST(facts AS TEXT) ->> '$.origin.user.name' = ? ORDER BY id DESC LIMIT 1",
+                        row -> new JobId(row.getLong(1)),
+                        user.name())
+                .stream()
                 .findFirst();
     }
 

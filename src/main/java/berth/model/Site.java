@@ -4,6 +4,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
  * @param simulated whether a site file describes the nodes; otherwise the one node is this machine, as discovered
  * @param killWait how long a job has between TERM and KILL
  * @param notes what discovery had to leave out, why, and what to do instead
+ * @param gpuModels by type, what its simulated GPUs are called
  * @param modulePaths the absolute folders of the modules that every node has, and the login shell too
  */
 @RecordBuilder
@@ -26,13 +28,16 @@ public record Site(
         Duration killWait,
         Policy policy,
         List<String> notes,
+        Map<String, String> gpuModels,
         List<String> modulePaths,
-        List<Variable> variables)
+        List<Variable> variables,
+        Backdrop backdrop)
         implements SiteBuilder.With {
     public Site {
         nodes = List.copyOf(nodes);
         partitions = List.copyOf(partitions);
         notes = List.copyOf(notes);
+        gpuModels = Map.copyOf(gpuModels);
         modulePaths = List.copyOf(modulePaths);
         variables = List.copyOf(variables);
         if (partitions.stream().filter(Partition::isDefault).count() != 1) {
@@ -50,7 +55,19 @@ public record Site(
             Duration killWait,
             Policy policy,
             List<String> notes) {
-        this(name, simulated, nodes, partitions, defaultMemoryPerCpu, killWait, policy, notes, List.of(), List.of());
+        this(
+                name,
+                simulated,
+                nodes,
+                partitions,
+                defaultMemoryPerCpu,
+                killWait,
+                policy,
+                notes,
+                Map.of(),
+                List.of(),
+                List.of(),
+                Backdrop.NONE);
     }
 
     /** In the order of MODULEPATH: the node's own come first, and so hide the site's. */
@@ -79,6 +96,11 @@ public record Site(
         }
         Set<String> members = new HashSet<>(partition.nodes());
         return nodes.stream().filter(node -> members.contains(node.name())).toList();
+    }
+
+    /** The name that the site file gives a simulated device, or else its type. */
+    public String modelOf(Device device) {
+        return device.type() == null ? "GPU" : gpuModels.getOrDefault(device.type(), device.type());
     }
 
     public boolean hasDevices() {

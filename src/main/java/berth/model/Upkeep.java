@@ -15,8 +15,16 @@ public record Upkeep(List<Drain> drains, List<Reservation> reservations, List<Ou
         implements UpkeepBuilder.With {
     public static final Upkeep NONE = new Upkeep(List.of(), List.of(), List.of());
 
-    /** A node that takes no new job. One that is down has also lost those that it had. */
-    public record Drain(String node, boolean down, String reason, User by, Instant since) {}
+    /**
+     * A node that takes no new job. One that is down has also lost those that it had.
+     *
+     * @param silent whether it is shown as not responding, which only a site file can ask for
+     */
+    public record Drain(String node, boolean down, boolean silent, String reason, User by, Instant since) {
+        public Drain(String node, boolean down, String reason, User by, Instant since) {
+            this(node, down, false, reason, by, since);
+        }
+    }
 
     public Upkeep {
         drains = List.copyOf(drains);

@@ -8,7 +8,6 @@ import berth.model.Site;
 import berth.os.Disk;
 import berth.os.Release;
 import berth.site.LocalSettings;
-import berth.site.SiteFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,10 +103,11 @@ final class LoadedSite implements SiteSource {
 
     private Function<Inventory, Site> load(Path file, Duration patience) {
         if (!target.isLocal()) {
-            Site site = SiteFile.read(file);
+            Site site = target.readSite(file);
+            StateFolder.makeFoldersOf(site);
             return _ -> site;
         }
-        var local = new LocalSite(LocalSettings.read(file), release);
+        var local = new LocalSite(LocalSettings.read(file, target.base()), release);
         // Any fault in the file must show before the monitor is changed.
         Inventory before = monitor.inventory();
         Site checked = local.with(before);

@@ -62,6 +62,11 @@ record RemoteRelay(Conversation conversation, Caller caller, String key, Optiona
     }
 
     @Override
+    public void passToReal() {
+        conversation.tell(Frame.of("pass"));
+    }
+
+    @Override
     public void outlastTerm() {
         conversation.ask(Frame.of("outlast"));
     }

@@ -17,7 +17,7 @@ public final class ServiceMain {
 
     private static int run() {
         try {
-            Target target = Target.of(Optional.empty(), Callers.ownVariables());
+            Target target = Target.of(Optional.empty(), Callers.ownVariables(), Release.current());
             var service = new Service(target, Release.current());
             Libc.redirectOutputTo(target.log());
             service.serve();

@@ -3,7 +3,9 @@ package berth.service;
 import static java.util.Objects.requireNonNull;
 
 import berth.model.Problem;
+import berth.model.Site;
 import berth.model.Text;
+import berth.model.Variable;
 import berth.os.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,6 +39,20 @@ public final class StateFolder {
         } catch (IOException failure) {
             throw new Problem("cannot create " + Text.printable(target.folder()) + ": " + Disk.reason(failure)
                     + ". Set BERTH_HOME to a folder that you can write to.");
+        }
+    }
+
+    /** Those that its variables name, such as $SCRATCH. What is in them stays. */
+    static void makeFoldersOf(Site site) {
+        for (Variable variable : site.variables()) {
+            try {
+                if (variable.isFolder()) {
+                    Files.createDirectories(Disk.path(variable.value()));
+                }
+            } catch (IOException failure) {
+                throw new Problem("cannot make the folder " + Text.printable(variable.value()) + " for $"
+                        + variable.name() + "; remove what is in its way, or make room");
+            }
         }
     }
 

@@ -1,7 +1,5 @@
 package berth.service;
 
-import static java.util.Objects.requireNonNullElse;
-
 import berth.device.Card;
 import berth.device.Health;
 import berth.device.Reading;
@@ -97,7 +95,7 @@ final class Surveyor {
     /** Empty for a device that has gone since the snapshot. */
     private Optional<Card> cardOf(Device device) {
         return snapshot.site().simulated()
-                ? Optional.of(Card.of(device, requireNonNullElse(device.type(), "GPU"), "simulated"))
+                ? Optional.of(Card.of(device, snapshot.site().modelOf(device), "simulated"))
                 : Optional.ofNullable(cards.get(device.id()));
     }
 

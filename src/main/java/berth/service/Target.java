@@ -1,26 +1,32 @@
 package berth.service;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.cluster.SlurmEngine;
 import berth.model.Caller;
 import berth.model.PathNames;
 import berth.model.Problem;
 import berth.model.Site;
+import berth.model.Spelling;
 import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Release;
+import berth.site.BundledSites;
 import berth.site.LocalSettings;
 import berth.site.SiteFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A target that the service runs, and where its state lives. The relay's locate.c follows the same rule: change both or
  * neither.
  *
- * @param name "local", or a site file's real path
+ * @param name "local", a bundled site's name, or a site file's real path
  * @param folder ROOT/MACHINE/TARGET, as text, since the root may not be UTF-8
  * @param settingsFile what the service reads when it starts; for "local" it need not exist
  */
@@ -35,11 +41,11 @@ public record Target(String name, String folder, Path settingsFile) {
                 .orElse(LOCAL);
     }
 
-    public static Target of(Optional<String> option, Caller caller) {
+    public static Target of(Optional<String> option, Caller caller, Release release) {
         String named = named(option, caller);
         if (named.equals(SlurmEngine.TARGET)) {
             throw new Problem(
-                    "this is for berth's own queue, and the target is a real Slurm; give --on local or a site file");
+                    "this is for berth's own queue, and the target is a real Slurm; give --on local or a site");
         }
         if (named.startsWith("ssh://")) {
             throw new Problem(
@@ -51,8 +57,7 @@ public record Target(String name, String folder, Path settingsFile) {
             return new Target(name, folder("site-" + hash(name), caller), file);
         }
         if (!named.equals(LOCAL)) {
-            throw new Problem("there is no target \"" + Text.printable(named)
-                    + "\"; use \"local\", \"slurm\", or a site file's path," + " which has a / or ends in .toml");
+            return bundled(named, caller, new BundledSites(release));
         }
         String config = ownFolder(caller, "XDG_CONFIG_HOME", ".config").orElse("/etc/berth");
         return new Target(LOCAL, folder(LOCAL, caller), Disk.path(config + "/local.toml"));
@@ -72,9 +77,17 @@ public record Target(String name, String folder, Path settingsFile) {
 
     /** Reads the site file, or discovers this machine. */
     public Site loadSite(Release release) {
-        return isLocal()
-                ? new LocalSite(LocalSettings.read(settingsFile), release).discover()
-                : SiteFile.read(settingsFile);
+        return isLocal() ? new LocalSite(LocalSettings.read(settingsFile), release).discover() : readSite(settingsFile);
+    }
+
+    /** For the settings file or a copy of it. */
+    Site readSite(Path file) {
+        return SiteFile.read(file, base(), Disk.path(folder));
+    }
+
+    /** Where the settings' relative paths start. */
+    Path base() {
+        return requireNonNull(settingsFile.getParent());
     }
 
     /** FNV-1a. */
@@ -84,6 +97,24 @@ public record Target(String name, String folder, Path settingsFile) {
             hash = (hash ^ Byte.toUnsignedInt(each)) * 0x100000001b3L;
         }
         return HexFormat.of().toHexDigits(hash);
+    }
+
+    /** Its queue goes by its name and not by its file, so that it stays when the release moves. */
+    private static Target bundled(String name, Caller caller, BundledSites sites) {
+        List<String> names = sites.names();
+        if (!names.contains(name)) {
+            List<String> all = Stream.concat(Stream.of(LOCAL, SlurmEngine.TARGET), names.stream())
+                    .toList();
+            throw new Problem(
+                    "there is no target \"%s\"%s\nuse \"local\", \"slurm\", a bundled site (%s), or a site file's path, which has a / or ends in .toml"
+                            .formatted(
+                                    Text.printable(name),
+                                    Spelling.nearest(name, all)
+                                            .map(nearest -> "; did you mean " + nearest + "?")
+                                            .orElse(""),
+                                    String.join(", ", names)));
+        }
+        return new Target(name, folder(name, caller), sites.file(name));
     }
 
     private static Path realPath(String named, Caller caller) {

@@ -1,5 +1,6 @@
 package berth.site;
 
+import berth.model.PathNames;
 import berth.model.Variable;
 import berth.os.Disk;
 import java.nio.file.Path;
@@ -31,14 +32,10 @@ final class EnvironmentKeys {
         if (paths.size() > MOST_PATHS) {
             throw section.problem("module_paths", "has more than the limit of " + MOST_PATHS + " folders");
         }
-        return paths.stream()
-                .map(path -> Disk.name(Disk.path(path.startsWith("/") ? path : Disk.name(base) + "/" + path)
-                        .normalize()))
-                .distinct()
-                .toList();
+        return paths.stream().map(path -> absolute(path, base)).distinct().toList();
     }
 
-    static List<Variable> variables(Section top) {
+    static List<Variable> variables(Section top, Path base) {
         Section table = top.section("variables", "[variables]").orElse(Section.EMPTY);
         requireFew(top, "variables", table.keys());
         var variables = new ArrayList<Variable>();
@@ -50,19 +47,14 @@ final class EnvironmentKeys {
                 throw table.problem(
                         name, "is set by berth itself; a module can add to PATH, and module_paths to MODULEPATH");
             }
-            String value = table.parsed(
-                            name,
-                            text -> Optional.of(text).filter(VALUE.asMatchPredicate()),
-                            "text in quotes, of up to 4096 characters")
-                    .orElseThrow();
-            variables.add(new Variable(name, value, false));
+            variables.add(new Variable(name, value(table, name, base), false));
         }
         return variables;
     }
 
     /** The variables, and after them one for each name in "folders". */
-    static List<Variable> variablesAndFolders(Section top, Path state) {
-        var variables = new ArrayList<>(variables(top));
+    static List<Variable> variablesAndFolders(Section top, Path base, Path state) {
+        var variables = new ArrayList<>(variables(top, base));
         List<String> names = top.words("folders", NAME, "[\"SCRATCH\", \"WORK\"]");
         requireFew(top, "folders", names);
         for (String name : names) {
@@ -75,6 +67,27 @@ final class EnvironmentKeys {
             variables.add(new Variable(name, Disk.name(state) + "/folders/" + name, true));
         }
         return variables;
+    }
+
+    private static String value(Section table, String name, Path base) {
+        if (!table.hasTable(name)) {
+            return table.parsed(
+                            name,
+                            text -> Optional.of(text).filter(VALUE.asMatchPredicate()),
+                            "up to 4096 characters in quotes, or { path = \"beside/this/file\" }")
+                    .orElseThrow();
+        }
+        Section inner = table.section(name, "{ path = \"data\" }").orElseThrow().allowing("path");
+        return inner.parsed(
+                        "path",
+                        text -> Optional.of(text).filter(PATH.asMatchPredicate()),
+                        "a path in quotes, with no colon, ~ or $HOME")
+                .map(path -> absolute(path, base))
+                .orElseThrow(() -> inner.missing("path"));
+    }
+
+    private static String absolute(String path, Path base) {
+        return Disk.name(Disk.path(PathNames.resolve(Disk.name(base), path)).normalize());
     }
 
     private static void requireFew(Section top, String key, List<String> names) {

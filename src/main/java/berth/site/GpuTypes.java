@@ -3,6 +3,7 @@ package berth.site;
 import berth.model.Device;
 import berth.model.Features;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,6 +15,7 @@ import java.util.Set;
 final class GpuTypes {
     private static final int MOST_TYPES = 1000;
     private static final int MOST_TILES = 4;
+    private static final int LONGEST_MODEL = 64;
 
     private final Map<String, Section> tables = new LinkedHashMap<>();
     private final Set<String> used = new HashSet<>();
@@ -22,7 +24,8 @@ final class GpuTypes {
         top.named("gpu_types", MOST_TYPES, Map::entry)
                 .forEach(table -> tables.put(
                         table.getValue().toLowerCase(Locale.ROOT),
-                        table.getKey().allowing("name", "vendor", "memory", "capability", "tiles", "features")));
+                        table.getKey()
+                                .allowing("name", "model", "vendor", "memory", "capability", "tiles", "features")));
     }
 
     /** Each maker's devices are numbered apart, as their runtimes number them. */
@@ -32,6 +35,12 @@ final class GpuTypes {
                 .map(this::describe)
                 .map(device -> device.withNumber(counts.merge(device.maker(), 1, Integer::sum) - 1))
                 .toList();
+    }
+
+    Map<String, String> models() {
+        var models = new HashMap<String, String>();
+        tables.forEach((type, table) -> table.line("model", LONGEST_MODEL).ifPresent(model -> models.put(type, model)));
+        return models;
     }
 
     void requireAllUsed() {

@@ -1,5 +1,8 @@
 package berth.site;
 
+import static java.util.Objects.requireNonNull;
+
+import berth.model.Backdrop;
 import berth.model.Device;
 import berth.model.Node;
 import berth.model.Policy;
@@ -28,13 +31,22 @@ public final class LocalSettings {
 
     private final Section top;
 
-    private LocalSettings(Section top) {
+    private final Path base;
+
+    private LocalSettings(Section top, Path base) {
+        this.base = base;
         this.top = top;
     }
 
     public static LocalSettings read(Path file) {
+        return read(file, requireNonNull(file.toAbsolutePath().getParent()));
+    }
+
+    /** The file's relative paths start at {@code base}. */
+    public static LocalSettings read(Path file, Path base) {
         return new LocalSettings(
-                Files.notExists(file) ? Section.EMPTY : Section.read(file).allowing(OWN_KEYS, SiteFile.COMMON_KEYS));
+                Files.notExists(file) ? Section.EMPTY : Section.read(file).allowing(OWN_KEYS, SiteFile.COMMON_KEYS),
+                base);
     }
 
     public static String libraryKey(Device.Maker maker) {
@@ -84,6 +96,10 @@ public final class LocalSettings {
                 top.memory("default_memory_per_cpu").orElse(node.memory().dividedBy(node.cpuCount())),
                 SiteFile.killWait(top),
                 policy,
-                notes);
+                notes,
+                Map.of(),
+                EnvironmentKeys.modulePaths(top, base),
+                EnvironmentKeys.variables(top, base),
+                Backdrop.NONE);
     }
 }

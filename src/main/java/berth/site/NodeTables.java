@@ -25,13 +25,13 @@ final class NodeTables {
 
     private final Path base;
 
-    private NodeTables(Section top, Path base) {
+    private NodeTables(GpuTypes types, Path base) {
         this.base = base;
-        this.types = new GpuTypes(top);
+        this.types = types;
     }
 
-    static List<Node> read(Section top, Path base) {
-        var tables = new NodeTables(top, base);
+    static List<Node> read(Section top, GpuTypes types, Path base) {
+        var tables = new NodeTables(types, base);
         top.sections("nodes").forEach(tables::add);
         if (tables.nodes.isEmpty()) {
             throw top.problem("nodes", "is missing; add a [[nodes]] table with names, cpus and memory");

@@ -91,6 +91,13 @@ record Section(TomlFile file, JsonPointer place, JsonNode table) {
         return parsed(key, text -> Optional.of(text).filter(NAME.asMatchPredicate()), NAME_FORM + ", in quotes");
     }
 
+    Optional<String> line(String key, int longest) {
+        return parsed(
+                key,
+                text -> Optional.of(text).filter(_ -> text.matches("\\P{Cc}{1," + longest + "}")),
+                "one line in quotes, of up to " + longest + " characters");
+    }
+
     /** A list of distinct words, such as ["a", "b"]. */
     List<String> words(String key, Pattern form, String example) {
         return texts(key, form, "single words, such as " + example);

@@ -2,6 +2,7 @@ package berth.site;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.model.Backdrop;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Policy;
@@ -34,6 +35,9 @@ public final class SiteFile {
             "accounts",
             "qos");
 
+    private static final List<String> OWN_KEYS =
+            List.of("nodes", "gpu_types", "folders", "background_jobs", "drains", "reservations");
+
     private SiteFile() {}
 
     /** With everything beside the file. */
@@ -49,10 +53,11 @@ public final class SiteFile {
      * @param state the queue's folder, in which the rehearsal's own folders lie
      */
     public static Site read(Path file, Path base, Path state) {
-        Section top = Section.read(file).allowing(List.of("nodes", "gpu_types", "folders"), COMMON_KEYS);
-        List<Node> nodes = NodeTables.read(top, base);
+        Section top = Section.read(file).allowing(OWN_KEYS, COMMON_KEYS);
+        var types = new GpuTypes(top);
+        List<Node> nodes = NodeTables.read(top, types, base);
         Policy policy = PolicyTables.read(top);
-        return new Site(
+        var site = new Site(
                 top.name("name").orElse(DEFAULT_NAME),
                 true,
                 nodes,
@@ -61,8 +66,11 @@ public final class SiteFile {
                 killWait(top),
                 policy,
                 List.of(),
+                types.models(),
                 EnvironmentKeys.modulePaths(top, base),
-                EnvironmentKeys.variablesAndFolders(top, state));
+                EnvironmentKeys.variablesAndFolders(top, base, state),
+                Backdrop.NONE);
+        return site.withBackdrop(BackdropTables.read(top, site));
     }
 
     static Duration killWait(Section top) {

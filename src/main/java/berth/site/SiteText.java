@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import berth.model.Account;
+import berth.model.Backdrop;
 import berth.model.Cap;
 import berth.model.Device;
 import berth.model.Features;
@@ -37,11 +38,12 @@ public final class SiteText {
         file.addTop(site);
         file.addVariables(site.variables());
         Optional.ofNullable(site.policy().idleGpus()).ifPresent(file::addIdleGpus);
-        file.addGpuTypes(site.nodes());
+        file.addGpuTypes(site.nodes(), site.gpuModels());
         file.addNodes(site.nodes());
         site.partitions().forEach(file::addPartition);
         site.policy().accounts().forEach(file::addAccount);
         site.policy().qos().stream().filter(qos -> !qos.equals(Qos.NORMAL)).forEach(file::addQos);
+        file.addBackdrop(site.backdrop());
         return file.text.toString();
     }
 
@@ -100,7 +102,7 @@ public final class SiteText {
     }
 
     /** A type is described by its first device, if there is more to say than a [[nodes]] table can. */
-    private void addGpuTypes(List<Node> nodes) {
+    private void addGpuTypes(List<Node> nodes, Map<String, String> models) {
         var described = new HashSet<String>();
         for (Node node : nodes) {
             for (Device device : node.devices()) {
@@ -110,10 +112,11 @@ public final class SiteText {
                         device.type(),
                         node.devices().getFirst().maker());
                 if (device.type() != null
-                        && !device.equals(plain.withNumber(device.number()))
+                        && (models.containsKey(device.type()) || !device.equals(plain.withNumber(device.number())))
                         && described.add(device.type())) {
                     begin("gpu_types");
                     set("name", device.type());
+                    set("model", models.get(device.type()));
                     set("vendor", device.maker());
                     set("memory", device.memory());
                     set("capability", device.capability() == null ? null : Features.capability(device.capability()));
@@ -210,6 +213,33 @@ public final class SiteText {
         set("in_all", qos.inAll(), Cap.NONE);
     }
 
+    private void addBackdrop(Backdrop backdrop) {
+        for (Backdrop.Load load : backdrop.loads()) {
+            begin("background_jobs");
+            set("partition", load.partition());
+            set("nodes", HostList.fold(load.nodes()));
+            set("nodes_per_job", load.nodesPerJob(), 1);
+            set("cpus", load.cpus());
+            set("memory", load.memory());
+            set("gpus", load.gpus());
+            set("time", load.time());
+            set("longest_time", load.longestTime(), load.time());
+        }
+        for (Backdrop.Drained drained : backdrop.drains()) {
+            begin("drains");
+            set("nodes", HostList.fold(drained.nodes()));
+            set("reason", drained.reason());
+            set("down", drained.down(), false);
+            set("responds", !drained.silent(), true);
+        }
+        for (Backdrop.Reserved reserved : backdrop.reservations()) {
+            begin("reservations");
+            set("name", reserved.name());
+            set("nodes", HostList.fold(reserved.nodes()));
+            set("time", reserved.time());
+        }
+    }
+
     private void begin(String table) {
         text.append("\n[[").append(table).append("]]\n");
     }
@@ -256,7 +286,7 @@ public final class SiteText {
         return name.matches("[\\w-]+") ? name : quoted(name);
     }
 
-    private static String quoted(String text) {
+    static String quoted(String text) {
         return '"' + new String(JsonStringEncoder.getInstance().quoteAsCharArray(text)) + '"';
     }
 }

@@ -57,7 +57,8 @@ public record NodeUse(
         RESERVED(8),
         DRAIN(16),
         COMPLETING(32),
-        MAINTENANCE(64);
+        NOT_RESPONDING(64),
+        MAINTENANCE(128);
         private final int weight;
 
         Flag(int weight) {
@@ -147,6 +148,9 @@ public record NodeUse(
         if (drain.filter(it -> !it.down()).isPresent()) {
             flags.add(Flag.DRAIN);
         }
+        if (drain.filter(Upkeep.Drain::silent).isPresent()) {
+            flags.add(Flag.NOT_RESPONDING);
+        }
         if (completing) {
             flags.add(Flag.COMPLETING);
         }
@@ -170,6 +174,16 @@ public record NodeUse(
                         ? State.MAINT
                         : flags.contains(Flag.RESERVED) ? State.RESERVED : State.IDLE;
         };
+    }
+
+    /** "mix", or "drain*" for a node that does not respond. */
+    public String compactState() {
+        return state().compact() + mark();
+    }
+
+    /** "mixed", or "drained*". */
+    public String spelledState() {
+        return state().spelled() + mark();
     }
 
     /** Where sinfo sorts its state. */
@@ -228,6 +242,10 @@ public record NodeUse(
             runs.add(end == first + 1 ? Integer.toString(first) : first + "-" + (end - 1));
         }
         return runs.toString();
+    }
+
+    private String mark() {
+        return flags().contains(Flag.NOT_RESPONDING) ? "*" : "";
     }
 
     private int shardsHeldOf(List<Device> devices) {

@@ -120,7 +120,7 @@ class ServiceTest {
 
     @Test
     void aBadTargetIsNamedAndAnEditedOneIsWarnedAbout() {
-        assertThat(lab.run("berth --on p100 squeue").err()).contains("there is no target \"p100\"");
+        assertThat(lab.run("berth --on p900 squeue").err()).contains("there is no target \"p900\"");
         assertThat(lab.run("berth run --on x.toml -- true").err())
                 .contains("cannot read the site file x.toml: No such file");
         assertThat(lab.run("echo 'version = 1' >x.toml; berth --on x.toml sinfo")

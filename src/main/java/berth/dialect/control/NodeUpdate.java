@@ -84,8 +84,8 @@ record NodeUpdate(Call call) {
             return snapshot.upkeep()
                     .drained(snapshot.upkeep().drains().stream()
                             .filter(drain -> named.contains(drain.node()))
-                            .map(drain ->
-                                    new Upkeep.Drain(drain.node(), drain.down(), reason, call.user(), snapshot.taken()))
+                            .map(drain -> new Upkeep.Drain(
+                                    drain.node(), drain.down(), drain.silent(), reason, call.user(), snapshot.taken()))
                             .toList());
         });
     }

@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** Where each of a step's tasks reads and writes, from {@code -i}, {@code -o}, {@code -e} and their like. */
 record StepStreams(Call call, Arguments options, Job job, Step step) {
-    private static final String NOTHING = "/dev/null";
+    static final String NOTHING = "/dev/null";
 
     Attachment attachment() {
         boolean terminal = new StepPrograms(call, options).hasTerminal();

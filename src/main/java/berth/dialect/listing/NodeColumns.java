@@ -99,11 +99,8 @@ final class NodeColumns {
         Function<NodeGroup, Integer> rank =
                 group -> group.first().map(NodeUse::rank).orElse(0);
         addParting(
-                "%t StateCompact",
-                fact("STATE", use -> use.state().compact(), "n/a").sortedBy(rank));
-        addParting(
-                "%T StateLong",
-                fact("STATE", use -> use.state().spelled(), "n/a").sortedBy(rank));
+                "%t StateCompact", fact("STATE", NodeUse::compactState, "n/a").sortedBy(rank));
+        addParting("%T StateLong", fact("STATE", NodeUse::spelledState, "n/a").sortedBy(rank));
         addParting("StateComplete", fact("STATECOMPLETE", NodeColumns::completeState, "n/a"));
         addDrain("%E Reason", "REASON", Upkeep.Drain::reason, "none");
         addDrain("%H TimeStamp", "TIMESTAMP", drain -> dates.write(drain.since()), UNKNOWN);

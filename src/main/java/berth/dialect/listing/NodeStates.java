@@ -18,7 +18,6 @@ final class NodeStates {
             "future",
             "futr",
             "inval",
-            "no_respond",
             "npc",
             "perfctrs",
             "planned",
@@ -59,6 +58,7 @@ final class NodeStates {
             case "drain" -> flagged(NodeUse.Flag.DRAIN);
             case "comp", "completing" -> flagged(NodeUse.Flag.COMPLETING);
             case "resv", "reserved" -> flagged(NodeUse.Flag.RESERVED);
+            case "no_respond" -> flagged(NodeUse.Flag.NOT_RESPONDING);
             case "maint" -> flagged(NodeUse.Flag.MAINTENANCE);
             default -> {
                 if (!NEVER_REACHED.contains(word)) {
