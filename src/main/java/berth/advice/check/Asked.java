@@ -9,25 +9,27 @@ import berth.slurm.option.UserFiles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The job that as many of the options as possible ask for.
  *
  * @param options those that the request was made from
  * @param clashes why the others were left out
+ * @param warnings what sbatch would say of those that are left
  */
-public record Asked(Request request, Arguments options, List<Clash> clashes) {
+public record Asked(Request request, Arguments options, List<Clash> clashes, List<String> warnings) {
     /** The fewest options that sbatch refuses together, which may be one. The last of them was left out. */
     public record Clash(List<String> names, Problem problem) {}
 
     private record Reader(Caller caller, UserFiles files, String jobName) {
-        Request read(Arguments options) {
-            return new Requests(options, caller, files, _ -> {}).read(Request.Kind.SBATCH, jobName);
+        Request read(Arguments options, Consumer<String> warnings) {
+            return new Requests(options, caller, files, warnings).read(Request.Kind.SBATCH, jobName);
         }
 
         Optional<Problem> refusal(Arguments options) {
             try {
-                var _ = read(options);
+                var _ = read(options, _ -> {});
                 return Optional.empty();
             } catch (Problem problem) {
                 return Optional.of(problem);
@@ -55,7 +57,9 @@ public record Asked(Request request, Arguments options, List<Clash> clashes) {
         Arguments options = all;
         while (true) {
             try {
-                return new Asked(reader.read(options), options, List.copyOf(clashes));
+                var warnings = new ArrayList<String>();
+                Request request = reader.read(options, warnings::add);
+                return new Asked(request, options, List.copyOf(clashes), List.copyOf(warnings));
             } catch (Problem problem) {
                 List<String> names = reader.causes(options, problem);
                 if (names.isEmpty()) {

@@ -2,6 +2,7 @@ package berth.advice.check;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,5 +39,25 @@ public record Finding(
 
     public boolean isError() {
         return severity == Severity.ERROR;
+    }
+
+    /** A warning, unless the mistake is sure to do harm. */
+    public Finding errorIf(boolean harmful) {
+        return withSeverity(harmful ? Severity.ERROR : Severity.WARNING);
+    }
+
+    /** For a text in which everything stands elsewhere. */
+    Finding moved(UnaryOperator<Span> move) {
+        UnaryOperator<Place> moved = old -> old instanceof Span span ? move.apply(span) : old;
+        return withPlace(moved.apply(place))
+                .withFix(
+                        fix == null
+                                ? null
+                                : new Fix(
+                                        fix.edits().stream()
+                                                .map(edit ->
+                                                        new Fix.Edit(moved.apply(edit.place()), edit.replacement()))
+                                                .toList(),
+                                        fix.safe()));
     }
 }

@@ -31,6 +31,10 @@ public record Fix(List<Edit> edits, boolean safe) {
         return new Fix(Stream.concat(edits.stream(), other.edits.stream()).toList(), safe && other.safe);
     }
 
+    public Fix safeIf(boolean certain) {
+        return certain ? asSafe() : this;
+    }
+
     /** What is outside the script stays the user's to change. */
     public Fix asSafe() {
         return new Fix(edits, edits.stream().allMatch(edit -> edit.place instanceof Span));
@@ -54,5 +58,15 @@ public record Fix(List<Edit> edits, boolean safe) {
             copied = change.span.end();
         }
         return changed.append(text, copied, text.length()).toString();
+    }
+
+    /** Whether the two cannot be made at once. */
+    boolean collidesWith(Fix other) {
+        return spans().anyMatch(mine ->
+                other.spans().anyMatch(theirs -> mine.overlaps(theirs) || mine.start() == theirs.start()));
+    }
+
+    private Stream<Span> spans() {
+        return edits.stream().map(Edit::place).filter(Span.class::isInstance).map(Span.class::cast);
     }
 }

@@ -2,13 +2,20 @@ package berth.advice.check;
 
 import berth.advice.check.Lines.Line;
 import berth.model.Problem;
+import berth.slurm.Typography;
 import berth.slurm.option.DirectiveLine;
 import berth.slurm.option.Directives;
 import berth.slurm.option.Scanned;
+import java.util.*;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +27,33 @@ public final class Header {
             DirectiveLine.Extent extent = words.extents().get(index);
             return line.span(offset + extent.start(), offset + extent.end());
         }
+
+        /** From the mark to the end of the last word, so without any comment. */
+        public Span options() {
+            int start = line.start() + offset;
+            int count = words.words().size();
+            return new Span(
+                    start,
+                    !words.openQuote().isEmpty()
+                            ? line.start() + line.text().stripTrailing().length()
+                            : count == 0 ? start : word(count - 1).end());
+        }
+
+        public String text() {
+            return line.text().substring(offset, options().end() - line.start());
+        }
+
+        public boolean hasLookAlike() {
+            return Typography.firstOutsideQuotes(text()).isPresent();
+        }
+
+        /** Whether its words are not those that its author sees, so that it is idle to judge them one by one. */
+        public boolean isGarbled() {
+            return hasLookAlike()
+                    || !words.openQuote().isEmpty()
+                    || words.bare().contains("$(")
+                    || words.bare().contains("`");
+        }
     }
 
     private record Token(String text, Span span, Directive directive, int index) {
@@ -30,44 +64,79 @@ public final class Header {
 
     private static final Pattern MARK = Pattern.compile("#SBATCH|#SLURM");
 
+    /** A "#!" line or a directive that has lost its start. The header was meant to go on past it. */
+    private static final Pattern HEADLESS = Pattern.compile("\\s*+(?:[!$@]?SBATCH\\s++-|--[a-z]|!\\h*/)");
+
     private final Lines all;
-    private final List<Line> lines;
-    private final List<Directive> directives = new ArrayList<>();
+    private final int length;
+    private final Map<Integer, Directive> byLine = new LinkedHashMap<>();
+    private boolean heterogeneous;
 
     Header(Lines all) {
         this.all = all;
-        this.lines = all.stream()
-                .takeWhile(line -> !Directives.seemsACommand(line.text()))
-                .toList();
-        for (Line line : lines) {
-            Matcher mark = MARK.matcher(line.text());
-            if (mark.lookingAt() && directives.size() < Directives.MOST_LINES) {
-                directives.add(new Directive(
-                        line, mark.end(), DirectiveLine.of(line.text().substring(mark.end()))));
-            }
+        this.length = (int) all.stream()
+                .takeWhile(line -> !Directives.seemsACommand(line.text())
+                        || HEADLESS.matcher(line.text()).lookingAt())
+                .count();
+        lines().flatMap(line -> directive(line).stream())
+                .limit(Directives.MOST_LINES)
+                .forEach(this::add);
+    }
+
+    static Optional<Directive> directive(Line line) {
+        Matcher mark = MARK.matcher(line.text());
+        return mark.lookingAt()
+                ? Optional.of(new Directive(
+                        line, mark.end(), DirectiveLine.of(line.text().substring(mark.end()))))
+                : Optional.empty();
+    }
+
+    /** The later parts of a heterogeneous job ask for other things, so only the first is read. */
+    private void add(Directive directive) {
+        if (!heterogeneous) {
+            byLine.put(directive.line.number(), directive);
+            heterogeneous = directive.words.words().stream()
+                    .limit(1)
+                    .anyMatch(word -> Directives.NEXT_COMPONENT.contains(word.toLowerCase(Locale.ROOT)));
         }
     }
 
-    public List<Line> lines() {
-        return lines;
+    public boolean isHeterogeneous() {
+        return heterogeneous;
+    }
+
+    public Stream<Line> lines() {
+        return all.stream().limit(length);
+    }
+
+    /** From the first command on. */
+    public Stream<Line> rest() {
+        return IntStream.rangeClosed(length + 1, all.count()).mapToObj(all::number);
+    }
+
+    /** The one that a place is on. */
+    public Optional<Directive> directiveAt(Place place) {
+        return place instanceof Span span
+                ? Optional.ofNullable(byLine.get(all.numberAt(span.start())))
+                : Optional.empty();
     }
 
     public List<Directive> directives() {
-        return List.copyOf(directives);
+        return List.copyOf(byLine.values());
     }
 
     /** Where a new directive goes: after the last one, or else after the "#!" line. */
     public int insertionPoint() {
         Stream<Line> above = Stream.concat(
-                lines.stream().filter(line -> line.text().contains("#!")).limit(1),
-                directives.stream().map(Directive::line));
+                lines().filter(line -> line.text().contains("#!")).limit(1),
+                byLine.values().stream().map(Directive::line));
         return above.mapToInt(line -> all.whole(line).end()).max().orElse(0);
     }
 
     /** Sound or not, in order. */
     List<Given> options() {
         var tokens = new ArrayList<Token>();
-        for (Directive directive : directives) {
+        for (Directive directive : byLine.values()) {
             List<String> words = directive.words.words();
             for (int i = 0; i < words.size() && tokens.size() < Directives.MOST_LINES * 2; i++) {
                 tokens.add(new Token(words.get(i), directive.word(i), directive, i));
@@ -83,8 +152,7 @@ public final class Header {
 
     /** Those that {@code #PBS} and {@code #BSUB} lines stand for. */
     List<Given> foreignOptions() {
-        return lines.stream()
-                .limit(Directives.MOST_LINES)
+        return lines().limit(Directives.MOST_LINES)
                 .flatMap(Header::foreignOptions)
                 .toList();
     }

@@ -6,9 +6,12 @@ import berth.engine.Layout;
 import berth.model.Caller;
 import berth.model.PathNames;
 import berth.model.Request;
+import berth.slurm.Typography;
 import berth.slurm.option.Arguments;
+import berth.slurm.option.Directives;
 import berth.slurm.option.Scanned;
 import java.util.*;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +38,8 @@ public final class Subject {
     private static final Derived<Asked> ASKED = Subject::readRequest;
     private static final Derived<Set<String>> DOUBTED = Subject::findDoubted;
     private static final Derived<Optional<Script>> BODY = subject -> Script.read(subject.text);
+    private static final Derived<List<Unread>> UNREAD = Unread::in;
+    private static final Derived<IntPredicate> COMMENTS = Subject::findComments;
 
     private final String name;
     private final String text;
@@ -59,6 +65,18 @@ public final class Subject {
 
     public Subject withText(String changed) {
         return new Subject(name, changed, commandLine, caller, host, layout);
+    }
+
+    public Subject withCommandLine(Arguments changed) {
+        return new Subject(name, text, changed, caller, host, layout);
+    }
+
+    public Subject withCaller(Caller changed) {
+        return new Subject(name, text, commandLine, changed, host, layout);
+    }
+
+    public Arguments commandLine() {
+        return commandLine;
     }
 
     /** As the user gave it. */
@@ -94,6 +112,16 @@ public final class Subject {
     /** Empty if it is no shell script, or cannot be read with certainty. */
     public Optional<Script> body() {
         return get(BODY);
+    }
+
+    /** Whether the "#" at this offset is sure to start a comment, and is no text in quotes or a here-document. */
+    public boolean startsComment(int offset) {
+        return get(COMMENTS).test(offset);
+    }
+
+    /** What looks like a directive, but is none to sbatch. */
+    public List<Unread> unread() {
+        return get(UNREAD);
     }
 
     /** Every option, sound or not, the weakest first: directives, then variables, then the command line. */
@@ -139,7 +167,7 @@ public final class Subject {
 
     /** Whether the author tried to give any of these, and failed in a way that has its own finding. */
     public boolean doubts(String... names) {
-        return Stream.of(names).anyMatch(get(DOUBTED)::contains);
+        return header.isHeterogeneous() || Stream.of(names).anyMatch(get(DOUBTED)::contains);
     }
 
     /** Whether none of these is in force, or was meant to be. */
@@ -194,13 +222,43 @@ public final class Subject {
     }
 
     private Set<String> findDoubted() {
+        var mistaken = new ArrayList<Scanned>();
+        List<Given> all = given();
+        for (int i = 0; i < all.size(); i++) {
+            Scanned option = all.get(i).scanned();
+            boolean cutShort = i + 1 < all.size() && all.get(i + 1).scanned().verdict() == Scanned.Verdict.STRAY;
+            if (!option.isSound() || cutShort || option.value().contains("$")) {
+                mistaken.add(option);
+            }
+        }
+        header.directives().stream()
+                .filter(Header.Directive::isGarbled)
+                .forEach(directive -> mistaken.addAll(
+                        Scanned.line(Typography.plain(directive.text()).replaceAll("['\"]", ""))));
+        unread().forEach(unread -> mistaken.addAll(unread.lostFrom(this)));
         var names = new HashSet<String>();
-        given().stream().filter(given -> !isSound(given)).forEach(given -> names.add(given.name()));
+        mistaken.forEach(option -> option.meant().ifPresent(names::add));
         asked().clashes().forEach(clash -> names.addAll(clash.names()));
         return names;
     }
 
+    /** Where the body cannot be read, comments are trusted down to the first line that may open a quotation. */
+    private IntPredicate findComments() {
+        int trusted = header.rest()
+                .filter(line -> !Directives.isCommentOrBlank(line.text()) && mayOpenAQuotation(line.text()))
+                .mapToInt(Lines.Line::start)
+                .findFirst()
+                .orElse(text.length());
+        return offset -> offset < trusted;
+    }
+
+    private static boolean mayOpenAQuotation(String line) {
+        return line.contains("<<")
+                || Stream.of('"', '\'')
+                        .anyMatch(quote -> line.chars().filter(c -> c == quote).count() % 2 == 1);
+    }
+
     private static boolean isSound(Given given) {
-        return given.scanned().verdict() == Scanned.Verdict.SOUND;
+        return given.scanned().isSound();
     }
 }

@@ -3,13 +3,13 @@ package berth.dialect.launch;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import berth.advice.check.Obstacles;
 import berth.engine.Host;
 import berth.engine.Submission;
 import berth.model.Caller;
 import berth.model.PathNames;
 import berth.model.Problem;
 import berth.model.Program;
-import berth.model.Queueing;
 import berth.model.Request;
 import berth.model.Text;
 import berth.slurm.Typography;
@@ -36,6 +36,11 @@ public record BatchJobs(Caller caller, Host host, String user, String key, Consu
 
     /** The script is the first operand, {@code --wrap}'s line, or standard input. */
     public Prepared ofScript(Arguments commandLine) {
+        return ofScript(commandLine, null);
+    }
+
+    /** Any {@code text} is queued in place of what that script holds. */
+    public Prepared ofScript(Arguments commandLine, @Nullable String text) {
         List<String> operands = commandLine.operands();
         if (!operands.isEmpty() && operands.getFirst().equals(":")) {
             throw new BadOption(BadOption.Kind.VALUE, JobOptions.NO_HETEROGENEOUS_JOBS);
@@ -45,14 +50,19 @@ public record BatchJobs(Caller caller, Host host, String user, String key, Consu
             throw new Problem("Script arguments not permitted with --wrap option" + lookAlikeIn(operands.getFirst()));
         }
         if (wrapped.isPresent()) {
-            return prepare(commandLine, BatchScript.wrapping(wrapped.get()), "wrap", List.of(), null);
+            return prepare(
+                    commandLine,
+                    text == null ? BatchScript.wrapping(wrapped.get()) : new BatchScript("wrap", text),
+                    "wrap",
+                    List.of(),
+                    null);
         }
         if (operands.isEmpty()) {
-            BatchScript script = read("stdin", () -> host.readInput(BatchScript.LARGEST_BYTES + 1));
+            BatchScript script = read("stdin", text, () -> host.readInput(BatchScript.LARGEST_BYTES + 1));
             return prepare(commandLine, script, "sbatch", List.of(), null);
         }
         String path = locate(operands.getFirst());
-        BatchScript script = read(operands.getFirst(), () -> host.read(path, BatchScript.LARGEST_BYTES + 1));
+        BatchScript script = read(operands.getFirst(), text, () -> host.read(path, BatchScript.LARGEST_BYTES + 1));
         List<String> arguments = operands.subList(1, operands.size());
         String command = Stream.concat(Stream.of(path), arguments.stream()).collect(joining(" "));
         return prepare(commandLine, script, PathNames.nameOf(path), arguments, command);
@@ -88,9 +98,9 @@ public record BatchJobs(Caller caller, Host host, String user, String key, Consu
         byte[] read() throws IOException;
     }
 
-    private static BatchScript read(String name, Source source) {
+    private static BatchScript read(String name, @Nullable String text, Source source) {
         try {
-            return BatchScript.of(name, source.read());
+            return BatchScript.of(name, text == null ? source.read() : Text.encode(text));
         } catch (IOException failure) {
             throw new Problem(
                     "Unable to open file " + Text.printable(name) + "\n" + failure.getMessage() + lookAlikeIn(name));
@@ -129,7 +139,6 @@ public record BatchJobs(Caller caller, Host host, String user, String key, Consu
                 .orElse(caller.umask());
     }
 
-    /** A job that waits for another, for a time or for its release may be counting on files that do not exist yet. */
     private void checkFiles(Request request, BatchScript script, Program program, boolean changesFolder) {
         var preflight = new Preflight(host);
         try {
@@ -139,8 +148,7 @@ public record BatchJobs(Caller caller, Host host, String user, String key, Consu
             preflight.checkInterpreter(script, program);
             preflight.checkStreams(request, requireNonNull(request.streams()), user);
         } catch (Problem problem) {
-            Queueing queueing = request.queueing();
-            if (queueing.hold() == Queueing.Hold.NONE && queueing.dependencies() == null && queueing.begin() == null) {
+            if (!Obstacles.mayYetBeCleared(request)) {
                 throw problem;
             }
             warnings.accept("the job will fail unless this is put right before it starts: " + problem.getMessage());

@@ -28,7 +28,7 @@ public final class Directives {
             Pattern.compile(MARK + "|" + OLD_MARK + "|" + String.join("|", FOREIGN_MARKS.keySet()));
     private static final Pattern COMMENT_OR_BLANK = Pattern.compile("\\s*+(?:#.*)?", Pattern.DOTALL);
     private static final Pattern SEEMS_SO = Pattern.compile("[\\s\\p{Z}\\p{Cf}\\uDCA0]*+(?:#.*)?", Pattern.DOTALL);
-    private static final Set<String> NEXT_COMPONENT = Set.of("hetjob", "packjob", ":");
+    public static final Set<String> NEXT_COMPONENT = Set.of("hetjob", "packjob", ":");
 
     /** The directives above the first command, each with its place. */
     private final List<Word> header = new ArrayList<>();
@@ -43,8 +43,8 @@ public final class Directives {
                 Typography.findIn(line.text()).ifPresent(fault -> caution(line, "has " + fault));
             } else if (ANY_MARK.matcher(line.text()).lookingAt()) {
                 add(line);
-            } else if (!COMMENT_OR_BLANK.matcher(line.text()).matches()) {
-                if (SEEMS_SO.matcher(line.text()).matches()) {
+            } else if (!isCommentOrBlank(line.text())) {
+                if (!seemsACommand(line.text())) {
                     String fault = Typography.findIn(line.text()).orElseThrow();
                     caution(line, "counts as a command, so no directive is read from there on: it has " + fault);
                 }
@@ -53,7 +53,12 @@ public final class Directives {
         }
     }
 
-    /** Whether the header ends at this line. One that only looks blank, or like a comment, is given the benefit. */
+    /** Whether the header goes on past this line. */
+    public static boolean isCommentOrBlank(String line) {
+        return COMMENT_OR_BLANK.matcher(line).matches();
+    }
+
+    /** As a reader would judge it, who cannot see an invisible character. */
     public static boolean seemsACommand(String line) {
         return !SEEMS_SO.matcher(line).matches();
     }

@@ -21,6 +21,8 @@ public final class JobOptions {
     public static final String NO_HETEROGENEOUS_JOBS =
             "berth does not support heterogeneous jobs; submit each part as a job, or ask for enough for all of them";
 
+    public static final List<String> NOT_FOR_DIRECTIVES = List.of("wrap", "help", "usage", "version");
+
     /** Slurm lists options by name, except that these stand where the other word would. */
     private static final Map<String, String> LISTED_AS = Map.of(
             "bb",
@@ -68,7 +70,7 @@ public final class JobOptions {
             written = directives.foreign().over(written);
         }
         directives.cautions().forEach(warnings);
-        for (String name : List.of("wrap", "help", "usage", "version")) {
+        for (String name : NOT_FOR_DIRECTIVES) {
             if (written.has(name)) {
                 warnings.accept("--" + name + " has no effect in a directive");
                 written = written.without(name);

@@ -15,6 +15,11 @@ public final class LenientOptions {
         return relaxed(table, words).parseUpToProgram(words);
     }
 
+    /** For a command whose options may follow its operands. */
+    public static Arguments anywhere(OptionTable table, List<String> words) {
+        return relaxed(table, words).parse(words);
+    }
+
     /** The command line over the variables over the script's directives, passing over any line that makes no sense. */
     public static Arguments inForce(Arguments commandLine, Caller caller, String script) {
         Arguments directives = Arguments.NONE;

@@ -1,9 +1,13 @@
 package berth.slurm.option;
 
+import berth.model.*;
 import berth.model.Caller;
 import berth.model.Problem;
+import berth.model.Spelling;
+import berth.model.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 
@@ -37,6 +41,29 @@ public record Scanned(
         STRAY
     }
 
+    /** Other schedulers' words, and other guesses that no spelling would find. */
+    private static final Map<String, String> MISTAKEN_NAMES = Map.of(
+            "walltime",
+            "time",
+            "time-limit",
+            "time",
+            "queue",
+            "partition",
+            "memory",
+            "mem",
+            "name",
+            "job-name",
+            "workdir",
+            "chdir",
+            "project",
+            "account",
+            "cpus",
+            "cpus-per-task",
+            "gpu",
+            "gpus",
+            "email",
+            "mail-user");
+
     private static final OptionTable UNJUDGED = LenientOptions.relaxed(JobOptions.SBATCH, List.of());
 
     /** The words of a script's directives. To Slurm they are one list, though a line's end says what was meant. */
@@ -48,6 +75,12 @@ public record Scanned(
             found.addAll(at(i, words.subList(i, followed ? i + 2 : i + 1), endsLine.test(i)));
         }
         return found;
+    }
+
+    /** The text after a directive's mark. */
+    public static List<Scanned> line(String text) {
+        List<String> words = DirectiveLine.of(text).words();
+        return words(words.subList(0, Math.min(words.size(), Directives.MOST_LINES)), _ -> false);
     }
 
     /** Options that {@link LenientOptions} has read. */
@@ -65,11 +98,42 @@ public record Scanned(
                 .findFirst();
     }
 
+    /** Whether sbatch has this option, whatever is wrong with its value. */
+    public boolean isKnown() {
+        return verdict != Verdict.UNKNOWN && verdict != Verdict.STRAY;
+    }
+
+    public boolean isSound() {
+        return verdict == Verdict.SOUND;
+    }
+
+    /** The option that this is, or was most likely meant to be. */
+    public Optional<String> meant() {
+        if (isKnown()) {
+            return Optional.of(name);
+        }
+        if (verdict == Verdict.STRAY) {
+            return value.contains("=")
+                    ? option(value.substring(0, value.indexOf('='))).map(Option::name)
+                    : Optional.empty();
+        }
+        String typed = name.replace('_', '-').replaceFirst("^-+", "");
+        List<String> names =
+                JobOptions.SBATCH.options().stream().map(Option::name).toList();
+        return Optional.ofNullable(MISTAKEN_NAMES.get(typed))
+                .or(() -> typed.length() < 3 ? Optional.empty() : Spelling.nearest(typed, names));
+    }
+
     /** {@code words} are the one at {@code index}, and the next if that could be its value. */
     private static List<Scanned> at(int index, List<String> words, boolean endsLine) {
         String word = words.getFirst();
         if (!word.startsWith("-") || word.matches("--?")) {
             return List.of(fault(Verdict.STRAY, "", word, index, index, ""));
+        }
+        if (word.matches("(?s)-[a-z][a-z-]+(=.*)?")
+                && option(Text.split(word.substring(1), '=').getFirst()).isPresent()) {
+            // Slurm would take "-output=x" for -o with the value "utput=x".
+            return List.of(unknown(index, words, endsLine, "a long option takes two dashes"));
         }
         try {
             var getopt = new Getopt(
@@ -83,24 +147,24 @@ public record Scanned(
     }
 
     private static Scanned malformed(int index, List<String> words, boolean endsLine, String complaint) {
-        String word = words.getFirst();
-        int equals = word.indexOf('=');
-        String typed = equals < 0 ? word : word.substring(0, equals);
-        String value = equals < 0 ? "" : word.substring(equals + 1);
-        Optional<Arguments.Setting> known = withAValue(typed);
-        if (known.isPresent()) {
-            Verdict verdict = equals < 0 ? Verdict.MISSING_VALUE : Verdict.BAD_VALUE;
-            return fault(verdict, known.get().name(), value, index, index, complaint);
-        }
-        boolean takesNext =
-                equals < 0 && !endsLine && words.size() > 1 && !words.getLast().startsWith("-");
-        return fault(
-                Verdict.UNKNOWN,
-                typed.replaceFirst("^--?", ""),
-                takesNext ? words.getLast() : value,
-                index,
-                takesNext ? index + 1 : index,
-                complaint);
+        String[] parts = words.getFirst().split("=", 2);
+        return withAValue(parts[0])
+                .map(known -> parts.length == 1
+                        ? fault(Verdict.MISSING_VALUE, known.name(), "", index, index, complaint)
+                        : fault(Verdict.BAD_VALUE, known.name(), parts[1], index, index, complaint))
+                .orElseGet(() -> unknown(index, words, endsLine, complaint));
+    }
+
+    /** A plain word after it on its line is taken for its value, and not for a second mistake. */
+    private static Scanned unknown(int index, List<String> words, boolean endsLine, String complaint) {
+        String[] parts = words.getFirst().split("=", 2);
+        String name = parts[0].replaceFirst("^--?", "");
+        return parts.length == 1
+                        && !endsLine
+                        && words.size() > 1
+                        && !words.getLast().startsWith("-")
+                ? fault(Verdict.UNKNOWN, name, words.getLast(), index, index + 1, complaint)
+                : fault(Verdict.UNKNOWN, name, parts.length == 1 ? "" : parts[1], index, index, complaint);
     }
 
     private static Optional<Arguments.Setting> withAValue(String typed) {

@@ -1,0 +1,33 @@
+package berth.advice.check;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The last word is the engine's. This rule finds nothing by itself, and puts a refusal into the form of a finding. */
+public final class Refused implements Rule {
+    @Override
+    public String code() {
+        return "refused";
+    }
+
+    @Override
+    public Severity severity() {
+        return Severity.ERROR;
+    }
+
+    @Override
+    public String manual() {
+        return "No other rule found an error, and the target refuses the job all the same. The words are the target's own. No comment silences this, since `sbatch` would fail too.";
+    }
+
+    @Override
+    public Stream<Finding> check(Subject subject) {
+        return Stream.empty();
+    }
+
+    public Finding because(String refusal) {
+        List<String> lines = refusal.lines().toList();
+        return finding(Place.WHOLE, "the target refuses this job" + (lines.isEmpty() ? "" : ": " + lines.getFirst()))
+                .withNotes(lines.stream().skip(1).toList());
+    }
+}

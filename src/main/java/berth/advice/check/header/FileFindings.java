@@ -1,0 +1,28 @@
+package berth.advice.check.header;
+
+import berth.advice.check.*;
+import berth.advice.check.Finding;
+import berth.advice.check.Obstacles;
+import berth.advice.check.Place;
+import berth.advice.check.Rule;
+import berth.advice.check.Subject;
+
+/** What the rules about the job's files share. */
+final class FileFindings {
+    private FileFindings() {}
+
+    /** It is an error exactly where berth's own sbatch refuses the job. */
+    static Finding of(Rule rule, Place place, Obstacles.Obstacle obstacle, Subject subject) {
+        Finding finding = rule.finding(place, obstacle.cause()).withHelp(obstacle.remedy());
+        if (Obstacles.mayYetBeCleared(subject.request()) || subject.doubts("hold", "dependency", "begin")) {
+            return finding.errorIf(false).note("the job will fail unless this is put right before it starts");
+        }
+        return subject.layout().isPresent()
+                ? finding
+                : finding.errorIf(false).note("that is so on this login node; the job's node may differ");
+    }
+
+    static String user(Subject subject) {
+        return subject.layout().map(layout -> layout.user().name()).orElseGet(() -> System.getProperty("user.name"));
+    }
+}

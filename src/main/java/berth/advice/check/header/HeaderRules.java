@@ -1,0 +1,37 @@
+package berth.advice.check.header;
+
+import berth.advice.check.Rule;
+import java.util.List;
+
+/** The rules about the file and its header, in the stages in which the checker runs them. */
+public final class HeaderRules {
+    /** If one of these finds something, there are no lines to check. */
+    public static final List<Rule> TEXT = List.of(new NotAScript(), new OldMacLines());
+
+    /** If one of these does, the rest is checked as if it had been put right. */
+    public static final List<Rule> SAVING = List.of(new ByteOrderMark(), new DosLines());
+
+    /** Causes come before their effects, since an error hides what later rules find at its place. */
+    public static final List<Rule> HEADER = List.of(
+            new NoShebang(),
+            new LookAlike(),
+            new MisspeltDirective(),
+            new SpacedDirective(),
+            new LateDirective(),
+            new OldMark(),
+            new Interpreter(),
+            new Unexpanded(),
+            new OpenQuote(),
+            new StrayWord(),
+            new UnknownOption(),
+            new Unsupported(),
+            new BadValue(),
+            new Contradiction(),
+            new NoEffect(),
+            new MemoryUnit(),
+            new MissingPath(),
+            new OutputFolder(),
+            new ArrayOutput());
+
+    private HeaderRules() {}
+}

@@ -1,0 +1,98 @@
+package berth.advice.check.header;
+
+import berth.advice.check.*;
+import berth.advice.check.Finding;
+import berth.advice.check.Fix;
+import berth.advice.check.Lines.Line;
+import berth.advice.check.Rule;
+import berth.advice.check.Severity;
+import berth.advice.check.Subject;
+import berth.advice.check.Unread;
+import berth.advice.shell.Command;
+import berth.model.*;
+import berth.slurm.*;
+import berth.slurm.option.*;
+import berth.slurm.option.Scanned;
+import java.util.*;
+import java.util.List;
+import java.util.regex.*;
+import java.util.stream.*;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+final class LateDirective implements Rule {
+
+    @Override
+    public String code() {
+        return "late-directive";
+    }
+
+    @Override
+    public Severity severity() {
+        return Severity.ERROR;
+    }
+
+    @Override
+    public String manual() {
+        return """
+                `sbatch` stops reading directives at the first command, and says nothing of those below it. If the \
+                header gives the same options anyway, this is a warning. Lines in a here-document or in quotes \
+                belong to another script, and are left alone.""";
+    }
+
+    @Override
+    public Stream<Finding> check(Subject subject) {
+
+        List<Unread> late = subject.unread().stream()
+                .filter(unread -> unread.cause() == Unread.Cause.LATE)
+                .toList();
+        if (late.isEmpty()) {
+            return Stream.empty();
+        }
+        Line command = subject.header().rest().findFirst().orElseThrow();
+        List<String> lost = late.stream()
+                .flatMap(unread -> unread.lostFrom(subject).stream())
+                .map(option -> "--" + option.name())
+                .distinct()
+                .toList();
+        Finding finding = finding(
+                        late.getFirst().line().span(),
+                        late.size() == 1
+                                ? "this directive comes after the first command, so sbatch ignores it"
+                                : "this directive and " + (late.size() - 1)
+                                        + " more come after the first command, so sbatch ignores them")
+                .errorIf(!lost.isEmpty())
+                .note("the first command is on line " + command.number())
+                .help(
+                        "move " + (late.size() == 1 ? "it" : "them") + " above that line",
+                        moved(late, subject).safeIf(areSurelyMeant(late, lost, subject)));
+        return Stream.of(lost.isEmpty() ? finding : finding.note("the job does not get " + String.join(", ", lost)));
+    }
+
+    private static Fix moved(List<Unread> late, Subject subject) {
+        String lines = late.stream().map(unread -> unread.line().text() + "\n").collect(Collectors.joining());
+        return late.stream()
+                .map(unread -> Fix.replace(subject.lines().whole(unread.line()), ""))
+                .reduce(Fix.insert(subject.header().insertionPoint(), lines), Fix::and);
+    }
+
+    /** Not if they override each other or the header, use the script's variables, or may stand in a branch or past an exit. */
+    private static boolean areSurelyMeant(List<Unread> late, List<String> lost, Subject subject) {
+        List<Scanned> options =
+                late.stream().flatMap(unread -> unread.options().stream()).toList();
+        int last = late.getLast().line().start();
+        return options.size() == lost.size()
+                && options.stream()
+                        .allMatch(option -> option.isSound() && !option.value().contains("$"))
+                && subject.body()
+                        .flatMap(body -> body.commands().stream()
+                                .filter(command -> command.start() > last)
+                                .findFirst())
+                        .filter(Command::certain)
+                        .isPresent()
+                && subject.body().stream()
+                        .flatMap(body -> body.commands().stream())
+                        .takeWhile(command -> command.start() < last)
+                        .allMatch(Command::certain);
+    }
+}

@@ -1,0 +1,69 @@
+package berth.advice.check.header;
+
+import berth.advice.check.*;
+import berth.advice.check.Finding;
+import berth.advice.check.Place;
+import berth.advice.check.Rule;
+import berth.advice.check.Severity;
+import berth.advice.check.Span;
+import berth.advice.check.Subject;
+import berth.model.*;
+import berth.slurm.*;
+import berth.slurm.option.*;
+import berth.slurm.option.JobOptions;
+import java.util.*;
+import java.util.List;
+import java.util.regex.*;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.*;
+import java.util.stream.Stream;
+
+final class NoEffect implements Rule {
+
+    private static final Pattern OPTION = Pattern.compile("--([\\w-]+)");
+
+    @Override
+    public String code() {
+        return "no-effect";
+    }
+
+    @Override
+    public Severity severity() {
+        return Severity.WARNING;
+    }
+
+    @Override
+    public String manual() {
+        return """
+                The option is accepted and does nothing: beside another option, in a directive, or [on berth's own \
+                queue](slurm.md).""";
+    }
+
+    @Override
+    public Stream<Finding> check(Subject subject) {
+
+        Stream<Finding> inDirectives = subject.given().stream()
+                .filter(given -> given.place() instanceof Span && JobOptions.NOT_FOR_DIRECTIVES.contains(given.name()))
+                .map(given -> finding(given.place(), "--" + given.name() + " has no effect in a directive")
+                        .withFix(given.removed()));
+        List<String> here = subject.layout().isPresent() ? subject.options().warnings() : List.of();
+        Stream<Finding> anywhere = Stream.concat(
+                        here.stream(), subject.asked().warnings().stream().filter(NoEffect::tells))
+                .distinct()
+                .filter(warning -> !warning.startsWith("--cpus-per-gpu")
+                        || !subject.doubts("gres", "gpus", "gpus-per-node", "gpus-per-task"))
+                .map(warning -> finding(placeOf(warning, subject), warning));
+        return Stream.concat(inDirectives, anywhere);
+    }
+
+    /** Whether one of sbatch's warnings is of this kind. */
+    static boolean tells(String warning) {
+        return warning.contains("has no effect");
+    }
+
+    private static Place placeOf(String warning, Subject subject) {
+        Matcher option = OPTION.matcher(warning);
+        return option.lookingAt() ? subject.placeOf(option.group(1)) : Place.WHOLE;
+    }
+}

@@ -1,0 +1,90 @@
+package berth.advice.check.header;
+
+import berth.advice.check.*;
+import berth.advice.check.Finding;
+import berth.advice.check.Obstacles;
+import berth.advice.check.Place;
+import berth.advice.check.Rule;
+import berth.advice.check.Severity;
+import berth.advice.check.Subject;
+import berth.model.*;
+import berth.model.PathNames;
+import berth.model.Request;
+import berth.model.Text;
+import berth.slurm.*;
+import berth.slurm.option.*;
+import java.util.*;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.*;
+import java.util.stream.*;
+import java.util.stream.Stream;
+
+final class OutputFolder implements Rule {
+
+    @Override
+    public String code() {
+        return "output-folder";
+    }
+
+    @Override
+    public Severity severity() {
+        return Severity.ERROR;
+    }
+
+    @Override
+    public String manual() {
+        return """
+                The file for the job's output or errors cannot be opened, most often because its folder does not \
+                exist. It is opened before the script starts, so a `mkdir` in the script is too late. This is a \
+                warning if the job is held or waits for a time or another job, and on a real cluster, whose nodes \
+                may have other folders and whose Slurm may make them.""";
+    }
+
+    @Override
+    public Stream<Finding> check(Subject subject) {
+
+        Request request = subject.request();
+        Request.Streams streams = Objects.requireNonNull(request.streams());
+        var obstacles = new Obstacles(subject.host());
+        if (subject.doubts("chdir") || obstacles.toFolder(request.folder()).isPresent()) {
+            return Stream.empty();
+        }
+        var causes = new HashSet<String>();
+        var findings = new ArrayList<Finding>();
+        for (String name : List.of("output", "error")) {
+            String pattern = name.equals("output") ? streams.output() : streams.error();
+            if (!subject.doubts(name)
+                    && (name.equals("output") || subject.option(name).isPresent())) {
+                obstacles
+                        .toOutput(pattern, request, FileFindings.user(subject))
+                        .filter(obstacle -> causes.add(obstacle.cause()))
+                        .ifPresent(
+                                obstacle -> findings.add(explained(obstacle, subject.placeOf(name, "chdir"), subject)));
+            }
+        }
+        return findings.stream();
+    }
+
+    private Finding explained(Obstacles.Obstacle obstacle, Place place, Subject subject) {
+        Finding finding = FileFindings.of(this, place, obstacle, subject);
+        String name = PathNames.nameOf(obstacle.missingFolder());
+        return subject.body().stream()
+                .flatMap(body -> body.named("mkdir").stream())
+                .filter(mkdir -> !name.isEmpty()
+                        && mkdir.arguments().stream()
+                                .anyMatch(word -> Text.split(
+                                                subject.text()
+                                                        .substring(word.start(), word.end())
+                                                        .replaceAll("[\"']", ""),
+                                                '/')
+                                        .contains(name)))
+                .findFirst()
+                .map(mkdir ->
+                        finding.note("the mkdir on line " + subject.lines().numberAt(mkdir.start())
+                                + " is too late: the file is opened before the script starts"))
+                .orElse(finding);
+    }
+}

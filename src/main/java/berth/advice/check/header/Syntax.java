@@ -1,0 +1,48 @@
+package berth.advice.check.header;
+
+import berth.advice.check.*;
+import berth.advice.check.Finding;
+import berth.advice.check.Given;
+import berth.advice.check.Header;
+import berth.advice.check.Place;
+import berth.advice.check.Rule;
+import berth.advice.check.Span;
+import berth.advice.check.Subject;
+import berth.slurm.option.*;
+import berth.slurm.option.Directives;
+import berth.slurm.option.Scanned;
+import java.util.*;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** What the rules about how options are written share. */
+final class Syntax {
+    private Syntax() {}
+
+    /** All options but those on a line that has a finding as a whole. */
+    static Stream<Given> legible(Subject subject) {
+        List<Span> garbled = subject.header().directives().stream()
+                .filter(Header.Directive::isGarbled)
+                .map(directive -> directive.line().span())
+                .toList();
+        return subject.given().stream()
+                .filter(given ->
+                        !(given.place() instanceof Span span && garbled.stream().anyMatch(span::overlaps)));
+    }
+
+    static boolean startsAComponent(Given given) {
+        return given.scanned().verdict() == Scanned.Verdict.STRAY
+                && Directives.NEXT_COMPONENT.contains(given.value().toLowerCase(Locale.ROOT));
+    }
+
+    /** From sbatch's complaint. That has Slurm's own line, which often says little, then a cause and a way out. */
+    static Finding finding(Rule rule, Place place, String complaint) {
+        List<String> lines = complaint
+                .lines()
+                .filter(line -> !line.matches("Invalid .*specification.*|Job dependency problem|it has .*"))
+                .toList();
+        String[] parts = (lines.isEmpty() ? complaint : String.join("; ", lines)).split("; ", 2);
+        return rule.finding(place, parts[0]).withHelp(parts.length > 1 ? parts[1] : "");
+    }
+}

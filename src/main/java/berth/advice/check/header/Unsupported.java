@@ -1,0 +1,55 @@
+package berth.advice.check.header;
+
+import berth.advice.check.*;
+import berth.advice.check.Finding;
+import berth.advice.check.Given;
+import berth.advice.check.Rule;
+import berth.advice.check.Severity;
+import berth.advice.check.Subject;
+import berth.model.*;
+import berth.slurm.*;
+import berth.slurm.option.*;
+import berth.slurm.option.JobOptions;
+import berth.slurm.option.Scanned;
+import java.util.*;
+import java.util.regex.*;
+import java.util.stream.*;
+import java.util.stream.Stream;
+
+final class Unsupported implements Rule {
+
+    @Override
+    public String code() {
+        return "unsupported-option";
+    }
+
+    @Override
+    public Severity severity() {
+        return Severity.ERROR;
+    }
+
+    @Override
+    public String manual() {
+        return """
+                Slurm has this option, and berth's own queue [does not](slurm.md). The same goes for heterogeneous \
+                jobs. On a real cluster there is no finding.""";
+    }
+
+    @Override
+    public Stream<Finding> check(Subject subject) {
+
+        return subject.layout().isEmpty()
+                ? Stream.empty()
+                : subject.given().stream().flatMap(this::unsupported);
+    }
+
+    private Stream<Finding> unsupported(Given given) {
+        if (Syntax.startsAComponent(given)) {
+            return Stream.of(Syntax.finding(this, given.place(), JobOptions.NO_HETEROGENEOUS_JOBS));
+        }
+        return given.scanned().verdict() == Scanned.Verdict.UNSUPPORTED
+                ? Stream.of(Syntax.finding(this, given.place(), given.scanned().complaint())
+                        .withFix(given.removed()))
+                : Stream.empty();
+    }
+}
