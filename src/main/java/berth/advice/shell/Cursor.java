@@ -19,6 +19,7 @@ final class Cursor {
     private record HereDocument(String delimiter, boolean stripsTabs, boolean joinsLines) {}
 
     private final String text;
+    private final List<Integer> comments = new ArrayList<>();
     private int position;
     private int limit;
     private int depth;
@@ -41,6 +42,11 @@ final class Cursor {
 
     int position() {
         return position;
+    }
+
+    /** Where those that it has passed start. */
+    List<Integer> comments() {
+        return comments;
     }
 
     boolean atEnd() {
@@ -108,6 +114,7 @@ final class Cursor {
     void skipBlanks() {
         while (take(" ") || take("\t") || take("\\\n")) {}
         if (peek() == '#') {
+            comments.add(position);
             position = lineEnd();
         }
     }

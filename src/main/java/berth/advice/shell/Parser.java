@@ -38,6 +38,7 @@ final class Parser {
         while (!found.hasEnded() && hasStatement()) {
             statement();
         }
+        cursor.skipBlanks();
         require(found.hasEnded() || cursor.atEnd());
     }
 

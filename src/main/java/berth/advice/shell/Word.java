@@ -37,6 +37,11 @@ public record Word(int start, int end, List<Part> parts) {
         return isCertain() && prefix().equals(text);
     }
 
+    public boolean reads(String variable) {
+        return parts.stream()
+                .anyMatch(part -> part instanceof Variable read && read.name().equals(variable));
+    }
+
     /** What it is certain to start with. */
     public String prefix() {
         return !parts.isEmpty() && parts.getFirst() instanceof Literal(String text) ? text : "";

@@ -178,8 +178,10 @@ final class Words {
             return new Variable(braced.substring(1, braced.length() - 1), quoted);
         }
         if (cursor.take("{")) {
+            int first = found.count();
             found.unsettle(cursor.take(ASSIGNS_DEFAULT));
             balanced(Cursor.END, '}');
+            found.surround(first, Context.CONDITIONAL);
         } else if (cursor.take("[")) {
             balanced('[', ']');
             found.unsettle(cursor.since(start));

@@ -1,0 +1,106 @@
+package berth.advice.check.body;
+
+import berth.advice.check.Finding;
+import berth.advice.check.Fix;
+import berth.advice.check.Span;
+import berth.advice.check.Subject;
+import berth.advice.check.body.Call.Kind;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+final class LauncherPerTask implements BodyRule {
+    static final String ONE_A_NODE = "--ntasks=\"$SLURM_JOB_NUM_NODES\" --ntasks-per-node=1";
+
+    @Override
+    public String code() {
+        return "launcher-per-task";
+    }
+
+    @Override
+    public String manual() {
+        return """
+                `srun` starts `torchrun`, `accelerate launch` or `deepspeed` in several tasks on one node, and each of \
+                them starts all of that node's workers. They fight over a port and the GPUs. Run one task on each node. \
+                Likewise `srun mpirun` runs the whole program once for each task.""";
+    }
+
+    @Override
+    public Stream<Finding> check(Subject subject, Body body) {
+        return Holding.of(subject).stream()
+                .flatMap(job -> body.certain()
+                        .flatMap(call -> call
+                                .under(Kind.SRUN)
+                                .flatMap(srun -> switch (call.kind()) {
+                                    case TRAINER -> trainer(subject, job, srun, call);
+                                    case MPIRUN -> mpirun(job, srun, call);
+                                    case WRAPPER, SRUN, DOCKER, OTHER -> Optional.<Finding>empty();
+                                })
+                                .stream()));
+    }
+
+    private Optional<Finding> trainer(Subject subject, Holding job, Call srun, Call call) {
+        long each = tasksOnANode(job, srun);
+        boolean ownShare = call.options().count("nproc-per-node", "num-gpus").equals(Optional.of(1))
+                || (call.options().has("standalone") && job.resources().gpusPerTask() != null)
+                || WorkerCount.nodesOption(call)
+                        .filter(option -> option.count().map(Long::valueOf).equals(job.tasks())
+                                || option.last().reads("SLURM_NTASKS"))
+                        .isPresent();
+        if (each < 2 || ownShare) {
+            return Optional.empty();
+        }
+        Finding finding = finding(
+                call.place(),
+                "srun starts %s %d times on a node, and each starts its own workers".formatted(call.name(), each));
+        return Optional.of(Edits.help(finding, "run one task on each node", oneANode(subject, job, srun)));
+    }
+
+    private Optional<Finding> mpirun(Holding job, Call srun, Call call) {
+        Optional<Long> tasks = srun.options().has("ntasks", "nodes", "ntasks-per-node")
+                ? srun.options().count("ntasks").map(Long::valueOf)
+                : job.tasks();
+        Optional<Fix> withoutSrun = call.quotedIn() == null
+                ? Optional.of(
+                        Fix.replace(new Span(srun.place().start(), call.place().start()), ""))
+                : Optional.empty();
+        return tasks.filter(count -> count > 1)
+                .map(count -> Edits.help(
+                        finding(
+                                call.place(),
+                                "srun starts %s %d times, and each runs the whole program"
+                                        .formatted(call.name(), count)),
+                        "use one launcher",
+                        withoutSrun));
+    }
+
+    /** How many the fullest node is sure to get; 1 where that is unknown. */
+    private static long tasksOnANode(Holding job, Call srun) {
+        Options options = srun.options();
+        if (options.has("ntasks", "nodes")) {
+            Optional<Integer> nodes = options.has("nodes") ? options.count("nodes") : job.mostNodes();
+            return options.count("ntasks")
+                    .flatMap(tasks -> nodes.map(count -> Math.ceilDiv(tasks, count)))
+                    .orElse(1);
+        }
+        if (options.has("ntasks-per-node")) {
+            return options.count("ntasks-per-node").orElse(1);
+        }
+        return job.tasks()
+                .flatMap(tasks -> job.mostNodes().map(nodes -> Math.ceilDiv(tasks, nodes)))
+                .orElse(1L);
+    }
+
+    /** In the directives where that keeps the job's size, and otherwise on srun. */
+    private static Optional<Fix> oneANode(Subject subject, Holding job, Call srun) {
+        if (srun.options().has("ntasks", "nodes", "ntasks-per-node")
+                || job.resources().gpusPerTask() != null) {
+            return Optional.empty();
+        }
+        Integer each = subject.request().resources().tasksPerNode();
+        if (each != null && subject.lacks("ntasks", "cpus-per-gpu")) {
+            String cpus = String.valueOf((long) each * job.resources().cpusForEachTask());
+            return Optional.of(subject.set("ntasks-per-node", "1").and(subject.set("cpus-per-task", cpus)));
+        }
+        return srun.editable(Fix.insert(srun.words().getFirst().end(), " " + ONE_A_NODE));
+    }
+}

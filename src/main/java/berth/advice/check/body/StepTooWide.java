@@ -1,0 +1,50 @@
+package berth.advice.check.body;
+
+import berth.advice.check.Finding;
+import berth.advice.check.Severity;
+import berth.advice.check.Subject;
+import java.util.stream.Stream;
+
+final class StepTooWide implements BodyRule {
+    @Override
+    public String code() {
+        return "step-too-wide";
+    }
+
+    @Override
+    public Severity severity() {
+        return Severity.ERROR;
+    }
+
+    @Override
+    public String manual() {
+        return """
+                An `srun` asks for more nodes than the job has, so it is refused once the job has waited its turn. Ask \
+                for them in the directives, or leave `--nodes` off `srun`, which then takes all of the job's.""";
+    }
+
+    @Override
+    public Stream<Finding> check(Subject subject, Body body) {
+        // Without the job's id, srun makes a job of its own.
+        if (body.touches("SLURM_JOB_?ID")) {
+            return Stream.empty();
+        }
+        return Holding.of(subject).flatMap(Holding::mostNodes).stream()
+                .flatMap(most -> body.certain()
+                        .filter(call -> call.kind() == Call.Kind.SRUN
+                                && call.options().complete()
+                                && !call.options().has("jobid"))
+                        .flatMap(call -> call.options().get("nodes").stream()
+                                .filter(option -> option.count().orElse(0) > most)
+                                .map(option -> report(subject, call, option, most))));
+    }
+
+    private Finding report(Subject subject, Call call, Options.Option option, int most) {
+        int asked = option.count().orElseThrow();
+        Finding finding =
+                finding(call.place(option.span()), "srun asks for %d nodes, and the job has %d".formatted(asked, most));
+        // A script that names no nodes may be meant for "sbatch --nodes".
+        return finding.withSeverity(subject.lacks("nodes") ? Severity.WARNING : Severity.ERROR)
+                .help("ask for as many in the job", subject.set("nodes", String.valueOf(asked)));
+    }
+}
