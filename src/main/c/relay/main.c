@@ -1,5 +1,5 @@
 /*
- * The relay is `berth`, and by symbolic links each of Slurm's commands.
+ * The relay is `berth`, and by symbolic links each of Slurm's commands and each tool that a rehearsal stands in for.
  *
  * Slurm's commands are carried to the service, which parses and answers them, so no JVM starts on their path.
  * berth's own commands go to a JVM, together with an exact description of the caller: a JVM alters its
@@ -8,6 +8,7 @@
 #include "real.h"
 #include "relay.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -23,9 +24,13 @@ static void open_missing_streams(void) {
     }
 }
 
+static bool is_linked(const char *folder, const char *word) {
+    return word && isalpha((unsigned char)word[0]) && !strchr(word, '/') &&
+           access(text("%s/libexec/%s/%s", release_folder(), folder, word), F_OK) == 0;
+}
+
 static bool is_slurm_command(const char *word) {
-    return word && word[0] == 's' && !strchr(word, '/') &&
-           access(text("%s/libexec/commands/%s", release_folder(), word), F_OK) == 0;
+    return word && word[0] == 's' && is_linked("commands", word);
 }
 
 static _Noreturn void exec_own_command(char **arguments) {
@@ -53,12 +58,26 @@ static int run_slurm_command(const char *command, char **arguments) {
     return relay_command(command, arguments);
 }
 
+/* A shell may keep a rehearsal's PATH after it has left the rehearsal, and must then reach the real tool. */
+static int run_tool(const char *tool, char **name_and_arguments) {
+    const char *target = getenv("BERTH_ON");
+    bool is_ssh = equal(tool, "ssh");
+    if (is_ssh) failure_status = 255;
+    if (!target || !*target || equal(target, "local") || equal(target, "slurm") || strncmp(target, "ssh://", 6) == 0) {
+        exec_real_tool(tool, name_and_arguments + 1);
+    }
+    if (is_ssh) return relay_command(tool, name_and_arguments + 1);
+    name_and_arguments[0] = (char *)tool;
+    exec_own_command(name_and_arguments);
+}
+
 int main(int count, char **arguments) {
     if (count < 1) return 1;
     open_missing_streams();
     const char *name = name_of(*arguments++);
     if (equal(name, "start-service")) return start_service();
     if (is_slurm_command(name)) return run_slurm_command(name, arguments);
+    if (is_linked("tools", name)) return run_tool(name, arguments - 1);
     if (arguments[0] && equal(arguments[0], "--exec-described")) exec_described_command();
 
     char **rest = arguments;
@@ -69,8 +88,9 @@ int main(int count, char **arguments) {
         target = rest[1];
         rest += 2;
     }
-    if (!is_slurm_command(rest[0])) exec_own_command(arguments);
+    bool is_tool = is_linked("tools", rest[0]);
+    if (!is_tool && !is_slurm_command(rest[0])) exec_own_command(arguments);
     if (target) setenv("BERTH_ON", target, 1);
     program_invocation_short_name = rest[0];
-    return run_slurm_command(rest[0], rest + 1);
+    return is_tool ? run_tool(rest[0], rest) : run_slurm_command(rest[0], rest + 1);
 }

@@ -1,5 +1,7 @@
 package berth.cli;
 
+import berth.cli.tools.Tools;
+import berth.engine.LocalHost;
 import berth.model.Caller;
 import berth.os.Frame;
 import berth.os.Release;
@@ -9,6 +11,9 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The entry to berth's own commands. The relay starts it, and names a file that describes the caller. */
 public final class Main {
@@ -22,16 +27,33 @@ public final class Main {
         Runtime.getRuntime().halt(run(new Context(caller, Console.standard(), Release.current())));
     }
 
-    /** {@code run} takes sbatch's options, so it is parsed as sbatch is, and not by picocli. */
+    /** {@code run} and {@code check} take sbatch's options, so they are parsed as sbatch is, and not by picocli. */
     static int run(Context context) {
         var words = new ArrayList<>(context.caller().arguments());
         int command = words.isEmpty()
                 ? 0
                 : words.getFirst().equals("--on") ? 2 : words.getFirst().startsWith("--on=") ? 1 : 0;
-        if (command < words.size() && words.get(command).equals("run")) {
-            words.remove(command);
-            return new RunCommand(context).run(words);
-        }
-        return BerthCommand.execute(context);
+        String name = command < words.size() ? words.remove(command) : "";
+        return switch (name) {
+            case "run" -> new RunCommand(context).run(words);
+            case "module-query" -> BerthCommand.execute(as("modules", words, context));
+            default ->
+                Tools.has(name)
+                        ? Tools.run(name, words, context, () -> context.engine(Optional.empty(), new LocalHost()))
+                        : BerthCommand.execute(context);
+        };
+    }
+
+    private static Context as(String command, List<String> words, Context context) {
+        Caller caller = context.caller();
+        var renamed = new Caller(
+                Stream.concat(Stream.of(command), words.stream()).toList(),
+                caller.environment(),
+                caller.folder(),
+                caller.umask(),
+                caller.session(),
+                caller.terminals(),
+                caller.limits());
+        return new Context(renamed, context.console(), context.release());
     }
 }

@@ -1,0 +1,44 @@
+package berth.cli.tools;
+
+import berth.cli.text.Cell;
+import berth.cli.text.Column;
+import berth.cli.text.Screen;
+import berth.cli.text.Table;
+import berth.engine.NodeList.Entry;
+import berth.model.Problem;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(description = "Shows the simulated nodes that have GPUs of type pvc. For more, see: berth gpus --help")
+final class PvcFeatures implements Runnable {
+    private static final Table<Entry> TABLE = new Table<>(List.of(
+            Column.left("HOSTNAME", node -> Cell.of(node.name())),
+            Column.left(
+                    "AVAIL_FEATURES",
+                    node -> Cell.of(node.features().isEmpty() ? "(null)" : String.join(",", node.features()))),
+            Column.left("GRES", node -> Cell.of(node.gres())),
+            Column.left("STATE", node -> Cell.of(node.state()))));
+
+    @Mixin
+    Help help = new Help();
+
+    private final Task task;
+
+    PvcFeatures(Task task) {
+        this.task = task;
+    }
+
+    @Override
+    public void run() {
+        List<Entry> nodes = task.engine().get().nodes().nodes().stream()
+                .filter(node ->
+                        node.gpus().stream().anyMatch(gpu -> gpu.device().isOfType("pvc")))
+                .toList();
+        if (nodes.isEmpty()) {
+            throw new Problem("no node of this site has a GPU of type pvc; see what it has with: berth gpus");
+        }
+        task.context().console().say("these nodes are simulated");
+        task.print(TABLE.render(nodes, Screen.of(task.context().caller())));
+    }
+}

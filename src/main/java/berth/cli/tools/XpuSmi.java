@@ -1,0 +1,28 @@
+package berth.cli.tools;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Also xpumcli, which takes the same commands. */
+@Command(description = "Shows this task's simulated Intel GPUs. They have no readings.")
+final class XpuSmi {
+    static final int NO_SUCH_DEVICE = 4;
+    static final int NO_SUCH_TILE = 5;
+
+    /** Where a list of devices or properties is expected. */
+    static final String ALL = "-1";
+
+    @Mixin
+    Help help = new Help();
+
+    static CommandLine withSubcommands(Task task) {
+        return new CommandLine(new XpuSmi())
+                .addSubcommand(new XpuDiscovery(task))
+                .addSubcommand(new XpuDump(task));
+    }
+
+    static int noSuchDevice(Task task) {
+        return task.fail(NO_SUCH_DEVICE, "Error: Device not found");
+    }
+}
