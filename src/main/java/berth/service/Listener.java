@@ -17,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The service's socket. Only the service's own user gets an answer. */
@@ -26,11 +27,14 @@ final class Listener {
     private final UserPrincipal owner;
     private final ExecutorService threads;
     private final Dispatcher dispatcher;
+    private final BooleanSupplier stays;
     private final AtomicInteger open = new AtomicInteger();
     private final AtomicBoolean used = new AtomicBoolean(true);
     private @Nullable ServerSocketChannel channel;
 
-    Listener(Path folder, ExecutorService threads, Dispatcher dispatcher) throws IOException {
+    /** {@code stays} is asked before each answer. If it says no, the socket goes, and the client starts a new service. */
+    Listener(Path folder, ExecutorService threads, Dispatcher dispatcher, BooleanSupplier stays) throws IOException {
+        this.stays = stays;
         this.file = folder.resolve("socket");
         this.address = new SocketFolder(folder).address("socket");
         this.owner = StateFolder.self();
@@ -82,7 +86,9 @@ final class Listener {
 
     private void serve(Link link) {
         try (link) {
-            if (link.peerIs(owner)) {
+            if (!stays.getAsBoolean()) {
+                Files.deleteIfExists(file);
+            } else if (link.peerIs(owner)) {
                 dispatcher.answer(link);
             }
         } catch (IOException | UncheckedIOException gone) {

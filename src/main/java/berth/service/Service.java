@@ -83,7 +83,8 @@ public final class Service {
         }
         deletions = folder.getFileSystem().newWatchService();
         folder.register(deletions, StandardWatchEventKinds.ENTRY_DELETE);
-        listener = new Listener(folder, threads, new Dispatcher(engine, setting, threads, this::stop));
+        listener = new Listener(
+                folder, threads, new Dispatcher(engine, setting, threads, this::stop), () -> staysWith(release));
         listener.listen();
     }
 
@@ -119,6 +120,15 @@ public final class Service {
         Thread.sleep(TIME_TO_ANSWER);
         deleted.pollEvents();
         return deleted.reset() && Files.exists(folder.resolve("lock"));
+    }
+
+    /** Once its release has been moved it can start no job, so it makes way for a service from the new place. */
+    private boolean staysWith(Release release) {
+        boolean isInPlace = Files.exists(release.shepherd());
+        if (!isInPlace) {
+            stop();
+        }
+        return isInPlace;
     }
 
     private void stop() {

@@ -7,6 +7,7 @@ import berth.model.Text;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
@@ -23,6 +24,8 @@ public final class HostList {
     private static final Pattern PIECE = Pattern.compile("([\\w.-]++)|\\[([\\d,-]++)]|[,\\s]++");
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
     private static final Pattern NUMBERED = Pattern.compile("(.*?)(\\d{1,9})");
+
+    private static final Pattern NUMBER = Pattern.compile("(?<!\\d)[1-9]\\d*");
 
     private HostList() {}
 
@@ -66,13 +69,24 @@ public final class HostList {
         return items.toString();
     }
 
-    /** By prefix and then by number, so that n9 comes before n10. */
+    /** By prefix and then by number, so that n9 comes before n10, and c5-2 before c10-1. */
     public static List<String> sorted(Collection<String> names) {
+        record Keyed(String prefix, String name) {}
+        var keys = new HashMap<String, String>();
         return names.stream()
-                .sorted(Comparator.comparing((String name) -> requireNonNullElse(prefixOf(name), name))
-                        .thenComparingInt(String::length)
-                        .thenComparing(Comparator.naturalOrder()))
+                .map(name -> new Keyed(
+                        keys.computeIfAbsent(requireNonNullElse(prefixOf(name), name), HostList::sortKey), name))
+                .sorted(Comparator.comparing(Keyed::prefix)
+                        .thenComparingInt(keyed -> keyed.name.length())
+                        .thenComparing(Keyed::name))
+                .map(Keyed::name)
                 .toList();
+    }
+
+    /** Each number goes by its length first. One with a leading zero goes by its digits, as in Slurm. */
+    private static String sortKey(String prefix) {
+        return NUMBER.matcher(prefix)
+                .replaceAll(number -> "1%03d%s".formatted(number.group().length(), number.group()));
     }
 
     private static String bracket(String prefix, List<String> names) {

@@ -12,6 +12,7 @@ import berth.model.Problem;
 import berth.model.Qos;
 import berth.model.Site;
 import berth.model.TimeLimit;
+import berth.model.Variable;
 import berth.os.Machine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -169,6 +170,19 @@ class SiteFileTest {
             @gpus = 1;gpu_type = 't4';[[gpu_types]];name = 'T4';capability = 7.5 | 10 | in quotes, such as "8.0"
             @[idle_gpus]                                           | 6 | or cancel_after_seconds must be in this table
             @[idle_gpus];warn_after_seconds = 9;cancel_after_seconds = 9 | 7 | would come too late
+            version = 1;module_paths = ['a:b'];nodes = [{names='n',cpus=1,memory='1G'}] | 2 | with no colon
+            @module_paths = ['~/modules']                          | 6 | with no colon, ~
+            @[variables];PATH = '/bin'                             | 7 | set by berth itself
+            @[variables];'a b' = 'c'                               | 7 | is not a variable's name
+            @[variables];A = 1                                     | 7 | must be up to 4096 characters in quotes
+            version = 1;folders = ['A'];variables.A = '';nodes = [{names='n',cpus=1,memory='1G'}] | 2 | [variables] sets too
+            @[[background_jobs]];nodes = 'n3';time = '5'           | 7 | not among this site's nodes
+            @[[background_jobs]];nodes = 'n1';time = 'infinite'    | 8 | so that it ends
+            @[[background_jobs]];nodes = 'n1';time = '5';longest_time = '4' | 9 | shorter than time
+            @[[background_jobs]];nodes = 'n1';time = '5';gpus = 1  | 9 | is more than n1 has
+            @[[background_jobs]];nodes = 'n1';time = '5';partition = 'x' | 9 | which no [[partitions]] table has
+            @[[drains]];nodes = 'n1';reason = 'a';[[drains]];nodes = 'n[1-2]' | 10 | repeats n1
+            @[[reservations]];name = 'r';nodes = 'n1'              | 6 | time is missing
             @[priority];age = -1                                   | 7 | from 0 to
             """)
     void aFaultNamesItsLine(String lines, int line, String message) {
@@ -209,6 +223,20 @@ class SiteFileTest {
                 .returns(2, Node::shardsPerGpu)
                 .returns(List.of("quiet"), Node::features);
         assertThat(site.policy().qos("low")).isPresent();
+    }
+
+    @Test
+    void relativePathsStartAtTheFileAndANodesModulesComeFirst() throws IOException {
+        String top =
+                "version = 1\nmodule_paths = ['core', '/opt/m']\nvariables = { A = '$B', B = { path = './data' } }\n";
+        Site site = read(top + "nodes = [{ names = 'n', cpus = 1, memory = '1G', module_paths = ['x/../own'] }]");
+        Site local = LocalSettings.read(Files.writeString(folder.resolve("local.toml"), top))
+                .site(Machine.THIS, List.of(), List.of());
+
+        assertThat(site.modulePathsOn(site.nodes().getFirst()))
+                .containsExactly(folder + "/own", folder + "/core", "/opt/m");
+        assertThat(site.variables()).extracting(Variable::value).containsExactly("$B", folder + "/data");
+        assertThat(local).returns(site.modulePaths(), Site::modulePaths).returns(site.variables(), Site::variables);
     }
 
     private Site read(String text) throws IOException {

@@ -16,7 +16,6 @@ import berth.slurm.NodeUse;
 import berth.slurm.Times;
 import berth.slurm.table.Column;
 import berth.slurm.table.Columns;
-import berth.slurm.table.Order;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -248,7 +247,7 @@ final class NodeColumns {
     private static String nodeList(NodeGroup group) {
         List<String> names =
                 group.nodes().stream().map(use -> use.node().name()).toList();
-        return HostList.fold(Order.by(NodeColumns::nameKey).sort(names));
+        return HostList.fold(HostList.sorted(names));
     }
 
     /** Puts "n9" before "n10". */
