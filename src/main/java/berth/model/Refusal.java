@@ -1,12 +1,23 @@
 package berth.model;
 
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.function.Supplier;
+
 /** A request that the site can never meet. The message explains; the kind picks Slurm's wording for it. */
 public final class Refusal extends Problem {
     public enum Kind {
         PARTITION,
+        /** The partition is for other accounts. */
+        PARTITION_ACCOUNT,
+        /** The partition is for other QOS. */
+        PARTITION_QOS,
         TIME_LIMIT,
+        QOS_TIME_LIMIT,
         MEMORY,
         RESOURCES,
+        /** The site has GPUs, and none of that type. */
+        GPU_TYPE,
         /** No node has a feature that the constraint names. */
         FEATURE,
         NODE_NAME,
@@ -23,17 +34,47 @@ public final class Refusal extends Problem {
         DEPENDENCY,
         CIRCULAR_DEPENDENCY,
         ARRAY,
+        /** More tasks than the QOS lets a user have in the queue. */
+        ARRAY_SIZE,
         DEADLINE
     }
 
+    public static final String ADAPT =
+            "if the script is another cluster's, `berth run --adapt` fits its names to this target";
+
+    private static final Set<Kind> OF_A_FOREIGN_NAME = EnumSet.of(
+            Kind.PARTITION, Kind.ACCOUNT, Kind.QOS, Kind.GPU_TYPE, Kind.FEATURE, Kind.NODE_NAME, Kind.RESERVATION);
+
     private final Kind kind;
+    private final transient Supplier<String> explanation;
 
     public Refusal(Kind kind, String explanation) {
-        super(explanation);
+        this(kind, () -> explanation);
+    }
+
+    /** For an explanation that is costly, since those who try many requests never read it. */
+    public Refusal(Kind kind, Supplier<String> explanation) {
+        super(kind.name());
         this.kind = kind;
+        this.explanation = explanation;
     }
 
     public Kind kind() {
         return kind;
+    }
+
+    @Override
+    public String getMessage() {
+        return explanation.get();
+    }
+
+    /** Whether the job names something that this target lacks, and another might have. */
+    public boolean isOfAForeignName() {
+        return OF_A_FOREIGN_NAME.contains(kind);
+    }
+
+    /** The message, and the way out that a batch job has. */
+    public String forAScript() {
+        return isOfAForeignName() ? getMessage() + "\n" + ADAPT : getMessage();
     }
 }

@@ -17,12 +17,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Which account and QOS a user's request gets, and where it may go with them. */
-record Access(@Nullable String account, Qos qos) {
-    static Access of(Queueing asked, User user, Policy policy) {
+public record Access(@Nullable String account, Qos qos) {
+    public static Access of(Queueing asked, User user, Policy policy) {
         Optional<Account> account = account(asked.account(), user, policy);
-        List<String> allowed = account.map(Account::qos)
-                .filter(names -> !names.isEmpty())
-                .orElseGet(() -> policy.qos().stream().map(Qos::name).toList());
+        List<String> allowed = qosOf(account.map(Account::name).orElse(null), policy);
         String name = asked.qos() == null ? allowed.getFirst() : asked.qos();
         Qos qos = allowed.stream()
                 .filter(name::equalsIgnoreCase)
@@ -40,17 +38,32 @@ record Access(@Nullable String account, Qos qos) {
         return new Access(account.map(Account::name).orElse(asked.account()), qos);
     }
 
+    /** The default first. */
+    public static List<Account> accountsOf(User user, Policy policy) {
+        return policy.accounts().stream()
+                .filter(account -> account.admits(user))
+                .toList();
+    }
+
+    /** The default first. */
+    public static List<String> qosOf(@Nullable String account, Policy policy) {
+        return policy.account(account)
+                .map(Account::qos)
+                .filter(names -> !names.isEmpty())
+                .orElseGet(() -> policy.qos().stream().map(Qos::name).toList());
+    }
+
     void check(Partition partition) {
         if (!partition.accounts().isEmpty()
                 && (account == null || !partition.accounts().contains(account))) {
             throw new Refusal(
-                    Refusal.Kind.ACCOUNT,
+                    Refusal.Kind.PARTITION_ACCOUNT,
                     "partition %s is only for --account=%s"
                             .formatted(partition.name(), String.join(" or ", partition.accounts())));
         }
         if (!partition.qos().isEmpty() && !partition.qos().contains(qos.name())) {
             throw new Refusal(
-                    Refusal.Kind.QOS,
+                    Refusal.Kind.PARTITION_QOS,
                     "partition %s is only for --qos=%s"
                             .formatted(partition.name(), String.join(" or ", partition.qos())));
         }
@@ -75,9 +88,7 @@ record Access(@Nullable String account, Qos qos) {
         if (policy.accounts().isEmpty()) {
             return Optional.empty();
         }
-        List<Account> own = policy.accounts().stream()
-                .filter(account -> account.admits(user))
-                .toList();
+        List<Account> own = accountsOf(user, policy);
         if (own.isEmpty()) {
             throw new Refusal(
                     Refusal.Kind.ACCOUNT,
@@ -95,8 +106,8 @@ record Access(@Nullable String account, Qos qos) {
     }
 
     private static String accountsWith(String qos, User user, Policy policy) {
-        return policy.accounts().stream()
-                .filter(account -> account.admits(user) && account.qos().contains(qos))
+        return accountsOf(user, policy).stream()
+                .filter(account -> account.qos().contains(qos))
                 .findFirst()
                 .map(account -> "\nit goes with --account=" + account.name())
                 .orElse("");

@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.joining;
 
 import berth.model.Allocation;
 import berth.model.Demand;
+import berth.model.Indices;
 import berth.model.Node;
 import berth.model.Outage;
 import berth.model.Partition;
 import berth.model.Placement;
+import berth.model.Policy;
+import berth.model.Qos;
 import berth.model.Reason;
 import berth.model.Refusal;
 import berth.model.Request;
@@ -46,6 +49,11 @@ public record Admission(List<Demand> demands, Allocation least, List<String> not
         }
     }
 
+    /** With the partition's defaults filled in, whether or not it fits there. Throws a {@link Refusal} for its time. */
+    public static Demand demand(Request request, Access access, Partition partition, Site site) {
+        return Defaults.fill(request, access, partition, site, _ -> {});
+    }
+
     /** Whether an admitted job could start if every other had ended, with no drained node or faulty device back. */
     public static boolean fitsWhatIsInService(Demand demand, Site site, Upkeep upkeep) {
         Set<String> out = upkeep.outages().stream()
@@ -73,6 +81,7 @@ public record Admission(List<Demand> demands, Allocation least, List<String> not
                 .map(name -> access.reservation(name, user, upkeep));
         List<Partition> partitions = partitions(request, reservation, site);
         checkNames(request, site);
+        checkArray(request, access.qos(), site.policy());
         var demands = new ArrayList<Demand>();
         var fits = new ArrayList<Allocation>();
         var notes = new ArrayList<String>();
@@ -159,9 +168,22 @@ public record Admission(List<Demand> demands, Allocation least, List<String> not
                 && request.resources().resolved().gpusOn(1) > 0) {
             throw new Refusal(Refusal.Kind.GRES, "a job has whole GPUs or shards of one, not both");
         }
-        int size = site.policy().maxArraySize();
-        if (request.array() != null && request.array().indices().last() >= size) {
-            throw new Refusal(Refusal.Kind.ARRAY, "an array's indices go up to " + (size - 1) + " here");
+    }
+
+    private static void checkArray(Request request, Qos qos, Policy policy) {
+        if (request.array() == null) {
+            return;
+        }
+        Indices indices = request.array().indices();
+        if (indices.last() >= policy.maxArraySize()) {
+            throw new Refusal(
+                    Refusal.Kind.ARRAY, "an array's indices go up to " + (policy.maxArraySize() - 1) + " here");
+        }
+        if (qos.maxSubmittedPerUser() != null && indices.size() > qos.maxSubmittedPerUser()) {
+            throw new Refusal(
+                    Refusal.Kind.ARRAY_SIZE,
+                    "QOS %s allows each user %s in the queue, and the array has %d tasks"
+                            .formatted(qos.name(), Text.count(qos.maxSubmittedPerUser(), "job"), indices.size()));
         }
     }
 

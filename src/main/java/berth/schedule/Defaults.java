@@ -65,7 +65,7 @@ final class Defaults {
         if (least.exceeds(most)) {
             boolean byPartition = least.exceeds(partition.maxTime());
             throw new Refusal(
-                    byPartition ? Refusal.Kind.TIME_LIMIT : Refusal.Kind.LIMIT,
+                    byPartition ? Refusal.Kind.TIME_LIMIT : Refusal.Kind.QOS_TIME_LIMIT,
                     "%s allows %s at most; use --time=%d or less"
                             .formatted(
                                     byPartition ? "partition " + partition.name() : "QOS " + qos.name(),

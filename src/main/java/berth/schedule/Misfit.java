@@ -25,6 +25,22 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
     private static final int MOST_KINDS_OF_NODE_SHOWN = 5;
 
     Refusal refusal() {
+        return new Refusal(kind(), this::explanation);
+    }
+
+    private Refusal.Kind kind() {
+        Memory least = requireNonNullElse(asked.memoryPerNode(), requireNonNullElse(asked.memoryPerCpu(), Memory.NONE));
+        if (site.nodesOf(partition).stream().allMatch(node -> least.exceeds(node.memory()))) {
+            return Refusal.Kind.MEMORY;
+        }
+        boolean unknownType = site.hasDevices()
+                && site.nodes().stream()
+                        .flatMap(node -> node.devices().stream())
+                        .noneMatch(device -> device.isOfType(asked.gpuType()));
+        return unknownType ? Refusal.Kind.GPU_TYPE : Refusal.Kind.RESOURCES;
+    }
+
+    private String explanation() {
         List<Node> nodes = site.nodesOf(partition);
         var lines = new ArrayList<String>();
         lines.add("the job needs " + needs() + ", which can never be met here");
@@ -62,9 +78,7 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
         if (!others.isEmpty()) {
             lines.add("it fits with " + others);
         }
-        Memory least = requireNonNullElse(asked.memoryPerNode(), requireNonNullElse(asked.memoryPerCpu(), Memory.NONE));
-        boolean forMemory = nodes.stream().allMatch(node -> least.exceeds(node.memory()));
-        return new Refusal(forMemory ? Refusal.Kind.MEMORY : Refusal.Kind.RESOURCES, String.join("\n", lines));
+        return String.join("\n", lines);
     }
 
     /** For a node that has enough devices of the right type. */

@@ -17,6 +17,7 @@ import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobRef;
 import berth.model.Problem;
+import berth.model.Refusal;
 import berth.model.Request;
 import berth.os.Frame;
 import berth.os.Link;
@@ -76,6 +77,8 @@ final class Dispatcher {
             }
             return new Frame(
                     "result", List.of(Json.write(invoke(method, hello.fields().get(2), conversation))));
+        } catch (Refusal refusal) {
+            return Frame.of("problem", refusal.forAScript());
         } catch (RuntimeException failure) {
             return Frame.of("problem", explain(failure));
         }

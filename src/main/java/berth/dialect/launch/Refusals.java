@@ -19,21 +19,25 @@ public final class Refusals {
     private Refusals() {}
 
     static Denial inSlurmsWords(Refusal refusal, Request request, Site site) {
-        return new Denial(preamble(refusal, request, site), reason(refusal.kind()), refusal.getMessage());
+        return new Denial(
+                preamble(refusal, request, site),
+                reason(refusal.kind()),
+                request.batch() ? refusal.forAScript() : refusal.getMessage());
     }
 
     public static String reason(Refusal.Kind kind) {
         return switch (kind) {
             case PARTITION -> Denial.PARTITION;
             case TIME_LIMIT, DEADLINE -> "Requested time limit is invalid (missing or exceeds some limit)";
-            case MEMORY, RESOURCES -> NO_SUCH_NODES;
+            case MEMORY, RESOURCES, GPU_TYPE -> NO_SUCH_NODES;
             case FEATURE -> Denial.FEATURE;
             case NODE_NAME -> Denial.NODE_NAME;
             case NODE_COUNT -> "Node count specification invalid";
             case GRES -> Denial.GRES;
-            case ACCOUNT -> "Invalid account or account/partition combination specified";
-            case QOS -> "Invalid qos specification";
-            case LIMIT -> "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)";
+            case ACCOUNT, PARTITION_ACCOUNT -> "Invalid account or account/partition combination specified";
+            case QOS, PARTITION_QOS -> "Invalid qos specification";
+            case LIMIT, QOS_TIME_LIMIT, ARRAY_SIZE ->
+                "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)";
             case RESERVATION -> "Requested reservation is invalid";
             case RESERVATION_ACCESS -> "Access denied to requested reservation";
             case DEPENDENCY -> Denial.DEPENDENCY;
@@ -51,7 +55,7 @@ public final class Refusals {
                         .map(name -> "invalid partition specified: " + Text.printable(name))
                         .orElse("");
             case MEMORY -> "Memory specification can not be satisfied";
-            case RESOURCES -> unmetMinimum(request, site);
+            case RESOURCES, GPU_TYPE -> unmetMinimum(request, site);
             case GRES -> Denial.GRES;
             default -> "";
         };

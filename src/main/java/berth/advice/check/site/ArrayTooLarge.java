@@ -1,0 +1,77 @@
+package berth.advice.check.site;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import berth.advice.check.Finding;
+import berth.advice.check.Place;
+import berth.model.Indices;
+import berth.model.Qos;
+import berth.model.Refusal;
+import berth.model.Request;
+import berth.model.Text;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.Stream;
+
+final class ArrayTooLarge implements SiteRule {
+    @Override
+    public String code() {
+        return "array-too-large";
+    }
+
+    @Override
+    public String manual() {
+        return """
+                An index of the array is over the target's highest, or the array has more tasks than the QOS lets one user \
+                queue, so the job would be refused. Submit it in parts, or let each task take several inputs.""";
+    }
+
+    @Override
+    public boolean objectsTo(Attempt attempt) {
+        Request.Array array = attempt.request().array();
+        return array != null
+                && attempt.refuses(
+                        attempt.parts().accountAndQos().withArray(array), Refusal.Kind.ARRAY, Refusal.Kind.ARRAY_SIZE);
+    }
+
+    @Override
+    public List<String> suspects(Attempt attempt) {
+        return attempt.given("array");
+    }
+
+    @Override
+    public Stream<Remedy> remedies(Attempt attempt) {
+        Request.Array array = array(attempt);
+        String throttle = array.throttle() == 0 ? "" : "%" + array.throttle();
+        int bound = attempt.site().policy().maxArraySize();
+        int size = array.indices().size();
+        int most = Math.min(bound, requireNonNullElse(attempt.access().qos().maxSubmittedPerUser(), bound));
+        if (size <= most) {
+            return Stream.of(Remedy.set("array", "0-" + (size - 1) + throttle)
+                    .meant("if the script works out its values from the index"));
+        }
+        var first = new BitSet();
+        array.indices().stream().takeWhile(index -> index < bound).limit(most).forEach(first::set);
+        return first.isEmpty()
+                ? Stream.empty()
+                : Stream.of(Remedy.set("array", Indices.of(first) + throttle)
+                        .meant("for the first " + Text.count(first.cardinality(), "task")));
+    }
+
+    @Override
+    public Finding describe(Attempt attempt, Place place) {
+        Indices indices = array(attempt).indices();
+        int highest = attempt.site().policy().maxArraySize() - 1;
+        Qos qos = attempt.access().qos();
+        return indices.last() > highest
+                ? finding(place, "index " + indices.last() + " is too high")
+                        .note("an array's indices go up to " + highest + " here")
+                : finding(place, "the array has " + Text.count(indices.size(), "task") + ", which is too many to queue")
+                        .note("QOS %s lets each user queue %d".formatted(qos.name(), qos.maxSubmittedPerUser()));
+    }
+
+    private static Request.Array array(Attempt attempt) {
+        return requireNonNull(attempt.request().array());
+    }
+}

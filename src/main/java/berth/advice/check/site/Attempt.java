@@ -1,0 +1,150 @@
+package berth.advice.check.site;
+
+import berth.advice.check.Subject;
+import berth.engine.Layout;
+import berth.model.Demand;
+import berth.model.Partition;
+import berth.model.Problem;
+import berth.model.Refusal;
+import berth.model.Request;
+import berth.model.Reservation;
+import berth.model.Site;
+import berth.schedule.Access;
+import berth.schedule.Admission;
+import berth.slurm.option.Arguments;
+import berth.slurm.option.JobOptions;
+import berth.slurm.option.Requests;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A job's options, perhaps corrected, and what the target says to them. */
+public final class Attempt {
+    private final Subject subject;
+    private final Layout layout;
+    private final Arguments options;
+    private final Request request;
+
+    /** Rules ask about the same parts again and again. All attempts for one subject share this. */
+    private final Map<Request, Optional<Refusal>> verdicts;
+
+    private Attempt(
+            Subject subject,
+            Layout layout,
+            Arguments options,
+            Request request,
+            Map<Request, Optional<Refusal>> verdicts) {
+        this.subject = subject;
+        this.layout = layout;
+        this.options = options;
+        this.request = request;
+        this.verdicts = verdicts;
+    }
+
+    /** Empty where the target cannot tell what it has. */
+    public static Optional<Attempt> of(Subject subject) {
+        return subject.layout()
+                .map(layout -> new Attempt(subject, layout, subject.options(), subject.request(), new HashMap<>()));
+    }
+
+    /** Empty if sbatch would not read the options that result. */
+    public Optional<Attempt> after(Remedy remedy) {
+        List<String> words = remedy.values().entrySet().stream()
+                .filter(change -> !change.getValue().isEmpty())
+                .map(change -> "--" + change.getKey() + "=" + change.getValue())
+                .toList();
+        try {
+            Arguments changed = JobOptions.SBATCH
+                    .parse(words)
+                    .over(options.without(remedy.values().keySet().toArray(String[]::new)));
+            Request read = new Requests(changed, subject.caller(), subject.host()::read, _ -> {})
+                    .read(request.kind(), request.name());
+            return Optional.of(new Attempt(subject, layout, changed, read, verdicts));
+        } catch (Problem unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    public Arguments options() {
+        return options;
+    }
+
+    /** Those of these options that are in force. */
+    public List<String> given(String... names) {
+        return Stream.of(names).filter(options::has).toList();
+    }
+
+    public Request request() {
+        return request;
+    }
+
+    public Site site() {
+        return layout.site();
+    }
+
+    Layout layout() {
+        return layout;
+    }
+
+    public boolean isAdmitted() {
+        return refusal().isEmpty();
+    }
+
+    Optional<Refusal> refusal() {
+        return verdicts.computeIfAbsent(request, this::judge);
+    }
+
+    /** Whether a part of the request is refused for one of these causes. */
+    boolean refuses(Request part, Refusal.Kind... causes) {
+        return verdicts.computeIfAbsent(part, this::judge)
+                .filter(refusal -> List.of(causes).contains(refusal.kind()))
+                .isPresent();
+    }
+
+    /** Whether a part of the request is refused because the partition's nodes cannot hold it. */
+    boolean cannotHold(Request part) {
+        return refuses(
+                part, Refusal.Kind.RESOURCES, Refusal.Kind.MEMORY, Refusal.Kind.GPU_TYPE, Refusal.Kind.NODE_COUNT);
+    }
+
+    Parts parts() {
+        return new Parts(request);
+    }
+
+    /** The account and the QOS must be sound. */
+    Access access() {
+        return Access.of(request.queueing(), layout.user(), site().policy());
+    }
+
+    /** The first that it names and the site has, or else the one that it would be given. */
+    public Partition partition() {
+        return Stream.concat(request.partitions().stream(), reservation().map(Reservation::partition).stream())
+                .flatMap(name -> site().partition(name).stream())
+                .findFirst()
+                .orElseGet(site()::defaultPartition);
+    }
+
+    Optional<Reservation> reservation() {
+        return Optional.ofNullable(request.placement().reservation()).flatMap(layout.upkeep()::reservation);
+    }
+
+    /** With the partition's defaults, and its default time. */
+    Demand demand() {
+        return Admission.demand(parts().untimed(), access(), partition(), site());
+    }
+
+    boolean wantsDevices() {
+        return parts().wantsDevices();
+    }
+
+    private Optional<Refusal> judge(Request asked) {
+        try {
+            var _ = Admission.of(asked, layout.user(), site(), layout.upkeep());
+            return Optional.empty();
+        } catch (Refusal refusal) {
+            return Optional.of(refusal);
+        }
+    }
+}

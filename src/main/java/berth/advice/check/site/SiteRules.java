@@ -1,0 +1,39 @@
+package berth.advice.check.site;
+
+import berth.advice.check.Rule;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The rules that need to know the target. */
+public final class SiteRules {
+    /** About what the whole site lacks, so they hold in any partition. */
+    static final List<SiteRule> OF_THE_SITE = List.of(
+            new UnknownAccount(),
+            new UnknownQos(),
+            new UnknownReservation(),
+            new UnknownNode(),
+            new UnknownFeature(),
+            new UnknownGpuType(),
+            new NoShards(),
+            new ArrayTooLarge(),
+            new UnknownPartition());
+
+    /** In the order in which {@link Parts} builds a request up. The last objects to whatever is still refused. */
+    static final List<SiteRule> OF_A_PARTITION = List.of(
+            new ClosedPartition(),
+            new NoGpusInPartition(),
+            new NoMatchingNode(),
+            new TooManyNodes(),
+            new TooManyGpus(),
+            new TooManyCpus(),
+            new TooMuchMemory(),
+            new TimeOverLimit(),
+            new OverQuota());
+
+    public static final List<Rule> ALL = Stream.of(
+                    OF_THE_SITE, OF_A_PARTITION, List.of(new ShortDefaultTime(), new RequeueErasesOutput()))
+            .<Rule>flatMap(List::stream)
+            .toList();
+
+    private SiteRules() {}
+}

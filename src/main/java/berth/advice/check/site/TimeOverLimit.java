@@ -1,0 +1,61 @@
+package berth.advice.check.site;
+
+import static java.util.Objects.requireNonNullElse;
+
+import berth.advice.check.Finding;
+import berth.advice.check.Place;
+import berth.model.Refusal;
+import berth.model.Request;
+import berth.model.TimeLimit;
+import java.util.List;
+import java.util.stream.Stream;
+
+final class TimeOverLimit implements SiteRule {
+    @Override
+    public String code() {
+        return "time-over-limit";
+    }
+
+    @Override
+    public String manual() {
+        return """
+                `--time` is longer than the partition or the QOS allows, so the job would be refused. Shorten it, or move to \
+                a partition that the finding names. With `--time-min`, a longer `--time` is cut to the limit instead.""";
+    }
+
+    @Override
+    public boolean objectsTo(Attempt attempt) {
+        Request asked = attempt.request();
+        Request timed =
+                attempt.parts().inPartition().withTimeLimit(asked.timeLimit()).withLeastTime(asked.leastTime());
+        return attempt.refuses(timed, Refusal.Kind.TIME_LIMIT, Refusal.Kind.QOS_TIME_LIMIT);
+    }
+
+    @Override
+    public List<String> suspects(Attempt attempt) {
+        return attempt.given("time-min", "time");
+    }
+
+    @Override
+    public Stream<Remedy> remedies(Attempt attempt) {
+        return Stream.of(Remedy.set(suspects(attempt).getFirst(), Phrases.limit(most(attempt))));
+    }
+
+    @Override
+    public Finding describe(Attempt attempt, Place place) {
+        Request request = attempt.request();
+        TimeLimit asked = requireNonNullElse(request.leastTime(), request.timeLimit());
+        TimeLimit most = most(attempt);
+        String holder = most.equals(attempt.partition().maxTime())
+                ? "partition " + Phrases.quoted(attempt.partition().name())
+                : "QOS " + attempt.access().qos().name();
+        return finding(
+                place,
+                "the job asks for %s, and %s allows %s"
+                        .formatted(Phrases.inWords(asked), holder, Phrases.inWords(most)));
+    }
+
+    static TimeLimit most(Attempt attempt) {
+        return attempt.partition().maxTime().atMost(attempt.access().qos().maxTime());
+    }
+}
