@@ -25,8 +25,6 @@ int connect_to_service(const struct service *service);
 
 /* session.c: has the service run one of Slurm's commands, and returns its exit status. */
 int relay_command(const char *command, char **arguments);
-/* Likewise on a simulated site, whose service passes any host but its nodes on to the real ssh. */
-int run_ssh(char **arguments);
 
 /* files.c: the service's questions about the caller's files. */
 void answer_read(struct frames *answer, const char *path_or_empty, size_t limit);

@@ -103,10 +103,3 @@ int relay_command(const char *command, char **arguments) {
     }
     die("the service stopped before it had answered; see %s/service.log", folder_of(service.socket));
 }
-
-int run_ssh(char **arguments) {
-    failure_status = 255;
-    const char *target = getenv("BERTH_ON");
-    if (!target || !*target || equal(target, "local") || equal(target, "slurm")) exec_real_tool("ssh", arguments);
-    return relay_command("ssh", arguments);
-}

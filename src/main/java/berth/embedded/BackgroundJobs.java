@@ -10,6 +10,7 @@ import berth.model.Outcome;
 import berth.model.Step;
 import berth.schedule.Controller;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,7 @@ final class BackgroundJobs {
     private final Map<JobId, Job> holding = new HashMap<>();
 
     private Instant nextEnd = Instant.MAX;
+    private Instant lastLook = Instant.EPOCH;
 
     BackgroundJobs(Controller controller) {
         this.controller = controller;
@@ -50,13 +52,13 @@ final class BackgroundJobs {
 
     /** A job whose time ran out while no service ran has ended then, and not now. */
     void endThoseDue(Instant now) {
-        if (now.isBefore(nextEnd)) {
-            return;
+        if (!now.isBefore(nextEnd)) {
+            holding.keySet().stream()
+                    .flatMap(id -> controller.job(id).stream())
+                    .filter(job -> !now.isBefore(endOf(job)))
+                    .forEach(job -> controller.put(job.stepEnded(Step.HOLDER, outcome(job, now)), now));
         }
-        holding.keySet().stream()
-                .flatMap(id -> controller.job(id).stream())
-                .filter(job -> !now.isBefore(endOf(job)))
-                .forEach(job -> controller.put(job.stepEnded(Step.HOLDER, outcome(job, now)), now));
+        lastLook = now;
     }
 
     /** Takes its own jobs' changes, and returns the turn without them. */
@@ -90,9 +92,10 @@ final class BackgroundJobs {
         return job.state() == JobState.RUNNING ? job.demand().timeLimit().after(started) : Instant.EPOCH;
     }
 
-    private static Outcome outcome(Job job, Instant now) {
+    /** A limit may have been cut to before a time at which the job was seen running. */
+    private Outcome outcome(Job job, Instant now) {
         return job.state() == JobState.RUNNING
-                ? new Outcome(Outcome.Cause.EXITED, 0, 0, endOf(job), null, null)
+                ? new Outcome(Outcome.Cause.EXITED, 0, 0, Collections.max(List.of(endOf(job), lastLook)), null, null)
                 : new Outcome(Outcome.Cause.CANCELLED, 0, 0, now, null, null);
     }
 }
