@@ -77,7 +77,8 @@ final class BerthCommand implements Callable<Integer>, Root {
             names = "--on",
             paramLabel = "TARGET",
             scope = ScopeType.INHERIT,
-            description = "\"local\", \"slurm\", or a site file to rehearse on. BERTH_ON does the same.")
+            description =
+                    "\"local\", \"slurm\", or a bundled site or a site file to rehearse on. BERTH_ON does the same.")
     @Nullable
     String on;
 

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /**
  * What {@code --constraint} can ask of a device. "cc7.0" and "vram40g" mean "at least", so a device has every lower one
- * too. Memory counts in decimal gigabytes, in which every card has at least the size that it is sold with.
+ * too. A card has the memory that it is sold with, though its driver may report a little less.
  */
 public final class Features {
     private static final Pattern CAPABILITY = Pattern.compile("cc(\\d{1,2})\\.(\\d)");
@@ -19,6 +19,8 @@ public final class Features {
     private static final List<Integer> CAPABILITIES = List.of(50, 60, 61, 70, 75, 80, 86, 89, 90, 100, 120);
 
     private static final List<Integer> GIGABYTES = List.of(8, 12, 16, 24, 32, 40, 48, 64, 80, 96, 128, 192);
+
+    private static final List<Integer> RARER_GIGABYTES = List.of(4, 5, 6, 10, 11, 20, 94, 141);
 
     private Features() {}
 
@@ -70,7 +72,15 @@ public final class Features {
         return parts.matches() ? Optional.of(Integer.valueOf(parts.group(1) + parts.group(2))) : Optional.empty();
     }
 
+    /** Every card has at least its sold size in decimal gigabytes: a T4 of "16 GB" has 15 GiB. */
     private static long gigabytes(Memory memory) {
-        return (long) (memory.mebibytes() * 1.048576e-3);
+        double decimal = memory.mebibytes() * 1.048576e-3;
+        long size = memory.mebibytes() >> 10;
+        for (List<Integer> sizes : List.of(GIGABYTES, RARER_GIGABYTES)) {
+            for (int sold : sizes) {
+                size = sold <= decimal ? Math.max(size, sold) : size;
+            }
+        }
+        return size;
     }
 }

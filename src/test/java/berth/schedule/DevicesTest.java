@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.model.Device;
+import berth.model.Features;
 import berth.model.JobId;
 import berth.model.Memory;
 import berth.model.Node;
@@ -40,6 +41,14 @@ class DevicesTest {
         JobId another = box.submit("--gpus=1 --constraint=vram17g");
         assertThat(box.reason(another)).isEqualTo(new Reason.Shortage(List.of(new Reason.Lack("1 GPU", "0"))));
         assertThat(gpus(box, box.submit("--gpus=1 --constraint=cc7.0&vram16g"))).containsExactly(0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"15360, 16", "40960, 40", "46068, 48", "81559, 80", "143771, 141", "4864, 5", "36864, 36"})
+    void aCardHasTheMemoryThatItIsSoldWithAndNoMore(long mebibytes, int sold) {
+        assertThat(Features.has(gpu(0, 80, mebibytes), "vram" + sold + "g")).isTrue();
+        assertThat(Features.has(gpu(0, 80, mebibytes), "vram" + (sold + 1) + "g"))
+                .isFalse();
     }
 
     @Test
