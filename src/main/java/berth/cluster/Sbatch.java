@@ -111,6 +111,11 @@ record Sbatch(LoginNode node, Order order) {
         if (order.given().afterDashes()) {
             return piped(operands.getFirst(), RUN_ARGUMENTS, operands);
         }
+        if (order.script() != null && !order.given().has("wrap")) {
+            return operands.isEmpty()
+                    ? new Script(Optional.empty(), operands, order.script())
+                    : piped(operands.getFirst(), order.script(), operands.subList(1, operands.size()));
+        }
         try {
             if (operands.isEmpty()) {
                 return new Script(

@@ -123,7 +123,7 @@ public final class ServiceEngine implements Engine {
         Arguments arguments = JobOptions.SBATCH.parseUpToProgram(words);
         var jobs = new BatchJobs(order.caller(), host, System.getProperty("user.name"), order.key(), warnings);
         BatchJobs.Prepared prepared =
-                order.given().afterDashes() ? jobs.ofCommand(arguments) : jobs.ofScript(arguments);
+                order.given().afterDashes() ? jobs.ofCommand(arguments) : jobs.ofScript(arguments, order.script());
         if (prepared.options().has("clusters")) {
             JobOptions.checkClusters(
                     prepared.options(),

@@ -135,7 +135,7 @@ public final class Attempt {
         return Admission.demand(parts().untimed(), access(), partition(), site());
     }
 
-    boolean wantsDevices() {
+    public boolean wantsDevices() {
         return parts().wantsDevices();
     }
 

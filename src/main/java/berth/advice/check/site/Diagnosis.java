@@ -39,6 +39,10 @@ final class Diagnosis {
                 .toList();
     }
 
+    Remedy allRemedies() {
+        return allRemedies;
+    }
+
     /** The job once it is corrected, unless berth had to guess at its partition. */
     Optional<Attempt> inItsOwnPartition() {
         return corrected

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public record Prospect(Partition partition, Remedy move, long objections) {
     /**
      * For the partitions that the user may enter, the best first. Among those that fit equally well, a job keeps clear
-     * of GPUs that it does not want, of preemption, and of whole nodes.
+     * of GPUs that it does not want, of preemption, and of whole nodes; and then takes the largest.
      */
     public static List<Prospect> ranked(Attempt attempt) {
         Site site = attempt.site();
@@ -29,11 +29,12 @@ public record Prospect(Partition partition, Remedy move, long objections) {
                         .thenComparing(each -> isPreemptible(site, each.partition))
                         .thenComparingInt(each -> each.move.values().size())
                         .thenComparing(each -> !each.partition.isDefault())
-                        .thenComparing(each -> each.partition.exclusive()))
+                        .thenComparing(each -> each.partition.exclusive())
+                        .thenComparingInt(each -> -each.partition.nodes().size()))
                 .toList();
     }
 
-    static boolean hasGpus(Site site, Partition partition) {
+    public static boolean hasGpus(Site site, Partition partition) {
         return site.nodesOf(partition).stream().anyMatch(node -> !node.devices().isEmpty());
     }
 

@@ -48,6 +48,12 @@ public record Remedy(String purpose, Map<String, String> values, boolean certain
         return new Remedy(purpose, both, false);
     }
 
+    public Remedy without(String option) {
+        var rest = new LinkedHashMap<>(values);
+        rest.remove(option);
+        return new Remedy(purpose, rest, certain);
+    }
+
     Remedy meant(String newPurpose) {
         return new Remedy(newPurpose, values, certain);
     }

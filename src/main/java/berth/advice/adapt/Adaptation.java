@@ -1,0 +1,44 @@
+package berth.advice.adapt;
+
+import berth.advice.check.Subject;
+import berth.advice.check.site.Shortfall;
+import berth.model.Problem;
+import berth.model.Text;
+import berth.slurm.option.Arguments;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A job with the names that this target lacks dropped or mapped.
+ *
+ * @param subject the script, the command line and the variables to submit
+ * @param changes a line for each, and then one with what to pass if the job is still too large
+ */
+public record Adaptation(Subject subject, List<String> changes) {
+    public Adaptation {
+        changes = List.copyOf(changes);
+    }
+
+    public static Adaptation of(Subject original) {
+        if (original.layout().isEmpty()) {
+            throw new Problem(
+                    "--adapt needs to know what the target has, and berth cannot yet ask a real Slurm that; leave --adapt out");
+        }
+        var copy = new Copy(original);
+        new ForeignOptions(copy).drop();
+        new ForeignNames(copy).adapt();
+        Stream<String> shortfall = Shortfall.options(copy.subject())
+                .map(options -> "--adapt shrinks nothing; to make the job fit, add " + options)
+                .stream();
+        return new Adaptation(
+                copy.subject(),
+                Stream.concat(copy.changes().stream(), shortfall)
+                        .map(Text::printable)
+                        .toList());
+    }
+
+    /** With the operands. */
+    public Arguments commandLine() {
+        return subject.commandLine();
+    }
+}
