@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.cli.check.CheckCommand;
 import berth.cli.tools.Tools;
 import berth.engine.LocalHost;
 import berth.model.Caller;
@@ -36,6 +37,7 @@ public final class Main {
         String name = command < words.size() ? words.remove(command) : "";
         return switch (name) {
             case "run" -> new RunCommand(context).run(words);
+            case "check" -> new CheckCommand(context).run(words);
             case "module-query" -> BerthCommand.execute(as("modules", words, context));
             default ->
                 Tools.has(name)

@@ -1,10 +1,14 @@
 package berth.cli;
 
+import berth.advice.check.Subject;
+import berth.cli.check.Examination;
+import berth.cli.text.Screen;
 import berth.engine.Engine;
 import berth.engine.Host;
 import berth.engine.LocalHost;
 import berth.engine.Order;
 import berth.engine.Receipt;
+import berth.model.Caller;
 import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Spelling;
@@ -21,13 +25,15 @@ import berth.slurm.option.OptionTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
 /** The main job: queue a script, follow its output, report what it used, and exit with its code. */
 final class RunCommand {
     private static final List<Option> OWN = List.of(
-            Option.own("--on=TARGET", "\"local\" (the default), \"slurm\", or a site file to rehearse on."),
+            Option.own("--on=TARGET", "\"local\" (the default), \"slurm\", a bundled site or a site file."),
+            Option.own("--no-check", "Queue the script without checking it first, as berth check does."),
             Option.own("--detach", "Print the job's id and return."),
             Option.own("--attach=JOB", "Follow a job, an array or a task that is already queued."));
 
@@ -41,7 +47,7 @@ final class RunCommand {
                    berth run [OPTION...] -- COMMAND [ARGUMENT...]
                    berth run --attach JOB
 
-            Queues a job, follows its output, and exits with its code: 128+N after signal N, 124 at the time
+            Checks and queues a job, follows its output, and exits with its code: 128+N after signal N, 124 at the time
             limit, and 125 if berth refuses or fails. Ctrl-C asks whether to cancel or detach.
 
             """;
@@ -73,7 +79,7 @@ final class RunCommand {
             console.print("berth " + Release.version() + "\n");
             return 0;
         }
-        refuseMisspeltOwnOptions(arguments);
+        LenientOptions.refuseMisspeltOwn(OPTIONS, arguments);
         Engine engine = context.engine(arguments.value("on"), host);
         String on = arguments
                 .value("on")
@@ -83,7 +89,7 @@ final class RunCommand {
             return new Follower(context, engine, attached(arguments), on, Interruptions.watch(), arguments.has("quiet"))
                     .follow(OutputTails.fromTheStart(engine, console));
         }
-        return queue(engine, order(arguments), arguments.has("detach"), on);
+        return queue(engine, order(arguments, engine), arguments.has("detach"), on);
     }
 
     private int queue(Engine engine, Order order, boolean detach, String on) {
@@ -122,15 +128,6 @@ final class RunCommand {
         }
     }
 
-    /** Any other option that berth does not know is the engine's to judge. */
-    private static void refuseMisspeltOwnOptions(Arguments arguments) {
-        for (String name : LenientOptions.unknown(OPTIONS, arguments)) {
-            Spelling.nearest(name, List.of("attach", "detach")).ifPresent(own -> {
-                throw new Problem("unrecognized option '--" + name + "'\ndid you mean --" + own + "?");
-            });
-        }
-    }
-
     private static JobRef attached(Arguments arguments) {
         if (!arguments.operands().isEmpty() || !Set.of("attach", "on", "quiet").containsAll(arguments.names())) {
             throw new Problem(
@@ -143,29 +140,55 @@ final class RunCommand {
                         + "\" is not the id of a job or of one task; `berth squeue` lists them"));
     }
 
-    private Order order(Arguments arguments) {
-        Arguments given = arguments.without(OWN.stream().map(Option::name).toArray(String[]::new));
-        Arguments inForce = LenientOptions.inForce(given, context.caller(), script(given));
-        return new Order(UUID.randomUUID().toString(), context.caller(), given, inForce, DEFAULT_VARIABLES);
+    private Order order(Arguments arguments, Engine engine) {
+        Arguments given = arguments.without(OWN);
+        Optional<String> script = script(given);
+        Order order = order(context.caller(), given, script.orElse(""));
+        if (script.isPresent() && !arguments.has("no-check")) {
+            String name =
+                    given.operands().isEmpty() ? "stdin" : given.operands().getFirst();
+            check(new Subject(name, script.get(), given, context.caller(), host, engine.layout()), engine, order);
+        }
+        return order;
+    }
+
+    private static Order order(Caller caller, Arguments given, String script) {
+        return new Order(
+                UUID.randomUUID().toString(),
+                caller,
+                given,
+                LenientOptions.inForce(given, caller, script),
+                DEFAULT_VARIABLES);
+    }
+
+    private void check(Subject subject, Engine engine, Order order) {
+        Examination examined = Examination.byRules(subject, engine, order);
+        console.prompt(
+                examined.text(context.caller().terminals().error() ? Screen.of(context.caller()) : Screen.PLAIN));
+        if (examined.hasErrors()) {
+            throw new Problem("the job was not queued, because of "
+                    + examined.tally(!order.given().operands().isEmpty()) + "\n--no-check skips the check");
+        }
     }
 
     /** Empty where there is none, or it cannot be read, which the engine will explain. */
-    private String script(Arguments given) {
+    private Optional<String> script(Arguments given) {
         List<String> operands = given.operands();
         if (given.afterDashes() && (operands.isEmpty() || given.has("wrap"))) {
             throw new Problem("give one command after --, and no --wrap");
         }
         if (given.afterDashes() || given.has("wrap")) {
-            return "";
+            return Optional.empty();
         }
         if (operands.isEmpty() && (context.caller().terminals().input() || Terminal.inputIsNothing())) {
             throw new Problem("name a script, or give a command after --; see: berth run --help");
         }
         try {
             int limit = BatchScript.LARGEST_BYTES + 1;
-            return Text.decode(operands.isEmpty() ? host.readInput(limit) : host.read(existing(given), limit));
+            return Optional.of(
+                    Text.decode(operands.isEmpty() ? host.readInput(limit) : host.read(existing(given), limit)));
         } catch (IOException unreadable) {
-            return "";
+            return Optional.empty();
         }
     }
 

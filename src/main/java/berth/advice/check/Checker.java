@@ -1,6 +1,8 @@
 package berth.advice.check;
 
+import berth.advice.check.body.BodyRules;
 import berth.advice.check.header.HeaderRules;
+import berth.advice.check.site.SiteRules;
 import java.util.*;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,15 +19,15 @@ public final class Checker {
 
     /** The rules about what a readable header asks for, and about the commands below it. */
     private static final List<Rule> JOB_RULES =
-            Stream.<List<Rule>>of().flatMap(List::stream).toList();
+            Stream.of(SiteRules.ALL, BodyRules.ALL).flatMap(List::stream).toList();
 
-    private static final List<Rule> OWN_SUBJECTS = Stream.of(
+    private static final List<Rule> OTHER_RULES = Stream.of(
                     HeaderRules.TEXT, HeaderRules.SAVING, HeaderRules.HEADER, JOB_RULES, List.<Rule>of(new Refused()))
             .flatMap(List::stream)
             .toList();
 
     private static final Rule UNKNOWN_CODE =
-            new UnknownCode(OWN_SUBJECTS.stream().map(Rule::code).toList());
+            new UnknownCode(OTHER_RULES.stream().map(Rule::code).toList());
 
     /** The script after every safe correction, and the findings that were corrected, each with the text that it is of. */
     public record Repair(Subject subject, List<Step> steps) {
@@ -35,7 +37,7 @@ public final class Checker {
     private Checker() {}
 
     public static List<Rule> rules() {
-        return Stream.concat(OWN_SUBJECTS.stream(), Stream.of(UNKNOWN_CODE)).toList();
+        return Stream.concat(OTHER_RULES.stream(), Stream.of(UNKNOWN_CODE)).toList();
     }
 
     /** In the script's order. Those about the command line or the whole job come last. */

@@ -1,6 +1,5 @@
 package berth.advice.check;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,6 +12,8 @@ import java.util.stream.Stream;
  */
 public record Fix(List<Edit> edits, boolean safe) {
     public record Edit(Place place, String replacement) {}
+
+    public record Change(Span span, String replacement) {}
 
     public Fix {
         edits = List.copyOf(edits);
@@ -40,20 +41,21 @@ public record Fix(List<Edit> edits, boolean safe) {
         return new Fix(edits, edits.stream().allMatch(edit -> edit.place instanceof Span));
     }
 
-    /** The script after those edits that are in it. What is inserted at one place keeps its order. */
+    /** Those edits that are in the script, in its order. What is inserted at one place keeps its own. */
+    public List<Change> changes() {
+        return edits.stream()
+                .flatMap(edit -> edit.place instanceof Span span
+                        ? Stream.of(new Change(span, edit.replacement))
+                        : Stream.empty())
+                .sorted(Comparator.<Change>comparingInt(change -> change.span.start())
+                        .thenComparingInt(change -> change.span.end()))
+                .toList();
+    }
+
     public String appliedTo(String text) {
-        record Change(Span span, String replacement) {}
-        var changes = new ArrayList<Change>();
-        for (Edit edit : edits) {
-            if (edit.place instanceof Span span) {
-                changes.add(new Change(span, edit.replacement));
-            }
-        }
-        changes.sort(Comparator.<Change>comparingInt(change -> change.span.start())
-                .thenComparingInt(change -> change.span.end()));
         var changed = new StringBuilder();
         int copied = 0;
-        for (Change change : changes) {
+        for (Change change : changes()) {
             changed.append(text, copied, change.span.start()).append(change.replacement);
             copied = change.span.end();
         }

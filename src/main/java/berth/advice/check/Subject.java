@@ -12,6 +12,7 @@ import berth.slurm.option.Directives;
 import berth.slurm.option.Scanned;
 import java.util.*;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,6 +74,10 @@ public final class Subject {
 
     public Subject withCaller(Caller changed) {
         return new Subject(name, text, commandLine, changed, host, layout);
+    }
+
+    public Subject withLayout(Optional<Layout> changed) {
+        return new Subject(name, text, commandLine, caller, host, changed);
     }
 
     public Arguments commandLine() {
@@ -244,6 +249,10 @@ public final class Subject {
 
     /** Where the body cannot be read, comments are trusted down to the first line that may open a quotation. */
     private IntPredicate findComments() {
+        if (body().isPresent()) {
+            List<Integer> comments = body().get().comments();
+            return offset -> Collections.binarySearch(comments, offset) >= 0;
+        }
         int trusted = header.rest()
                 .filter(line -> !Directives.isCommentOrBlank(line.text()) && mayOpenAQuotation(line.text()))
                 .mapToInt(Lines.Line::start)

@@ -81,6 +81,15 @@ public record Arguments(List<Setting> settings, List<String> operands, boolean a
                 Stream.concat(weaker.settings.stream(), settings.stream()).toList(), operands, afterDashes);
     }
 
+    public Arguments without(List<Option> options) {
+        return without(options.stream().map(Option::name).toArray(String[]::new));
+    }
+
+    /** The same options, with no "--" after them. */
+    public Arguments withOperands(List<String> others) {
+        return new Arguments(settings, others, false);
+    }
+
     public Arguments without(String... names) {
         List<String> dropped = List.of(names);
         return new Arguments(

@@ -1,6 +1,8 @@
 package berth.slurm.option;
 
 import berth.model.Caller;
+import berth.model.Problem;
+import berth.model.Spelling;
 import berth.model.Text;
 import java.util.List;
 
@@ -50,6 +52,20 @@ public final class LenientOptions {
                     return setting.option().spelled() + (bare ? "" : "=" + value);
                 })
                 .toList();
+    }
+
+    /** Refuses what is close to one of the command's own options. Any other that is unknown is the engine's to judge. */
+    public static void refuseMisspeltOwn(OptionTable table, Arguments arguments) {
+        List<String> own = table.options().stream()
+                .filter(option ->
+                        option.support() == Option.Support.OWN && option.name().length() > 2)
+                .map(Option::name)
+                .toList();
+        for (String name : unknown(table, arguments)) {
+            Spelling.nearest(name, own).ifPresent(nearest -> {
+                throw new Problem("unrecognized option '--" + name + "'\ndid you mean --" + nearest + "?");
+            });
+        }
     }
 
     /** The names of the options that are not in the table. */
