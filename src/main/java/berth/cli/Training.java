@@ -53,13 +53,33 @@ public final class Training {
             "top",
             "report",
             "report 1",
-            "report --json");
+            "report --json",
+            "check job.sh",
+            "check --json job.sh",
+            "check faulty.sh",
+            "run job.sh",
+            "gpus",
+            "why 1",
+            "modules",
+            "site list",
+            "site show p100",
+            "nvidia-smi",
+            "show_pvc_features");
+
+    private static final String FAULTY_SCRIPT = """
+            #!/bin/bash
+            #SBATCH --gres=gpu:9 --mem=4 --partition=none
+            # SBATCH --time=1
+            module load cuda
+            for seed in 1 2; do srun torchrun "$(dirname "$0")/train.py" $seed; done
+            """;
 
     private Training() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Path folder = Path.of(arguments[0]);
         Path site = Files.writeString(folder.resolve("site.toml"), SITE);
+        Files.writeString(folder.resolve("faulty.sh"), FAULTY_SCRIPT);
         // Any library makes the service start a probe.
         Files.writeString(folder.resolve("local.toml"), "version = 1\nnvml_library = \"libc.so.6\"\n");
         Map<String, String> variables = Map.of(
