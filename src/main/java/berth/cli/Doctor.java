@@ -85,12 +85,14 @@ final class Doctor {
             thisMachine();
             return;
         }
-        target.loadSite(context.release()).nodes().stream()
+        Site site = target.loadSite(context.release());
+        site.nodes().stream()
                 .collect(Collectors.groupingBy(
                         Node::describe, LinkedHashMap::new, Collectors.mapping(Node::name, Collectors.toList())))
                 .forEach((kind, names) -> add(Level.OK, "site", "simulated " + HostList.fold(names) + " with " + kind));
         add(Level.NOTE, "limits", "simulated cores and memory are counted, never bound or enforced");
         nodeNames();
+        findings.addAll(ModuleExam.of(site, context.caller()));
     }
 
     private void thisMachine() {
@@ -102,6 +104,7 @@ final class Doctor {
             add(Level.OK, "site", "this machine has " + node.describe());
             compareWithService(node);
             findings.addAll(DeviceExam.of(monitor));
+            findings.addAll(ModuleExam.of(site, context.caller()));
             site.notes().stream()
                     .filter(note -> !monitor.inventory().notes().contains(note))
                     .forEach(note -> add(Level.NOTE, "gpus", note));

@@ -1,16 +1,32 @@
 package berth.cli;
 
 import berth.cluster.SlurmEngine;
+import berth.engine.Layout;
+import berth.model.Problem;
+import berth.model.Site;
+import berth.modules.ShellHooks;
+import berth.modules.SiteEnvironment;
+import berth.os.Disk;
+import berth.os.Machine;
+import berth.service.Target;
+import berth.site.LocalSettings;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "env",
         description = {
-            "Print the lines that put berth and Slurm's commands on your PATH.",
+            "Print the lines that put berth and Slurm's commands on your PATH, and give your shell the site's modules and variables.",
             "In bash, zsh or fish: eval \"$(berth env)\""
         })
 final class EnvCommand implements Runnable {
+    /** True in fish alone, where a backslash is special even in single quotes. */
+    private static final String IS_FISH = "test '\\\\' = \"\\\\\"";
 
     @ParentCommand
     @SuppressWarnings("NullAway.Init")
@@ -20,16 +36,65 @@ final class EnvCommand implements Runnable {
     @Override
     public void run() {
         Context context = berth.context;
-        String own = context.release().commands() + ":" + context.release().bin() + ":";
-        String lines = "export PATH=" + quoted(own) + "\"$PATH\";\n";
+        Optional<Site> site = site();
+        List<String> ownPath = Stream.of(
+                        Stream.of(context.release().commands()),
+                        site.filter(Site::simulated).map(_ -> context.release().tools()).stream(),
+                        Stream.of(context.release().bin()))
+                .flatMap(Function.identity())
+                .map(Disk::name)
+                .toList();
+        var lines = new StringBuilder();
+        site.map(SiteEnvironment::new).ifPresent(it -> lines.append(setUp(it, ownPath)));
+        lines.append("export PATH=" + quoted(String.join(":", ownPath) + ":") + "\"$PATH\";\n");
         if (berth.on != null) {
-            lines += "export BERTH_ON="
-                    + quoted(
-                            berth.on.equals(SlurmEngine.TARGET)
-                                    ? berth.on
-                                    : berth.target().name()) + ";\n";
+            lines.append(export(
+                    "BERTH_ON",
+                    berth.on.equals(SlurmEngine.TARGET)
+                            ? berth.on
+                            : berth.target().name()));
         }
-        context.console().print(lines);
+        context.console().print(lines.toString());
+    }
+
+    /** This runs in start-up files, so for "local" it starts no service, and a target at fault costs only its own part. */
+    private Optional<Site> site() {
+        if (Target.named(Optional.ofNullable(berth.on), berth.context.caller()).equals(SlurmEngine.TARGET)) {
+            return Optional.empty();
+        }
+        try {
+            Target target = berth.target();
+            return target.isLocal()
+                    ? Optional.of(LocalSettings.read(target.settingsFile()).site(Machine.THIS, List.of(), List.of()))
+                    : berth.engine().layout().map(Layout::site);
+        } catch (Problem problem) {
+            if (berth.on != null) {
+                throw problem;
+            }
+            berth.context.console().warn(problem.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private String setUp(SiteEnvironment site, List<String> ownPath) {
+        Map<String, String> inherited = berth.context.caller().environment();
+        var hooks = new ShellHooks(berth.context.release());
+        var lines = new StringBuilder();
+        if (site.isForeign(inherited)
+                && berth.context.caller().variable("LOADEDMODULES").isPresent()) {
+            lines.append("module purge;\n");
+        }
+        site.offTheNodes(inherited).forEach((name, value) -> lines.append(export(name, value)));
+        if (site.hasModules()) {
+            hooks.forScripts(inherited, ownPath).forEach((name, value) -> lines.append(export(name, value)));
+            lines.append(IS_FISH + " && source " + quoted(hooks.forFish()) + ";\n");
+            lines.append(IS_FISH + " || . " + quoted(hooks.forPosixShells()) + ";\n");
+        }
+        return lines.toString();
+    }
+
+    private static String export(String name, String value) {
+        return "export " + name + "=" + quoted(value) + ";\n";
     }
 
     /** In fish a backslash is special even in single quotes, so it stands outside them. */

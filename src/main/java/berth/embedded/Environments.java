@@ -9,15 +9,22 @@ import berth.model.Node;
 import berth.model.Program;
 import berth.model.Site;
 import berth.model.Step;
+import berth.modules.ShellHooks;
+import berth.modules.SiteEnvironment;
 import berth.slurm.JobVariables;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** The variables of a job's processes: their caller's, Slurm's, and berth's own. */
-final class Environments {
+public final class Environments {
+    /** The ids of the simulated devices that a task may see. Masks cannot tell, since they are blanked or unset. */
+    public static final String SIMULATED_DEVICES = "BERTH_SIMULATED_DEVICES";
+
     /** Marks a step's processes, and tells a relay among them which shepherd can start the service. */
     static final String SHEPHERD_VARIABLE = "BERTH_SHEPHERD";
 
@@ -54,11 +61,10 @@ final class Environments {
         var variables = new LinkedHashMap<>(JobVariables.ofTask(step, task, devices));
         Site site = setting.site();
         String node = task.share().node();
-        List<Device> onNode = site.nodes().stream()
-                .filter(each -> each.name().equals(node))
-                .findFirst()
-                .map(Node::devices)
-                .orElse(devices);
+        Optional<Node> described =
+                site.nodes().stream().filter(each -> each.name().equals(node)).findFirst();
+        described.ifPresent(it -> variables.putAll(new SiteEnvironment(site).on(it, program.environment())));
+        List<Device> onNode = described.map(Node::devices).orElse(devices);
         // A step that asks for no GPU on a node that its job has whole sees all the job's, as it does on Slurm.
         boolean seesTheJobs = devices.isEmpty()
                 && job.demand().resources().exclusive()
@@ -66,6 +72,9 @@ final class Environments {
         List<Device> visible = seesTheJobs ? heldOn(node, job) : devices;
         if (!seesTheJobs || !visible.equals(onNode)) {
             variables.putAll(DeviceMasks.of(visible, onNode, program.environment()));
+        }
+        if (site.simulated()) {
+            variables.put(SIMULATED_DEVICES, visible.stream().map(Device::id).collect(joining(",")));
         }
         if (site.simulated() || onNode.isEmpty()) {
             realMakers.forEach(maker -> variables.putAll(DeviceMasks.hiding(maker)));
@@ -82,18 +91,30 @@ final class Environments {
 
     private Map<String, String> withOwn(Program program, List<String> standIns) {
         var variables = new LinkedHashMap<>(program.environment());
+        List<String> ownPath = ownPath(standIns);
+        var site = new SiteEnvironment(setting.site());
+        variables.putAll(site.offTheNodes(program.environment()));
+        if (site.hasModules()) {
+            variables.putAll(new ShellHooks(setting.release()).forJobs(program.environment(), ownPath));
+        }
         variables.put("PWD", program.folder());
-        variables.put("PATH", withFirst(standIns, program.searchPath()));
+        variables.put("PATH", withFirst(ownPath, program.searchPath()));
         variables.put("BERTH_ON", setting.target());
         variables.put("BERTH_SOCKET", setting.socket());
         return variables;
     }
 
+    private List<String> ownPath(List<String> standIns) {
+        var path = new ArrayList<>(List.of(setting.release().commands().toString()));
+        if (setting.site().simulated()) {
+            path.add(setting.release().tools().toString());
+        }
+        path.addAll(standIns);
+        return path;
+    }
+
     /** Each only once, or the PATH of a job that resubmits itself would grow without end. */
-    private String withFirst(List<String> standIns, List<String> path) {
-        List<String> first = Stream.concat(
-                        Stream.of(setting.release().commands().toString()), standIns.stream())
-                .toList();
+    private static String withFirst(List<String> first, List<String> path) {
         return Stream.concat(first.stream(), path.stream().filter(folder -> !first.contains(folder)))
                 .collect(joining(":"));
     }

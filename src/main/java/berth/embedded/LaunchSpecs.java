@@ -6,6 +6,8 @@ import berth.model.Launch;
 import berth.model.Program;
 import berth.model.Request;
 import berth.model.Step;
+import berth.modules.ShellHooks;
+import berth.modules.SiteEnvironment;
 import berth.os.Frame;
 import berth.slurm.FilePattern;
 import berth.slurm.JobVariables;
@@ -71,25 +73,29 @@ final class LaunchSpecs {
                 Endings.clock(job, step).frame()));
         Launch launch = program.launchOrPlain();
         TaskBinding binding = TaskBinding.of(launch);
+        boolean hasModules = new SiteEnvironment(setting.site()).hasModules();
         for (List<Step.Task> neighbours : byNode) {
             frames.add(Frame.of("node", neighbours.getFirst().share().node()));
             frames.add(Frame.ofVariables(JobVariables.ofNode(neighbours)));
         }
         for (Step.Task task : tasks) {
             frames.add(Frame.of("task", task.node(), flag(launch.terminal() && task.number() == 0)));
-            frames.add(Frame.ofAll("arguments", arguments(id, program, task)));
+            frames.add(Frame.ofAll("arguments", arguments(id, program, task, hasModules)));
             frames.add(Frame.ofVariables(environments.ofTask(job, step, program, task, binding.devices(task))));
             frames.add(Frame.ofAll("cpus", setting.site().simulated() ? List.of() : binding.cpus(task)));
         }
         return Frame.encode(frames);
     }
 
-    private List<String> arguments(StepId id, Program program, Step.Task task) {
+    private List<String> arguments(StepId id, Program program, Step.Task task, boolean hasModules) {
         List<List<String>> commands = program.launchOrPlain().commands();
-        List<String> first = program.script() != null
+        String script = program.script();
+        List<String> first = script != null
                 ? List.of(spool.script(id))
                 : commands.isEmpty() ? List.of() : commands.get(task.number());
-        return Stream.concat(first.stream(), program.arguments().stream()).toList();
+        List<String> words =
+                Stream.concat(first.stream(), program.arguments().stream()).toList();
+        return hasModules ? ShellHooks.starting(words, script) : words;
     }
 
     private static Frame streams(Job job, Step step) {

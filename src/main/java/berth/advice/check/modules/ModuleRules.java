@@ -1,0 +1,16 @@
+package berth.advice.check.modules;
+
+import berth.advice.check.Rule;
+import java.util.List;
+
+public final class ModuleRules {
+    public static final List<Rule> ALL = List.of(
+            new UnknownModule(),
+            new ModuleNeedsAnother(),
+            new ModuleOrder(),
+            new ModuleConflict(),
+            new ModuleInPipe(),
+            new ModulesUnchecked());
+
+    private ModuleRules() {}
+}
