@@ -1,5 +1,6 @@
 package berth.advice.check.body;
 
+import berth.model.Gpus;
 import berth.advice.check.Subject;
 import berth.engine.Layout;
 import berth.model.Device;
@@ -146,7 +147,12 @@ record Holding(Request request, Resources resources, List<Partition> partitions,
                 .map(nodes -> (int) Math.min(Integer.MAX_VALUE, resources.gpusOn(nodes) / nodes));
     }
 
-    /** How many devices a program may see for each GPU. Where the nodes are unknown, the script's words are a hint. */
+    /** As {@link #gpusPerNode}, or else all of the job's, which may be on one node. */
+Optional<Integer> mostGpusOnANode() {
+    return gpusPerNode().or(() -> wholeNodes() ? Optional.empty() : Optional.ofNullable(resources.gpusInAll()).map(Gpus::count));
+}
+
+/** How many devices a program may see for each GPU. Where the nodes are unknown, the script's words are a hint. */
     int mostTiles(String text) {
         return devices()
                 .mapToInt(Device::tiles)

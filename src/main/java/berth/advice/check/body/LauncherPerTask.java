@@ -39,7 +39,9 @@ final class LauncherPerTask implements BodyRule {
     }
 
     private Optional<Finding> trainer(Subject subject, Holding job, Call srun, Call call) {
-        long each = tasksOnANode(job, srun);
+        // Where the scheduler is free to choose, the launcher shows how many nodes were meant.
+Optional<Integer> nodes = job.mostNodes().or(() -> WorkerCount.nodesOption(call).map(Options.Option::count).orElse(Optional.of(1)));
+long each = tasksOnANode(job, srun, nodes);
         boolean ownShare = call.options().count("nproc-per-node", "num-gpus").equals(Optional.of(1))
                 || (call.options().has("standalone") && job.resources().gpusPerTask() != null)
                 || WorkerCount.nodesOption(call)
@@ -74,10 +76,10 @@ final class LauncherPerTask implements BodyRule {
     }
 
     /** How many the fullest node is sure to get; 1 where that is unknown. */
-    private static long tasksOnANode(Holding job, Call srun) {
+    private static long tasksOnANode(Holding job, Call srun, Optional<Integer> jobNodes) {
         Options options = srun.options();
         if (options.has("ntasks", "nodes")) {
-            Optional<Integer> nodes = options.has("nodes") ? options.count("nodes") : job.mostNodes();
+            Optional<Integer> nodes = options.has("nodes") ? options.count("nodes") : jobNodes;
             return options.count("ntasks")
                     .flatMap(tasks -> nodes.map(count -> Math.ceilDiv(tasks, count)))
                     .orElse(1);
@@ -86,7 +88,7 @@ final class LauncherPerTask implements BodyRule {
             return options.count("ntasks-per-node").orElse(1);
         }
         return job.tasks()
-                .flatMap(tasks -> job.mostNodes().map(nodes -> Math.ceilDiv(tasks, nodes)))
+                .flatMap(tasks -> jobNodes.map(nodes -> Math.ceilDiv(tasks, nodes)))
                 .orElse(1L);
     }
 

@@ -40,8 +40,7 @@ final class MaskOverwritten implements BodyRule {
 
     /** A real cluster may number a job's devices from zero, so only a number past them is sure to be wrong. */
     private static boolean exceeds(Mask mask, Holding job, Subject subject) {
-        return job.gpusPerNode()
-                .filter(gpus -> Collections.max(mask.numbers()) >= (long) gpus * job.mostTiles(subject.text()))
+        return job.mostGpusOnANode().filter(gpus -> Collections.max(mask.numbers()) >= (long) gpus * job.mostTiles(subject.text()))
                 .isPresent();
     }
 
@@ -49,7 +48,7 @@ final class MaskOverwritten implements BodyRule {
         Finding finding = finding(mask.setting().span(), "the script overwrites the job's " + mask.variable())
                 .withLabel("may not be the job's GPUs")
                 .note("the job starts with its own devices in that variable, and their numbers differ from run to run");
-        int held = job.gpusPerNode().orElse(0);
+        int held = job.mostGpusOnANode().orElse(0);
         if (mask.numbers().size() < held && Collections.max(mask.numbers()) < held) {
             String fields = mask.numbers().stream()
                     .map(number -> String.valueOf(number + 1))

@@ -25,7 +25,10 @@ final class NoGpuRequested implements BodyRule {
             "(?<!\\S)(--nv|--rocm|--multi[_-]gpu|(--)?(\\w+\\.)?(device|accelerator|nproc[_-]per[_-]node)[= ](cuda|gpu|xpu|hpu)(:\\d+)?|-(nb|pme|sf) gpu)(?!\\S)");
     private static final Pattern PYTHON = Pattern.compile("\\.cuda\\(\\)|(\\.to\\(|device=)['\"](cuda|xpu|hpu)");
 
-    /** @param what the words that show it */
+    /** Its arguments may be for a job that it submits. */
+private static final Pattern SUBMITS = Pattern.compile("(?i)submit|slurm|sbatch");
+
+/** @param what the words that show it */
     private record Use(Span place, String what) {}
 
     @Override
@@ -98,10 +101,10 @@ final class NoGpuRequested implements BodyRule {
                             option.count().isPresent() || option.value().equals(Optional.of("all")))
                     .map(option -> call.name() + " --" + option.name());
         }
-        if (Payload.isChore(call)) {
-            return Optional.empty();
-        }
         String line = call.ownArguments().stream().map(Word::outline).collect(joining(" "));
+if (Payload.isChore(call) || call.is("", "ssh", "salloc") || SUBMITS.matcher(call.name() + " " + line).find()) {
+return Optional.empty();
+}
         if (Calls.isPython(call.name()) && PYTHON.matcher(line).find() && !line.contains("is_available")) {
             return Optional.of("this Python");
         }

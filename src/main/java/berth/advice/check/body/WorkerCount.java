@@ -65,37 +65,45 @@ final class WorkerCount implements BodyRule {
     }
 
     private Optional<Finding> workers(Holding job, Call call, int tiles, boolean onlyWork) {
-        boolean inAll = call.is("accelerate");
-        Option option = call.options()
-                .get("nproc-per-node", "num-processes", "num-gpus", "num-accelerators")
-                .orElse(null);
-        Optional<Integer> nodes = inAll ? job.nodes() : Optional.of(1);
-        if (option == null
-                || option.count().isEmpty()
-                || job.gpusPerNode().isEmpty()
-                || nodes.isEmpty()
-                || call.options().has("cpu")) {
-            return Optional.empty();
-        }
-        if (inAll && nodesOption(call).flatMap(Option::count).orElse(0) > nodes.get()) {
+        Option option = call.options().get("nproc-per-node", "num-processes", "num-gpus", "num-accelerators").orElse(null);
+        long gpus = gpus(job, call).orElse(0L);
+        if (option == null || option.count().isEmpty() || gpus == 0 || call.options().has("cpu")) {
             return Optional.empty();
         }
         int told = option.count().get();
-        long gpus = (long) job.gpusPerNode().get() * nodes.get();
-        boolean tooFew = told > 1
-                && told < gpus
-                && onlyWork
-                && !job.wholeNodes()
-                && job.tasks().equals(job.nodes().map(Long::valueOf))
-                && !call.outermost().command().in(Context.BACKGROUND)
-                && (nodes.get() == 1 || isOnEveryNode(call));
-        if (told <= gpus * tiles && !tooFew) {
+        if (told <= gpus * tiles && !(told > 1 && told < gpus && onlyWork && hasAllGpus(job, call))) {
             return Optional.empty();
         }
-        String message = "%s starts %d workers%s, and the job has %s%s"
-                .formatted(
-                        call.name(), told, inAll ? "" : " on a node", Text.count(gpus, "GPU"), inAll ? "" : " there");
-        return Optional.of(report(call, option, message, String.valueOf(gpus)));
+        String message = countsAllNodes(call)
+                ? "%s starts %d workers in all, and the job has %s"
+                : "%s starts %d workers on a node, where the job has %s";
+        return Optional.of(report(call, option, message.formatted(call.name(), told, Text.count(gpus, "GPU")), String.valueOf(gpus)));
+    }
+
+    private static boolean countsAllNodes(Call call) {
+        return call.is("accelerate");
+    }
+
+    /** The most that its workers could have. */
+    private static Optional<Long> gpus(Holding job, Call call) {
+        if (!countsAllNodes(call)) {
+            return job.mostGpusOnANode().map(Long::valueOf);
+        }
+        if (job.nodes().isEmpty()) {
+            return job.gpusPerNode().isEmpty() ? job.mostGpusOnANode().map(Long::valueOf) : Optional.empty();
+        }
+        int nodes = job.nodes().get();
+        boolean joinsOthers = nodesOption(call).flatMap(Option::count).orElse(0) > nodes;
+        return job.gpusPerNode().filter(_ -> !joinsOthers).map(gpus -> (long) gpus * nodes);
+    }
+
+    /** Whether the job's GPUs were all asked for on this launcher's behalf. */
+    private static boolean hasAllGpus(Holding job, Call call) {
+        return !job.wholeNodes()
+                && job.nodes().isPresent()
+                && job.tasks().equals(job.nodes().map(Long::valueOf))
+                && !call.outermost().command().in(Context.BACKGROUND)
+                && (job.leastNodes() == 1 || isOnEveryNode(call));
     }
 
     private static boolean isOnEveryNode(Call call) {
