@@ -12,6 +12,9 @@ import java.util.regex.Pattern;
 
 /** Reads a word: its quotes, escapes and expansions. */
 final class Words {
+    /** Its end is found by looking ahead, which must not cost the whole text each time. */
+    private static final int MAX_ARITHMETIC = 4096;
+
     private static final Pattern PLAIN = Pattern.compile("[\\w%=:,./-]++");
     private static final Pattern NAME = Pattern.compile("[A-Za-z_]\\w*+|[\\d@*#?$!-]");
     private static final Pattern BRACED_NAME = Pattern.compile("\\{([A-Za-z_]\\w*+|\\d++|[@*])}");
@@ -76,7 +79,7 @@ final class Words {
         int ahead = 2;
         for (int open = 1; open > 0; ahead++) {
             char c = cursor.peek(ahead);
-            require(c != Cursor.END);
+            require(c != Cursor.END && ahead < MAX_ARITHMETIC);
             open += c == '(' ? 1 : c == ')' ? -1 : 0;
         }
         return cursor.peek(ahead) == ')';

@@ -1,20 +1,5 @@
 package berth.advice.shell;
 
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.ForAll;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import berth.model.Text;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
 import static berth.advice.shell.Context.BACKGROUND;
 import static berth.advice.shell.Context.CONDITIONAL;
 import static berth.advice.shell.Context.FUNCTION;
@@ -22,6 +7,22 @@ import static berth.advice.shell.Context.LOOP;
 import static berth.advice.shell.Context.PIPELINE;
 import static berth.advice.shell.Context.SUBSHELL;
 import static berth.advice.shell.Context.TESTED;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.model.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScriptTest {
     @Test
@@ -32,14 +33,16 @@ class ScriptTest {
 
     @Test
     void whatTheShellWouldExpandIsUnknown() {
-        assertThat(argumentsOf("use $A ${B:-1} $(c) `d` $((1+2)) *.txt a? [ab] {1..3} {a,b} ~/x $'\\n' <(e) @(f|g) \"$@\""))
+        assertThat(argumentsOf(
+                        "use $A ${B:-1} $(c) `d` $((1+2)) *.txt a? [ab] {1..3} {a,b} ~/x $'\\n' <(e) @(f|g) \"$@\""))
                 .hasSize(15)
                 .containsOnly("?");
     }
 
     @Test
     void redirectionsAreNoArguments() {
-        assertThat(argumentsOf(">a use 1 2>&1 <b >>c &>d 3<>e {fd}>f <<<g >|h 2")).containsExactly("1", "2");
+        assertThat(argumentsOf(">a use 1 2>&1 <b >>c &>d 3<>e {fd}>f <<<g >|h 2"))
+                .containsExactly("1", "2");
     }
 
     @Test
@@ -102,26 +105,29 @@ class ScriptTest {
                         List.of("piped"), Set.of(PIPELINE, SUBSHELL),
                         List.of("behind"), Set.of(BACKGROUND, SUBSHELL),
                         List.of("default"), Set.of(CONDITIONAL, SUBSHELL))
-                .forEach((names, context) -> names.forEach(name ->
-                        assertThat(script.named(name).getFirst().context()).as(name).isEqualTo(context)));
+                .forEach((names, context) -> names.forEach(
+                        name -> assertThat(script.named(name).getFirst().context())
+                                .as(name)
+                                .isEqualTo(context)));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "[[ $a < b && ( -z $c || $d =~ ^(x|y z)+#$ ) ]]",
-        "(( a <<= 2, b = (c > 1) ))",
-        "for ((i = 0; i < 3; i++)) { :; }",
-        "for x\ndo :; done",
-        "((a); (b))",
-        "a=(1 # one\n [2]=$(b) 'c )'); a[$i + 1]+=x",
-        "x=$(case $y in a) :;; esac)",
-        "echo \"${a//\\\"/'}'}\" ${#b[@]} $[1+2]",
-        "echo `echo \\`date\\``",
-        "select x in a b; do break; done",
-        "coproc worker { :; }",
-        "while read -r x; do :; done < <(ls)",
-        "a &&\n# why\nb |\nc"
-    })
+    @ValueSource(
+            strings = {
+                "[[ $a < b && ( -z $c || $d =~ ^(x|y z)+#$ ) ]]",
+                "(( a <<= 2, b = (c > 1) ))",
+                "for ((i = 0; i < 3; i++)) { :; }",
+                "for x\ndo :; done",
+                "((a); (b))",
+                "a=(1 # one\n [2]=$(b) 'c )'); a[$i + 1]+=x",
+                "x=$(case $y in a) :;; esac)",
+                "echo \"${a//\\\"/'}'}\" ${#b[@]} $[1+2]",
+                "echo `echo \\`date\\``",
+                "select x in a b; do break; done",
+                "coproc worker { :; }",
+                "while read -r x; do :; done < <(ls)",
+                "a &&\n# why\nb |\nc"
+            })
     void readsOnPast(String construct) {
         assertThat(names(construct + "\nuse\n")).endsWith("use");
     }
@@ -133,47 +139,50 @@ class ScriptTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "use $N; N=4",
-        "N=4; N=5; use $N",
-        "N=4; N+=5; use $N",
-        "N=(4 5); use $N",
-        "N=; use $N",
-        "N='*'; use $N",
-        "N=${N:-4}; use $N",
-        "N=4 true; use $N",
-        "(N=4); use $N",
-        "N=4 | cat; use $N",
-        "test -f x && N=4; use $N",
-        "N=4; f() { N=5; }; use $N",
-        "N=4; for N in 5; do :; done; use $N",
-        "N=4; read N; use $N",
-        "N=4; unset N; use $N",
-        "N=4; printf -v N 5; use $N",
-        "N=4; ((N++)); use $N",
-        "N=4; : $((N *= 2)); use $N",
-        "N=4; export 'N=5'; use $N",
-        "declare -i N=2+2; use $N",
-        "N=4; declare -n M=N; M=5; use $N",
-        "N=4; source settings.sh; use $N",
-        "N=4; eval \"$1\"; use $N",
-        "N=4; while :; do use $N; . next.sh; done",
-        "f() { . settings.sh; }; N=4; f; use $N",
-        "IFS=,; N=4,5; use $N",
-        "RANDOM=4; use $RANDOM"
-    })
+    @ValueSource(
+            strings = {
+                "use $N; N=4",
+                "N=4; N=5; use $N",
+                "N=4; N+=5; use $N",
+                "N=(4 5); use $N",
+                "N=; use $N",
+                "N='*'; use $N",
+                "N=${N:-4}; use $N",
+                "N=4 true; use $N",
+                "(N=4); use $N",
+                "N=4 | cat; use $N",
+                "test -f x && N=4; use $N",
+                "N=4; f() { N=5; }; use $N",
+                "N=4; for N in 5; do :; done; use $N",
+                "N=4; read N; use $N",
+                "N=4; unset N; use $N",
+                "N=4; printf -v N 5; use $N",
+                "N=4; ((N++)); use $N",
+                "N=4; : $((N *= 2)); use $N",
+                "N=4; export 'N=5'; use $N",
+                "declare -i N=2+2; use $N",
+                "N=4; declare -n M=N; M=5; use $N",
+                "N=4; source settings.sh; use $N",
+                "N=4; eval \"$1\"; use $N",
+                "N=4; while :; do use $N; . next.sh; done",
+                "f() { . settings.sh; }; N=4; f; use $N",
+                "IFS=,; N=4,5; use $N",
+                "RANDOM=4; use $RANDOM"
+            })
     void anyOtherIsUnknown(String text) {
         assertThat(argumentsOf(text)).containsExactly("?");
     }
 
     @Test
     void aProgramIsKnownByItsFileName() {
-        assertThat(names("$HOME/bin/python x; \"$PYTHON\" x; P=/bin/perl; $P x")).containsExactly("python", "", "", "perl");
+        assertThat(names("$HOME/bin/python x; \"$PYTHON\" x; P=/bin/perl; $P x"))
+                .containsExactly("python", "", "", "perl");
     }
 
     @Test
     void itEndsAtAnExitThatItIsSureToReach() {
-        assertThat(names("a || exit 1\n(exit)\nexec >log\nb\nexit 0\nit's ( not shell")).containsExactly("a", "exit", "exit", "exec", "b", "exit");
+        assertThat(names("a || exit 1\n(exit)\nexec >log\nb\nexit 0\nit's ( not shell"))
+                .containsExactly("a", "exit", "exit", "exec", "b", "exit");
     }
 
     @ParameterizedTest
@@ -183,11 +192,26 @@ class ScriptTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "#!/usr/bin/env python3\nprint", "#!/bin/csh\nls", "#!/bin/zsh\nls", "# a comment\n#!/usr/bin/perl\nls",
-        "echo 'open", "echo \"open", "echo $(open", "echo ${open", "echo `open", "if a; then b", "a | | b", "fi", "a &&",
-        "case a in b) c", "[[ a", "a (b)", "a \0 b"
-    })
+    @ValueSource(
+            strings = {
+                "#!/usr/bin/env python3\nprint",
+                "#!/bin/csh\nls",
+                "#!/bin/zsh\nls",
+                "# a comment\n#!/usr/bin/perl\nls",
+                "echo 'open",
+                "echo \"open",
+                "echo $(open",
+                "echo ${open",
+                "echo `open",
+                "if a; then b",
+                "a | | b",
+                "fi",
+                "a &&",
+                "case a in b) c",
+                "[[ a",
+                "a (b)",
+                "a \0 b"
+            })
     void anythingElseIsUnknown(String text) {
         assertThat(Script.read(text)).isEmpty();
     }
@@ -196,7 +220,23 @@ class ScriptTest {
     void sizeAndNestingAreLimited() {
         assertThat(Script.read("$(".repeat(20) + "a" + ")".repeat(20))).isPresent();
         assertThat(Script.read("#".repeat(Script.MAX_SIZE + 1))).isEmpty();
-        for (String opener : List.of("$(", "( ", "((", "${a:-", "\"$(", "{ ", "if ", "f() { ", "$((", "@(", "a=($(", "case a in a) ", "case $(", "[[ $(", "for a in $(", ">$(")) {
+        for (String opener : List.of(
+                "$(",
+                "( ",
+                "((",
+                "${a:-",
+                "\"$(",
+                "{ ",
+                "if ",
+                "f() { ",
+                "$((",
+                "@(",
+                "a=($(",
+                "case a in a) ",
+                "case $(",
+                "[[ $(",
+                "for a in $(",
+                ">$(")) {
             assertThat(Script.read(opener.repeat(50_000))).as(opener).isEmpty();
         }
     }
@@ -210,24 +250,29 @@ class ScriptTest {
 
     @Test
     void valuesCannotGrowWithoutEnd() {
-        String doubling = IntStream.range(0, 80).mapToObj(i -> "v%d=$v%d$v%2$d\n".formatted(i + 1, i)).collect(joining());
+        String doubling = IntStream.range(0, 80)
+                .mapToObj(i -> "v%d=$v%d$v%2$d\n".formatted(i + 1, i))
+                .collect(joining());
 
         assertThat(argumentsOf("v0=x\n" + doubling + "use $v2 $v80")).containsExactly("xxxx", "?");
     }
 
     @Property(seed = "1", tries = 5000)
     void anyTextIsReadOrUnknown(@ForAll("shellLike") String text) {
-        Script.read(text).ifPresent(script -> script.commands().forEach(command -> {
-            assertThat(command.start()).isBetween(0, command.end());
-            assertThat(command.end()).isLessThanOrEqualTo(text.length());
-            assertThat(command.words()).allMatch(word -> command.start() <= word.start() && word.end() <= command.end());
-        }));
+        Script.read(text)
+                .ifPresent(script -> script.commands().forEach(command -> {
+                    assertThat(command.start()).isBetween(0, command.end());
+                    assertThat(command.end()).isLessThanOrEqualTo(text.length());
+                    assertThat(command.words())
+                            .allMatch(word -> command.start() <= word.start() && word.end() <= command.end());
+                }));
     }
 
     @Provide
     Arbitrary<String> shellLike() {
-        String pieces = "a~b=~b=(~$b~ ~ ~\n~;~;;~&~|~&&~(~)~((~))~{ ~ }~$(~${~}~$[~]~`~'~\"~$'~\\~#~<~>~<<a~<<-~[[ ~ ]]~*~@~\0~\t"
-                + "~if ~then ~fi~for ~ in ~do ~done~while ~case ~esac~function ~f()~export ~exit~time ";
+        String pieces =
+                "a~b=~b=(~$b~ ~ ~\n~;~;;~&~|~&&~(~)~((~))~{ ~ }~$(~${~}~$[~]~`~'~\"~$'~\\~#~<~>~<<a~<<-~[[ ~ ]]~*~@~\0~\t"
+                        + "~if ~then ~fi~for ~ in ~do ~done~while ~case ~esac~function ~f()~export ~exit~time ";
         return Arbitraries.of(Text.split(pieces, '~')).list().ofMaxSize(14).map(list -> String.join("", list));
     }
 
@@ -240,6 +285,8 @@ class ScriptTest {
     }
 
     private static List<String> argumentsOf(String text) {
-        return read(text).named("use").getFirst().arguments().stream().map(word -> word.value().orElse("?")).toList();
+        return read(text).named("use").getFirst().arguments().stream()
+                .map(word -> word.value().orElse("?"))
+                .toList();
     }
 }

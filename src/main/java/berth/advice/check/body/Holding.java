@@ -1,9 +1,9 @@
 package berth.advice.check.body;
 
-import berth.model.Gpus;
 import berth.advice.check.Subject;
 import berth.engine.Layout;
 import berth.model.Device;
+import berth.model.Gpus;
 import berth.model.Node;
 import berth.model.Partition;
 import berth.model.Request;
@@ -148,11 +148,14 @@ record Holding(Request request, Resources resources, List<Partition> partitions,
     }
 
     /** As {@link #gpusPerNode}, or else all of the job's, which may be on one node. */
-Optional<Integer> mostGpusOnANode() {
-    return gpusPerNode().or(() -> wholeNodes() ? Optional.empty() : Optional.ofNullable(resources.gpusInAll()).map(Gpus::count));
-}
+    Optional<Integer> mostGpusOnANode() {
+        return gpusPerNode()
+                .or(() -> wholeNodes()
+                        ? Optional.empty()
+                        : Optional.ofNullable(resources.gpusInAll()).map(Gpus::count));
+    }
 
-/** How many devices a program may see for each GPU. Where the nodes are unknown, the script's words are a hint. */
+    /** How many devices a program may see for each GPU. Where the nodes are unknown, the script's words are a hint. */
     int mostTiles(String text) {
         return devices()
                 .mapToInt(Device::tiles)

@@ -40,8 +40,10 @@ final class LauncherPerTask implements BodyRule {
 
     private Optional<Finding> trainer(Subject subject, Holding job, Call srun, Call call) {
         // Where the scheduler is free to choose, the launcher shows how many nodes were meant.
-Optional<Integer> nodes = job.mostNodes().or(() -> WorkerCount.nodesOption(call).map(Options.Option::count).orElse(Optional.of(1)));
-long each = tasksOnANode(job, srun, nodes);
+        Optional<Integer> nodes = job.mostNodes()
+                .or(() ->
+                        WorkerCount.nodesOption(call).map(Options.Option::count).orElse(Optional.of(1)));
+        long each = tasksOnANode(job, srun, nodes);
         boolean ownShare = call.options().count("nproc-per-node", "num-gpus").equals(Optional.of(1))
                 || (call.options().has("standalone") && job.resources().gpusPerTask() != null)
                 || WorkerCount.nodesOption(call)

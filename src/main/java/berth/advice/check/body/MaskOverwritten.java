@@ -40,7 +40,8 @@ final class MaskOverwritten implements BodyRule {
 
     /** A real cluster may number a job's devices from zero, so only a number past them is sure to be wrong. */
     private static boolean exceeds(Mask mask, Holding job, Subject subject) {
-        return job.mostGpusOnANode().filter(gpus -> Collections.max(mask.numbers()) >= (long) gpus * job.mostTiles(subject.text()))
+        return job.mostGpusOnANode()
+                .filter(gpus -> Collections.max(mask.numbers()) >= (long) gpus * job.mostTiles(subject.text()))
                 .isPresent();
     }
 

@@ -26,9 +26,9 @@ final class NoGpuRequested implements BodyRule {
     private static final Pattern PYTHON = Pattern.compile("\\.cuda\\(\\)|(\\.to\\(|device=)['\"](cuda|xpu|hpu)");
 
     /** Its arguments may be for a job that it submits. */
-private static final Pattern SUBMITS = Pattern.compile("(?i)submit|slurm|sbatch");
+    private static final Pattern SUBMITS = Pattern.compile("(?i)submit|slurm|sbatch");
 
-/** @param what the words that show it */
+    /** @param what the words that show it */
     private record Use(Span place, String what) {}
 
     @Override
@@ -102,9 +102,11 @@ private static final Pattern SUBMITS = Pattern.compile("(?i)submit|slurm|sbatch"
                     .map(option -> call.name() + " --" + option.name());
         }
         String line = call.ownArguments().stream().map(Word::outline).collect(joining(" "));
-if (Payload.isChore(call) || call.is("", "ssh", "salloc") || SUBMITS.matcher(call.name() + " " + line).find()) {
-return Optional.empty();
-}
+        if (Payload.isChore(call)
+                || call.is("", "ssh", "salloc")
+                || SUBMITS.matcher(call.name() + " " + line).find()) {
+            return Optional.empty();
+        }
         if (Calls.isPython(call.name()) && PYTHON.matcher(line).find() && !line.contains("is_available")) {
             return Optional.of("this Python");
         }

@@ -3,6 +3,7 @@ package berth.advice.check.body;
 import berth.advice.check.Finding;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
+import berth.advice.shell.Command;
 import java.util.stream.Stream;
 
 final class StepTooWide implements BodyRule {
@@ -26,9 +27,17 @@ final class StepTooWide implements BodyRule {
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
         // Without the job's id, srun makes a job of its own.
-        if (body.touches("SLURM_JOB_?ID")) {
+        if (body.touches("SLURM_JOB_?ID")
+                || body.script().named("unset").stream()
+                        .flatMap(unset -> unset.arguments().stream())
+                        .anyMatch(name -> name.value().isEmpty())) {
             return Stream.empty();
         }
+        // After one, it is not sure that a job of this size gets as far as the step.
+        int firstExit = body.script().named("exit", "exec").stream()
+                .mapToInt(Command::end)
+                .min()
+                .orElse(Integer.MAX_VALUE);
         return Holding.of(subject).flatMap(Holding::mostNodes).stream()
                 .flatMap(most -> body.certain()
                         .filter(call -> call.kind() == Call.Kind.SRUN
@@ -36,7 +45,10 @@ final class StepTooWide implements BodyRule {
                                 && !call.options().has("jobid"))
                         .flatMap(call -> call.options().get("nodes").stream()
                                 .filter(option -> option.count().orElse(0) > most)
-                                .map(option -> report(subject, call, option, most))));
+                                .map(option -> report(subject, call, option, most))
+                                .map(finding -> firstExit < call.place().start()
+                                        ? finding.withSeverity(Severity.WARNING)
+                                        : finding)));
     }
 
     private Finding report(Subject subject, Call call, Options.Option option, int most) {

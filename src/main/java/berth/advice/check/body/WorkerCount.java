@@ -65,9 +65,14 @@ final class WorkerCount implements BodyRule {
     }
 
     private Optional<Finding> workers(Holding job, Call call, int tiles, boolean onlyWork) {
-        Option option = call.options().get("nproc-per-node", "num-processes", "num-gpus", "num-accelerators").orElse(null);
+        Option option = call.options()
+                .get("nproc-per-node", "num-processes", "num-gpus", "num-accelerators")
+                .orElse(null);
         long gpus = gpus(job, call).orElse(0L);
-        if (option == null || option.count().isEmpty() || gpus == 0 || call.options().has("cpu")) {
+        if (option == null
+                || option.count().isEmpty()
+                || gpus == 0
+                || call.options().has("cpu")) {
             return Optional.empty();
         }
         int told = option.count().get();
@@ -77,7 +82,8 @@ final class WorkerCount implements BodyRule {
         String message = countsAllNodes(call)
                 ? "%s starts %d workers in all, and the job has %s"
                 : "%s starts %d workers on a node, where the job has %s";
-        return Optional.of(report(call, option, message.formatted(call.name(), told, Text.count(gpus, "GPU")), String.valueOf(gpus)));
+        return Optional.of(report(
+                call, option, message.formatted(call.name(), told, Text.count(gpus, "GPU")), String.valueOf(gpus)));
     }
 
     private static boolean countsAllNodes(Call call) {

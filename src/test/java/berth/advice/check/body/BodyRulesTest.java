@@ -1,23 +1,23 @@
 package berth.advice.check.body;
 
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import org.junit.jupiter.params.provider.CsvSource;
-import berth.advice.check.Finding;
-import net.jqwik.api.ForAll;
-import org.junit.jupiter.params.ParameterizedTest;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import org.junit.jupiter.api.Test;
-import berth.model.Text;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
 import static berth.advice.check.body.Jobs.codes;
 import static berth.advice.check.body.Jobs.elsewhere;
 import static berth.advice.check.body.Jobs.job;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.advice.check.Draft;
+import berth.advice.check.Finding;
 import berth.advice.shell.Script;
+import berth.model.Text;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** In the tables, "⏎" ends a line. */
 class BodyRulesTest {
@@ -67,7 +67,8 @@ class BodyRulesTest {
             spool-folder ¦ -t5 ¦ cd $(dirname $(readlink -f $0)) ¦ $(dirname $(readlink -f $0)) ¦ cd $SLURM_SUBMIT_DIR
             spool-folder ¦ -t5 ¦ cd ${0%/*} ¦ ${0%/*} ¦ cd $SLURM_SUBMIT_DIR
             """)
-    void aMistakeMakesOneFindingThatItsCorrectionCures(String code, String options, String body, String marked, String corrected) {
+    void aMistakeMakesOneFindingThatItsCorrectionCures(
+            String code, String options, String body, String marked, String corrected) {
         Draft draft = job(options, lines(body));
         assertThat(codes(draft)).containsExactly(code);
         Finding finding = draft.findings(BodyRules.ALL).getFirst();
@@ -77,7 +78,8 @@ class BodyRulesTest {
         assertThat(fixed).contains(lines(corrected));
         assertThat(requireNonNull(finding.fix()).safe()).isFalse();
         assertThat(Script.read(fixed)).isPresent();
-        assertThat(codes(Draft.exactly(fixed).on(draft.subject().layout().orElseThrow()))).doesNotContain(code);
+        assertThat(codes(Draft.exactly(fixed).on(draft.subject().layout().orElseThrow())))
+                .doesNotContain(code);
     }
 
     @ParameterizedTest
@@ -101,6 +103,7 @@ class BodyRulesTest {
             -N1 -n4 --gres=gpu:4 ¦ torchrun --nproc_per_node=4 a.py
             -N2 ¦ if [ "$BIG" ]; then srun -N4 ./a; fi
             -N2 ¦ unset SLURM_JOB_ID SLURM_JOBID⏎srun -N4 ./a
+            -N2 ¦ unset ${!SLURM@}⏎srun -N4 ./a
             -N2 ¦ srun ./a -N 4 -n 64
             -n8 ¦ srun -N4 ./a
             -n1 -c8 ¦ srun -n8 -c1 ./a⏎mpirun -np 8 ./a
@@ -141,16 +144,23 @@ class BodyRulesTest {
     @Test
     void withNoLayoutOnlyTheRequestCounts() {
         assertThat(codes(elsewhere("-t5", "nvidia-smi"))).isEmpty();
-        assertThat(codes(elsewhere("-G1", "export MASTER_PORT=29500 CUDA_VISIBLE_DEVICES=0\n./a"))).isEmpty();
+        assertThat(codes(elsewhere("-G1", "export MASTER_PORT=29500 CUDA_VISIBLE_DEVICES=0\n./a")))
+                .isEmpty();
         assertThat(codes(elsewhere("-G1", "CUDA_VISIBLE_DEVICES=3 ./a"))).containsExactly("mask-overwritten");
-        assertThat(codes(elsewhere("--gres=gpu:4", "torchrun --nproc_per_node=8 a.py"))).containsExactly("worker-count");
-        assertThat(codes(elsewhere("--gres=gpu:pvc:4", "torchrun --nproc_per_node=8 a.py"))).isEmpty();
+        assertThat(codes(elsewhere("--gres=gpu:4", "torchrun --nproc_per_node=8 a.py")))
+                .containsExactly("worker-count");
+        assertThat(codes(elsewhere("--gres=gpu:pvc:4", "torchrun --nproc_per_node=8 a.py")))
+                .isEmpty();
     }
 
     @Test
     void aStepThatIsSureToBeRefusedIsAnError() {
         assertThat(job("-N2", "srun -N3 ./a").only(new StepTooWide()).isError()).isTrue();
         assertThat(job("-t5", "srun -N3 ./a").only(new StepTooWide()).isError()).isFalse();
+        assertThat(job("-N2", "((SLURM_NNODES > 2)) || exit\nsrun -N3 ./a")
+                        .only(new StepTooWide())
+                        .isError())
+                .isFalse();
         assertThat(codes(job("-N2", "srun -N3 ./a").options("--nodes=3"))).isEmpty();
     }
 
@@ -159,21 +169,27 @@ class BodyRulesTest {
         String body = "conda activate x";
 
         assertThat(codes(Draft.exactly("#!/bin/bash -l\n" + body))).isEmpty();
-        assertThat(codes(Draft.of(body).variable("BASH_FUNC_conda%%", "() { :; }"))).isEmpty();
-        assertThat(codes(Draft.of(body).variable("BASH_ENV", "/home/ada/.bashrc"))).isEmpty();
-        assertThat(codes(Draft.of(body).variable("BASH_ENV", "/usr/share/lmod/lmod/init/bash"))).hasSize(1);
+        assertThat(codes(Draft.of(body).variable("BASH_FUNC_conda%%", "() { :; }")))
+                .isEmpty();
+        assertThat(codes(Draft.of(body).variable("BASH_ENV", "/home/ada/.bashrc")))
+                .isEmpty();
+        assertThat(codes(Draft.of(body).variable("BASH_ENV", "/usr/share/lmod/lmod/init/bash")))
+                .hasSize(1);
     }
 
     @Test
     void theHookIsSafeToAddWhereCondaIsKnownToBeThere() {
-        Finding finding = Draft.of("conda activate x").variable("CONDA_EXE", "/opt/conda/bin/conda").only(new CondaNotSetUp());
+        Finding finding = Draft.of("conda activate x")
+                .variable("CONDA_EXE", "/opt/conda/bin/conda")
+                .only(new CondaNotSetUp());
 
         assertThat(requireNonNull(finding.fix()).safe()).isTrue();
     }
 
     @Test
     void theHierarchyIsComparedWithTheSubmitters() {
-        assertThat(codes(job("-pintel -G1", "ZE_FLAT_DEVICE_HIERARCHY=FLAT ./a").variable("ZE_FLAT_DEVICE_HIERARCHY", "COMPOSITE")))
+        assertThat(codes(job("-pintel -G1", "ZE_FLAT_DEVICE_HIERARCHY=FLAT ./a")
+                        .variable("ZE_FLAT_DEVICE_HIERARCHY", "COMPOSITE")))
                 .containsExactly("hierarchy-changed");
     }
 
@@ -191,9 +207,10 @@ class BodyRulesTest {
 
     @Provide
     Arbitrary<String> commands() {
-        String words = "srun mpirun torchrun accelerate launch python -m docker run exec env timeout bash -c conda activate ./a"
-                + " - -- -n -N9 -np --gpus all --nnodes= --nproc_per_node 9 99999999999 $A \"\" 'torchrun' export"
-                + " CUDA_VISIBLE_DEVICES=1 MASTER_PORT=1234 ${0%/*} ; | && \n";
+        String words =
+                "srun mpirun torchrun accelerate launch python -m docker run exec env timeout bash -c conda activate ./a"
+                        + " - -- -n -N9 -np --gpus all --nnodes= --nproc_per_node 9 99999999999 $A \"\" 'torchrun' export"
+                        + " CUDA_VISIBLE_DEVICES=1 MASTER_PORT=1234 ${0%/*} ; | && \n";
         return Arbitraries.of(Text.split(words, ' ')).list().ofMaxSize(8).map(list -> String.join(" ", list));
     }
 

@@ -1,15 +1,15 @@
 package berth.advice.check.body;
 
-import berth.advice.check.Checker;
-import berth.advice.check.Finding;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static berth.advice.check.body.Jobs.job;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.advice.check.Checker;
 import berth.advice.check.Draft;
+import berth.advice.check.Finding;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What real job scripts do on purpose. Each passes through the whole checker with no finding. */
 class IdiomsTest {
@@ -23,7 +23,9 @@ class IdiomsTest {
                 head=$(scontrol show hostnames "$SLURM_JOB_NODELIST" | head -n1)
                 srun torchrun --nnodes=2 --nproc_per_node=4 --rdzv_backend=c10d --rdzv_endpoint="$head:29500" fit.py
                 """);
-        passes(nodes, "srun accelerate launch --num_machines $SLURM_NNODES --num_processes $((SLURM_NNODES * 4)) fit.py");
+        passes(
+                nodes,
+                "srun accelerate launch --num_machines $SLURM_NNODES --num_processes $((SLURM_NNODES * 4)) fit.py");
         passes("--gpus-per-node=2", "deepspeed --num_gpus \"$SLURM_GPUS_ON_NODE\" fit.py");
     }
 
@@ -122,7 +124,9 @@ class IdiomsTest {
 
     @Test
     void itAlsoRunsOutsideSlurm() {
-        passes("--gpus=2", "torchrun --standalone --nnodes=${SLURM_NNODES:-1} --nproc_per_node=${SLURM_GPUS_ON_NODE:-1} fit.py");
+        passes(
+                "--gpus=2",
+                "torchrun --standalone --nnodes=${SLURM_NNODES:-1} --nproc_per_node=${SLURM_GPUS_ON_NODE:-1} fit.py");
     }
 
     @Test
@@ -157,7 +161,9 @@ class IdiomsTest {
         assertThat(check(job("--time=10 --output=logs/%j.out", "mkdir -p logs\n./heat")))
                 .singleElement()
                 .satisfies(finding -> assertThat(finding.notes()).anyMatch(note -> note.contains("too late")));
-        assertThat(check(job("--time=10", "cd \"$(dirname \"$0\")\""))).extracting(Finding::code).containsExactly("spool-folder");
+        assertThat(check(job("--time=10", "cd \"$(dirname \"$0\")\"")))
+                .extracting(Finding::code)
+                .containsExactly("spool-folder");
     }
 
     private void passes(String options, String body) {

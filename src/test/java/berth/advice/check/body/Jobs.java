@@ -1,17 +1,18 @@
 package berth.advice.check.body;
 
-import berth.advice.check.Finding;
-import java.util.List;
-import java.nio.file.Path;
-import berth.site.SiteFile;
-import java.util.stream.Stream;
-import berth.model.Text;
 import berth.advice.check.Draft;
+import berth.advice.check.Finding;
 import berth.model.Site;
+import berth.model.Text;
+import berth.site.SiteFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Scripts for a site whose partitions are gpu (the default; 4 GPUs a node), whole, intel (two tiles a GPU) and cpu. */
 final class Jobs {
-    private static final Site SITE = SiteFile.read(Path.of("src/test/resources/berth/advice/check/body/site.toml").toAbsolutePath());
+    private static final Site SITE = SiteFile.read(
+            Path.of("src/test/resources/berth/advice/check/body/site.toml").toAbsolutePath());
 
     private Jobs() {}
 
