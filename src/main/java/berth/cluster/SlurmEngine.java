@@ -211,7 +211,7 @@ public final class SlurmEngine implements Engine {
     }
 
     @Override
-    public Explanation why(JobRef job) {
+    public Explanation why(Explanation.Query query) {
         throw notOnSlurm("explain a job", "use scontrol show job");
     }
 

@@ -42,5 +42,5 @@ public interface Engine {
 
     NodeList nodes();
 
-    Explanation why(JobRef job);
+    Explanation why(Explanation.Query query);
 }

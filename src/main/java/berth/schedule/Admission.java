@@ -22,6 +22,7 @@ import berth.model.User;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -154,7 +155,10 @@ public record Admission(List<Demand> demands, Allocation least, List<String> not
                                 "no node has the feature \"" + Text.printable(name) + "\"; "
                                         + (known.isEmpty()
                                                 ? "there are none here, so leave --constraint out"
-                                                : "choose from: " + String.join(", ", known)));
+                                                : "choose from: " + String.join(", ", known))
+                                        + inOtherCase(name, site)
+                                                .map("\nfeatures are told apart by case; did you mean %s?"::formatted)
+                                                .orElse(""));
                     });
         }
         if (request.resources().shards() != null
@@ -168,6 +172,16 @@ public record Admission(List<Demand> demands, Allocation least, List<String> not
                 && request.resources().resolved().gpusOn(1) > 0) {
             throw new Refusal(Refusal.Kind.GRES, "a job has whole GPUs or shards of one, not both");
         }
+    }
+
+    /** A feature of the site that differs from this one only by case. Those such as "vram80g" are not all listed. */
+    public static Optional<String> inOtherCase(String feature, Site site) {
+        return Stream.concat(
+                        Stream.of(feature.toLowerCase(Locale.ROOT)),
+                        site.nodes().stream().flatMap(node -> node.allFeatures().stream()))
+                .filter(other ->
+                        other.equalsIgnoreCase(feature) && site.nodes().stream().anyMatch(node -> node.has(other)))
+                .findFirst();
     }
 
     private static void checkArray(Request request, Qos qos, Policy policy) {

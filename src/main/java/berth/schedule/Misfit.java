@@ -3,6 +3,7 @@ package berth.schedule;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import berth.model.Constraint;
 import berth.model.Demand;
 import berth.model.Device;
 import berth.model.Memory;
@@ -62,6 +63,11 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
                     .flatMap(node -> whyNotTogether(node).stream())
                     .findFirst()
                     .ifPresent(lines::add);
+        }
+        Constraint constraint = demand.placement().constraint();
+        if (constraint != null && nodes.stream().noneMatch(constraint::isMetBy)) {
+            lines.add("no node in partition %s meets --constraint=%s"
+                    .formatted(partition.name(), Text.shownWord(constraint.text())));
         }
         if (asked.shards() != null) {
             lines.add("a job's shards are all on one GPU, which has "

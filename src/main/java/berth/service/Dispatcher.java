@@ -5,6 +5,7 @@ import berth.dialect.SlurmCommands;
 import berth.embedded.EmbeddedEngine;
 import berth.embedded.Setting;
 import berth.engine.DeviceOrder;
+import berth.engine.Explanation;
 import berth.engine.JobFilter;
 import berth.engine.Layout;
 import berth.engine.Snapshot;
@@ -100,7 +101,7 @@ final class Dispatcher {
             case USES -> new UseQueries(engine).answer(Json.read(argument, UseQuery.class));
             case LAYOUT -> PackedLayout.of(layout());
             case NODES -> new NodeLists(engine).now();
-            case WHY -> new Explanations(engine).of(Json.read(argument, JobRef.class));
+            case WHY -> new Explanations(engine).of(Json.read(argument, Explanation.Query.class));
             case STATUS -> status();
             case STOP -> {
                 ServiceStatus last = status();

@@ -112,8 +112,8 @@ public final class ServiceEngine implements Engine {
     }
 
     @Override
-    public Explanation why(JobRef job) {
-        return service.call(Calls.Method.WHY, job, Explanation.class);
+    public Explanation why(Explanation.Query query) {
+        return service.call(Calls.Method.WHY, query, Explanation.class);
     }
 
     private Submission prepare(Order order) {
@@ -121,7 +121,12 @@ public final class ServiceEngine implements Engine {
         words.add("--");
         words.addAll(order.given().operands());
         Arguments arguments = JobOptions.SBATCH.parseUpToProgram(words);
-        var jobs = new BatchJobs(order.caller(), host, System.getProperty("user.name"), order.key(), warnings);
+        var jobs = new BatchJobs(
+                order.caller(),
+                host,
+                System.getProperty("user.name"),
+                order.key(),
+                order.checked() ? _ -> {} : warnings);
         BatchJobs.Prepared prepared =
                 order.given().afterDashes() ? jobs.ofCommand(arguments) : jobs.ofScript(arguments, order.script());
         if (prepared.options().has("clusters")) {

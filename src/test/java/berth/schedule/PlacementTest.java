@@ -116,6 +116,8 @@ class PlacementTest {
             -p gpu                  | all, first
             --gpus=1 -x box         | it fits without --exclude
             -C h100                 | choose from: a100
+            -C A100                 | did you mean a100?
+            -p first -C a100        | no node in partition first meets --constraint=a100
             -w nonesuch             | there is no node "nonesuch"
             --qos=fast              | choose from: normal
             -d afterok:99           | there is no job 99

@@ -9,6 +9,7 @@ import berth.model.Placement;
 import berth.model.Refusal;
 import berth.model.Site;
 import berth.model.Spelling;
+import berth.schedule.Admission;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -44,11 +45,13 @@ public final class UnknownFeature implements SiteRule {
     @Override
     public Stream<Remedy> remedies(Attempt attempt) {
         List<String> known = known(attempt.site());
-        boolean onlyByCase =
-                unknown(attempt).stream().allMatch(name -> known.stream().anyMatch(name::equalsIgnoreCase));
+        boolean onlyByCase = unknown(attempt).stream()
+                .allMatch(name -> Admission.inOtherCase(name, attempt.site()).isPresent());
         return Stream.of(replacing(
                         attempt,
-                        name -> Spelling.nearest(name, known).filter(near -> Names.couldBeMistyped(name, near)))
+                        name -> Admission.inOtherCase(name, attempt.site())
+                                .or(() -> Spelling.nearest(name, known)
+                                        .filter(near -> Names.couldBeMistyped(name, near))))
                 .certainIf(onlyByCase));
     }
 

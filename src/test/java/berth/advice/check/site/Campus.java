@@ -14,6 +14,7 @@ import berth.site.SiteFile;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.BatchScript;
 import berth.slurm.option.JobOptions;
+import berth.slurm.option.LenientOptions;
 import berth.slurm.option.Requests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -117,10 +118,13 @@ public final class Campus {
                 .on(LAYOUT);
     }
 
-    /** As sbatch would answer its directives, without the checker's lenient reading. */
+    /** As sbatch would answer, without the checker's lenient reading. */
     public static boolean admits(Subject subject) {
-        Arguments options =
-                JobOptions.merge(Arguments.NONE, subject.caller(), new BatchScript("job.sh", subject.text()), _ -> {});
+        Arguments options = JobOptions.merge(
+                JobOptions.SBATCH.parse(LenientOptions.words(subject.commandLine())),
+                subject.caller(),
+                new BatchScript("job.sh", subject.text()),
+                _ -> {});
         Request request =
                 new Requests(options, subject.caller(), subject.host()::read, _ -> {}).read(Request.Kind.SBATCH, "job");
         try {
