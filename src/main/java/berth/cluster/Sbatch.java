@@ -4,6 +4,7 @@ import berth.engine.Host;
 import berth.engine.Order;
 import berth.engine.Receipt;
 import berth.engine.Trial;
+import berth.engine.Unreachable;
 import berth.model.JobId;
 import berth.model.PathNames;
 import berth.model.Problem;
@@ -42,7 +43,7 @@ record Sbatch(LoginNode node, Order order) {
         variables.put("SLURM_TIME_FORMAT", "%s");
         LoginNode.Reply reply = run(List.of("--test-only"), variables);
         if (reply.status() != 0) {
-            throw new Problem(reply.complaint());
+            throw reply.isOutOfTouch() ? new Unreachable(reply.complaint()) : new Problem(reply.complaint());
         }
         List<String> remarks = reply.remarks().stream()
                 .filter(FORESEEN.asMatchPredicate().negate())

@@ -141,7 +141,7 @@ public final class SlurmEngine implements Engine {
         }
         var accounted = new LinkedHashMap<>(entries.orElse(Map.of()));
         var all = new ArrayList<JobStatus>();
-        ended.forEach(each -> all.add(measured(each, accounted.remove(each.name()))));
+        ended.forEach(each -> all.add(measured(each, Optional.ofNullable(accounted.remove(each.name())))));
         accounted.values().stream()
                 .filter(entry -> ended.isEmpty()
                         || (entry.status().end() != null
@@ -165,11 +165,11 @@ public final class SlurmEngine implements Engine {
                         .isEmpty());
     }
 
-    private static JobStatus measured(JobStatus job, Accounts.@Nullable Entry entry) {
-        if (entry == null || !entry.settled()) {
+    private static JobStatus measured(JobStatus job, Optional<Accounts.Entry> entry) {
+        if (entry.filter(Accounts.Entry::settled).isEmpty()) {
             return job;
         }
-        JobStatus.End accounted = requireNonNull(entry.status().end());
+        JobStatus.End accounted = requireNonNull(entry.get().status().end());
         return job.withEnd(
                 requireNonNull(job.end()).withUsage(accounted.usage()).withFailedSteps(accounted.failedSteps()));
     }

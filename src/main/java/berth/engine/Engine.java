@@ -12,7 +12,7 @@ public interface Engine {
     /** Returns once the job is durable. If an answer is lost, the order's key keeps a retry from queueing it twice. */
     Receipt submit(Order order);
 
-    /** Refuses what {@link #submit} would, queues nothing, and says what the job would get, and when. */
+    /** Refuses what {@link #submit} would, queues nothing, and says what the job would get, and when. Throws {@link Unreachable} if the target gave no answer. */
     Trial trial(Order order);
 
     /** Ends the jobs, or takes them out of the queue. Those that are unknown or have ended are passed over. */
