@@ -90,6 +90,14 @@ public record Site(
         return Optional.empty();
     }
 
+    /** The most that the demand's partition and QOS allow. */
+    public TimeLimit longestTime(Demand demand) {
+        return partition(demand.partition())
+                .map(Partition::maxTime)
+                .orElse(TimeLimit.UNLIMITED)
+                .atMost(policy.qos(demand.qos()).map(Qos::maxTime).orElse(TimeLimit.UNLIMITED));
+    }
+
     public List<Node> nodesOf(Partition partition) {
         if (partition.nodes().size() == nodes.size()) {
             return nodes;
