@@ -8,6 +8,8 @@ import java.util.Optional;
 /** Which of a program's options take values, which is all that it takes to find where they end. */
 interface Syntax {
     /**
+     * How one option is written.
+     *
      * @param lead the word as typed, up to its value
      * @param values how many of the next words it takes, unless its value is attached
      */
