@@ -159,6 +159,9 @@ final class BerthCommand implements Callable<Integer>, Root {
             return Text.printable(String.valueOf(bad.getMessage())) + seeHelp;
         }
         String word = unmatched.getUnmatched().getFirst();
+        if (command.getSubcommands().isEmpty() && !word.startsWith("-")) {
+            return "unexpected argument '" + Text.printable(word) + "'" + seeHelp;
+        }
         var known = new ArrayList<>(command.getSubcommands().keySet());
         known.addAll(command.getCommandSpec().optionsMap().keySet());
         if (command.getParent() == null) {
