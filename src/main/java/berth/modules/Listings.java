@@ -12,12 +12,17 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Reads the module systems' JSON. It is a class apart so that Jackson is loaded only when a tree is read afresh. */
 final class Listings {
-    private static final JsonMapper JSON = new JsonMapper();
+    /** Lmod escapes only the commonest control characters. */
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+            .build();
+
     private static final String DESCRIPTION = "Description:";
 
     /** Environment Modules prints a module to a line, on standard error and among its complaints. */

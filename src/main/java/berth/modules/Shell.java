@@ -22,6 +22,7 @@ public record Shell(ModuleSystem system, Map<String, String> environment, String
             "MODULES_COLOR",
             "never");
 
+    private static final Pattern EXECUTES = Pattern.compile("\\bexecute\\s*[({]|puts +stdout");
     private static final Pattern READS_VARIABLE = Pattern.compile("env[ (\"']+(\\w+)");
 
     public Shell {
@@ -36,9 +37,16 @@ public record Shell(ModuleSystem system, Map<String, String> environment, String
                 .toList();
         Invocation.Reply reply = new Invocation(words, variables, folder).run(patience);
         Changes changes = Changes.read(reply.out());
-        return reply.status() == 0 && !changes.failed()
-                ? new Attempt.Done(new Shell(system, changes.appliedTo(environment), folder), changes.hasOtherCode())
-                : system.explain(reply.errors().replaceAll("\\s+", " "));
+        if (reply.status() != 0 || changes.failed()) {
+            return system.explain(reply.errors().replaceAll("\\s+", " "));
+        }
+        var after = new Shell(system, changes.appliedTo(environment), folder);
+        // Lmod gives what a file would execute only to a real shell.
+        boolean executes = after.files().stream()
+                .filter(file -> !files().contains(file))
+                .map(Requirements::textOf)
+                .anyMatch(EXECUTES.asPredicate());
+        return new Attempt.Done(after, executes || changes.hasOtherCode());
     }
 
     /** Their full names. */
@@ -52,10 +60,14 @@ public record Shell(ModuleSystem system, Map<String, String> environment, String
 
     /** The variables that are read by those loaded module files which change MODULEPATH. */
     public Stream<String> variablesThatChooseFolders() {
-        return SiteEnvironment.folders(environment, "_LMFILES_").stream()
+        return files().stream()
                 .map(Requirements::textOf)
                 .filter(text -> text.contains(SiteEnvironment.MODULEPATH) || text.contains("module use"))
                 .flatMap(text -> READS_VARIABLE.matcher(text).results())
                 .map(read -> read.group(1));
+    }
+
+    private List<String> files() {
+        return SiteEnvironment.folders(environment, "_LMFILES_");
     }
 }

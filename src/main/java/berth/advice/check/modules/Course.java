@@ -72,7 +72,9 @@ public record Course(List<Step> steps) {
         Stream<String> changed = Stream.concat(
                 command.assignments().stream().map(Assignment::name),
                 command.is("unset") ? command.arguments().stream().map(Word::prefix) : Stream.empty());
-        return ((command.opaque() || isInherited || command.is("clearLmod", "clearMT", "switchml"))
+        boolean writesModules = command.is("eb", "spack");
+        return writesModules
+                || ((command.opaque() || isInherited || command.is("clearLmod", "clearMT", "switchml"))
                         && !command.in(Context.SUBSHELL))
                 || changed.anyMatch(STEERING_VARIABLE.asMatchPredicate());
     }

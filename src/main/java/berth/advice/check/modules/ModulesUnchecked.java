@@ -4,6 +4,8 @@ import berth.advice.check.Finding;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
+import berth.model.Refusal;
+import berth.modules.Modules;
 import java.util.stream.Stream;
 
 final class ModulesUnchecked implements Rule {
@@ -31,6 +33,8 @@ final class ModulesUnchecked implements Rule {
                 .map(why -> finding(
                                 Edits.span(subject.get(Course.OF).loads().getFirst()),
                                 "the script's modules could not be checked")
-                        .note(why));
+                        .note(why))
+                .map(finding ->
+                        finding.notes().contains(Modules.noPaths(true)) ? finding.note(Refusal.ADAPT) : finding);
     }
 }

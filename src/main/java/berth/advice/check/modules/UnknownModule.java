@@ -6,6 +6,7 @@ import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
+import berth.model.Refusal;
 import berth.model.Text;
 import berth.modules.Catalog;
 import berth.modules.Entry;
@@ -94,8 +95,9 @@ final class UnknownModule implements Rule {
                     .orElse(List.of());
         }
         if (kin.isEmpty()) {
-            return finding.withHelp("search the descriptions too, with: berth modules "
-                    + Text.words(name, '/').getFirst());
+            return finding.note(Refusal.ADAPT)
+                    .withHelp("search the descriptions too, with: berth modules "
+                            + Text.words(name, '/').getFirst());
         }
         List<String> names = kin.stream().map(Entry::fullName).distinct().toList();
         Entry best = kin.getFirst();
