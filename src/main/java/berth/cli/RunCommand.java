@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.advice.adapt.Adaptation;
 import berth.advice.check.Subject;
 import berth.cli.check.Examination;
 import berth.cli.text.Screen;
@@ -34,6 +35,8 @@ final class RunCommand {
     private static final List<Option> OWN = List.of(
             Option.own("--on=TARGET", "\"local\" (the default), \"slurm\", a bundled site or a site file."),
             Option.own("--no-check", "Queue the script without checking it first, as berth check does."),
+            Option.own(
+                    "--adapt", "Drop or map the partition, account, QOS, GPU type and modules that the target lacks."),
             Option.own("--detach", "Print the job's id and return."),
             Option.own("--attach=JOB", "Follow a job, an array or a task that is already queued."));
 
@@ -143,13 +146,29 @@ final class RunCommand {
     private Order order(Arguments arguments, Engine engine) {
         Arguments given = arguments.without(OWN);
         Optional<String> script = script(given);
-        Order order = order(context.caller(), given, script.orElse(""));
-        if (script.isPresent() && !arguments.has("no-check")) {
-            String name =
-                    given.operands().isEmpty() ? "stdin" : given.operands().getFirst();
-            check(new Subject(name, script.get(), given, context.caller(), host, engine.layout()), engine, order);
+        boolean checks = script.isPresent() && !arguments.has("no-check");
+        if (!checks && !arguments.has("adapt")) {
+            return order(context.caller(), given, script.orElse(""));
         }
-        return order;
+        String name = given.operands().isEmpty() ? "stdin" : given.operands().getFirst();
+        String text = script.or(() -> given.value("wrap")
+                        .map(line -> BatchScript.wrapping(line).text()))
+                .orElse("");
+        var written = new Subject(name, text, given, context.caller(), host, engine.layout());
+        Subject subject = arguments.has("adapt") ? adapted(written) : written;
+        Order plain = order(subject.caller(), subject.commandLine(), subject.text());
+        Order order = subject.text().equals(text) ? plain : plain.withScript(subject.text());
+        return checks ? checked(order.asChecked(), subject, engine) : order;
+    }
+
+    /** The changes are told even under --quiet, since the job is then not the one that was written. */
+    private Subject adapted(Subject written) {
+        Adaptation adaptation = Adaptation.of(written);
+        adaptation.changes().forEach(change -> console.say("adapt: " + change));
+        if (adaptation.changes().isEmpty()) {
+            console.say("adapt: nothing needed changing");
+        }
+        return adaptation.subject();
     }
 
     private static Order order(Caller caller, Arguments given, String script) {
@@ -161,7 +180,7 @@ final class RunCommand {
                 DEFAULT_VARIABLES);
     }
 
-    private void check(Subject subject, Engine engine, Order order) {
+    private Order checked(Order order, Subject subject, Engine engine) {
         Examination examined = Examination.byRules(subject, engine, order);
         console.prompt(
                 examined.text(context.caller().terminals().error() ? Screen.of(context.caller()) : Screen.PLAIN));
@@ -169,6 +188,7 @@ final class RunCommand {
             throw new Problem("the job was not queued, because of "
                     + examined.tally(!order.given().operands().isEmpty()) + "\n--no-check skips the check");
         }
+        return order;
     }
 
     /** Empty where there is none, or it cannot be read, which the engine will explain. */

@@ -2,6 +2,7 @@ package berth.advice.check;
 
 import berth.advice.check.body.BodyRules;
 import berth.advice.check.header.HeaderRules;
+import berth.advice.check.modules.ModuleRules;
 import berth.advice.check.site.SiteRules;
 import java.util.*;
 import java.util.ArrayList;
@@ -18,8 +19,9 @@ public final class Checker {
     private static final int MOST_ROUNDS_OF_FIXES = 100;
 
     /** The rules about what a readable header asks for, and about the commands below it. */
-    private static final List<Rule> JOB_RULES =
-            Stream.of(SiteRules.ALL, BodyRules.ALL).flatMap(List::stream).toList();
+    private static final List<Rule> JOB_RULES = Stream.of(SiteRules.ALL, BodyRules.ALL, ModuleRules.ALL)
+            .flatMap(List::stream)
+            .toList();
 
     private static final List<Rule> OTHER_RULES = Stream.of(
                     HeaderRules.TEXT, HeaderRules.SAVING, HeaderRules.HEADER, JOB_RULES, List.<Rule>of(new Refused()))

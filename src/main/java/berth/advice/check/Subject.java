@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
@@ -204,16 +203,17 @@ public final class Subject {
     }
 
     private List<Given> readOptions() {
-        List<Given> own = Stream.of(
-                        header.options().stream(),
+        List<Given> written = header.options();
+        List<Given> outside = Stream.concat(
                         Scanned.variables(caller).stream().map(scanned -> Header.outside(scanned, scanned.source())),
                         Scanned.commandLine(commandLine).stream()
                                 .map(scanned -> Header.outside(scanned, "command line")))
-                .flatMap(Function.identity())
                 .toList();
-        return own.stream().anyMatch(given -> given.name().equals("ignore-pbs"))
-                ? own
-                : Stream.concat(header.foreignOptions().stream(), own.stream()).toList();
+        boolean slurmOnly = Stream.concat(written.stream(), outside.stream())
+                .anyMatch(given -> given.name().equals("ignore-pbs"));
+        return Stream.of(written, slurmOnly ? List.<Given>of() : header.foreignOptions(), outside)
+                .flatMap(List::stream)
+                .toList();
     }
 
     private Asked readRequest() {

@@ -173,11 +173,12 @@ public final class CheckCommand {
     private static Order order(Subject subject) {
         Arguments given = subject.commandLine();
         return new Order(
-                UUID.randomUUID().toString(),
-                subject.caller(),
-                given,
-                LenientOptions.inForce(given, subject.caller(), subject.text()),
-                Map.of());
+                        UUID.randomUUID().toString(),
+                        subject.caller(),
+                        given,
+                        LenientOptions.inForce(given, subject.caller(), subject.text()),
+                        Map.of())
+                .asChecked();
     }
 
     private String corrections(Checker.Repair repair) {

@@ -12,6 +12,7 @@ import berth.engine.*;
 import berth.engine.Engine;
 import berth.engine.Order;
 import berth.engine.Trial;
+import berth.engine.Unreachable;
 import berth.model.Problem;
 import java.util.*;
 import java.util.List;
@@ -62,6 +63,8 @@ public record Examination(Subject subject, List<Finding> findings, Optional<Tria
     private Examination tried(Engine engine, Order order) {
         try {
             return new Examination(subject, findings, Optional.of(engine.trial(order)));
+        } catch (Unreachable noAnswer) {
+            throw noAnswer;
         } catch (Problem refusal) {
             Finding refused = new Refused().because(refusal.getMessage());
             return new Examination(

@@ -37,7 +37,7 @@ record FindingText(Subject subject, Screen screen) {
         marked.forEach(row -> text.append(line(row, gutter)));
         finding.notes().forEach(note -> text.append(remark("note", note)));
         if (!finding.help().isEmpty() || !corrected.isEmpty()) {
-            text.append(remark("help", finding.help().isEmpty() ? "change it so" : finding.help()));
+            text.append(remark("help", finding.help().isEmpty() ? "write it like this" : finding.help()));
         }
         corrected.forEach(row -> text.append(line(row, gutter)));
         return text.toString();

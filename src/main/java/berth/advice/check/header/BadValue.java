@@ -9,6 +9,7 @@ import berth.advice.check.Severity;
 import berth.advice.check.Subject;
 import berth.model.*;
 import berth.model.Memory;
+import berth.model.Refusal;
 import berth.slurm.*;
 import berth.slurm.Times;
 import berth.slurm.option.*;
@@ -91,6 +92,9 @@ final class BadValue implements Rule {
         Finding finding = Syntax.finding(this, given.place(), complaint);
         if (!finding.message().contains("--" + given.name())) {
             finding = finding.withMessage("bad value for --" + given.name() + ": " + finding.message());
+        }
+        if (given.name().equals("licenses")) {
+            finding = finding.note(Refusal.ADAPT);
         }
         Optional<String> meant = given.name().startsWith("time")
                 ? time(given.value())

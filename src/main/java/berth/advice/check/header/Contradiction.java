@@ -106,7 +106,7 @@ final class Contradiction implements Rule {
     private Optional<Finding> tasksPerNode(Subject subject) {
         Optional<Given> tasks = subject.option("ntasks");
         Optional<Given> perNode = subject.option("ntasks-per-node");
-        if (tasks.isEmpty() || perNode.isEmpty() || subject.doubts("nodes")) {
+        if (tasks.isEmpty() || perNode.isEmpty() || subject.header().isHeterogeneous()) {
             return Optional.empty();
         }
         Resources asked = ResourceOptions.asGiven(subject.options());

@@ -29,9 +29,9 @@ public final class HeaderRules {
             new Contradiction(),
             new NoEffect(),
             new MemoryUnit(),
+            new ArrayOutput(),
             new MissingPath(),
-            new OutputFolder(),
-            new ArrayOutput());
+            new OutputFolder());
 
     private HeaderRules() {}
 }

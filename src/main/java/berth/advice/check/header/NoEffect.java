@@ -46,7 +46,7 @@ final class NoEffect implements Rule {
         Stream<Finding> inDirectives = subject.given().stream()
                 .filter(given -> given.place() instanceof Span && JobOptions.NOT_FOR_DIRECTIVES.contains(given.name()))
                 .map(given -> finding(given.place(), "--" + given.name() + " has no effect in a directive")
-                        .withFix(given.removed()));
+                        .help("give it on the command line", given.removed()));
         List<String> here = subject.layout().isPresent() ? subject.options().warnings() : List.of();
         Stream<Finding> anywhere = Stream.concat(
                         here.stream(), subject.asked().warnings().stream().filter(NoEffect::tells))

@@ -47,7 +47,11 @@ final class OpenQuote implements Rule {
         int start =
                 directive.line().end() - directive.words().rest().stripLeading().length();
         String quote = directive.words().openQuote();
-        return finding(new Span(Math.min(start, end), end), "this " + quote + " is never closed")
-                .help("close it, or delete it", Fix.insert(end, quote));
+        var word = new Span(Math.min(start, end), end);
+        String text = directive.words().rest().strip();
+        Finding finding = finding(word, "this " + quote + " is never closed");
+        return text.matches(".*\\w'\\w.*")
+                ? finding.help("an apostrophe is a quote too; leave it out", Fix.replace(word, text.replace("'", "")))
+                : finding.help("close it, or delete it", Fix.insert(end, quote));
     }
 }

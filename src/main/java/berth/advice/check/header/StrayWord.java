@@ -106,7 +106,7 @@ final class StrayWord implements Rule {
         boolean unit = option.name().startsWith("mem") && rest.matches("(?i)[KMGT]B?");
         if ((value.isEmpty() || value.endsWith(",") || rest.startsWith(",") || unit) && isSound(joined)) {
             return finding(both, "a space cuts the value of --" + option.name() + " short")
-                    .help("delete it", Fix.replace(both, joined).asSafe());
+                    .help("delete the space", Fix.replace(both, joined).asSafe());
         }
         if (List.of("job-name", "comment").contains(option.name())) {
             return finding(both, "a value with a space needs quotes")

@@ -43,6 +43,12 @@ final class Syntax {
                 .filter(line -> !line.matches("Invalid .*specification.*|Job dependency problem|it has .*"))
                 .toList();
         String[] parts = (lines.isEmpty() ? complaint : String.join("; ", lines)).split("; ", 2);
-        return rule.finding(place, parts[0]).withHelp(parts.length > 1 ? parts[1] : "");
+        String cause = parts[0].replaceFirst("\\.$", "");
+        return rule.finding(
+                        place,
+                        cause.matches("[A-Z][a-z].*")
+                                ? Character.toLowerCase(cause.charAt(0)) + cause.substring(1)
+                                : cause)
+                .withHelp(parts.length > 1 ? parts[1] : "");
     }
 }

@@ -8,6 +8,7 @@ import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
 import berth.model.*;
+import berth.model.Refusal;
 import berth.slurm.*;
 import berth.slurm.option.*;
 import berth.slurm.option.Scanned;
@@ -67,7 +68,8 @@ final class UnknownOption implements Rule {
                     complaint.contains("ambiguous") || !typed.startsWith("--")
                             ? finding
                             : finding.note("a plug-in may add it on another cluster, but this target has none")
-                                    .withHelp("leave it out here; `sbatch --help` lists the options"));
+                                    .note(Refusal.ADAPT)
+                                    .help("leave it out", given.removed()));
         }
         String corrected = "--" + meant.get() + word.substring(typed.length());
         boolean sameLetters = letters(typed).equals(letters(meant.get()))

@@ -47,9 +47,11 @@ final class Unsupported implements Rule {
         if (Syntax.startsAComponent(given)) {
             return Stream.of(Syntax.finding(this, given.place(), JobOptions.NO_HETEROGENEOUS_JOBS));
         }
-        return given.scanned().verdict() == Scanned.Verdict.UNSUPPORTED
-                ? Stream.of(Syntax.finding(this, given.place(), given.scanned().complaint())
-                        .withFix(given.removed()))
-                : Stream.empty();
+        return given.scanned().verdict() == Scanned.Verdict.UNSUPPORTED ? Stream.of(refused(given)) : Stream.empty();
+    }
+
+    private Finding refused(Given given) {
+        Finding finding = Syntax.finding(this, given.place(), given.scanned().complaint());
+        return finding.help().isEmpty() ? finding.help("leave it out", given.removed()) : finding;
     }
 }
