@@ -46,7 +46,7 @@ public record Admission(List<Demand> demands, Allocation least, List<String> not
         try {
             return admit(request, user, site, upkeep);
         } catch (ArithmeticException overflow) {
-            throw new Refusal(Refusal.Kind.MEMORY, "the job needs more than can be counted");
+            throw new Refusal(Refusal.Kind.MEMORY, Misfit.UNCOUNTABLE);
         }
     }
 

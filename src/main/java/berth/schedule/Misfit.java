@@ -23,6 +23,8 @@ import java.util.stream.Collectors;
 
 /** Explains why a job can never fit a partition, and where it would. */
 record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
+    static final String UNCOUNTABLE = "the job needs more than can be counted";
+
     private static final int MOST_KINDS_OF_NODE_SHOWN = 5;
 
     Refusal refusal() {
@@ -44,7 +46,11 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
     private String explanation() {
         List<Node> nodes = site.nodesOf(partition);
         var lines = new ArrayList<String>();
-        lines.add("the job needs " + needs() + ", which can never be met here");
+        try {
+            lines.add("the job needs " + needs() + ", which can never be met here");
+        } catch (ArithmeticException overflow) {
+            return UNCOUNTABLE;
+        }
         Map<String, Long> kinds = nodes.stream()
                 .collect(Collectors.groupingBy(Node::describe, LinkedHashMap::new, Collectors.counting()));
         kinds.entrySet().stream()

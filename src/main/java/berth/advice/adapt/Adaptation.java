@@ -27,6 +27,7 @@ public record Adaptation(Subject subject, List<String> changes) {
         var copy = new Copy(original);
         new ForeignOptions(copy).drop();
         new ForeignNames(copy).adapt();
+        ForeignModules.adapt(copy);
         Stream<String> shortfall = Shortfall.options(copy.subject())
                 .map(options -> "--adapt shrinks nothing; to make the job fit, add " + options)
                 .stream();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import berth.advice.check.site.Attempt;
 import berth.advice.check.site.GpuCount;
+import berth.advice.check.site.Hardware;
 import berth.advice.check.site.Prospect;
 import berth.advice.check.site.Remedy;
 import berth.advice.check.site.SiteRule;
@@ -13,18 +14,12 @@ import berth.advice.check.site.UnknownGpuType;
 import berth.advice.check.site.UnknownNode;
 import berth.advice.check.site.UnknownQos;
 import berth.advice.check.site.UnknownReservation;
-import berth.model.Text;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The names of accounts, QOS, reservations, nodes, features, GPU types and partitions that this target lacks. */
 record ForeignNames(Copy copy) {
-    /** Such as "v100" or "mi250x". A word like "gpu" in a feature's name says nothing. */
-    private static final Pattern MODEL = Pattern.compile("[a-z]+\\d+[a-z]*|\\d{4}");
-
     /** In the order in which a job is admitted, since each rule takes what comes before it as sound. */
     void adapt() {
         dropIf(new UnknownAccount(), "account", "you have no such account here");
@@ -59,7 +54,7 @@ record ForeignNames(Copy copy) {
         if (new UnknownFeature().objectsTo(attempt)) {
             List<String> known = UnknownFeature.known(attempt.site());
             copy.apply(
-                    UnknownFeature.replacing(attempt, name -> sameModel(name, known)),
+                    UnknownFeature.replacing(attempt, name -> Hardware.sameModel(name, known)),
                     "it had features that no node here has");
         }
     }
@@ -69,7 +64,7 @@ record ForeignNames(Copy copy) {
         if (new UnknownGpuType().objectsTo(attempt)) {
             String type = requireNonNull(attempt.request().resources().gpuType());
             Optional<String> here =
-                    sameModel(type, UnknownGpuType.types(attempt.site().nodes()));
+                    Hardware.sameModel(type, UnknownGpuType.types(attempt.site().nodes()));
             String cause = "there is no GPU of type " + type + " here";
             copy.apply(GpuCount.retyped(attempt, here.orElse(null)), cause);
             new StepTypes(copy).replace(type, here, cause);
@@ -115,21 +110,5 @@ record ForeignNames(Copy copy) {
         }
         boolean lacksGpus = attempt.wantsDevices() && !Prospect.hasGpus(attempt.site(), attempt.partition());
         return partition + (lacksGpus ? " has no GPUs" : " can never run the job");
-    }
-
-    /** "Tesla_V100" and "v100-32g" are both "v100". */
-    private static Optional<String> sameModel(String name, List<String> known) {
-        List<String> models =
-                words(name).stream().filter(MODEL.asMatchPredicate()).toList();
-        return known.stream()
-                .filter(name::equalsIgnoreCase)
-                .findFirst()
-                .or(() -> known.stream()
-                        .filter(other -> words(other).stream().anyMatch(models::contains))
-                        .min(Comparator.comparingInt(String::length)));
-    }
-
-    private static List<String> words(String name) {
-        return Text.words(name.toLowerCase(Locale.ROOT).replace('-', '_'), '_');
     }
 }

@@ -74,14 +74,14 @@ final class Diagnosis {
                         .filter(next -> isProgress(rule, suspects, next))
                         .isPresent())
                 .findFirst();
-        remedy.ifPresent(found -> allRemedies = allRemedies.and(found));
         if (remedy.filter(this::suppliesWhatWasMistyped).isEmpty()) {
             Finding finding = rule.describe(attempt, subject.placeOf(suspects.toArray(String[]::new)));
             boolean ofThePartition = SiteRules.OF_A_PARTITION.contains(rule)
                     && remedy.filter(found -> found.values().containsKey("partition"))
                             .isEmpty();
-            faults.add(new Fault(ofThePartition ? withAlternatives(finding, attempt) : finding, remedy));
+            faults.add(new Fault(ofThePartition ? withPartitions(finding, attempt) : finding, remedy));
         }
+        remedy.ifPresent(found -> allRemedies = allRemedies.and(found));
         return remedy.isPresent()
                 ? attempt.after(remedy.get())
                 : attempt.after(Remedy.leaveOut(suspects))
@@ -120,7 +120,17 @@ final class Diagnosis {
         return attempt.after(Remedy.set("partition", best)).orElse(attempt);
     }
 
-    private static Finding withAlternatives(Finding finding, Attempt attempt) {
+    /** Says which partition it is about, where the job did not choose that, and which others would take the job. */
+    private Finding withPartitions(Finding plain, Attempt attempt) {
+        String here = attempt.partition().name();
+        List<String> named = subject.request().partitions();
+        Finding finding = plain;
+        if (allRemedies.values().containsKey("partition") && !named.contains(here)) {
+            finding = plain.note("this is with --partition=" + here + ", which another finding offers");
+        } else if (named.size() > 1) {
+            finding = plain.note("of the job's partitions, " + here + " comes nearest to taking it");
+        }
+
         List<String> others = attempt.site().partitions().stream()
                 .map(Partition::name)
                 .filter(name -> attempt.after(Remedy.set("partition", name))

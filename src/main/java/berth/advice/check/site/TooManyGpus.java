@@ -68,7 +68,7 @@ final class TooManyGpus implements SiteRule {
         String largest = eligible.largest(eligible::gpus, Long::toString);
         if (each > eligible.most(eligible::gpus)) {
             return finding(place, eligible.noneHas(Text.count(each, kind)))
-                    .withLabel(asked.gpusPerNode() != null ? "counts GPUs on each node" : "")
+                    .withLabel(whyOnOneNode(attempt))
                     .note(largest);
         }
         if (isNoGaudiGroup(attempt)) {
@@ -165,6 +165,20 @@ final class TooManyGpus implements SiteRule {
                         total(attempt),
                         asked.nodes() == null ? 1 : asked.nodes().most());
         return Math.max(Math.max(asked.gpusOnEachNode(), byTasks), Math.max(1, share));
+    }
+
+    private static String whyOnOneNode(Attempt attempt) {
+        Resources asked = attempt.request().resources().resolved();
+        if (asked.gpusPerNode() != null) {
+            return "counts GPUs on each node";
+        }
+        if (asked.nodes() != null && asked.nodes().most() > 1) {
+            return total(attempt) + " in all, on " + asked.nodes().most() + " nodes";
+        }
+        if (asked.gpusPerTask() != null) {
+            return "counts GPUs for each task on a node";
+        }
+        return asked.nodes() == null ? "a job with one task has one node" : "the job has one node";
     }
 
     private static long total(Attempt attempt) {

@@ -8,7 +8,6 @@ import berth.model.Constraint;
 import berth.model.Placement;
 import berth.model.Refusal;
 import berth.model.Site;
-import berth.model.Spelling;
 import berth.schedule.Admission;
 import java.util.List;
 import java.util.Optional;
@@ -49,9 +48,7 @@ public final class UnknownFeature implements SiteRule {
                 .allMatch(name -> Admission.inOtherCase(name, attempt.site()).isPresent());
         return Stream.of(replacing(
                         attempt,
-                        name -> Admission.inOtherCase(name, attempt.site())
-                                .or(() -> Spelling.nearest(name, known)
-                                        .filter(near -> Names.couldBeMistyped(name, near))))
+                        name -> Admission.inOtherCase(name, attempt.site()).or(() -> Hardware.meant(name, known)))
                 .certainIf(onlyByCase));
     }
 

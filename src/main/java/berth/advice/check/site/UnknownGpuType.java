@@ -7,7 +7,6 @@ import berth.advice.check.Place;
 import berth.model.Device;
 import berth.model.Node;
 import berth.model.Refusal;
-import berth.model.Spelling;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -42,10 +41,8 @@ public final class UnknownGpuType implements SiteRule {
 
     @Override
     public Stream<Remedy> remedies(Attempt attempt) {
-        String named = named(attempt);
         return Stream.concat(
-                Spelling.nearest(named, types(attempt.site().nodes()))
-                        .filter(near -> Names.couldBeMistyped(named, near))
+                Hardware.meant(named(attempt), types(attempt.site().nodes()))
                         .map(near -> GpuCount.retyped(attempt, near))
                         .stream(),
                 Stream.of(GpuCount.retyped(attempt, null).meant("for any type")));

@@ -21,7 +21,9 @@ class SiteRulesTest {
             -p accel;-G a100:1 ¦ -p accel ¦ partition "accel" has no a100 GPUs ¦ use --partition=scavenge
             -G gaudi2:1 ¦ -G gaudi2:1 ¦ the default partition "normal" has no GPUs ¦ use --partition=habana --qos=cards
             -p accel;-G h100:1 ¦ -G h100:1 ¦ there is no GPU of type "h100" here ¦ for any type, use --gpus=1
-            -p accel;-G p10:1 ¦ -G p10:1 ¦ there is no GPU of type "p10" here ¦ use --gpus=p100:1
+            -p accel;-G tesla_p100:1 ¦ -G tesla_p100:1 ¦ there is no GPU of type "tesla_p100" here ¦ use --gpus=p100:1
+            -p scavenge;-t 5;--no-requeue;-G A4000:1 ¦ -G A4000:1 ¦ there is no GPU of type "A4000" here ¦ for any type, use --gpus=1
+            -p habana;-q cards;-G guadi2:1 ¦ -G guadi2:1 ¦ there is no GPU of type "guadi2" here ¦ use --gpus=gaudi2:1
             -p accel;--gres=shard:1 ¦ --gres=shard:1 ¦ no GPU here is divided into shards ¦ for a whole GPU, use --gres=gpu:1
             -p habana;-q cards;--gres=gpu:3 ¦ --gres=gpu:3 ¦ a job cannot have 3 Gaudi cards on a node ¦ for at least as many, use --gres=gpu:4
             -p habana;-G 8 ¦ -p habana ¦ partition "habana" does not take QOS normal ¦ use --qos=cards
@@ -86,6 +88,14 @@ class SiteRulesTest {
                         .only(new TimeOverLimit())
                         .notes())
                 .containsExactly("it fits as it is with --partition=scavenge");
+    }
+
+    @Test
+    void aFindingSaysWhenItIsAboutAPartitionThatTheJobDidNotName() {
+        assertThat(Campus.script("-p booster", "-t 9-0")
+                        .only(new TimeOverLimit())
+                        .notes())
+                .containsExactly("this is with --partition=normal, which another finding offers");
     }
 
     @Test
