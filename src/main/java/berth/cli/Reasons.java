@@ -17,10 +17,22 @@ import java.util.regex.Pattern;
 public final class Reasons {
     private static final Pattern LIMIT = Pattern.compile("(QOS|Assoc|Max)\\w+");
 
+    private static final String HELD = "it is held";
+
     private Reasons() {}
 
     public static String explain(Reason reason, String job, ZoneId zone) {
-        String id = job.replaceFirst("_\\[.*", "");
+        return cause(reason, job, zone)
+                + switch (reason) {
+                    case Reason.Held _ -> Text.printable(release(family(job)));
+                    case Reason.NodesReserved _ -> "; a shorter --time may fit before that";
+                    default -> "";
+                };
+    }
+
+    /** Without the ways out that `berth why` puts to the scheduler's test. */
+    public static String cause(Reason reason, String job, ZoneId zone) {
+        String id = family(job);
         return Text.printable(
                 switch (reason) {
                     case Reason.Shortage(List<Reason.Lack> lacks)
@@ -32,7 +44,7 @@ public final class Reasons {
                                         .collect(joining(" and "));
                     case Reason.Behind(JobId first) -> "job " + first + " is ahead of it in the queue";
                     case Reason.NoLongerFits _ -> "what it needs is no longer here; `berth doctor` shows what is";
-                    case Reason.Held _ -> held(id);
+                    case Reason.Held _ -> HELD;
                     case Reason.NotBefore(Instant begin) -> "it may not start before " + Times.date(begin, zone);
                     case Reason.Dependent(Dependencies dependencies) -> dependent(dependencies, id, zone);
                     case Reason.Throttled(int most) ->
@@ -42,8 +54,7 @@ public final class Reasons {
                     case Reason.NodesDrained(List<String> nodes) ->
                         "it needs nodes that are drained or down (" + HostList.fold(nodes) + "); `sinfo -R` says why";
                     case Reason.DevicesOut out -> devicesOut(out);
-                    case Reason.NodesReserved(String reservation) ->
-                        "it would run into the reservation " + reservation + "; a shorter --time may fit before that";
+                    case Reason.NodesReserved(String reservation) -> "it would run into the reservation " + reservation;
                     case Reason.AwaitsReservation(String reservation, Instant start) ->
                         "its reservation " + reservation + " begins at " + Times.date(start, zone);
                     case Reason.ReservationGone(String reservation) ->
@@ -69,8 +80,12 @@ public final class Reasons {
                         more == 0 ? "" : "; and " + more + " more");
     }
 
-    private static String held(String id) {
-        return "it is held; `scontrol release " + id + "` lets it start";
+    private static String family(String job) {
+        return job.replaceFirst("_\\[.*", "");
+    }
+
+    private static String release(String id) {
+        return "; `scontrol release " + id + "` lets it start";
     }
 
     private static String doomed(String id) {
@@ -121,7 +136,7 @@ public final class Reasons {
             case "Dependency" -> "it depends on another job";
             case "DependencyNeverSatisfied" -> doomed(id);
             case "JobHeldUser", "job requeued in held state", "launch failed requeued held", "JobHoldMaxRequeue" ->
-                held(id);
+                HELD + release(id);
             case "JobHeldAdmin" -> "an administrator holds it";
             case "BeginTime" -> "its begin time has not come";
             case "JobArrayTaskLimit" -> "its array runs as many tasks as it may";

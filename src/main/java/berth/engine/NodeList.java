@@ -25,7 +25,7 @@ public record NodeList(Instant taken, boolean simulated, List<Entry> nodes) {
     }
 
     /** {@code idleShards} is how many parts of it no job holds; zero where GPUs are not divided. */
-    public record Gpu(Device device, Use use, int idleShards) {}
+    public record Gpu(Device device, String model, Use use, int idleShards) {}
 
     /** {@code closed} is why the partition can start no new job on the node now; null if it can. */
     public record Membership(String partition, @Nullable String closed) {}

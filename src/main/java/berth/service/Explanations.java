@@ -1,17 +1,75 @@
 package berth.service;
 
+import berth.advice.why.Explainer;
 import berth.embedded.EmbeddedEngine;
 import berth.engine.Explanation;
+import berth.engine.JobFilter;
+import berth.engine.Snapshot;
+import berth.engine.UseQuery;
+import berth.model.Dependencies;
+import berth.model.Job;
+import berth.model.JobId;
 import berth.model.JobRef;
+import berth.model.JobState;
 import berth.model.Problem;
+import berth.usage.JobUse;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Tells why the embedded engine's jobs wait or have ended. */
+/** Tells why the embedded engine's jobs wait or have ended. The work is done off the engine's thread. */
 record Explanations(EmbeddedEngine engine) {
+    /** An explanation names only a few of the jobs that one depends on. */
+    private static final int MOST_PREREQUISITES = 100;
+
     Explanation of(Explanation.Query query) {
-        return of(java.util.Objects.requireNonNull(query.job()));
+        JobRef job = query.job() != null
+                ? query.job()
+                : engine.latestJob()
+                        .map(JobRef::of)
+                        .orElseThrow(() -> new Problem("you have submitted no job on this target yet"));
+        return new Explainer(snapshotFor(job), this::uses, ZoneId.of(query.zone())).explain(job);
     }
 
-    Explanation of(JobRef job) {
-        throw new Problem("jobs cannot be explained yet");
+    private List<JobUse> uses(JobRef jobs) {
+        return engine.uses().answer(UseQuery.of(jobs).withSeries(false)).jobs();
+    }
+
+    private Snapshot snapshotFor(JobRef job) {
+        Snapshot own = engine.snapshot(JobFilter.only(List.of(job.id())));
+        List<Job> named = own.jobs().stream().filter(job::matches).toList();
+        Set<JobId> ids =
+                Stream.concat(Stream.of(job.id()), failedPrerequisites(named)).collect(Collectors.toSet());
+        boolean requeued = named.stream().anyMatch(each -> each.restarts() > 0);
+        boolean waits = named.stream().anyMatch(each -> each.state() == JobState.PENDING);
+        if (!waits && !requeued && ids.size() == 1) {
+            return own;
+        }
+        Snapshot queue = waits ? engine.snapshot(JobFilter.UNFINISHED) : own;
+        // Read second, so that a job that ends in between is not missed.
+        List<Job> history =
+                engine.snapshot(new JobFilter(ids, Instant.EPOCH, requeued)).jobs();
+        var jobs = new TreeSet<Job>(Comparator.comparing(Job::id).thenComparingInt(Job::restarts));
+        jobs.addAll(queue.jobs());
+        history.stream()
+                .filter(each -> each.ended() != null && !each.ended().isAfter(queue.taken()))
+                .forEach(jobs::add);
+        return queue.withJobs(List.copyOf(jobs));
+    }
+
+    private static Stream<JobId> failedPrerequisites(List<Job> jobs) {
+        return jobs.stream()
+                .flatMap(job -> Stream.ofNullable(job.request().queueing().dependencies()))
+                .flatMap(dependencies -> dependencies.conditions().stream())
+                .filter(Dependencies.Condition::failed)
+                .flatMap(condition -> Stream.ofNullable(condition.job()))
+                .map(JobRef::id)
+                .distinct()
+                .limit(MOST_PREREQUISITES);
     }
 }

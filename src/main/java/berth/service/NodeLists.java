@@ -8,6 +8,7 @@ import berth.model.Node;
 import berth.model.Outage;
 import berth.model.Partition;
 import berth.model.Share;
+import berth.model.Site;
 import berth.model.Upkeep;
 import berth.slurm.NodeUse;
 import java.util.ArrayList;
@@ -43,22 +44,25 @@ record NodeLists(EmbeddedEngine engine) {
                 NodeUse.of(now.site(), now.jobs(), now.upkeep(), now.taken()).stream()
                         .filter(use -> !use.node().devices().isEmpty())
                         .map(use -> entry(
+                                now.site(),
                                 use,
                                 partitions.getOrDefault(use.node().name(), List.of()),
                                 outages.getOrDefault(use.node().name(), List.of())))
                         .toList());
     }
 
-    private static NodeList.Entry entry(NodeUse use, List<Partition> partitions, List<Outage> outages) {
+    private static NodeList.Entry entry(Site site, NodeUse use, List<Partition> partitions, List<Outage> outages) {
         Node node = use.node();
         return new NodeList.Entry(
                 node.name(),
-                use.state().spelled(),
+                use.spelledState(),
                 node.features(),
                 partitions.stream()
                         .map(partition -> new NodeList.Membership(partition.name(), closed(use, partition)))
                         .toList(),
-                node.devices().stream().map(device -> gpu(device, use, outages)).toList(),
+                node.devices().stream()
+                        .map(device -> gpu(device, site.modelOf(device), use, outages))
+                        .toList(),
                 Math.max(0, node.cpuCount() - use.cpus()),
                 node.memory().minus(use.memory()));
     }
@@ -85,13 +89,13 @@ record NodeLists(EmbeddedEngine engine) {
                 : null;
     }
 
-    private static NodeList.Gpu gpu(Device device, NodeUse node, List<Outage> outages) {
+    private static NodeList.Gpu gpu(Device device, String model, NodeUse node, List<Outage> outages) {
         List<Share> holders = node.shares().stream()
                 .filter(share ->
                         share.devices().stream().anyMatch(held -> held.id().equals(device.id())))
                 .toList();
         if (holders.stream().anyMatch(share -> share.shards() == 0)) {
-            return new NodeList.Gpu(device, NodeList.Use.HELD, 0);
+            return new NodeList.Gpu(device, model, NodeList.Use.HELD, 0);
         }
         int idleShards = Math.max(
                 0,
@@ -100,10 +104,10 @@ record NodeLists(EmbeddedEngine engine) {
         return outages.stream()
                 .filter(outage -> outage.device().equals(device.id()))
                 .flatMap(outage -> useOf(outage).stream())
-                .map(use -> new NodeList.Gpu(device, use, 0))
+                .map(use -> new NodeList.Gpu(device, model, use, 0))
                 .findFirst()
                 .orElse(new NodeList.Gpu(
-                        device, holders.isEmpty() ? NodeList.Use.IDLE : NodeList.Use.SHARED, idleShards));
+                        device, model, holders.isEmpty() ? NodeList.Use.IDLE : NodeList.Use.SHARED, idleShards));
     }
 
     /** A check of a device holds a job up for only a moment. */

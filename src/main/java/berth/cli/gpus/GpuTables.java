@@ -60,7 +60,7 @@ record GpuTables(Screen screen) {
                         Column.right("FREE EACH", line -> free(line.look.free)),
                         Column.left("STATE", line -> text(line.look.state)),
                         Column.<Line>left("FEATURES", line -> text(line.look.features))
-                                .clippedTo(16),
+                                .clippedTo(24),
                         Column.<Line>left("NOT FREE", line -> text(line.look.rest))
                                 .clippedTo(12)
                                 .droppable(1)))
@@ -69,7 +69,8 @@ record GpuTables(Screen screen) {
 
     String models(List<Model> models) {
         return new Table<Model>(List.of(
-                        Column.left("MODEL", model -> Cell.of(model.kind().type())),
+                        Column.<Model>left("MODEL", model -> Cell.of(name(model.kind())))
+                                .clippedTo(24),
                         Column.right(
                                 "MEMORY",
                                 model ->
@@ -86,6 +87,13 @@ record GpuTables(Screen screen) {
                         Column.<Model>left("PARTITIONS", model -> text(String.join(",", model.partitions())))
                                 .clippedTo(10)))
                 .render(models, screen);
+    }
+
+    /** The type comes first, since that is what a job asks for. */
+    private static String name(Model.Kind kind) {
+        return kind.type() == null || kind.type().equals(kind.name())
+                ? kind.name()
+                : kind.type() + " (" + kind.name() + ")";
     }
 
     private static Look look(NodeList.Entry node) {

@@ -2,12 +2,13 @@ package berth.cli.gpus;
 
 import berth.engine.NodeList;
 import berth.model.Memory;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code berth gpus --json} prints. {@code nodes} is null with {@code --summary}. */
-record GpusJson(String time, boolean simulated, @Nullable List<NodeJson> nodes, List<ModelJson> models) {
+record GpusJson(Instant taken, boolean simulated, @Nullable List<NodeJson> nodes, List<ModelJson> models) {
     record NodeJson(
             String name,
             String state,
@@ -21,7 +22,7 @@ record GpusJson(String time, boolean simulated, @Nullable List<NodeJson> nodes, 
 
     record GpuJson(
             int index,
-            String vendor,
+            String maker,
             @Nullable String type,
             @Nullable Long memoryBytes,
             int tiles,
@@ -30,7 +31,8 @@ record GpusJson(String time, boolean simulated, @Nullable List<NodeJson> nodes, 
             int idleShards) {}
 
     record ModelJson(
-            String vendor,
+            String maker,
+            String model,
             @Nullable String type,
             @Nullable Long memoryBytes,
             int nodes,
@@ -43,7 +45,7 @@ record GpusJson(String time, boolean simulated, @Nullable List<NodeJson> nodes, 
 
     static GpusJson of(NodeList all, @Nullable List<NodeList.Entry> nodes, List<Model> models) {
         return new GpusJson(
-                all.taken().toString(),
+                all.taken(),
                 all.simulated(),
                 nodes == null ? null : nodes.stream().map(GpusJson::node).toList(),
                 models.stream().map(GpusJson::model).toList());
@@ -75,6 +77,7 @@ record GpusJson(String time, boolean simulated, @Nullable List<NodeJson> nodes, 
     private static ModelJson model(Model model) {
         return new ModelJson(
                 word(model.kind().maker()),
+                model.kind().name(),
                 model.kind().type(),
                 bytes(model.kind().memory()),
                 model.nodes(),

@@ -18,11 +18,15 @@ import org.jspecify.annotations.Nullable;
 record Model(Kind kind, int nodes, int gpus, int free, int held, int mostFreeOnANode, List<String> partitions) {
     record Kind(
             Device.Maker maker,
+            String name,
             @Nullable String type,
             @Nullable Memory memory) {
         static Kind of(NodeList.Gpu gpu) {
             return new Kind(
-                    gpu.device().maker(), gpu.device().type(), gpu.device().memory());
+                    gpu.device().maker(),
+                    gpu.model(),
+                    gpu.device().type(),
+                    gpu.device().memory());
         }
     }
 
