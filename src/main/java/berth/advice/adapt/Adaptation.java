@@ -29,7 +29,7 @@ public record Adaptation(Subject subject, List<String> changes) {
         new ForeignNames(copy).adapt();
         ForeignModules.adapt(copy);
         Stream<String> shortfall = Shortfall.options(copy.subject())
-                .map(options -> "--adapt shrinks nothing; to make the job fit, add " + options)
+                .map(options -> "nothing was shrunk; to make the job fit, add " + options)
                 .stream();
         return new Adaptation(
                 copy.subject(),

@@ -92,7 +92,7 @@ class AdaptationTest {
                 .isEqualTo(draft.subject().request().timeLimit());
         assertThat(Campus.admits(adapted.subject())).isFalse();
         String offered = "--tmp=0 --nodes=4 --mem=200G --time=2-00:00:00";
-        assertThat(adapted.changes()).endsWith("--adapt shrinks nothing; to make the job fit, add " + offered);
+        assertThat(adapted.changes()).endsWith("nothing was shrunk; to make the job fit, add " + offered);
         assertThat(Campus.admits(adapt(draft.options(offered.split(" "))).subject()))
                 .isTrue();
     }

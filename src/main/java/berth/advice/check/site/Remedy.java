@@ -6,6 +6,7 @@ import berth.advice.check.Fix;
 import berth.advice.check.Given;
 import berth.advice.check.Subject;
 import berth.model.Spelling;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -71,7 +72,7 @@ public record Remedy(String purpose, Map<String, String> values, boolean certain
 
     String advice() {
         var used = new StringJoiner(" ", "use ", "").setEmptyValue("");
-        var dropped = new StringJoiner(" and ", "leave out ", "").setEmptyValue("");
+        var dropped = new ArrayList<String>();
         values.forEach((option, value) -> {
             if (value.isEmpty()) {
                 dropped.add("--" + option);
@@ -79,7 +80,7 @@ public record Remedy(String purpose, Map<String, String> values, boolean certain
                 used.add(Given.word(option, value));
             }
         });
-        return Stream.of(purpose, used.toString(), dropped.toString())
+        return Stream.of(purpose, used.toString(), dropped.isEmpty() ? "" : "leave out " + Phrases.all(dropped))
                 .filter(part -> !part.isEmpty())
                 .collect(joining(", "));
     }
