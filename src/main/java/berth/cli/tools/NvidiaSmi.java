@@ -58,7 +58,7 @@ final class NvidiaSmi implements Callable<Integer> {
             split = ",",
             paramLabel = "FIELD",
             description =
-                    "As CSV. These have values: timestamp, count, index, name, uuid, pci.bus_id, memory.total and compute_cap.")
+                    "As CSV. These have values: timestamp, count, index, name, uuid,%npci.bus_id, memory.total and compute_cap.")
     List<String> gpuFields = new ArrayList<>();
 
     @Option(

@@ -6,6 +6,7 @@ import berth.cli.text.Screen;
 import berth.cli.text.Table;
 import berth.engine.NodeList.Entry;
 import berth.model.Problem;
+import java.util.Comparator;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,6 +35,7 @@ final class PvcFeatures implements Runnable {
         List<Entry> nodes = task.engine().get().nodes().nodes().stream()
                 .filter(node ->
                         node.gpus().stream().anyMatch(gpu -> gpu.device().isOfType("pvc")))
+                .sorted(Comparator.comparing(Entry::name))
                 .toList();
         if (nodes.isEmpty()) {
             throw new Problem("no node of this site has a GPU of type pvc; see what it has with: berth gpus");

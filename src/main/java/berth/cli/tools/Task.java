@@ -2,6 +2,7 @@ package berth.cli.tools;
 
 import berth.cli.Context;
 import berth.device.Card;
+import berth.embedded.Environments;
 import berth.engine.Engine;
 import berth.engine.Survey;
 import berth.model.Caller;
@@ -29,7 +30,8 @@ record Task(String tool, Context context, Supplier<Engine> engine) {
      */
     List<Gpu> devices(Device.Maker maker) {
         Caller caller = context.caller();
-        List<String> own = Text.words(caller.variable("BERTH_SIMULATED_DEVICES").orElse(""), ',');
+        List<String> own =
+                Text.words(caller.variable(Environments.SIMULATED_DEVICES).orElse(""), ',');
         Optional<JobId> job = caller.variable("SLURM_JOB_ID").flatMap(JobId::parse);
         List<Card> all = own.isEmpty() || job.isEmpty()
                 ? List.of()

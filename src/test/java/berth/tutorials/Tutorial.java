@@ -1,0 +1,65 @@
+package berth.tutorials;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What a page has its reader save and type, and what it says that they will see. */
+record Tutorial(Map<String, String> files, List<Step> steps) {
+    /** For grep as well as Java. */
+    static final String PROMPT = "^([a-z0-9-]*)[$]( |$)";
+
+    private static final Pattern STEP = Pattern.compile(PROMPT + "(.*)");
+    private static final Pattern FILE = Pattern.compile("as `([\\w.-]+)`:\n\n```bash\n(.*?)```", Pattern.DOTALL);
+    private static final Pattern SESSION = Pattern.compile("```console\n(.*?)```", Pattern.DOTALL);
+    private static final String GAP = "…";
+
+    /** {@code node} is empty for the reader's own shell. */
+    record Step(String node, String command, List<String> output) {
+        /** A gap alone on its line stands for any lines, and otherwise for any part of one. */
+        Pattern pattern() {
+            return Pattern.compile(output.stream()
+                    .map(line -> line.equals(GAP)
+                            ? "(?s:.*?)(?<![^\n])"
+                            : Stream.of(line.split(GAP, -1))
+                                    .map(Pattern::quote)
+                                    .collect(Collectors.joining(".*", "", "\n")))
+                    .collect(Collectors.joining()));
+        }
+
+        String printed() {
+            return output.stream().map(line -> line + "\n").collect(Collectors.joining());
+        }
+    }
+
+    static Tutorial read(Path page) throws IOException {
+        String text = Files.readString(page);
+        return new Tutorial(
+                FILE.matcher(text).results().collect(Collectors.toMap(file -> file.group(1), file -> file.group(2))),
+                steps(SESSION.matcher(text)
+                        .results()
+                        .map(block -> block.group(1))
+                        .collect(Collectors.joining())));
+    }
+
+    /** Of a page's sessions, or of a terminal's screen. */
+    static List<Step> steps(String session) {
+        var steps = new ArrayList<Step>();
+        for (String line : session.lines().map(String::stripTrailing).toList()) {
+            Matcher step = STEP.matcher(line);
+            if (step.matches()) {
+                steps.add(new Step(step.group(1), step.group(3), new ArrayList<>()));
+            } else {
+                steps.getLast().output.add(line);
+            }
+        }
+        return steps;
+    }
+}
