@@ -38,6 +38,22 @@ final class DeviceExam {
         return findings;
     }
 
+    /** Whether every device that should have answered did. If not, what was found says nothing of what the machine has. */
+    static boolean isComplete(Monitor monitor) {
+        return monitor.vendors().stream()
+                .allMatch(vendor -> vendor.answered()
+                        && !hasFailed(vendor)
+                        && vendor.readings().values().stream()
+                                .noneMatch(reading -> reading.values().isEmpty()
+                                        && !reading.faults().isEmpty()));
+    }
+
+    private static boolean hasFailed(Monitor.VendorState vendor) {
+        return vendor.isExpected()
+                && vendor.inventory().cards().isEmpty()
+                && !vendor.inventory().notes().isEmpty();
+    }
+
     private static List<Finding> of(Monitor.VendorState vendor) {
         String topic = vendor.backend().title().toLowerCase(Locale.ROOT);
         List<Card> cards = vendor.inventory().cards();
@@ -56,7 +72,7 @@ final class DeviceExam {
         cards.stream()
                 .collect(Collectors.groupingBy(DeviceExam::kind, LinkedHashMap::new, Collectors.counting()))
                 .forEach((kind, count) -> findings.add(new Finding(Level.OK, topic, count + " x " + kind)));
-        Level ofNotes = cards.isEmpty() && vendor.isExpected() ? Level.PROBLEM : Level.NOTE;
+        Level ofNotes = hasFailed(vendor) ? Level.PROBLEM : Level.NOTE;
         notes.forEach(note -> findings.add(new Finding(ofNotes, topic, note)));
         for (Card card : cards) {
             Optional.ofNullable(vendor.readings().get(card.id()))

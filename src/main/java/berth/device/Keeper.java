@@ -1,5 +1,7 @@
 package berth.device;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.os.Release;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 /** Keeps one vendor's probe: starts it, reads through it, and replaces it when it fails or its list is out of date. */
 final class Keeper {
     /** Enough for a large machine whose driver must first wake each GPU. */
-    private static final Duration TIME_TO_LIST = Duration.ofSeconds(30);
+    static final Duration TIME_TO_LIST = Duration.ofSeconds(30);
 
-    private static final Duration TIME_TO_READ = Duration.ofSeconds(10);
+    static final Duration TIME_TO_READ = Duration.ofSeconds(10);
 
     /** A command has a limit of its own, and a better account of what went wrong. */
     private static final Duration TIME_TO_READ_BY_COMMAND = Duration.ofMinutes(1);
@@ -28,12 +30,17 @@ final class Keeper {
     private static final Duration RATE_SPAN = Duration.ofMillis(100);
     private static final Set<Metric> USUAL_RATES = Set.of(Metric.UTILISATION, Metric.POWER);
 
+    /** What the last listing went by. */
+    private record Grounds(Setup setup, PciBus bus, Traces traces) {}
+
     private final Release release;
     private final Backend backend;
     private final Backoff retries = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
     private final Backoff searches = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(5));
     private final Set<Metric> everRead = EnumSet.noneOf(Metric.class);
+    private final Quarantine quarantine = new Quarantine();
     private volatile @Nullable Probe probe;
+    private @Nullable Grounds grounds;
     private @Nullable Probe stuck;
     private Listing listing;
     private Deadline listedUntil = Deadline.now();
@@ -50,7 +57,7 @@ final class Keeper {
     }
 
     boolean shouldList() {
-        return listedUntil.hasPassed();
+        return listedUntil.hasPassed() || quarantine.hasCleared();
     }
 
     boolean readsByCommand() {
@@ -60,6 +67,10 @@ final class Keeper {
     /** With {@code forget}, a listing that works is the whole truth, whatever else is on the bus. */
     void list(Setup setup, PciBus bus, Traces traces, boolean forget) {
         stop();
+        if (grounds != null && !grounds.traces.equals(traces)) {
+            quarantine.forget();
+        }
+        grounds = new Grounds(setup, bus, traces);
         retryIsPlanned = false;
         listedUntil = Deadline.in(traces.hardware().isEmpty() ? LISTING_LIFE_WITHOUT_TRACES : LISTING_LIFE);
         if (traces.isEmpty()) {
@@ -83,26 +94,35 @@ final class Keeper {
         try {
             readings = listing.complete(running == null ? List.of() : readRates(running, usual, asked));
         } catch (Probe.Failure failure) {
+            if (grounds != null && setAside(failure)) {
+                list(grounds.setup, grounds.bus, grounds.traces, false);
+                return read(usual, asked);
+            }
             stop();
             listing = Listing.after(listing.cards(), Inventory.none(failure.getMessage()), _ -> true);
             readings = listing.complete(List.of());
         }
         // A library does not find a lost device again, even after its reset.
-        if (readings.values().stream().anyMatch(reading -> !reading.faults().isEmpty())) {
+        if (!readings.values().stream()
+                .flatMap(reading -> reading.faults().stream())
+                .allMatch(quarantine::explains)) {
             planRetry();
         }
+        quarantine.startTrials(brief -> new Probe(release, backend, requireNonNull(grounds).setup, brief));
         return readings;
     }
 
     /** Lets go of the driver. The devices are listed again on waking. */
     void sleep() {
         stop();
+        quarantine.endTrials();
         listedUntil = Deadline.now();
     }
 
     /** The one method that another thread may call. */
     void abort() {
         Optional.ofNullable(probe).ifPresent(Probe::kill);
+        quarantine.endTrials();
     }
 
     private Inventory discover(Setup setup) {
@@ -111,12 +131,24 @@ final class Keeper {
                     .formatted(backend.title(), stuck.pid()));
         }
         try {
-            var started = new Probe(release, backend, setup);
+            var started = new Probe(release, backend, setup, quarantine.brief());
             probe = started;
             return started.inventory(TIME_TO_LIST);
         } catch (Probe.Failure failure) {
-            return Inventory.none(failure.getMessage());
+            return setAside(failure) ? discover(setup) : Inventory.none(failure.getMessage());
         }
+    }
+
+    /** Returns whether one device is to blame. Then its probe may stay stuck in the kernel, and another start even so. */
+    private boolean setAside(Probe.Failure failure) {
+        Probe failed = probe;
+        if (failed == null || Thread.currentThread().isInterrupted() || !quarantine.admit(failed, failure)) {
+            return false;
+        }
+        probe = null;
+        everRead.clear();
+        failed.kill();
+        return true;
     }
 
     /** A rate needs two readings, so one that is missing when it is first wanted is read once more. */

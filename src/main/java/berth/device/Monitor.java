@@ -92,9 +92,11 @@ public final class Monitor implements AutoCloseable {
         return watchOf(maker).report().trust();
     }
 
-    /** Whether a reading that was taken then still does. None outlasts a sleep. */
+    /** Whether a reading that was taken then still does. None outlasts a sleep, or the time in which the next is due. */
     public boolean stands(Device.Maker maker, Instant taken, Instant now) {
-        return !watchOf(maker).hasSleptSince(taken)
+        Watch watch = watchOf(maker);
+        return !watch.hasSleptSince(taken)
+                && !watch.isOverdueSince(taken)
                 && Duration.between(taken, now).abs().compareTo(trust(maker)) < 0;
     }
 

@@ -18,12 +18,21 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One probe process. Whatever happens to it becomes a {@link Failure}, after which it must be killed. */
 final class Probe {
     static final class Failure extends Exception {
+        /** Of the device that it was asking about; null if it was not asking about any one. */
+        final @Nullable String place;
+
         Failure(String message) {
+            this(message, null);
+        }
+
+        Failure(String message, @Nullable String place) {
             super(message, null, false, false);
+            this.place = place;
         }
 
         @Override
@@ -35,6 +44,7 @@ final class Probe {
     /** Any other variable could be a job's mask, which would hide or renumber devices. */
     private static final Set<String> INHERITED = Set.of("HOME", "BERTH_HOME", "LD_LIBRARY_PATH");
 
+    private static final Duration TIME_FOR_ONE_DEVICE = Duration.ofSeconds(10);
     private static final Duration TIME_TO_DIE = Duration.ofSeconds(2);
     private static final String GARBLED =
             "the probe's answer makes no sense; if berth has been replaced, run `berth service stop`";
@@ -45,10 +55,10 @@ final class Probe {
     private final BlockingQueue<Frame> answers = new LinkedBlockingQueue<>();
     private volatile List<ProcessHandle> commands = List.of();
 
-    Probe(Release release, Backend backend, Setup setup) throws Failure {
+    Probe(Release release, Backend backend, Setup setup, Brief brief) throws Failure {
         this.subject = backend.title() + "'s driver";
         var command = new ArrayList<>(release.java(ProbeMain.class));
-        command.addAll(ProbeMain.arguments(backend, setup));
+        command.addAll(ProbeMain.arguments(backend, setup, brief));
         var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
         builder.environment().keySet().retainAll(INHERITED);
         builder.environment()
@@ -113,17 +123,30 @@ final class Probe {
         return process.pid();
     }
 
+    /** The patience is for silence: it starts afresh with each device, so that none is blamed for the time of others. */
     private Frame await(Duration patience) throws Failure {
         try {
-            Frame answer = answers.poll(patience.toNanos(), TimeUnit.NANOSECONDS);
-            if (answer == null) {
-                throw new Failure(subject + " did not answer in " + patience.toSeconds() + " s");
+            String place = null;
+            while (true) {
+                Duration limit = place == null ? patience : TIME_FOR_ONE_DEVICE;
+                Frame answer = answers.poll(limit.toNanos(), TimeUnit.NANOSECONDS);
+                String about = place == null ? "" : " when asked about this device";
+                if (answer == null) {
+                    throw new Failure(subject + " did not answer in " + limit.toSeconds() + " s" + about, place);
+                }
+                switch (answer.kind()) {
+                    case "asking" -> place = answer.text(0);
+                    case "asked" -> place = null;
+                    case "answer" -> {
+                        return answer;
+                    }
+                    case "failure" ->
+                        throw new Failure(subject + " could not be read" + about + ": " + answer.text(0), place);
+                    default ->
+                        throw new Failure(
+                                subject + " crashed the probe" + (place == null ? " that reads it" : about), place);
+                }
             }
-            return switch (answer.kind()) {
-                case "answer" -> answer;
-                case "failure" -> throw new Failure(subject + " could not be read: " + answer.text(0));
-                default -> throw new Failure(subject + " crashed the probe that reads it");
-            };
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw new Failure("the wait for " + subject + " was interrupted");

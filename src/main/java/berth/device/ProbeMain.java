@@ -12,34 +12,63 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The probe process, which alone calls one vendor. It writes an inventory to its standard output, and then readings for
- * each request on its standard input. It ends when that is closed, even in the middle of a call that hangs.
+ * each request on its standard input. It ends when that is closed, even in the middle of a call that hangs. Meanwhile it
+ * tells which device it is asking about.
  */
 public final class ProbeMain {
     private ProbeMain() {}
 
-    static List<String> arguments(Backend backend, Setup setup) {
-        return List.of(
+    private record Announced(Brief brief, OutputStream answers) implements Questions {
+        @Override
+        public <T> T about(String place, Supplier<T> calls, Function<String, T> instead) {
+            Optional<String> reason = brief.reasonToSkip(place);
+            if (reason.isPresent()) {
+                return instead.apply(reason.get());
+            }
+            tell(Frame.of("asking", place));
+            T answer = calls.get();
+            tell(Frame.of("asked"));
+            return answer;
+        }
+
+        private void tell(Frame news) {
+            try {
+                answers.write(Frame.encode(List.of(news)));
+            } catch (IOException closed) {
+                end();
+            }
+        }
+    }
+
+    static List<String> arguments(Backend backend, Setup setup, Brief brief) {
+        var arguments = new ArrayList<>(List.of(
                 backend.maker().name(),
                 setup.access(backend).library(),
-                setup.root().toString());
+                setup.root().toString()));
+        arguments.addAll(brief.arguments());
+        return arguments;
     }
 
     public static void main(String[] arguments) throws IOException {
         Backend backend = Backend.of(Device.Maker.valueOf(arguments[0]));
         var setup = new Setup(Path.of(arguments[2]), Map.of(backend.maker(), arguments[1]));
+        Brief brief = Brief.parse(List.of(arguments).subList(3, arguments.length));
         var requests = new LinkedBlockingQueue<Frame>();
         // Libraries print, so the answers get a descriptor that they do not know.
         try (OutputStream answers = new FileOutputStream("/proc/self/fd/1")) {
             Libc.redirectOutputTo("/dev/null");
             Thread.ofPlatform().daemon().start(() -> listen(requests));
             try {
-                serve(backend.open(setup.access(backend)), requests, answers);
+                serve(backend.open(setup.access(backend).with(new Announced(brief, answers))), requests, answers);
             } catch (RuntimeException | LinkageError | InterruptedException failure) {
                 answers.write(Frame.encode(List.of(Frame.of("failure", failure))));
             }

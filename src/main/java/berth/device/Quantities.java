@@ -33,11 +33,11 @@ public final class Quantities {
         return Math.round(watts) < 10_000 ? Math.round(watts) + " W" : figure(watts / 1000, 1) + " kW";
     }
 
-    /** "950 J", "12.5 Wh", "3.40 kWh". */
+    /** "0.26 Wh", "12.5 Wh", "3.40 kWh". */
     public static String energy(double joules) {
         double wattHours = joules / JOULES_IN_A_WATT_HOUR;
         if (wattHours < 1) {
-            return Math.round(joules) + " J";
+            return (wattHours > 0 && wattHours < 0.01 ? "<0.01" : decimals(wattHours, 2)) + " Wh";
         }
         return Math.round(wattHours) < 1000 ? figure(wattHours, 1) + " Wh" : figure(wattHours / 1000, 2) + " kWh";
     }

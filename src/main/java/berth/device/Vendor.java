@@ -16,7 +16,15 @@ public interface Vendor {
      * @param root of /sys, /dev and /proc
      * @param searchPath the folders that may hold the vendor's command
      */
-    record Access(String library, Path root, List<Path> searchPath) {}
+    record Access(String library, Path root, List<Path> searchPath, Questions questions) {
+        public Access(String library, Path root, List<Path> searchPath) {
+            this(library, root, searchPath, Questions.UNWATCHED);
+        }
+
+        Access with(Questions other) {
+            return new Access(library, root, searchPath, other);
+        }
+    }
 
     /**
      * Called once, since libraries list devices only once in a process. The devices' indices count from zero, and the

@@ -19,6 +19,9 @@ final class Watch {
     /** What one turn found. {@code trust} is how long the readings stand for the present. */
     record Report(Instant taken, Duration trust, Traces traces, Inventory inventory, Map<String, Reading> readings) {}
 
+    /** By when the reading that was taken {@code after} then should have been followed by another. */
+    private record Due(Instant after, Deadline deadline) {}
+
     /** Energy is not among them: it costs NVIDIA's driver 3 ms for each GPU, and all these together 0.1 ms. */
     static final Set<Metric> USUAL = Set.of(
             Metric.UTILISATION,
@@ -60,7 +63,7 @@ final class Watch {
     private final Runnable onReport;
     private final Thread thread;
     private volatile Report report;
-    private volatile @Nullable Deadline overdue;
+    private volatile @Nullable Due due;
     private volatile Deadline traced = Deadline.in(TRACES_EVERY.negated());
     private volatile Instant lastBeforeSleep = Instant.MIN;
     private Deadline energyDue = Deadline.now();
@@ -93,6 +96,12 @@ final class Watch {
         return taken.equals(lastBeforeSleep);
     }
 
+    /** Whether the reading that should follow the one taken then is late, which is how a hang begins. */
+    boolean isOverdueSince(Instant taken) {
+        Due next = due;
+        return next != null && next.after.equals(taken) && next.deadline.hasPassed();
+    }
+
     /** Whether only a new listing could show that a device has come, or has been mended. */
     boolean mayLackDevices() {
         return report.traces.hardware().isEmpty() || isAtALoss();
@@ -106,8 +115,7 @@ final class Watch {
     /** Returns when the turn is done, the vendor is overdue, or the limit has passed. */
     void await(CompletableFuture<Void> turn, Deadline limit) {
         while (!turn.isDone() && !limit.hasPassed()) {
-            Deadline late = overdue;
-            if (late != null && late.hasPassed()) {
+            if (isOverdueSince(report.taken)) {
                 return;
             }
             turn.copy()
@@ -139,8 +147,8 @@ final class Watch {
                 usual.add(Metric.ENERGY);
                 energyDue = Deadline.in(ENERGY_EVERY);
             }
-            if (overdue == null) {
-                overdue = Deadline.in(WAIT_FOR_READING.multipliedBy(stretch()));
+            if (due == null) {
+                expectWithin(WAIT_FOR_READING.multipliedBy(stretch()));
             }
             Map<String, Reading> readings = keeper.read(usual, turn.asked());
             report = new Report(Instant.now(), TRUST.multipliedBy(stretch()), traces, keeper.inventory(), readings);
@@ -148,23 +156,27 @@ final class Watch {
         } catch (RuntimeException fault) {
             System.getLogger("berth").log(System.Logger.Level.ERROR, backend.title() + " could not be read", fault);
         } finally {
-            overdue = null;
+            due = null;
             turns.finish(turn);
         }
     }
 
     private Traces relistIfDue(Turns.Turn turn) {
-        boolean due = turn.relist() || keeper.shouldList();
+        boolean mustList = turn.relist() || keeper.shouldList();
         boolean tracesAreDue = traced.plus(turn.requested() ? TRACES_ON_REQUEST_EVERY : TRACES_EVERY)
                 .hasPassed();
-        Traces traces = due || tracesAreDue ? traces() : report.traces;
-        if (due || !traces.equals(report.traces)) {
+        Traces traces = mustList || tracesAreDue ? traces() : report.traces;
+        if (mustList || !traces.equals(report.traces)) {
             boolean failedBefore = !report.inventory.notes().isEmpty() && isAtALoss();
-            overdue = Deadline.in(failedBefore && !turn.relist() ? WAIT_FOR_READING : WAIT_FOR_LISTING);
+            expectWithin(failedBefore && !turn.relist() ? WAIT_FOR_READING : WAIT_FOR_LISTING);
             Monitor.Place now = place.get();
             keeper.list(now.setup(), now.bus(), traces, turn.relist());
         }
         return traces;
+    }
+
+    private void expectWithin(Duration time) {
+        due = new Due(report.taken, Deadline.in(time));
     }
 
     private boolean isAtALoss() {

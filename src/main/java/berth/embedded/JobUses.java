@@ -64,6 +64,7 @@ final class JobUses {
                         .map(Recording::gpus)
                         .filter(gpus -> !gpus.isEmpty())
                         .orElseGet(() -> SampledRun.gpusOf(job)))
+                .gpusNotGiven(recording.map(Recording::gpusNotGiven).orElse(List.of()))
                 .cancelledAfterIdle(recording
                         .filter(_ -> job.fate() != null && job.fate().state() == JobState.CANCELLED)
                         .map(Recording::cancelledAfterIdle)

@@ -3,6 +3,8 @@ package berth.embedded;
 import static java.util.Objects.requireNonNull;
 
 import berth.device.Card;
+import berth.device.Computing;
+import berth.device.Health;
 import berth.device.Reading;
 import berth.model.Job;
 import berth.model.JobState;
@@ -107,6 +109,18 @@ final class SampledRun {
                     .map(Step::number)
                     .toList();
             recorder.addGpu(job.elapsed(at), seen, holders);
+        }
+    }
+
+    /** Takes a reading of any card, for what it shows beside the run's use of its own. */
+    void watch(Instant at, Card card, Reading reading) {
+        if (share().devices().stream().anyMatch(device -> device.id().equals(card.id()))) {
+            Health.failure(card, reading)
+                    .filter(_ -> missing.isEmpty())
+                    .ifPresent(why -> recorder.noteFailure(card.id(), new GpuUse.Failure(job.elapsed(at), why)));
+        } else if (reading.clients().stream()
+                .anyMatch(client -> pids.contains(client.pid()) && Computing.is(client, null))) {
+            recorder.noteGpuNotGiven(card.device().index());
         }
     }
 

@@ -128,7 +128,8 @@ public final class Sampler {
 
     private synchronized void addSweep(Sweep sweep) {
         var holders = new HashMap<String, List<SampledRun>>();
-        for (SampledRun run : running()) {
+        List<SampledRun> running = running();
+        for (SampledRun run : running) {
             for (Device device : run.share().devices()) {
                 holders.computeIfAbsent(device.id(), _ -> new ArrayList<>()).add(run);
             }
@@ -139,6 +140,7 @@ public final class Sampler {
             if (reading != null) {
                 Duration trust = setting.monitor().trust(card.device().maker());
                 sharers.forEach(run -> run.addGpu(sweep.taken(), run.partOf(card, reading, trust, sharers)));
+                running.forEach(run -> run.watch(sweep.taken(), card, reading));
             }
         }
     }

@@ -38,19 +38,20 @@ final class Surveyor {
     private final Map<Place, List<Survey.Holder>> holders;
     private final Map<Place, List<Outage>> outages;
 
-    /** A reading counts if it was taken {@code since} then; with null, if it still stands for the present. */
-    Surveyor(Devices devices, Snapshot snapshot, @Nullable Instant since) {
+    /** A reading counts if the scheduler would go by it, or if it was taken {@code since} it was asked for. */
+    Surveyor(Devices devices, Snapshot snapshot, Instant since) {
         this.snapshot = snapshot;
         this.holders = holders(snapshot.jobs());
         this.outages = snapshot.upkeep().outages().stream()
+                // The queue learns of that only when it has a job to start, so it is worked out afresh.
+                .filter(outage -> outage.cause() != Outage.Cause.UNCHECKED)
                 .sorted(Comparator.comparing(Outage::cause))
                 .collect(Collectors.groupingBy(outage -> new Place(outage.node(), outage.device())));
         for (Card card : devices.monitor().inventory().cards()) {
             cards.put(card.id(), card);
             devices.verdict(card.id())
-                    .filter(verdict -> since == null
-                            ? devices.isCurrent(verdict, snapshot.taken())
-                            : !verdict.taken().isBefore(since))
+                    .filter(verdict -> devices.isCurrent(verdict, snapshot.taken())
+                            || !verdict.taken().isBefore(since))
                     .ifPresent(verdict -> verdicts.put(card.id(), verdict));
         }
     }

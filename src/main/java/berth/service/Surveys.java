@@ -17,7 +17,7 @@ record Surveys(EmbeddedEngine engine) {
     Survey take(Survey.Scope scope) {
         Instant asked = Instant.now();
         engine.devices().monitor().read(scope.metrics(), scope.fresh());
-        return new Surveyor(engine.devices(), engine.holding(), scope.fresh() ? asked : null).survey(scope.job());
+        return new Surveyor(engine.devices(), engine.holding(), asked).survey(scope.job());
     }
 
     /** Either every device of the order is changed, or none. */

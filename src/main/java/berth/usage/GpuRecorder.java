@@ -36,6 +36,7 @@ final class GpuRecorder {
     private @Nullable Long memoryTotal;
     private @Nullable Double powerCap;
 
+    private GpuUse.@Nullable Failure failure;
     private long recorded;
     private boolean interrupted;
     private @Nullable Observation last;
@@ -51,6 +52,7 @@ final class GpuRecorder {
         this.model = earlier.model();
         this.memoryTotal = earlier.memoryTotalBytes();
         this.powerCap = earlier.powerCapWatts();
+        this.failure = earlier.failure();
         this.recorded = recorded;
         this.interrupted = recorded > 0;
     }
@@ -91,6 +93,12 @@ final class GpuRecorder {
         return Optional.of(span);
     }
 
+    void noteFailure(GpuUse.Failure found) {
+        if (failure == null) {
+            failure = found;
+        }
+    }
+
     /** For how long it has been seen idle without a break. */
     long idleMillis(long now) {
         return current(now).isPresent() ? idleMillis : 0;
@@ -119,6 +127,7 @@ final class GpuRecorder {
                 .tiles(tiles.stream().map(tile -> tile.gauges(withSeries)).toList())
                 .energy(untilNow.energy())
                 .occupancy(occupancy)
+                .failure(failure)
                 .build();
     }
 

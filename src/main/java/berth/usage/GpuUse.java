@@ -24,8 +24,11 @@ public record GpuUse(
         Gauges gauges,
         List<Gauges> tiles,
         @Nullable Energy energy,
-        Occupancy occupancy)
+        Occupancy occupancy,
+        @Nullable Failure failure)
         implements GpuUseBuilder.With {
+    /** How far into the run it first failed its health check, and why. */
+    public record Failure(Duration at, String reason) {}
 
     /**
      * What it drew in the time covered.
@@ -62,6 +65,7 @@ public record GpuUse(
 
     public static GpuUse unmeasured(String node, Device device, boolean shared) {
         Long memory = device.memory() == null ? null : device.memory().mebibytes() << 20;
-        return new GpuUse(node, device, null, memory, null, shared, Gauges.UNKNOWN, List.of(), null, Occupancy.UNKNOWN);
+        return new GpuUse(
+                node, device, null, memory, null, shared, Gauges.UNKNOWN, List.of(), null, Occupancy.UNKNOWN, null);
     }
 }

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param exit null while it runs
  * @param elapsed until now, if it still runs
  * @param gpus one for each that it holds, measured or not
+ * @param gpusNotGiven the indices of the GPUs that it computed on and did not hold
  * @param cancelledAfterIdle null unless the site cancelled it because its GPUs had been idle for this long
  */
 @RecordBuilder
@@ -43,6 +44,7 @@ public record JobUse(
         Duration elapsed,
         HostUse host,
         List<GpuUse> gpus,
+        List<Integer> gpusNotGiven,
         @Nullable Duration cancelledAfterIdle)
         implements JobUseBuilder.With {
 
@@ -70,5 +72,6 @@ public record JobUse(
 
     public JobUse {
         gpus = List.copyOf(gpus);
+        gpusNotGiven = List.copyOf(gpusNotGiven);
     }
 }

@@ -6,6 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ public final class Recorder {
     private final HostRecorder host;
     private final Map<String, GpuRecorder> gpus = new LinkedHashMap<>();
     private final Map<Integer, StepTotals> steps;
+    private final SortedSet<Integer> gpusNotGiven;
     private @Nullable Duration cancelledAfterIdle;
 
     /** Goes on from an earlier recording, or from a {@linkplain Recording#blank blank} one. */
@@ -38,6 +41,7 @@ public final class Recorder {
             gpus.put(id, new GpuRecorder(gpu, earlier.meters().getOrDefault(id, Meter.ZERO), reached));
         }
         steps = new HashMap<>(earlier.steps());
+        gpusNotGiven = new TreeSet<>(earlier.gpusNotGiven());
         cancelledAfterIdle = earlier.cancelledAfterIdle();
     }
 
@@ -73,6 +77,15 @@ public final class Recorder {
                 .orElse(0));
     }
 
+    public void noteGpuNotGiven(int index) {
+        gpusNotGiven.add(index);
+    }
+
+    /** Only the first failure of each GPU is kept. */
+    public void noteFailure(String device, GpuUse.Failure failure) {
+        Optional.ofNullable(gpus.get(device)).ifPresent(gpu -> gpu.noteFailure(failure));
+    }
+
     public void noteCancelledAfterIdle(Duration idle) {
         cancelledAfterIdle = idle;
     }
@@ -97,6 +110,7 @@ public final class Recorder {
                         .toList(),
                 gpus.values().stream().collect(Collectors.toMap(GpuRecorder::deviceId, GpuRecorder::meter)),
                 steps,
+                List.copyOf(gpusNotGiven),
                 cancelledAfterIdle);
     }
 

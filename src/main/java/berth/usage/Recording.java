@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param gpus none where the devices are simulated
  * @param meters by device id
  * @param steps by number: the first {@link #MOST_STEPS} that were sampled
+ * @param gpusNotGiven the indices of the GPUs that it computed on and did not hold
  */
 @RecordBuilder
 public record Recording(
@@ -25,6 +26,7 @@ public record Recording(
         List<GpuUse> gpus,
         Map<String, Meter> meters,
         Map<Integer, StepTotals> steps,
+        List<Integer> gpusNotGiven,
         @Nullable Duration cancelledAfterIdle)
         implements RecordingBuilder.With {
 
@@ -34,10 +36,11 @@ public record Recording(
         gpus = List.copyOf(gpus);
         meters = Map.copyOf(meters);
         steps = Map.copyOf(steps);
+        gpusNotGiven = List.copyOf(gpusNotGiven);
     }
 
     public static Recording blank(List<GpuUse> gpus) {
-        return new Recording(Duration.ZERO, HostUse.UNKNOWN, gpus, Map.of(), Map.of(), null);
+        return new Recording(Duration.ZERO, HostUse.UNKNOWN, gpus, Map.of(), Map.of(), List.of(), null);
     }
 
     /** The main step's use of the GPUs is the whole run's. */

@@ -52,10 +52,50 @@ class DeviceWatchTest {
         assertThat(said).isEqualTo("""
                 NVML has not answered
                 module 3
-                NVIDIA's driver did not answer in 10 s
+                NVIDIA's driver did not answer in 10 s when asked about this device
                 gpu 0
                 0 2
                 """);
+    }
+
+    @Test
+    void aGpuThatCrashesTheLibraryIsLeftAloneWhileTheOthersGoOn() {
+        StandInGpus.install(lab, 3);
+        String said = out("""
+                sbatch -Q --hold --wrap true; states
+                put 1/fault segfault
+                becomes 'free faulty free'
+                berth device list --json | field reason
+                job --gpus=2 --wrap "$show"
+                berth service stop >/dev/null
+                becomes 'free faulty free'
+                berth device list --json | field id
+                rm $g/1/fault
+                job --gpus=3 --wrap "$show"
+                """);
+        assertThat(said.lines())
+                .containsExactly(
+                        "free free free",
+                        "NVIDIA's driver crashed the probe when asked about this device",
+                        "gpu " + StandInGpus.uuid(0) + "," + StandInGpus.uuid(2),
+                        IntStream.range(0, 3).mapToObj(StandInGpus::uuid).collect(joining(" ")),
+                        "gpu 0,1,2");
+    }
+
+    @Test
+    void whatShowsAsUncheckedIsNotHandedOutAndOnlyTheGpuThatHangsStaysOut() {
+        StandInGpus.install(lab, 2);
+        String said = out("""
+                sbatch -Q --hold --wrap true; states
+                put 0/fault hang
+                states 2>/dev/null
+                id=$(sbatch --parsable --gpus=1 -o out --wrap "$show"); squeue -hj $id -o %T
+                ended $id; cat out
+                for trial in 1 2 3; do sleep 0.7; states; done | uniq
+                """);
+        assertThat(said.lines())
+                .containsExactly(
+                        "free free", "unchecked unchecked", "PENDING", "gpu " + StandInGpus.uuid(1), "faulty free");
     }
 
     @Test
@@ -172,9 +212,12 @@ class DeviceWatchTest {
                 becomes 'free free drained'
                 berth device list --json | field reason
                 berth device resume 2 >/dev/null; states
+                berth device drain 2 >/dev/null; unplug 2; becomes 'free free'
+                berth device resume all | grep -c 'should it return'
+                plug 2; becomes 'free free free'
                 """);
 
-        assertThat(said).isEqualTo("gpu 0\ngpu 1\ngpu 0\nGPU-00000002\nfor the course\nfree free free\n");
+        assertThat(said).isEqualTo("gpu 0\ngpu 1\ngpu 0\nGPU-00000002\nfor the course\nfree free free\n1\n");
     }
 
     @Test
@@ -249,6 +292,9 @@ class DeviceWatchTest {
                 await '[[ -e ready ]]'; becomes 'held occupied'
                 berth device ps | awk 'NR > 1 { print $1, $7 }' | sort | uniq -c | xargs
                 berth device list --json | field reason | grep -o 'of job.*'
+                await "berth report $id | grep -q 'computed on GPU 1, which it was not given'"
+                put 0/fault lost; await "berth report $id | grep -q 'GPU 0 failed .* into the run'"
+                rm $g/0/fault; becomes 'held occupied'
                 next=$(sbatch --parsable --gpus=1 -o out --wrap "$show")
                 scancel $id; ended $next; cat out
                 becomes 'occupied free'

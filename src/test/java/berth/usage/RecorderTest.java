@@ -221,4 +221,19 @@ class RecorderTest {
     private GpuUse gpuAt(int second) {
         return recorder.recording(ofSeconds(second), true).gpus().getFirst();
     }
+
+    @Test
+    void theFirstFailureAndTheGpusNotGivenOutlastTheService() {
+        Recorder first = Samples.recorder(1);
+        var lost = new GpuUse.Failure(ofSeconds(4), "it is lost");
+        first.noteFailure("gpu0", lost);
+        first.noteGpuNotGiven(3);
+        var second = new Recorder(Samples.stored(first.recording(ofSeconds(5), true)));
+        second.noteFailure("gpu0", new GpuUse.Failure(ofSeconds(7), "it is still lost"));
+        second.noteGpuNotGiven(3);
+        second.noteGpuNotGiven(1);
+        Recording recording = second.recording(ofSeconds(9), false);
+        assertThat(recording.gpus().getFirst().failure()).isEqualTo(lost);
+        assertThat(recording.gpusNotGiven()).containsExactly(1, 3);
+    }
 }

@@ -8,11 +8,14 @@ import berth.device.Card;
 import berth.device.Metric;
 import berth.device.Quantities;
 import berth.device.Reading;
+import berth.engine.Survey;
 import berth.engine.Survey.Entry;
 import berth.model.Memory;
+import berth.model.Outage;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The cells that several tables have. */
@@ -62,6 +65,17 @@ public final class DeviceCells {
                 .value(Metric.MEMORY_USED)
                 .map(used -> Quantities.bytes(used, "/", total.get()))
                 .orElse("-/" + Quantities.bytes(total.get())));
+    }
+
+    /** The processes that compute on it without a right to: those of no job, and those of a job that was not given it. */
+    public static Stream<Survey.Occupant> intruders(Entry entry) {
+        boolean occupied = entry.outages().stream().anyMatch(outage -> outage.cause() == Outage.Cause.OCCUPIED);
+        return entry.occupants().stream()
+                .filter(Survey.Occupant::computing)
+                .filter(process -> process.job() == null
+                        || (occupied
+                                && entry.holders().stream()
+                                        .noneMatch(holder -> holder.job().equals(process.job()))));
     }
 
     static @Nullable Long memoryBytes(Card card) {

@@ -1,6 +1,5 @@
 package berth.cli.device;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.engine.DeviceOrder;
@@ -13,12 +12,12 @@ import berth.model.Outage;
 import berth.model.Problem;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 record Draining(Engine engine, ZoneId zone) {
 
     private static final String NO_REASON = "no reason given";
+
+    /** A drained device that has left its node is only in the survey's notes. */
+    private static final Pattern ABSENCE = Pattern.compile("^(?<id>\\S+) is not in (?<node>\\S+) now");
 
     /** With no reason, a device that is drained already keeps the one that it has. */
     String drain(List<String> names, @Nullable String reason) {
@@ -40,10 +42,18 @@ record Draining(Engine engine, ZoneId zone) {
 
     String resume(List<String> names) {
         Roster all = look();
-        Map<Boolean, List<String>> byAbsence =
-                names.stream().distinct().collect(Collectors.partitioningBy(name -> isAbsent(name, all.survey())));
-        List<String> absent = requireNonNull(byAbsence.get(true));
-        Roster roster = all.only(requireNonNull(byAbsence.get(false)));
+        List<MatchResult> absences = all.survey().notes().stream()
+                .flatMap(note -> ABSENCE.matcher(note).results())
+                .toList();
+        List<String> absent = absences.stream()
+                .filter(absence -> names.stream().anyMatch(name -> covers(name, absence)))
+                .map(absence -> absence.group("id"))
+                .toList();
+        Roster roster = all.only(names.stream()
+                .filter(name -> !absent.contains(name))
+                .filter(name ->
+                        !all.devices().isEmpty() || absences.stream().noneMatch(absence -> covers(name, absence)))
+                .toList());
         Stream<Target> drained = roster.devices().stream()
                 .filter(entry -> drainOf(entry).isPresent())
                 .map(Roster::identity);
@@ -52,9 +62,8 @@ record Draining(Engine engine, ZoneId zone) {
                 + Words.lines(absent.stream().map(name -> name + ": resumed, should it return"));
     }
 
-    /** A drained device that has left its node is only in the survey's notes, one of which begins with its id. */
-    private static boolean isAbsent(String name, Survey survey) {
-        return survey.notes().stream().anyMatch(note -> note.startsWith(name + " is not in "));
+    private static boolean covers(String name, MatchResult absence) {
+        return List.of("all", absence.group("id"), absence.group("node")).contains(name);
     }
 
     private static String drained(Entry before, @Nullable String reason) {

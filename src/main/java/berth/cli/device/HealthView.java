@@ -17,7 +17,6 @@ import berth.engine.Survey;
 import berth.engine.Survey.Entry;
 import berth.model.Text;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -46,11 +45,10 @@ record HealthView(Roster roster) implements View {
 
     @Override
     public String text(Screen screen) {
-        var columns = new ArrayList<>(List.of(DeviceCells.labels(roster), DeviceCells.models(roster)));
-        for (Check check : Check.values()) {
-            columns.add(Column.left(check.name(), entry -> cell(entry, check)));
-        }
-        return new Table<>(columns).render(roster.devices(), screen)
+        Table<Entry> grid =
+                table(Stream.of(Check.values()).map(check -> Column.left(check.name(), entry -> cell(entry, check))));
+        Table<Entry> brief = table(Stream.of(Column.left("HEALTH", entry -> cell(worst(entry.health().stream()), ""))));
+        return (grid.fits(roster.devices(), screen) ? grid : brief).render(roster.devices(), screen)
                 + Words.lines(Stream.concat(roster.devices().stream().flatMap(this::troubles), Stream.of(summary())));
     }
 
@@ -70,6 +68,15 @@ record HealthView(Roster roster) implements View {
         return new Document(survey.taken(), survey.simulated(), Words.of(worstOfAll()), items, survey.notes());
     }
 
+    private Table<Entry> table(Stream<Column<Entry>> grades) {
+        return new Table<>(Stream.concat(
+                        Stream.of(
+                                DeviceCells.labels(roster),
+                                DeviceCells.models(roster).droppable(1)),
+                        grades)
+                .toList());
+    }
+
     private static Result result(Entry entry, Check check) {
         String details = symptoms(entry, check).map(Symptom::detail).collect(joining("; "));
         return new Result(Words.of(check), Words.of(worst(symptoms(entry, check))), details.isEmpty() ? null : details);
@@ -78,7 +85,11 @@ record HealthView(Roster roster) implements View {
     private static Cell cell(Entry entry, Check check) {
         String figure =
                 figure(entry.reading(), check).map(it -> " (" + it + ")").orElse("");
-        return switch (worst(symptoms(entry, check))) {
+        return cell(worst(symptoms(entry, check)), figure);
+    }
+
+    private static Cell cell(Grade grade, String figure) {
+        return switch (grade) {
             case UNKNOWN -> Cell.MISSING;
             case OK -> new Cell("ok" + figure, Tint.GREEN);
             case WARNING -> new Cell("warning" + figure, Tint.YELLOW);

@@ -4,9 +4,11 @@ import berth.cli.Console;
 import berth.cli.Context;
 import berth.cli.text.Screen;
 import berth.device.Metric;
+import berth.engine.DeviceOrder;
 import berth.engine.Engine;
 import berth.engine.Survey;
 import berth.model.JobId;
+import berth.model.Problem;
 import berth.model.Text;
 import java.time.ZoneId;
 import java.util.List;
@@ -46,7 +48,24 @@ final class Inquiry {
             console().say(all.simulated() ? "this simulated site has no device" : "no accelerator was found");
         }
         all.survey().notes().forEach(note -> console().say(Text.printable(note)));
-        return names.isEmpty() ? all : all.only(names);
+        try {
+            return names.isEmpty() ? all : all.only(names);
+        } catch (Problem unresolved) {
+            throw job.isPresent() ? notTheJobs(names, all, job.get()) : unresolved;
+        }
+    }
+
+    /** Names that mean nothing outside the job either are refused as they would be there. */
+    private Problem notTheJobs(List<String> names, Roster own, JobId id) {
+        Roster named = Roster.of(engine.survey(new Survey.Scope(null, Set.of(), false)))
+                .only(names);
+        List<DeviceOrder.Target> held =
+                own.devices().stream().map(Roster::identity).toList();
+        List<Survey.Entry> others = named.devices().stream()
+                .filter(entry -> !held.contains(Roster.identity(entry)))
+                .toList();
+        return new Problem("job %s does not hold %s%s; add --all"
+                .formatted(id, named.subject(others), held.isEmpty() ? "" : ", only " + own.subject(own.devices())));
     }
 
     Survey survey(Set<Metric> metrics) {

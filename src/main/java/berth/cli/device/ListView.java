@@ -18,8 +18,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A line for each device, under the drivers and above the reasons for outages. */
 record ListView(Roster roster, ZoneId zone) implements View {
@@ -29,17 +30,18 @@ record ListView(Roster roster, ZoneId zone) implements View {
     public String text(Screen screen) {
         var table = new Table<Entry>(List.of(
                 DeviceCells.labels(roster),
-                DeviceCells.models(roster),
+                DeviceCells.models(roster).droppable(2),
                 Column.<Entry>left("BUS ID", entry -> Cell.of(entry.card().busId()))
+                        .droppable(7),
+                reading("TEMP", Metric.TEMPERATURE).droppable(5),
+                Column.<Entry>right("POWER", entry -> DeviceCells.power(entry.reading()))
                         .droppable(3),
-                reading("TEMP", Metric.TEMPERATURE).droppable(1),
-                Column.right("POWER", entry -> DeviceCells.power(entry.reading())),
-                Column.right("MEMORY", DeviceCells::memory),
+                Column.right("MEMORY", DeviceCells::memory).droppable(1),
                 reading("UTIL", Metric.UTILISATION),
-                Column.right("ERR", ListView::errors).droppable(2),
+                Column.right("ERR", ListView::errors).droppable(6),
                 Column.left("STATE", entry -> State.of(entry).cell()),
-                Column.left("JOB", entry -> some(entry.holders().stream().map(Holder::job))),
-                Column.left("USER", ListView::users).clippedTo(8)));
+                Column.left("JOB", ListView::jobs),
+                Column.left("USER", ListView::users).clippedTo(8).droppable(4)));
         return Words.lines(drivers()) + table.render(roster.devices(), screen) + Words.lines(outages());
     }
 
@@ -88,12 +90,19 @@ record ListView(Roster roster, ZoneId zone) implements View {
                 .orElse(Cell.MISSING);
     }
 
+    private static Cell jobs(Entry entry) {
+        return everyone(entry, Holder::job, Occupant::job);
+    }
+
     private static Cell users(Entry entry) {
-        Stream<String> outsiders = entry.occupants().stream()
-                .filter(occupant -> occupant.computing() && occupant.job() == null)
-                .map(Occupant::user)
-                .filter(Objects::nonNull);
-        return some(Stream.concat(entry.holders().stream().map(Holder::user), outsiders));
+        return everyone(entry, Holder::user, Occupant::user);
+    }
+
+    private static Cell everyone(
+            Entry entry, Function<Holder, String> ofHolder, Function<Occupant, @Nullable String> ofIntruder) {
+        return some(Stream.concat(
+                entry.holders().stream().map(ofHolder),
+                DeviceCells.intruders(entry).flatMap(process -> Stream.ofNullable(ofIntruder.apply(process)))));
     }
 
     /** "12,13+4". */

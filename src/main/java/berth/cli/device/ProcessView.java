@@ -49,12 +49,15 @@ record ProcessView(Roster roster) implements View {
                         Column.left("DEV", row -> Cell.of(row.device())),
                         Column.right(
                                 "PID", row -> Cell.of(Long.toString(row.client().pid()))),
-                        Column.left("USER", row -> Cell.of(row.client().user())),
-                        Column.right("MEMORY", row -> memory(row.client())),
-                        Column.left("ENGINES", row -> engines(row.client())),
+                        Column.<Row>left("USER", row -> Cell.of(row.client().user()))
+                                .clippedTo(8)
+                                .droppable(2),
+                        Column.<Row>right("MEMORY", row -> memory(row.client())).droppable(1),
+                        Column.<Row>left("ENGINES", row -> engines(row.client()))
+                                .droppable(3),
                         Column.left("JOB", row -> job(row.client())),
                         Column.<Row>left("COMMAND", row -> Cell.of(row.client().command()))
-                                .clippedTo(16)))
+                                .clippedTo(Math.min(16, screen.width() / 5))))
                 .render(rows, screen);
     }
 

@@ -6,6 +6,7 @@ import berth.device.Quantities;
 import berth.usage.GpuUse;
 import berth.usage.JobUse;
 import berth.usage.Measure;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,8 @@ import java.util.stream.Stream;
 final class Figures {
     /** A run's first and last moments are never sampled, which is not worth a remark. */
     private static final double NEARLY_ALL = 0.9;
+
+    private static final Duration ENDS = Duration.ofSeconds(5);
 
     private Figures() {}
 
@@ -65,6 +68,30 @@ final class Figures {
                         : Quantities.bytes(peakMemory(gpu)) + " of " + Quantities.bytes(gpu.memoryTotalBytes()));
     }
 
+    /** "12% of the GPU time was measured", unless nearly all of it was. */
+    static Optional<String> shortfall(List<JobUse> runs) {
+        double held = 0;
+        double measured = 0;
+        double ends = 0;
+        for (JobUse run : runs) {
+            for (GpuUse gpu : run.gpus()) {
+                Measure measure = gpu.gauges().utilisation() != null
+                        ? gpu.gauges().utilisation()
+                        : gpu.gauges().memory();
+                held += Totals.seconds(run.elapsed());
+                measured += measure == null ? 0 : Totals.seconds(measure.covered());
+                ends += Totals.seconds(ENDS);
+            }
+        }
+        return measured >= Math.min(held * NEARLY_ALL, held - ends)
+                ? Optional.empty()
+                : Optional.of(partMeasured(measured, held));
+    }
+
+    private static String partMeasured(double measured, double held) {
+        return Quantities.percent(100 * measured / held) + " of the GPU time was measured";
+    }
+
     private static double peakMemory(GpuUse gpu) {
         return requireNonNull(gpu.gauges().memory()).peak();
     }
@@ -75,7 +102,6 @@ final class Figures {
         }
         return measured >= totals.gpuHeld() * NEARLY_ALL
                 ? usual
-                : usual + " (" + Quantities.percent(100 * measured / totals.gpuHeld())
-                        + " of the GPU time was measured)";
+                : usual + " (" + partMeasured(measured, totals.gpuHeld()) + ")";
     }
 }

@@ -114,7 +114,12 @@ final class JobSheet {
             figures.add(new Sheet.Figure(
                     "GPU utilisation",
                     utilisation.orElse(null),
-                    utilisation.isPresent() ? "on average" : "not measured"));
+                    utilisation.isPresent()
+                            ? "on average"
+                                    + Figures.shortfall(List.of(job))
+                                            .map(part -> " (" + part + ")")
+                                            .orElse("")
+                            : "not measured"));
             figures.add(Figures.idle(totals));
             figures.add(Figures.energy(totals));
         }

@@ -169,6 +169,11 @@ public final class ReportCommand implements Runnable {
                 ? runs.getFirst().job().startsWith(named.id() + "_")
                 : named.tasks().size() > 1;
         if (!array) {
+            if (since != null || until != null) {
+                root.context()
+                        .console()
+                        .warn("--since and --until do not cut a job's report, which covers its whole run");
+            }
             JobUse chosen = chosen(runs);
             List<JobUse> others = runs.stream()
                     .filter(other -> other.restarts() != chosen.restarts())

@@ -81,7 +81,10 @@ public final class ShortForm {
                         .filter(verdict -> gpus.isPresent() || verdict.level() != Verdict.Level.NOTE)
                         .toList();
         var lines = new ArrayList<String>();
-        gpus.ifPresent(lines::add);
+        String caveat = Figures.shortfall(array ? runs : List.of(runs.getLast()))
+                .map(part -> "; only " + part)
+                .orElse("");
+        gpus.ifPresent(figures -> lines.add(figures + caveat));
         verdicts.stream().map(VerdictText::inOneLine).forEach(lines::add);
         if (verdicts.stream().anyMatch(verdict -> verdict.level().isFault())) {
             lines.add("for plots and help: berth " + targetOption + "report " + job);

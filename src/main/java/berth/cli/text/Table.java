@@ -48,6 +48,11 @@ public record Table<T>(List<Column<T>> columns) {
         return lines;
     }
 
+    /** Whether dropping and cutting columns is enough. */
+    public boolean fits(List<T> rows, Screen screen) {
+        return layOut(rows, screen).getFirst().stream().mapToInt(Cell::width).sum() <= screen.width();
+    }
+
     private List<Cell> cells(Column<T> column, List<T> rows) {
         return Stream.concat(
                         Stream.of(new Cell(column.title(), Tint.BOLD)),

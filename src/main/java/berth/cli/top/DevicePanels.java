@@ -16,12 +16,16 @@ import java.util.stream.Stream;
 
 /** A panel for each device: who is on it, two gauges, and under each gauge its history. */
 record DevicePanels(Scene scene, Area area) {
-    private static final int LEAST_WIDTH = 58;
+    /** Two fit in 80 columns. */
+    private static final int LEAST_WIDTH = 38;
+
+    private static final int FAIR_WIDTH = 58;
     private static final int AMPLE_WIDTH = 72;
     private static final int GUTTER = 4;
+    private static final int LEAST_GAUGE = 4;
     private static final int LEAST_GRAPH = 2;
     private static final int AMPLE_GRAPH = 4;
-    private static final int MOST_GRAPH = 10;
+    private static final int MOST_GRAPH = 20;
 
     /** A title and the gauges. */
     private static final int TEXT_ROWS = 2;
@@ -33,8 +37,9 @@ record DevicePanels(Scene scene, Area area) {
             return Optional.empty();
         }
         int most = Math.clamp((area.width() + GUTTER) / (LEAST_WIDTH + GUTTER), 1, devices.size());
+        int wanted = Math.min(AMPLE_GRAPH, graphHeight(most));
         int across = IntStream.rangeClosed(1, most)
-                .filter(count -> graphHeight(count) >= AMPLE_GRAPH)
+                .filter(count -> graphHeight(count) >= wanted)
                 .findFirst()
                 .orElse(most);
         return graphHeight(across) < LEAST_GRAPH ? Optional.empty() : Optional.of(grid(devices, across));
@@ -101,22 +106,25 @@ record DevicePanels(Scene scene, Area area) {
                 .endingIn(Row.of("now", Tint.DIM), half.screen()));
     }
 
-    /** The model gives way to the job, and on a narrow screen the power does too. */
+    /** The model gives way to the job. A narrow panel has the power instead if the totals name the model. */
     private Row title(Survey.Entry device, Area panel) {
+        boolean narrow = panel.width() < FAIR_WIDTH;
+        boolean named = !narrow || Devices.soleModel(scene.devices()).isEmpty();
         Row vitals = Row.of(Devices.temperature(device));
-        if (panel.width() >= LEAST_WIDTH) {
+        if (!narrow || !named) {
             vitals = vitals.and(Row.of(Cell.of("  "), Devices.power(device)));
         }
         Row label = Row.of(Devices.labels(scene.devices()).apply(device) + " ", Tint.BOLD);
-        Row use = Row.of(Cell.of("  "), Devices.use(device, panel.width() >= AMPLE_WIDTH));
+        Row use = Row.of(Cell.of(named ? "  " : " "), Devices.use(device, panel.width() >= AMPLE_WIDTH));
         int spare = panel.width() - label.width() - use.width() - vitals.width() - 2;
-        Row model = Row.of(Devices.model(device, false), Tint.BOLD)
+        Row model = Row.of(named ? Devices.model(device, false) : "", Tint.BOLD)
                 .clippedTo(panel.withWidth(Math.max(spare, panel.width() / 4)).screen());
         return label.and(model).and(use).endingIn(vitals, panel.screen());
     }
 
     private static List<Row> meter(Row label, Optional<Double> percent, List<String> graph, Tint tint, Area half) {
-        Row gauge = half.gauge(percent.map(value -> value / 100), half.width() - label.width() - 1, tint);
+        int room = half.width() - label.width() - 1;
+        Row gauge = half.gauge(percent.map(value -> value / 100), room < LEAST_GAUGE ? 0 : room, tint);
         return half.filledWith(Stream.concat(
                         Stream.of(label.and(" ", Tint.PLAIN).and(gauge)),
                         graph.stream().map(line -> Row.of(line, tint)))

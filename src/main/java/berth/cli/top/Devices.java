@@ -89,10 +89,11 @@ final class Devices {
         return alike ? Optional.of(model(devices.getFirst(), false)) : Optional.empty();
     }
 
-    /** A check that is about to be made is no outage to speak of. */
+    /** As in {@link State}, a late reading is no outage to speak of while a job holds the device. */
     static Optional<Outage> outage(Survey.Entry device) {
         return device.outages().stream()
-                .filter(outage -> outage.cause() != Outage.Cause.UNCHECKED)
+                .filter(outage -> outage.cause() != Outage.Cause.UNCHECKED
+                        || device.holders().isEmpty())
                 .findFirst();
     }
 
@@ -113,7 +114,14 @@ final class Devices {
         Cell state = State.of(device).cell();
         List<Survey.Holder> holders = device.holders();
         if (holders.isEmpty()) {
-            return isFree(device) ? new Cell("free", Tint.DIM) : state;
+            return DeviceCells.intruders(device)
+                    .filter(process -> process.job() != null)
+                    .findFirst()
+                    .map(process -> new Cell(
+                            state.text() + ", job " + process.job()
+                                    + (withUser && process.user() != null ? " (" + process.user() + ")" : ""),
+                            state.tint()))
+                    .orElse(isFree(device) ? new Cell("free", Tint.DIM) : state);
         }
         Survey.Holder first = holders.getFirst();
         String jobs = holders.size() == 1

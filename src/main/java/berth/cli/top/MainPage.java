@@ -22,7 +22,10 @@ record MainPage(Scene scene, Area area) {
     /** The devices' room does not depend on the jobs, so that the graphs keep their shape as jobs come and go. */
     List<Row> draw() {
         Area top = area.withHeight(area.height() * 5 / 8);
-        return with(new DevicePanels(scene, top).draw().orElseGet(new DeviceTables(scene, top)::draw));
+        return with(new DevicePanels(scene, top)
+                .draw()
+                .or(new DevicePanels(scene, area.withHeight(area.height() * 3 / 4))::draw)
+                .orElseGet(new DeviceTables(scene, top)::draw));
     }
 
     List<Row> drawStill() {

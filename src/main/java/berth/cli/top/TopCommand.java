@@ -38,6 +38,11 @@ public final class TopCommand implements Callable<Integer> {
     @Nullable
     String interval;
 
+    @Option(
+            names = {"-a", "--all"},
+            description = "Inside a job, show the other devices too.")
+    boolean all;
+
     @Option(names = "--once", description = "Print once and exit, as when the output is piped.")
     boolean once;
 
@@ -48,7 +53,7 @@ public final class TopCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         Caller caller = root.context().caller();
         Console console = root.context().console();
-        JobId job = root.enclosingJob().orElse(null);
+        JobId job = all ? null : root.enclosingJob().orElse(null);
         Scene initial = Scene.initial(interval(), caller.timeZone(), job);
         var scope = new Survey.Scope(job, Set.of(), false);
         Screen screen = Screen.of(caller);

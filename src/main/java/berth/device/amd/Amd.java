@@ -10,6 +10,7 @@ import berth.device.Reading;
 import berth.device.Tool;
 import berth.device.Values;
 import berth.device.Vendor;
+import berth.schedule.Access;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,7 +63,7 @@ public final class Amd implements Vendor {
                     .flatMap(name -> Library.load(name).stream())
                     .findFirst()
                     .ifPresentOrElse(
-                            library -> sources.add(new RsmiSource(library, files)),
+                            library -> sources.add(new RsmiSource(library, files, access.questions())),
                             () -> complaints.add("its library " + access.library() + " is not installed"));
         }
         sources.add(new SysfsSource(access.root(), files));
@@ -79,7 +80,7 @@ public final class Amd implements Vendor {
             }
         }
         return isExpected && !complaints.isEmpty()
-                ? Inventory.none("no AMD GPU was found: " + String.join("; ", complaints))
+                ? Inventory.none("AMD's GPUs cannot be used: " + String.join("; ", complaints))
                 : Inventory.EMPTY;
     }
 
@@ -115,10 +116,13 @@ public final class Amd implements Vendor {
             Map<String, Reading> readings,
             Optional<Map<Long, List<Reading.Client>>> clients) {
         Reading ofGpu = readings.get(seat.gpu().busId());
-        if (ofGpu == null || ofGpu.values().isEmpty()) {
+        if (ofGpu == null || (ofGpu.values().isEmpty() && ofGpu.faults().isEmpty())) {
             return Reading.faulty(card.id(), "it does not answer: " + card.source() + " has no reading of it");
         }
         Reading reading = ofGpu.withDevice(card.id());
+        if (reading.values().isEmpty()) {
+            return reading;
+        }
         Kfd.Node node = seat.node();
         if (node != null && clients.isPresent()) {
             reading = reading.withClientsKnown(true).withClients(clients.get().getOrDefault(node.gpuId(), List.of()));

@@ -5,6 +5,7 @@ import berth.device.Counter;
 import berth.device.Library;
 import berth.device.Library.Buffer;
 import berth.device.Metric;
+import berth.device.Questions;
 import berth.device.Reading;
 import berth.device.Values;
 import berth.dialect.Listing;
@@ -31,12 +32,14 @@ final class RsmiSource implements Source {
     private static final int DRIVER = 0;
 
     private final Library library;
+    private final Questions questions;
     private final Map<String, CardFiles> files;
     private final Map<String, Integer> indices = new LinkedHashMap<>();
     private final Map<Integer, Counter> energies = new HashMap<>();
 
-    RsmiSource(Library library, Map<String, CardFiles> files) {
+    RsmiSource(Library library, Map<String, CardFiles> files, Questions questions) {
         this.library = library;
+        this.questions = questions;
         this.files = files;
     }
 
@@ -67,7 +70,12 @@ final class RsmiSource implements Source {
     public Map<String, Reading> read(Set<Metric> wanted) {
         library.reuseBuffers();
         var readings = new HashMap<String, Reading>();
-        indices.forEach((busId, index) -> readings.put(busId, Reading.of(busId, read(busId, index, wanted))));
+        indices.forEach((busId, index) -> readings.put(
+                busId,
+                questions.about(
+                        busId,
+                        () -> Reading.of(busId, read(busId, index, wanted)),
+                        reason -> Reading.faulty(busId, reason))));
         return readings;
     }
 

@@ -10,6 +10,7 @@ import berth.device.Tool;
 import berth.device.Vendor;
 import berth.model.Device;
 import berth.model.Memory;
+import berth.schedule.Access;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -51,7 +52,7 @@ public final class Gaudi implements Vendor {
     @Override
     public Inventory discover() {
         source = Library.load(access.library())
-                .<Source>map(Hlml::new)
+                .<Source>map(library -> new Hlml(library, access.questions()))
                 .or(() -> Tool.find(access.searchPath(), "hl-smi").map(HlSmi::new));
         Inventory found = source.map(this::discover)
                 .orElseGet(() -> Inventory.none("Gaudi cards cannot be used: neither " + access.library()

@@ -6,6 +6,7 @@ import berth.device.KernelFiles;
 import berth.device.Library;
 import berth.device.Library.Buffer;
 import berth.device.Metric;
+import berth.device.Questions;
 import berth.device.Reading;
 import berth.device.Throttle;
 import berth.dialect.Listing;
@@ -39,12 +40,14 @@ final class Hlml implements Source {
     private static final int UNCORRECTED = 1;
     private static final int SINCE_DRIVER_LOAD = 0;
 
-    private record Handle(long device, Counter energy) {}
+    private record Handle(String place, long device, Counter energy) {}
 
     private final Library library;
+    private final Questions questions;
     private final Map<String, Handle> handles = new HashMap<>();
 
-    Hlml(Library library) {
+    Hlml(Library library, Questions questions) {
+        this.questions = questions;
         this.library = library;
     }
 
@@ -69,23 +72,33 @@ final class Hlml implements Source {
         var boards = new ArrayList<Board>();
         var notes = new ArrayList<String>();
         for (int index = 0; index < count; index++) {
-            Optional<Board> board = library.ask("hlml_device_get_handle_by_index", Long.BYTES, index)
-                    .flatMap(handle -> board(handle.i64(0)));
-            if (board.isPresent()) {
-                boards.add(board.get());
-            } else {
-                notes.add("Gaudi card " + index + " is left out: it does not answer; see what hl-smi says");
-            }
+            list(index, boards, notes);
         }
         return new Listing(boards, notes);
     }
 
-    private Optional<Board> board(long device) {
+    private void list(int index, List<Board> boards, List<String> notes) {
+        String place = Integer.toString(index);
+        Optional<String> absence = questions.about(
+                place,
+                () -> {
+                    Optional<Board> board = library.ask("hlml_device_get_handle_by_index", Long.BYTES, index)
+                            .flatMap(handle -> board(place, handle.i64(0)));
+                    board.ifPresent(boards::add);
+                    return board.isPresent()
+                            ? Optional.empty()
+                            : Optional.of("it does not answer; see what hl-smi says");
+                },
+                Optional::of);
+        absence.ifPresent(why -> notes.add("Gaudi card " + index + " is left out: " + why));
+    }
+
+    private Optional<Board> board(String place, long device) {
         Optional<String> uuid = text("hlml_device_get_uuid", device);
         if (uuid.isEmpty()) {
             return Optional.empty();
         }
-        handles.put(uuid.get(), new Handle(device, new Counter(Long.SIZE)));
+        handles.put(uuid.get(), new Handle(place, device, new Counter(Long.SIZE)));
         var properties = new LinkedHashMap<String, String>();
         text("hlml_device_get_serial", device).ifPresent(serial -> properties.put("Serial number", serial));
         text("hlml_get_firmware_fit_version", device).ifPresent(firmware -> properties.put("Firmware", firmware));
@@ -126,7 +139,11 @@ final class Hlml implements Source {
     @Override
     public List<Reading> read(List<String> uuids, Set<Metric> wanted) {
         return uuids.stream()
-                .map(uuid -> read(uuid, Objects.requireNonNull(handles.get(uuid)), wanted))
+                .map(uuid -> {
+                    Handle handle = Objects.requireNonNull(handles.get(uuid));
+                    return questions.about(
+                            handle.place, () -> read(uuid, handle, wanted), reason -> Reading.faulty(uuid, reason));
+                })
                 .toList();
     }
 

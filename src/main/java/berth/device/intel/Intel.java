@@ -8,6 +8,7 @@ import berth.device.Metric;
 import berth.device.Reading;
 import berth.device.Tool;
 import berth.device.Vendor;
+import berth.schedule.Access;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +28,7 @@ public final class Intel implements Vendor {
     @Override
     public Inventory discover() {
         source = Library.load(access.library())
-                .<Vendor>map(library -> new Sysman(new Zes(library), access.root()))
+                .<Vendor>map(library -> new Sysman(new Zes(library), access.root(), access.questions()))
                 .or(() -> Tool.find(access.searchPath(), "xpu-smi", "xpumcli")
                         .map(tool -> new XpuSmi(tool, access.root())));
         Inventory found = source.map(Vendor::discover)

@@ -5,6 +5,7 @@ import berth.device.Inventory;
 import berth.device.KernelFiles;
 import berth.device.Library.Buffer;
 import berth.device.Metric;
+import berth.device.Questions;
 import berth.device.Reading;
 import berth.device.Vendor;
 import berth.device.intel.Zes.Query;
@@ -36,10 +37,12 @@ final class Sysman implements Vendor {
 
     private final Zes zes;
     private final Path root;
+    private final Questions questions;
     private final Map<String, Sensors> sensors = new LinkedHashMap<>();
     private final Map<Metric, Long> lastAsked = new EnumMap<>(Metric.class);
 
-    Sysman(Zes zes, Path root) {
+    Sysman(Zes zes, Path root, Questions questions) {
+        this.questions = questions;
         this.zes = zes;
         this.root = root;
     }
@@ -115,7 +118,7 @@ final class Sysman implements Vendor {
         var readings = new ArrayList<Reading>();
         sensors.forEach((id, card) -> {
             zes.library().reuseBuffers();
-            readings.add(card.read(id, wanted));
+            readings.add(questions.about(id, () -> card.read(id, wanted), reason -> Reading.faulty(id, reason)));
         });
         long now = System.nanoTime();
         wanted.forEach(metric -> lastAsked.put(metric, now));

@@ -10,6 +10,7 @@ import berth.device.Reading;
 import berth.device.Tool;
 import berth.device.Values;
 import berth.device.Vendor;
+import berth.schedule.Access;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,7 @@ public final class Nvidia implements Vendor {
     @Override
     public Inventory discover() {
         Optional<Source> found = Library.load(access.library())
-                .<Source>map(NvmlSource::new)
+                .<Source>map(library -> new NvmlSource(library, access.questions()))
                 .or(() -> Tool.find(access.searchPath(), "nvidia-smi").map(SmiSource::new));
         if (found.isEmpty()) {
             return isExpected()
@@ -89,6 +90,6 @@ public final class Nvidia implements Vendor {
     }
 
     private static Inventory none(String cause) {
-        return Inventory.none("no NVIDIA GPU was found: " + cause);
+        return Inventory.none("NVIDIA's GPUs cannot be used: " + cause);
     }
 }

@@ -3,16 +3,20 @@ package berth.device.nvidia;
 import berth.device.Library;
 import berth.device.Library.Buffer;
 import berth.device.Metric;
+import berth.device.Questions;
 import berth.device.Reading;
 import berth.dialect.Listing;
 import berth.model.Memory;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Lists GPUs through NVML. */
 final class NvmlSource implements Source {
@@ -23,12 +27,27 @@ final class NvmlSource implements Source {
     private static final int MEMORY_CLOCK = 2;
     private static final Pattern PROFILE = Pattern.compile(" MIG (\\S+)$");
 
-    private final Library library;
-    private final Map<String, NvmlDevice> instances = new HashMap<>();
-    private final Map<String, NvmlMeter> meters = new HashMap<>();
+    /** A GPU that has answered, with its MIG instances by UUID. */
+    private record Listed(String place, String uuid, NvmlMeter meter, Map<String, NvmlDevice> instances) {
+        Map<String, Reading> read(Set<Metric> wanted) {
+            var readings = new HashMap<>(Map.of(uuid, meter.read(uuid, wanted)));
+            instances.forEach((id, instance) -> readings.put(id, NvmlMeter.readInstance(id, instance)));
+            return readings;
+        }
 
-    NvmlSource(Library library) {
+        Map<String, Reading> faulty(String reason) {
+            return Stream.concat(Stream.of(uuid), instances.keySet().stream())
+                    .collect(Collectors.toMap(id -> id, id -> Reading.faulty(id, reason)));
+        }
+    }
+
+    private final Library library;
+    private final Questions questions;
+    private final List<Listed> listed = new ArrayList<>();
+
+    NvmlSource(Library library, Questions questions) {
         this.library = library;
+        this.questions = questions;
     }
 
     @Override
@@ -45,15 +64,17 @@ final class NvmlSource implements Source {
         boolean hasVersion = library.call("nvmlSystemGetDriverVersion", version.address(), 80) == 0;
         return new Listing(
                 hasVersion ? version.string(0, 80) : null,
-                IntStream.range(0, count.i32(0)).mapToObj(this::slot).toList());
+                IntStream.range(0, count.i32(0))
+                        .mapToObj(index ->
+                                questions.<Slot>about(Integer.toString(index), () -> slot(index), Slot.Unreadable::new))
+                        .toList());
     }
 
     @Override
     public Map<String, Reading> read(Set<Metric> wanted) {
         library.reuseBuffers();
         var readings = new HashMap<String, Reading>();
-        meters.forEach((uuid, meter) -> readings.put(uuid, meter.read(uuid, wanted)));
-        instances.forEach((uuid, instance) -> readings.put(uuid, NvmlMeter.readInstance(uuid, instance)));
+        listed.forEach(gpu -> readings.putAll(questions.about(gpu.place, () -> gpu.read(wanted), gpu::faulty)));
         return readings;
     }
 
@@ -71,7 +92,7 @@ final class NvmlSource implements Source {
         }
         var device = new NvmlDevice(library, handle.i64(0));
         return device.text("UUID")
-                .flatMap(uuid -> device.busId("PciInfo_v3").<Slot>map(busId -> gpu(device, uuid, busId)))
+                .flatMap(uuid -> device.busId("PciInfo_v3").<Slot>map(busId -> gpu(index, device, uuid, busId)))
                 .orElseGet(() -> failed(device.lastStatus()));
     }
 
@@ -81,8 +102,9 @@ final class NvmlSource implements Source {
                 : new Slot.Unreadable(Conditions.silent(NvmlDevice.explain(library, status)));
     }
 
-    private Gpu gpu(NvmlDevice device, String uuid, String busId) {
-        meters.put(uuid, new NvmlMeter(device));
+    private Gpu gpu(int index, NvmlDevice device, String uuid, String busId) {
+        var parts = new HashMap<String, NvmlDevice>();
+        listed.add(new Listed(Integer.toString(index), uuid, new NvmlMeter(device), parts));
         boolean split =
                 device.numbers("MigMode", 2).filter(modes -> modes[0] != 0).isPresent();
         Optional<Memory> memory = memory(device);
@@ -93,11 +115,11 @@ final class NvmlSource implements Source {
                 busId,
                 device.number("MinorNumber").orElse(null),
                 device.numbers("CudaComputeCapability", 2)
-                        .map(parts -> parts[0] * 10 + parts[1])
+                        .map(version -> version[0] * 10 + version[1])
                         .orElse(null),
                 memory.orElse(null),
                 sharesHostMemory,
-                split ? instances(device) : null,
+                split ? instances(device, parts) : null,
                 nvlinks(device),
                 properties(device));
     }
@@ -106,17 +128,17 @@ final class NvmlSource implements Source {
         return device.memory().map(use -> Memory.ofBytes(use.total()));
     }
 
-    /** Destroyed instances leave gaps among the indices. */
-    private List<Gpu.Instance> instances(NvmlDevice gpu) {
+    /** Their handles go into {@code parts}. Destroyed instances leave gaps among the indices. */
+    private static List<Gpu.Instance> instances(NvmlDevice gpu, Map<String, NvmlDevice> parts) {
         return IntStream.range(0, gpu.number("MaxMigDeviceCount").orElse(0))
                 .boxed()
                 .flatMap(index -> gpu.instance(index).stream())
-                .flatMap(device -> device.text("UUID").map(uuid -> instance(device, uuid)).stream())
+                .flatMap(device -> device.text("UUID").map(uuid -> instance(device, uuid, parts)).stream())
                 .toList();
     }
 
-    private Gpu.Instance instance(NvmlDevice device, String uuid) {
-        instances.put(uuid, device);
+    private static Gpu.Instance instance(NvmlDevice device, String uuid, Map<String, NvmlDevice> parts) {
+        parts.put(uuid, device);
         Optional<Buffer> attributes = device.ask("Attributes_v2", 40);
         String profile = device.text("Name")
                 .flatMap(name -> PROFILE.matcher(name).results().findFirst())

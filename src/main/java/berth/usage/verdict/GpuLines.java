@@ -9,17 +9,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A need for fewer GPUs, in the option that the job used. Where several options count the GPUs together, no one change
+ * A need for fewer GPUs or for other shards, in the option that the job used. Where several options count the GPUs together, no one change
  * is sure to keep them in agreement, and there is none.
  */
 final class GpuLines {
     private final Resources asked;
     private final int nodes;
+    private final int shardsPerGpu;
     private final boolean wholeNodes;
 
     GpuLines(Evidence evidence) {
         this.asked = evidence.asked();
         this.nodes = evidence.nodes();
+        this.shardsPerGpu = evidence.job().grant().shardsPerGpu();
         this.wholeNodes = evidence.job().demand().resources().exclusive();
     }
 
@@ -54,7 +56,9 @@ final class GpuLines {
         if (written.isEmpty()) {
             return List.of();
         }
-        String shards = "--gres=shard:" + new Gpus(need.count(), asked.gpuType());
+        String shards = need.count() < shardsPerGpu
+                ? "--gres=shard:" + new Gpus(need.count(), asked.gpuType())
+                : "--gres=gpu:" + new Gpus(1, asked.gpuType());
         return Stream.concat(
                         Stream.of(new Change(written.getFirst(), shards)),
                         removals().stream().skip(1))

@@ -26,6 +26,7 @@ sealed interface Need {
         }
     }
 
+    /** On each node. All of a GPU's stand for the whole GPU. */
     record Shards(int count) implements Need {
         @Override
         public long amount() {
@@ -34,7 +35,7 @@ sealed interface Need {
 
         @Override
         public boolean shrinks(JobUse job) {
-            return true;
+            return job.grant().shards() == 0;
         }
     }
 

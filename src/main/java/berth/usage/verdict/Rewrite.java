@@ -137,7 +137,8 @@ final class Rewrite {
     }
 
     private boolean givesUpGpus() {
-        return need(Need.Shards.class).isPresent() || fewerGpus().isPresent();
+        return need(Need.Shards.class).filter(shards -> shards.shrinks(job)).isPresent()
+                || fewerGpus().isPresent();
     }
 
     private Optional<Need.Devices> fewerGpus() {

@@ -22,7 +22,9 @@ final class SomeGpusUnused implements Rule {
                 .filter(GpuWork::unused)
                 .map(GpuWork::use)
                 .toList();
-        if (unused.isEmpty() || unused.size() == evidence.gpus().size()) {
+        if (unused.isEmpty()
+                || unused.size() == evidence.gpus().size()
+                || !job.gpusNotGiven().isEmpty()) {
             return Optional.empty();
         }
         String message = "%d of %d GPUs %s %s (%s)"

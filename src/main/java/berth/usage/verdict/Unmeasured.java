@@ -21,8 +21,9 @@ final class Unmeasured implements Rule {
             return Optional.empty();
         }
         List<GpuUse> judged = evidence.gpus().stream().map(GpuWork::use).toList();
-        List<GpuUse> others =
-                job.gpus().stream().filter(gpu -> !judged.contains(gpu)).toList();
+        List<GpuUse> others = job.gpus().stream()
+                .filter(gpu -> !judged.contains(gpu) && gpu.failure() == null)
+                .toList();
         var gaps = new ArrayList<String>();
         if (!others.isEmpty()) {
             gaps.add(GpuNames.of(job, others) + " cannot be judged: " + cause(others.getFirst(), job));

@@ -25,8 +25,10 @@ public final class Verdicts {
      */
     private static final List<List<Rule>> GROUPS = List.of(
             List.of(new CancelledIdle(), new TimedOut(), new TooShort(), new Unfinished()),
+            List.of(new GpuFailed()),
             List.of(new SomeGpusUnused()),
             List.of(
+                    new GpuNotGiven(),
                     new GpusUnused(),
                     new UnevenGpus(),
                     new TilesUnused(),
@@ -34,7 +36,7 @@ public final class Verdicts {
                     new FitsAShard(),
                     new GpusMostlyIdle(),
                     new IdleCpus()),
-            List.of(new GpuMemoryFull()),
+            List.of(new ShareExceeded(), new GpuMemoryFull()),
             List.of(new MemoryExceeded(), new MemoryOverAsked()),
             List.of(new TimeLimitTooLong()),
             List.of(new SimulatedGpus(), new Unmeasured()),

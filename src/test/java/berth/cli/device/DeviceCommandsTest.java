@@ -26,7 +26,8 @@ class DeviceCommandsTest {
         lab.write("job.sh", """
                 #!/bin/bash
                 echo "$$ 3072" >$BERTH_HOME/gpus/$CUDA_VISIBLE_DEVICES/processes
-                berth device >own 2>said; berth device --all >all; touch ready
+                berth device >own 2>said; berth device --all >all; berth device 1 2>refused
+                berth top --all >top; touch ready
                 until [ -e go ]; do sleep 0.05; done
                 """);
         lab.out("sbatch --gpus=1 --mem=100M job.sh; await 'test -e ready'");
@@ -38,6 +39,8 @@ class DeviceCommandsTest {
                 .containsPattern("(?m)^1 .* free +- +-$");
         assertThat(lab.out("cat own")).contains("0000:a0:00.0").doesNotContain("0000:a1:00.0");
         assertThat(lab.out("cat said")).contains("these are the devices of job 1; --all shows every device");
+        assertThat(lab.out("cat refused")).contains("job 1 does not hold device 1, only device 0; add --all");
+        assertThat(lab.out("cat top")).startsWith("2 GPUs");
         assertThat(lab.out("berth device ps")).containsPattern("(?m)^0 +\\d+ +\\w+ +3.0 GB +compute +1 +.*bash");
         assertThat(lab.out("berth device drain 0-1 --reason 'for the display'")).isEqualTo("""
                 device 0: drained (for the display); for no new job until resumed; still held by job 1 until it ends

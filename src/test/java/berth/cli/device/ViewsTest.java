@@ -21,6 +21,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ViewsTest {
     private static MadeUp busyH100() {
@@ -66,6 +67,37 @@ class ViewsTest {
                 .last()
                 .asString()
                 .contains("H100 80GB", "652/700 W", "71.5/79.6 GB", "100%", "4711", "marianne");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {40, 50, 60, 70})
+    void noRowWrapsOnANarrowScreen(int width) {
+        Roster roster = roster(
+                busyH100()
+                        .shows(Check.PCIE, Grade.WARNING, "x8 of x16")
+                        .reads(Metric.PCIE_WIDTH, 8)
+                        .runs(new Occupant(
+                                new Client(4_000_000, 40L << 30, List.of("compute", "copy")),
+                                "python train.py --epochs 90",
+                                "marianne",
+                                "4711",
+                                true)),
+                nvidia(1).out(Outage.Cause.UNCHECKED, "slow"));
+        for (View view : List.of(new ListView(roster, UTC), new HealthView(roster), new ProcessView(roster))) {
+            assertThat(view.text(Screen.PLAIN.withWidth(width)).lines().filter(line -> line.matches("(DEV|\\d)  .*")))
+                    .hasSizeGreaterThan(1)
+                    .allMatch(line -> line.length() <= width)
+                    .anyMatch(line -> line.matches("0 .*(4711|warning).*"));
+        }
+    }
+
+    @Test
+    void aJobShowsOnADeviceThatItWasNotGiven() {
+        MadeUp taken =
+                nvidia(0).runs(new Occupant(new Client(90, 9L << 30, List.of()), "python", "marianne", "12", true));
+        assertThat(new ListView(roster(taken), UTC).text(Screen.PLAIN)).containsPattern("free +- +-");
+        assertThat(new ListView(roster(taken.out(Outage.Cause.OCCUPIED, "in use")), UTC).text(Screen.PLAIN))
+                .containsPattern("occupied +12 +marianne");
     }
 
     @Test

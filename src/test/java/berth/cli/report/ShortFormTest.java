@@ -49,6 +49,14 @@ class ShortFormTest {
                 .contains("too short to judge");
     }
 
+    @Test
+    void figuresThatCoverLittleOfTheRunSaySo() {
+        JobUse run =
+                job("--gpus=1").gpu(second -> second < 60 ? 90 : Double.NaN, 8).use();
+        assertThat(shortForm(1, 600, () -> List.of(run)).lines().findFirst().orElseThrow())
+                .endsWith("; only 10% of the GPU time was measured");
+    }
+
     private String shortForm(int gpus, int seconds, Supplier<List<JobUse>> answer) {
         var engine = (Engine)
                 Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Engine.class}, (_, _, _) -> {

@@ -22,6 +22,8 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LayoutTest {
     private static final List<String> HOSTILE = List.of(
@@ -81,6 +83,22 @@ class LayoutTest {
         assertThat(String.join("\n", lines(scene, area(80, 24))))
                 .contains("GPU    -", "MEM -")
                 .doesNotContain("0%", "─", "⢀");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4,80,24", "4,100,30", "8,100,30", "8,160,40"})
+    void eachDeviceHasAPanelOnACommonTerminalAndTheirPageIsFull(int count, int width, int height) {
+        Scene scene = EMPTY.after(survey(
+                NOW,
+                IntStream.range(0, count)
+                        .mapToObj(i -> device(i, Map.of(Metric.UTILISATION, 90.0)))
+                        .toArray(Survey.Entry[]::new)));
+        Area area = area(width, height);
+        List<String> page = lines(Controls.press(scene, Key.DEVICES, area), area);
+        for (List<String> lines : List.of(lines(scene, area), page)) {
+            assertThat(String.join("\n", lines).split("GPU  90%")).hasSize(count + 1);
+        }
+        assertThat(page.subList(height - 5, height)).anyMatch(line -> line.endsWith("now"));
     }
 
     @Test

@@ -177,6 +177,7 @@ public final class MadeUp {
                 .grant(new JobUse.Grant(
                         nodes, simulated, (int) demand.leastCpus(), demand.leastMemory(), shards, shardsPerGpu, 32))
                 .state(state)
+                .gpusNotGiven(List.of())
                 .started(Instant.parse("2030-01-20T09:00:00Z"))
                 .elapsed(Duration.ofSeconds(seconds))
                 .host(new HostUse(
@@ -211,7 +212,8 @@ public final class MadeUp {
                         ? null
                         : new GpuUse.Energy(power.mean() * power.samples(), power.covered(), Duration.ZERO),
                 new GpuUse.Occupancy(
-                        busy + idle, Duration.ofSeconds(busy), Duration.ofSeconds(idle), Duration.ofSeconds(inferred)));
+                        busy + idle, Duration.ofSeconds(busy), Duration.ofSeconds(idle), Duration.ofSeconds(inferred)),
+                null);
     }
 
     private Activity activity(Gpu gpu, int second) {

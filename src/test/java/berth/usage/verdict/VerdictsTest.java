@@ -254,4 +254,49 @@ class VerdictsTest {
                                 .collect(joining()))
                 .toList();
     }
+
+    @Test
+    void aJobThatComputesOnAnotherGpuIsNotToldToGiveUpItsOwn() {
+        assertThat(Verdicts.on(job("--gpus=1").unusedGpus(1).use().withGpusNotGiven(List.of(3))))
+                .singleElement()
+                .satisfies(verdict -> {
+                    assertThat(verdict.message())
+                            .isEqualTo("the job computed on GPU 3, which it was not given; it held GPU 0");
+                    assertThat(verdict.changes()).isEmpty();
+                });
+        assertThat(Verdicts.on(job("--gpus=2").gpu(90, 8).unusedGpus(1).use().withGpusNotGiven(List.of(3))))
+                .extracting(Verdict::code)
+                .containsExactly("gpu-not-given");
+        assertThat(Verdicts.on(job("").use().withGpusNotGiven(List.of(0, 1)))
+                        .getFirst()
+                        .message())
+                .endsWith("GPUs 0, 1, which it was not given; it held none");
+    }
+
+    @Test
+    void aJobThatOutgrowsItsShardsIsToldHowManyItNeeds() {
+        assertThat(codes(job("--gres=shard:2").shardsPerGpu(8).gpu(90, 12))).doesNotContain("share-exceeded");
+        assertThat(Verdicts.on(job("--gres=shard:2").shardsPerGpu(8).gpu(90, 15).use())
+                        .getFirst()
+                        .changes())
+                .containsExactly(new Change("--gres=shard:2", "--gres=shard:4"));
+        Verdict most = Verdicts.on(
+                        job("--gres=shard:2").shardsPerGpu(8).gpu(90, 29).use())
+                .getFirst();
+        assertThat(most.level()).isEqualTo(Verdict.Level.WARNING);
+        assertThat(most.message())
+                .isEqualTo(
+                        "the job used 29.0 of 40.0 GB of the memory of GPU 0, and its share, 2 of 8 shards, is 10.0 GB");
+        assertThat(most.changes()).containsExactly(new Change("--gres=shard:2", "--gres=gpu:1"));
+    }
+
+    @Test
+    void aGpuThatFailedIsNotMerelyCalledUnmeasured() {
+        JobUse use =
+                job("--gpus=1").gpu(second -> second < 40 ? 90 : Double.NaN, 8).use();
+        GpuUse lost = use.gpus().getFirst().withFailure(new GpuUse.Failure(Duration.ofMillis(40_300), "it is lost"));
+        assertThat(Verdicts.on(use.withGpus(List.of(lost))))
+                .extracting(Verdict::message)
+                .containsExactly("GPU 0 failed 40 s into the run: it is lost");
+    }
 }

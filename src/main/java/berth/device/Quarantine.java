@@ -1,0 +1,116 @@
+package berth.device;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * One vendor's devices that hung or crashed a probe. The next probes leave them alone. Each is tried now and then by a
+ * probe of its own, on a thread of its own, so that a relapse costs the other devices nothing.
+ */
+final class Quarantine {
+    interface Launcher {
+        Probe launch(Brief brief) throws Probe.Failure;
+    }
+
+    private static final class Case {
+        final String reason;
+
+        /** The last to ask about it, which may be stuck in the kernel. */
+        Probe probe;
+
+        Deadline nextTrial;
+        boolean onTrial;
+        boolean cleared;
+
+        Case(String reason, Probe probe, Deadline nextTrial) {
+            this.reason = reason;
+            this.probe = probe;
+            this.nextTrial = nextTrial;
+        }
+    }
+
+    private final Map<String, Case> cases = new HashMap<>();
+
+    /** They outlast the cases, so that a device that passes its trials and then relapses is tried ever less often. */
+    private final Map<String, Backoff> pauses = new HashMap<>();
+
+    /** Returns whether the failure of this probe is laid to a device, which it had not been before. */
+    synchronized boolean admit(Probe probe, Probe.Failure failure) {
+        String place = failure.place;
+        if (place == null || cases.containsKey(place)) {
+            return false;
+        }
+        cases.put(place, new Case(failure.getMessage(), probe, pause(place)));
+        return true;
+    }
+
+    /** For the next probe, which takes back those that have passed a trial. */
+    synchronized Brief brief() {
+        cases.values().removeIf(each -> each.cleared);
+        return Brief.allBut(
+                cases.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().reason)));
+    }
+
+    synchronized boolean hasCleared() {
+        return cases.values().stream().anyMatch(each -> each.cleared);
+    }
+
+    synchronized boolean explains(String fault) {
+        return cases.values().stream().anyMatch(each -> each.reason.equals(fault));
+    }
+
+    synchronized void startTrials(Launcher launcher) {
+        cases.forEach((place, each) -> {
+            if (!each.onTrial && !each.cleared && each.nextTrial.hasPassed() && !each.probe.lingers()) {
+                try {
+                    Probe probe = launcher.launch(Brief.trialOf(place));
+                    each.probe = probe;
+                    each.onTrial = true;
+                    Thread.ofPlatform().daemon().name("trial").start(() -> conclude(place, each, answers(probe)));
+                } catch (Probe.Failure notStarted) {
+                    each.nextTrial = pause(place);
+                }
+            }
+        });
+    }
+
+    /** A trial that is cut short has failed. */
+    synchronized void endTrials() {
+        cases.values().stream().filter(each -> each.onTrial).forEach(each -> each.probe.kill());
+    }
+
+    /** For when devices have come or gone, so that the places may now be those of others. */
+    synchronized void forget() {
+        endTrials();
+        cases.clear();
+    }
+
+    private static boolean answers(Probe probe) {
+        try {
+            var _ = probe.inventory(Keeper.TIME_TO_LIST);
+            var _ = probe.read(EnumSet.allOf(Metric.class), Keeper.TIME_TO_READ);
+            return true;
+        } catch (Probe.Failure relapse) {
+            return false;
+        } finally {
+            probe.kill();
+        }
+    }
+
+    private synchronized void conclude(String place, Case tried, boolean passed) {
+        tried.onTrial = false;
+        tried.cleared = passed;
+        if (!passed) {
+            tried.nextTrial = pause(place);
+        }
+    }
+
+    private Deadline pause(String place) {
+        return Deadline.in(pauses.computeIfAbsent(place, _ -> new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1)))
+                .next(Instant.now()));
+    }
+}
