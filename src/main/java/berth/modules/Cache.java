@@ -1,28 +1,28 @@
 package berth.modules;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import berth.model.Caller;
 import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Frame;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Keeps what was read of each folder of MODULEPATH, in a file of frames that docs/modules.md describes. A file that is
+ * Keeps what was read of each folder of MODULEPATH, in a file that docs/modules.md describes. A file that is
  * stale, damaged or of another version is replaced, and one that cannot be written is done without.
  */
 final class Cache {
@@ -55,41 +55,43 @@ final class Cache {
         return (trusted ? load(file, folder) : Optional.<List<Entry>>empty()).orElseGet(() -> {
             Instant start = Instant.now();
             List<Entry> entries = read.get();
-            Stamp stamp = stamp(folder, entries);
+            Set<String> opened = Catalog.openedBy(entries);
+            Stamp stamp = Stamp.of(folder, opened);
             if (!stamp.changedBetween(start, Instant.now())) {
-                save(file, stamp, entries);
+                save(
+                        file,
+                        Frame.of(
+                                "modules",
+                                VERSION,
+                                start.getEpochSecond(),
+                                stamp.value(),
+                                String.join(":", opened),
+                                EntryText.write(entries)));
             }
             return entries;
         });
     }
 
-    private static Stamp stamp(String folder, List<Entry> entries) {
-        return Stamp.of(folder, Catalog.openedBy(entries));
-    }
-
     private static Optional<List<Entry>> load(Path file, String folder) {
-        try {
-            var in = new ByteArrayInputStream(Files.readAllBytes(file));
-            Frame head = Frame.read(in).expect("modules", 4);
-            if (head.number(0) != VERSION
-                    || Math.abs(Instant.now().getEpochSecond() - head.number(1)) > LIFE.toSeconds()) {
+        try (InputStream in = Files.newInputStream(file)) {
+            Frame kept = Frame.read(in).expect("modules", 5);
+            if (kept.number(0) != VERSION
+                    || Math.abs(Instant.now().getEpochSecond() - kept.number(1)) > LIFE.toSeconds()) {
                 return Optional.empty();
             }
-            var entries = new ArrayList<Entry>();
-            for (long left = head.number(3); left > 0; left--) {
-                entries.add(entry(Frame.read(in).expect("module", 10)));
-            }
-            return stamp(folder, entries).value() == head.number(2) ? Optional.of(entries) : Optional.empty();
+            // Each takes about as long as the other.
+            var entries = CompletableFuture.supplyAsync(
+                    () -> EntryText.read(kept.text(4)), Thread.ofPlatform().daemon()::start);
+            return Stamp.of(folder, Text.words(kept.text(3), ':')).value() == kept.number(2)
+                    ? entries.join()
+                    : Optional.empty();
         } catch (IOException | NumberFormatException _) {
             return Optional.empty();
         }
     }
 
-    private static void save(Path file, Stamp stamp, List<Entry> entries) {
-        Frame head = Frame.of("modules", VERSION, Instant.now().getEpochSecond(), stamp.value(), entries.size());
-        byte[] content =
-                Frame.encode(Stream.concat(Stream.of(head), entries.stream().map(Cache::frame))
-                        .toList());
+    private static void save(Path file, Frame frame) {
+        byte[] content = Frame.encode(List.of(frame));
         try {
             Path draft = Files.createTempFile(Files.createDirectories(requireNonNull(file.getParent())), "draft", "");
             try {
@@ -100,45 +102,5 @@ final class Cache {
         } catch (IOException _) {
             // The next search reads the tree again.
         }
-    }
-
-    private static Frame frame(Entry entry) {
-        return Frame.of(
-                "module",
-                entry.name(),
-                entry.fullName(),
-                entry.folder(),
-                entry.description(),
-                entry.keywords(),
-                entry.marked() ? 1 : 0,
-                entry.hidden() ? 1 : 0,
-                joined(entry.parents()),
-                joined(entry.requirements().prerequisites()),
-                String.join("\t", entry.requirements().dependencies()));
-    }
-
-    private static Entry entry(Frame frame) {
-        return new Entry(
-                frame.text(0),
-                frame.text(1),
-                frame.text(2),
-                frame.text(3),
-                frame.text(4),
-                frame.flag(5),
-                frame.flag(6),
-                lists(frame.text(7)),
-                new Requirements(lists(frame.text(8)), names(frame.text(9))));
-    }
-
-    private static String joined(List<List<String>> lists) {
-        return lists.stream().map(names -> String.join("\t", names)).collect(joining("\n"));
-    }
-
-    private static List<List<String>> lists(String joined) {
-        return joined.isEmpty() ? List.of() : joined.lines().map(Cache::names).toList();
-    }
-
-    private static List<String> names(String joined) {
-        return joined.isEmpty() ? List.of() : Text.split(joined, '\t');
     }
 }

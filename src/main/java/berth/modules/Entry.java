@@ -2,7 +2,6 @@ package berth.modules;
 
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /**
  * One module file.
@@ -24,13 +23,10 @@ public record Entry(
         boolean hidden,
         List<List<String>> parents,
         Requirements requirements) {
-    private static final Pattern NUMBER = Pattern.compile("\\d{1,12}");
-
     /** As a module system would choose: the marked default, and then the highest version. */
-    static final Comparator<Entry> BEST_FIRST = Comparator.comparing(Entry::marked)
-            .thenComparing(entry -> NUMBER.matcher(entry.fullName)
-                    .replaceAll(number -> "0".repeat(12 - number.group().length()) + number.group()))
-            .reversed();
+    static final Comparator<Entry> BEST_FIRST = (one, other) -> one.marked == other.marked
+            ? compareVersions(other.fullName, one.fullName)
+            : Boolean.compare(other.marked, one.marked);
 
     public Entry {
         parents = List.copyOf(parents);
@@ -50,5 +46,23 @@ public record Entry(
         return fullName.length() == word.length()
                 || word.endsWith("/")
                 || (word.contains("/") ? "/.-_" : "/").indexOf(fullName.charAt(word.length())) >= 0;
+    }
+
+    /** Where they first differ, the one whose number goes on longer is the higher. */
+    private static int compareVersions(String one, String other) {
+        int same = 0;
+        while (same < Math.min(one.length(), other.length()) && one.charAt(same) == other.charAt(same)) {
+            same++;
+        }
+        int byLength = Integer.compare(endOfDigits(one, same), endOfDigits(other, same));
+        return byLength == 0 ? one.compareTo(other) : byLength;
+    }
+
+    private static int endOfDigits(String text, int start) {
+        int end = start;
+        while (end < text.length() && Character.isDigit(text.charAt(end))) {
+            end++;
+        }
+        return end;
     }
 }

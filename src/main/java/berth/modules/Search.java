@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.TreeMap;
 
 /** Finds modules by words in their names and descriptions, whatever the case. */
 public final class Search {
@@ -52,9 +51,9 @@ public final class Search {
 
     /** The name that a word which finds nothing was most likely meant to be. */
     public static Optional<String> nearMiss(String word, Collection<Entry> entries) {
-        var names = new TreeMap<String, String>();
+        var names = new HashMap<String, String>();
         entries.forEach(entry -> names.put(entry.name(), entry.name()));
-        entries.forEach(entry -> names.putIfAbsent(PathNames.nameOf(entry.name()), entry.name()));
+        List.copyOf(names.keySet()).forEach(name -> names.putIfAbsent(PathNames.nameOf(name), name));
         return Spelling.nearest(word, names.keySet())
                 .or(() -> Spelling.nearest(word.replaceFirst("/[^/]*$", ""), names.keySet()))
                 .map(names::get);

@@ -71,7 +71,7 @@ class ServiceTest {
                 taskset -c LAST berth run -Q -- sh -c "$show"
                 """.replace("LAST", Integer.toString(last)))).isEqualTo(last + "\n");
         assertThat(lab.run("sbatch -c 2 --wrap true").err()).contains("this machine has 1 CPU,");
-        assertThat(lab.run("berth doctor").out()).contains("the service found 1 CPU,");
+        assertThat(lab.run("berth doctor").out()).contains("the service has 1 CPU,");
     }
 
     @Test

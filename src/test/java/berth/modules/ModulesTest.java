@@ -92,6 +92,23 @@ class ModulesTest {
                 .isEqualTo(new Changes(Map.of("A", Optional.of(value), "B", Optional.empty()), false, false));
     }
 
+    @Property(seed = "1", tries = 300)
+    void anyDescriptionSurvivesTheCache(@ForAll("awkward") String text) {
+        var entry = new Entry(
+                "a",
+                "a/1",
+                "/m",
+                text,
+                "",
+                true,
+                false,
+                List.of(List.of("b/1", "c/2"), List.of("d")),
+                new Requirements(List.of(), List.of("e")));
+        String written = EntryText.write(List.of(entry, entry));
+        assertThat(EntryText.read(written)).contains(List.of(entry, entry));
+        assertThat(EntryText.read(written + "\0")).isEmpty();
+    }
+
     @Provide
     Arbitrary<String> awkward() {
         return Arbitraries.of("\"", "'", "\\", "\n", "\";\n", "7", "$1", "é", "_mlstatus = False")
