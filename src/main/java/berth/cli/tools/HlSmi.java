@@ -38,18 +38,10 @@ final class HlSmi implements Callable<Integer> {
             | Fan  Temp  Perf  Pwr:Usage/Cap|         Memory-Usage | AIP-Util  Compute M. |
             |===============================+======================+======================|
             """;
-    private static final String DEVICE = """
-            | %3d  %s  N/A  | %s     N/A |                  N/A |
-            | N/A   N/A   N/A     N/A / N/A | %20s |     N/A          N/A |
-            |-------------------------------+----------------------+----------------------+
-            """;
     private static final String PROCESSES = """
             | Compute Processes:                                               AIP Memory |
             |  AIP       PID   Type   Process name                             Usage      |
             |=============================================================================|
-            """;
-    private static final String NO_PROCESS = """
-            | %3d        N/A   N/A    N/A                                      N/A        |
             """;
     private static final String FOOT = "+" + "=".repeat(77) + "+\n";
 
@@ -133,12 +125,21 @@ final class HlSmi implements Callable<Integer> {
 
     private static String summary(List<Gpu> cards) {
         return HEAD
-                + cards.stream()
-                        .map(card -> DEVICE.formatted(
-                                card.number(), SmiTable.name(card), card.busId(), SmiTable.memory(card)))
-                        .collect(joining())
-                + cards.stream()
-                        .map(card -> NO_PROCESS.formatted(card.number()))
-                        .collect(joining("", PROCESSES, FOOT));
+                + cards.stream().map(HlSmi::rows).collect(joining())
+                + cards.stream().map(HlSmi::noProcess).collect(joining("", PROCESSES, FOOT));
+    }
+
+    private static String rows(Gpu card) {
+        return """
+                | %3d  %s  N/A  | %s     N/A |                  N/A |
+                | N/A   N/A   N/A     N/A / N/A | %20s |     N/A          N/A |
+                |-------------------------------+----------------------+----------------------+
+                """.formatted(card.number(), SmiTable.name(card), card.busId(), SmiTable.memory(card));
+    }
+
+    private static String noProcess(Gpu card) {
+        return """
+                | %3d        N/A   N/A    N/A                                      N/A        |
+                """.formatted(card.number());
     }
 }

@@ -21,22 +21,6 @@ import picocli.CommandLine.Option;
 final class NvidiaSmi implements Callable<Integer> {
     private static final int NOT_FOUND = 6;
 
-    private static final String HEAD = """
-            %s
-            +-----------------------------------------------------------------------------+
-            | NVIDIA-SMI simulated    Driver Version: N/A          CUDA Version: N/A      |
-            |-------------------------------+----------------------+----------------------+
-            | GPU  Name        Persistence-M| Bus-Id        Disp.A | Volatile Uncorr. ECC |
-            | Fan  Temp  Perf  Pwr:Usage/Cap|         Memory-Usage | GPU-Util  Compute M. |
-            |                               |                      |               MIG M. |
-            |===============================+======================+======================|
-            """;
-    private static final String DEVICE = """
-            | %3d  %s  N/A  | %s N/A |                  N/A |
-            | N/A   N/A   N/A     N/A / N/A | %20s |     N/A          N/A |
-            |                               |                      |                  N/A |
-            +-------------------------------+----------------------+----------------------+
-            """;
     private static final String PROCESSES = """
 
             +-----------------------------------------------------------------------------+
@@ -161,8 +145,28 @@ final class NvidiaSmi implements Callable<Integer> {
     }
 
     private String summary(List<Gpu> gpus) {
-        return gpus.stream()
-                .map(gpu -> DEVICE.formatted(gpu.position(), SmiTable.name(gpu), gpu.longBusId(), SmiTable.memory(gpu)))
-                .collect(joining("", HEAD.formatted(task.now(SmiTable.TIME)), PROCESSES));
+        return gpus.stream().map(NvidiaSmi::rows).collect(joining("", head(task.now(SmiTable.TIME)), PROCESSES));
+    }
+
+    private static String head(String time) {
+        return """
+                %s
+                +-----------------------------------------------------------------------------+
+                | NVIDIA-SMI simulated    Driver Version: N/A          CUDA Version: N/A      |
+                |-------------------------------+----------------------+----------------------+
+                | GPU  Name        Persistence-M| Bus-Id        Disp.A | Volatile Uncorr. ECC |
+                | Fan  Temp  Perf  Pwr:Usage/Cap|         Memory-Usage | GPU-Util  Compute M. |
+                |                               |                      |               MIG M. |
+                |===============================+======================+======================|
+                """.formatted(time);
+    }
+
+    private static String rows(Gpu gpu) {
+        return """
+                | %3d  %s  N/A  | %s N/A |                  N/A |
+                | N/A   N/A   N/A     N/A / N/A | %20s |     N/A          N/A |
+                |                               |                      |                  N/A |
+                +-------------------------------+----------------------+----------------------+
+                """.formatted(gpu.position(), SmiTable.name(gpu), gpu.longBusId(), SmiTable.memory(gpu));
     }
 }

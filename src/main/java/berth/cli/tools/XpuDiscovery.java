@@ -62,7 +62,8 @@ final class XpuDiscovery implements Callable<Integer> {
         }
         List<XpuProperty> columns =
                 dumped.stream().flatMap(XpuDiscovery::numbered).toList();
-        Optional<List<Gpu>> chosen = Gpu.named(Stream.ofNullable(name).toList(), task.devices(Device.Maker.INTEL));
+        Optional<List<Gpu>> chosen =
+                Gpu.named(name == null ? List.of() : List.of(name), task.devices(Device.Maker.INTEL));
         if (chosen.isEmpty()) {
             return XpuSmi.noSuchDevice(task);
         }
