@@ -213,6 +213,19 @@ class WhyTest {
     }
 
     @Test
+    void memoryPastTheGrantIsReportedAndNotBlamed() {
+        String ending = out("""
+                sbatch -QW --mem=10M --wrap 'dd if=/dev/zero of=/dev/null bs=64M count=1; kill -KILL $$' || :
+                why
+                """);
+        assertThat(ending)
+                .containsSubsequence(
+                        "it was killed by signal 9 (SIGKILL)",
+                        "also: it used more memory than it was granted",
+                        "does not enforce");
+    }
+
+    @Test
     void theOfferOfALargerGpuGetsOne() {
         assertThat(out("""
                 job --gres=gpu:v100:1 --wrap 'echo CUDA out of memory >&2; exit 1' >/dev/null

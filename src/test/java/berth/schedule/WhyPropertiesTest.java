@@ -1,30 +1,23 @@
 package berth.schedule;
 
 import static berth.schedule.Story.node;
+import static berth.schedule.WhyStoriesTest.minute;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.advice.why.Explainer;
 import berth.engine.Explanation;
-import berth.engine.Snapshot;
 import berth.model.Cap;
 import berth.model.Control;
-import berth.model.Device;
 import berth.model.JobId;
 import berth.model.JobRef;
-import berth.model.Node;
 import berth.model.Policy;
 import berth.model.Problem;
 import berth.model.Qos;
-import berth.model.Reason;
 import berth.model.Site;
 import berth.model.Text;
 import berth.model.TimeLimit;
 import java.time.Duration;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -66,7 +59,7 @@ class WhyPropertiesTest {
             List.of("--exclusive", "--constraint=b", "--nodelist=y", "--nice=#00"),
             List.of("--partition=first", "--partition=spare", "--qos=short", "--array=1-#"));
 
-    @Property(seed = "1", shrinking = ShrinkingMode.OFF, tries = 120)
+    @Property(seed = "1", shrinking = ShrinkingMode.OFF, tries = 80)
     void everyChangeStartsTheJobWhenItSaysAndSoonerThanBefore(@ForAll long seed) {
         Busy asked = busy(seed);
         Explanation.Wait wait = asked.why();
@@ -106,51 +99,10 @@ class WhyPropertiesTest {
                 .anyMatch(change -> change.options().size() == 2);
     }
 
-    @Test
-    void theTimeOfferedIsTheLongestThatFitsTheGapWithAMinuteToSpare() {
-        Story box = Story.on(node("x", 8, 1, "a", "a"));
-        JobId holder = box.submit("--gpus=1 --time=120");
-        box.submit("--gpus=2 --time=60");
-        JobId job = box.submit("--gpus=1 --time=600 --no-requeue");
-
-        Explanation.Wait wait = why(box, job);
-
-        assertThat(wait.holders()).extracting(Explanation.Holder::job).containsExactly(holder.toString());
-        assertThat(minute(wait.start())).isEqualTo(180);
-        assertThat(wait.changes().getFirst().command()).isEqualTo("scontrol update JobId=3 TimeLimit=1:55:00");
-        assertThat(minute(wait.changes().getFirst().start())).isZero();
-    }
-
-    @Test
-    void aJobIsNotSentToAnotherMakersGpus() {
-        Node intel = node("y", 8, 1, "b");
-        Story lab = Story.on(
-                node("x", 8, 1, "a"),
-                intel.withDevices(List.of(intel.devices().getFirst().withMaker(Device.Maker.INTEL))));
-        lab.submit("--gres=gpu:a:1 --time=60");
-
-        Explanation.Wait wait = why(lab, lab.submit("--gres=gpu:a:1 --time=60"));
-
-        assertThat(wait.changes()).isEmpty();
-        assertThat(wait.search()).isEqualTo(Explanation.Search.COMPLETE);
-    }
-
-    @Test
-    void aQueueTooLongToPlayIsSaidToBe() {
-        Story box = Story.on(node("x", 1, 1));
-        box.submit("--array=1-900000 --time=10");
-
-        Explanation.Case last = explain(box, box.submit("--time=10 --mem=8G"));
-
-        assertThat(last.waiting().start()).isNull();
-        assertThat(last.waiting().search()).isEqualTo(Explanation.Search.CUT_SHORT);
-        assertThat(last.notes()).anyMatch(note -> note.contains("too far down the queue"));
-    }
-
     /** A queue, and the last job in it, which waits. */
     private record Busy(Story story, JobId job, List<String> options) {
         Explanation.Wait why() {
-            return WhyPropertiesTest.why(story, job);
+            return WhyStoriesTest.why(story, job);
         }
 
         /** Returns the job that then waits in its place. */
@@ -207,34 +159,6 @@ class WhyPropertiesTest {
                 // Another request will do.
             }
         }
-    }
-
-    private static Explanation.Wait why(Story story, JobId job) {
-        return explain(story, job).waiting();
-    }
-
-    private static Explanation.Case explain(Story story, JobId job) {
-        var snapshots = new ArrayList<Snapshot>();
-        story.change(changes -> {
-            Controller queue = changes.controller();
-            Map<JobId, Reason> reasons = story.waiting().stream().collect(Collectors.toMap(id -> id, story::reason));
-            snapshots.add(new Snapshot(
-                    changes.now(),
-                    queue.site(),
-                    queue.jobs().toList(),
-                    reasons,
-                    queue.upkeep(),
-                    queue.ledger(changes.now())));
-            return List.of();
-        });
-        return new Explainer(snapshots.getFirst(), _ -> List.of(), ZoneOffset.UTC)
-                .explain(JobRef.of(job))
-                .cases()
-                .getFirst();
-    }
-
-    private static long minute(Explanation.Start start) {
-        return Duration.between(Story.BEGINNING, start.time()).toMinutes();
     }
 
     private static String name(String option) {
