@@ -12,7 +12,6 @@ import berth.engine.Receipt;
 import berth.model.Caller;
 import berth.model.JobRef;
 import berth.model.Problem;
-import berth.model.Spelling;
 import berth.model.Text;
 import berth.os.Release;
 import berth.slurm.JobRefs;
@@ -228,9 +227,7 @@ final class RunCommand {
             throw new Problem("there is no script " + name + "; if it is a command, put -- before it: berth run -- "
                     + name + " ...");
         }
-        String hint = Spelling.nearest(
-                        unknown.getLast(),
-                        OPTIONS.options().stream().map(Option::name).toList())
+        String hint = OPTIONS.nearest(unknown.getLast())
                 .map(nearest -> "\ndid you mean --" + nearest + "?")
                 .orElse("");
         throw new Problem("unrecognized option '--%1$s'%2$s\nif it is a Slurm plug-in's, write --%1$s=%3$s"

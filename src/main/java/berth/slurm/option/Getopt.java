@@ -2,7 +2,6 @@ package berth.slurm.option;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.model.Spelling;
 import berth.model.Text;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -152,10 +151,7 @@ final class Getopt {
         if (typed.equals("on")) {
             return "\nit goes before the command: berth --on TARGET COMMAND";
         }
-        List<String> known = table.options().stream()
-                .flatMap(option -> option.longNames().stream())
-                .toList();
-        return Spelling.nearest(typed, known)
+        return table.nearest(typed)
                 .map(nearest -> "\ndid you mean --" + nearest + "?")
                 .orElse("");
     }

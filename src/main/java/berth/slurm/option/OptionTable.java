@@ -1,10 +1,13 @@
 package berth.slurm.option;
 
 import berth.model.Caller;
+import berth.model.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -54,6 +57,17 @@ public record OptionTable(List<Option> options, Comparator<String> nameOrder) {
             }
         }
         return new Arguments(settings, List.of(), false);
+    }
+
+    /** The long option that a mistyped one was meant to be. A slip seldom changes the start: "--image" is none for "--usage". */
+    public Optional<String> nearest(String typed) {
+        String start = typed.substring(0, Math.min(2, typed.length())).toLowerCase(Locale.ROOT);
+        return Spelling.nearest(
+                typed,
+                options.stream()
+                        .flatMap(option -> option.longNames().stream())
+                        .filter(name -> start.indexOf(name.charAt(0)) >= 0)
+                        .toList());
     }
 
     public String help() {

@@ -3,11 +3,9 @@ package berth.slurm.option;
 import berth.model.*;
 import berth.model.Caller;
 import berth.model.Problem;
-import berth.model.Spelling;
 import berth.model.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntPredicate;
@@ -119,13 +117,7 @@ public record Scanned(
                     : Optional.empty();
         }
         String typed = name.replace('_', '-').replaceFirst("^-+", "");
-        // A slip seldom changes how a word starts, and a plug-in's "--image" is none for "--usage".
-        List<String> names = JobOptions.SBATCH.options().stream()
-                .map(Option::name)
-                .filter(known -> typed.length() > 2
-                        && typed.substring(0, 2).toLowerCase(Locale.ROOT).contains(known.substring(0, 1)))
-                .toList();
-        return Optional.ofNullable(MISTAKEN_NAMES.get(typed)).or(() -> Spelling.nearest(typed, names));
+        return Optional.ofNullable(MISTAKEN_NAMES.get(typed)).or(() -> JobOptions.SBATCH.nearest(typed));
     }
 
     /** {@code words} are the one at {@code index}, and the next if that could be its value. */

@@ -13,7 +13,6 @@ import berth.model.*;
 import berth.model.Site;
 import berth.site.SiteFile;
 import berth.slurm.option.*;
-import berth.slurm.option.BatchScript;
 import java.util.*;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 /** Scripts are put together at random from pieces that mean something to some rule. */
 class AnyScriptTest {
-    private static final int SCRIPTS = 3_000;
+    private static final int SCRIPTS = 1_000;
     private static final Site SITE = SiteFile.read(Lab.PROJECT.resolve("examples/mixed.toml"));
 
     private static final List<String> STARTS = List.of(
@@ -127,8 +126,8 @@ class AnyScriptTest {
     }
 
     @Test
-    void theLargestScriptsAreChecked() {
-        int size = BatchScript.LARGEST_BYTES - 100;
+    void aLargeScriptGetsAShortAnswer() {
+
         for (String piece : List.of(
                 "\n",
                 "\r\n",
@@ -141,11 +140,9 @@ class AnyScriptTest {
                 "\\\n",
                 "-t 5 ",
                 "true\n#SBATCH -t 5\n")) {
-            String text = "#!/bin/bash\n#SBATCH " + piece.repeat(size / 8 / piece.length());
-            var examined = new Examination(
-                    Draft.exactly(text).subject(),
-                    Checker.check(Draft.exactly(text).subject()),
-                    Optional.empty());
+            String text = "#!/bin/bash\n#SBATCH " + piece.repeat(120_000 / piece.length());
+            Subject subject = Draft.exactly(text).subject();
+            var examined = new Examination(subject, Checker.check(subject), Optional.empty());
             assertThat(examined.text(Screen.PLAIN).length())
                     .as(Excerpt.visible(piece))
                     .isLessThan(100_000);

@@ -14,12 +14,13 @@ import berth.slurm.*;
 import berth.slurm.option.*;
 import berth.slurm.option.Scanned;
 import java.util.*;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.*;
 import java.util.stream.*;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 final class StrayWord implements Rule {
@@ -44,34 +45,37 @@ final class StrayWord implements Rule {
     @Override
     public Stream<Finding> check(Subject subject) {
 
-        List<Given> all = Syntax.legible(subject).toList();
-        var seen = new HashSet<Header.Directive>();
-        var findings = new ArrayList<Finding>();
-        for (int i = 0; i < all.size(); i++) {
-            Given given = all.get(i);
-            Optional<Header.Directive> directive = subject.header().directiveAt(given.place());
-            if (given.scanned().verdict() != Scanned.Verdict.STRAY
-                    || Syntax.startsAComponent(given)
-                    || directive.isEmpty()
-                    || !seen.add(directive.get())) {
-                continue;
-            }
-            boolean follows = i > 0
-                    && subject.header().directiveAt(all.get(i - 1).place()).equals(directive);
-            int last = i;
-            while (last + 1 < all.size()
-                    && all.get(last + 1).scanned().verdict() == Scanned.Verdict.STRAY
-                    && subject.header().directiveAt(all.get(last + 1).place()).equals(directive)) {
-                last++;
-            }
-            var words = new Span(span(given).start(), span(all.get(last)).end());
-            if (!follows) {
-                findings.add(leading(given, words, directive.get(), subject));
-            } else if (all.get(i - 1).scanned().isKnown()) {
-                findings.add(following(all.get(i - 1), words, subject));
-            }
+        Map<Integer, List<Given>> byLine = Syntax.legible(subject)
+                .filter(given -> given.place() instanceof Span && !Syntax.startsAComponent(given))
+                .collect(Collectors.groupingBy(
+                        given -> subject.lines().numberAt(span(given).start()), TreeMap::new, Collectors.toList()));
+        return byLine.values().stream().flatMap(line -> firstOn(line, subject).stream());
+    }
+
+    /** Stray words in a row are one mistake, and those after an unknown option may be its own. */
+    private Optional<Finding> firstOn(List<Given> line, Subject subject) {
+        List<Given> before = line.stream().takeWhile(given -> !isStray(given)).toList();
+        List<Given> strays =
+                line.stream().skip(before.size()).takeWhile(StrayWord::isStray).toList();
+        if (strays.isEmpty()) {
+            return Optional.empty();
         }
-        return findings.stream();
+        var words =
+                new Span(span(strays.getFirst()).start(), span(strays.getLast()).end());
+        if (before.isEmpty()) {
+            return Optional.of(leading(
+                    strays.getFirst(),
+                    words,
+                    subject.header().directiveAt(words).orElseThrow(),
+                    subject));
+        }
+        return before.getLast().scanned().isKnown()
+                ? Optional.of(following(before.getLast(), words, subject))
+                : Optional.empty();
+    }
+
+    private static boolean isStray(Given given) {
+        return given.scanned().verdict() == Scanned.Verdict.STRAY;
     }
 
     private Finding leading(Given given, Span words, Header.Directive directive, Subject subject) {
