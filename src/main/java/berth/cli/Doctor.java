@@ -101,8 +101,14 @@ final class Doctor {
             monitor.setUp(local.setup(), Monitor.PATIENCE);
             Site site = local.with(monitor.inventory());
             Node node = site.nodes().getFirst();
-            add(Level.OK, "site", "this machine has " + node.describe());
-            compareWithService(node);
+            boolean complete = DeviceExam.isComplete(monitor);
+            add(
+                    Level.OK,
+                    "site",
+                    "this machine has " + node.describe() + (complete ? "" : "; not all its GPUs could be read"));
+            if (complete) {
+                compareWithService(node);
+            }
             findings.addAll(DeviceExam.of(monitor));
             findings.addAll(ModuleExam.of(site, context.caller()));
             site.notes().stream()
