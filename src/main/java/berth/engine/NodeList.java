@@ -8,6 +8,7 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A target's nodes that have accelerators, with what is free on each. */
@@ -57,7 +58,10 @@ public record NodeList(Instant taken, boolean simulated, List<Entry> nodes) {
         public Optional<String> closed() {
             return partitions.stream().anyMatch(each -> each.closed == null)
                     ? Optional.empty()
-                    : partitions.stream().map(Membership::closed).findFirst().or(() -> Optional.of("in no partition"));
+                    : partitions.stream()
+                            .flatMap(each -> Stream.ofNullable(each.closed))
+                            .findFirst()
+                            .or(() -> Optional.of("in no partition"));
         }
 
         /** Whether a job could get the whole device now. */

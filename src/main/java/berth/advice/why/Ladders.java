@@ -2,7 +2,6 @@ package berth.advice.why;
 
 import berth.advice.why.Edit.Topic;
 import berth.model.Demand;
-import berth.model.Device;
 import berth.model.Gpus;
 import berth.model.Job;
 import berth.model.Memory;
@@ -153,7 +152,7 @@ record Ladders(Site site, Job job, Instant now) {
     private List<Edit> memory() {
         Memory perCpu = asked().memoryPerCpu();
         Demand demand = job.demand();
-        long now = perCpu != null
+        long present = perCpu != null
                 ? perCpu.mebibytes()
                 : demand.leastMemory().equals(Memory.NONE)
                         ? site.nodes().stream()
@@ -161,8 +160,8 @@ record Ladders(Site site, Job job, Instant now) {
                                 .max()
                                 .orElse(0)
                         : demand.leastMemory().mebibytes() / demand.leastNodes();
-        long unit = now > 4096 ? 1024 : 256;
-        return fewer(Math.ceilDiv(now, unit), 1, (units, size) -> {
+        long unit = present > 4096 ? 1024 : 256;
+        return fewer(Math.ceilDiv(present, unit), 1, (units, size) -> {
             var less = new Memory(units * unit);
             return perCpu != null
                     ? Edit.setting(
@@ -268,9 +267,8 @@ record Ladders(Site site, Job job, Instant now) {
         return GpuCount.of(asked()).filter(count -> count.gpus().type() != null).stream()
                 .flatMap(count -> site.nodes().stream()
                         .flatMap(node -> node.devices().stream())
-                        .filter(device -> device.type() != null
-                                && !device.isOfType(count.gpus().type()))
-                        .map(Device::type)
+                        .filter(device -> !device.isOfType(count.gpus().type()))
+                        .flatMap(device -> Stream.ofNullable(device.type()))
                         .distinct()
                         .map(type -> count.changedTo(new Gpus(count.gpus().count(), type))));
     }
