@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** The options that can only be about another cluster, whatever their values. */
 record ForeignOptions(Copy copy) {
     /** The options of well-known plug-ins that look like slips for Slurm's own. */
-    private static final Pattern PLUG_INS = Pattern.compile("image|(no-)?container-[\\w-]+");
+    private static final Pattern PLUG_INS = Pattern.compile("(no-)?container-[\\w-]+");
 
     void drop() {
         Subject subject = copy.subject();
