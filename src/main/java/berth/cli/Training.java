@@ -17,11 +17,12 @@ import java.util.function.Function;
 
 /**
  * Uses each part of berth once, in one JVM, so that the build can record an ahead-of-time cache that suits the
- * commands, the service and the probe. Its argument is an empty folder.
+ * commands, the service and the probe. Its argument is an empty folder within the release.
  */
 public final class Training {
     private static final String SITE = """
             version = 1
+            module_paths = ["../sites/p100/core"]
             [[nodes]]
             names = "n[1-2]"
             cpus = 2
@@ -61,6 +62,8 @@ public final class Training {
             "gpus",
             "why 1",
             "modules",
+            "modules cuda",
+            "modules cdua",
             "site list",
             "site show p100",
             "nvidia-smi",
