@@ -76,6 +76,17 @@ class OtherMakersTest {
         assertThat(srun("--gpus=1")).startsWith("CUDA_VISIBLE_DEVICES=0\n");
     }
 
+    @Test
+    void aGaudiCardThatCrashesItsLibraryIsLeftAlone() {
+        gaudi.install(List.of(0, 1));
+        configure("hlml_library", gaudi);
+        lab.out("sbatch -Q --hold --mem=100M --wrap true");
+        gaudi.set("0/fault", "crash");
+
+        lab.out("await 'berth device list | grep -q \"^0 .* faulty \"'");
+        assertThat(srun("--gpus=1")).isEqualTo("HABANA_VISIBLE_MODULES=1\nHLS_MODULE_ID=1\n");
+    }
+
     private void configure(String key, StandInCards cards) {
         lab.write(
                 "local.toml",

@@ -19,13 +19,17 @@ record MainPage(Scene scene, Area area) {
 
     private static final int MOST_NOTES = 2;
 
-    /** The devices' room does not depend on the jobs, so that the graphs keep their shape as jobs come and go. */
+    /** The devices have one of two heights, so that the graphs mostly keep their shape as jobs come and go. */
     List<Row> draw() {
-        Area top = area.withHeight(area.height() * 5 / 8);
-        return with(new DevicePanels(scene, top)
+        Area usual = area.withHeight(area.height() * 5 / 8);
+        Area tall = area.withHeight(area.height() * 3 / 4);
+        int wanted = listings().stream()
+                .mapToInt(listing -> 1 + listing.fullHeight())
+                .sum();
+        return with(new DevicePanels(scene, tall.height() + wanted <= area.height() ? tall : usual)
                 .draw()
-                .or(new DevicePanels(scene, area.withHeight(area.height() * 3 / 4))::draw)
-                .orElseGet(new DeviceTables(scene, top)::draw));
+                .or(new DevicePanels(scene, tall)::draw)
+                .orElseGet(new DeviceTables(scene, usual)::draw));
     }
 
     List<Row> drawStill() {

@@ -8,12 +8,18 @@ import berth.Lab;
 import berth.device.Card;
 import berth.device.Inventory;
 import berth.device.Metric;
+import berth.device.Questions;
+import berth.device.Reading;
+import berth.device.Vendor;
 import berth.model.Device;
 import berth.model.Memory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -35,6 +41,22 @@ class RsmiTest {
         machine.put("gpus/0", "pci_id=0x10000c100", "unique_id=0xf00000000000000a", "memory_total=" + (32L << 30));
         machine.put("gpus/0", "name=Arcturus GL-XL [Instinct MI100]", "serial=77", "vbios=113-X");
         amd = machine.with(lab.folder().resolve("rsmi.so").toString());
+    }
+
+    @Test
+    void aGpuThatIsToBeLeftAloneIsFaultyWithThatReason() {
+        machine.put("gpus/1", "pci_id=0x0300", "memory_total=" + (32L << 30));
+        Questions allButOne = new Questions() {
+            @Override
+            public <T> T about(String place, Supplier<T> calls, Function<String, T> instead) {
+                return place.equals("0000:03:00.0") ? instead.apply("it hangs") : calls.get();
+            }
+        };
+        amd = new Amd(
+                new Vendor.Access(lab.folder().resolve("rsmi.so").toString(), lab.folder(), List.of(), allButOne));
+        assertThat(amd.discover().cards()).hasSize(2);
+
+        assertThat(amd.read(Set.of())).extracting(Reading::faults).containsExactly(List.of("it hangs"), List.of());
     }
 
     @Test
