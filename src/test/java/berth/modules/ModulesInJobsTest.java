@@ -44,7 +44,7 @@ class ModulesInJobsTest {
                 "/usr/bin/fish"
             })
     void aScriptHasModulesWhateverItsShellAndThoughNothingIsExported(String shell) {
-        lab.needProgram(shell.split(" ")[0]);
+        lab.needProgram(shell.replaceFirst(" .*", ""));
         lab.write("job.sh", "#!" + shell + "\n" + LOAD + "\ncommand -v srun\n");
         assertThat(out("job --export=NONE job.sh")).isEqualTo(LOADED + "\n" + Lab.RELEASE.commands() + "/srun\n");
     }
@@ -82,7 +82,7 @@ class ModulesInJobsTest {
     @ParameterizedTest
     @ValueSource(strings = {"bash -eu", "zsh", "fish"})
     void berthEnvSetsUpTheUsersOwnShell(String shell) {
-        lab.needProgram(shell.split(" ")[0]);
+        lab.needProgram(shell.replaceFirst(" .*", ""));
         lab.write(
                 "lines",
                 "eval \"$(berth env --on ./site.toml)\"\n" + LOAD

@@ -27,6 +27,8 @@ public record Course(List<Step> steps) {
     private static final Pattern HIDES_ERRORS = Pattern.compile("(2|&)> */dev/null|> */dev/null +2>&1");
 
     /**
+     * A line, with what surrounds it.
+     *
      * @param runs whether it is certain to run, and in the script's own shell
      * @param mayFail whether the script is ready for it to fail
      * @param assigned the variables that the script has set by then
