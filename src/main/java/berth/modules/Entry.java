@@ -23,10 +23,11 @@ public record Entry(
         boolean hidden,
         List<List<String>> parents,
         Requirements requirements) {
-    /** As a module system would choose: the marked default, and then the highest version. */
-    static final Comparator<Entry> BEST_FIRST = (one, other) -> one.marked == other.marked
-            ? compareVersions(other.fullName, one.fullName)
-            : Boolean.compare(other.marked, one.marked);
+    /** The marked default and then the highest version, as a module system would choose; then the newest parents. */
+    static final Comparator<Entry> BEST_FIRST = Comparator.comparing(Entry::marked)
+            .thenComparing(Entry::fullName, Entry::compareVersions)
+            .thenComparing(entry -> entry.parents.toString(), Entry::compareVersions)
+            .reversed();
 
     public Entry {
         parents = List.copyOf(parents);
@@ -49,7 +50,7 @@ public record Entry(
     }
 
     /** Where they first differ, the one whose number goes on longer is the higher. */
-    private static int compareVersions(String one, String other) {
+    static int compareVersions(String one, String other) {
         int same = 0;
         while (same < Math.min(one.length(), other.length()) && one.charAt(same) == other.charAt(same)) {
             same++;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import berth.model.Problem;
 import berth.model.Text;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +62,8 @@ final class Listings {
                         module.path("parentAA")
                                 .valueStream()
                                 .map(Listings::strings)
+                                .sorted(Comparator.comparing(List<String>::toString, Entry::compareVersions)
+                                        .reversed())
                                 .toList(),
                         Requirements.in(file.getKey())));
             }
