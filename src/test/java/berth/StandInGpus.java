@@ -64,7 +64,7 @@ public final class StandInGpus {
     public static void split(Lab lab, int gpu, String... profiles) {
         for (int index = 0; index < profiles.length; index++) {
             String folder = gpu + "/mig/" + index + "/";
-            String[] sizes = profiles[index].split("\\D+");
+            String[] sizes = profiles[index].split("\\D+", -1);
             set(lab, folder + "uuid", "MIG-%08x-%04x-4000-8000-000000000000".formatted(gpu, index));
             set(lab, folder + "name", "NVIDIA A100-SXM4-40GB MIG " + profiles[index]);
             set(lab, folder + "gpu_instance", index + 1);

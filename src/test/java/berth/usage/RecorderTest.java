@@ -53,7 +53,7 @@ class RecorderTest {
         assertThat(gpu.energy().joules()).isEqualTo(joules);
         assertThat(gpu.gauges().utilisation().mean()).isEqualTo(60);
         assertThat(gpu.occupancy().idle()).isEqualTo(ofSeconds(seconds / 4));
-        assertThat(gpu.tiles().get(1).memory().peak()).isEqualTo(seconds);
+        assertThat(gpu.tiles().get(1).memory().peak()).isEqualTo((double) seconds);
         Series power = gpu.gauges().power().series();
         assertThat(power.points())
                 .hasSizeBetween(Series.MOST_SLOTS / 2, Series.MOST_SLOTS)

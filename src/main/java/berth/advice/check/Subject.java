@@ -16,7 +16,6 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -49,7 +48,7 @@ public final class Subject {
     private final Optional<Layout> layout;
     private final Lines lines;
     private final Header header;
-    private final Map<Derived<?>, Object> derived = new IdentityHashMap<>();
+    private final IdentityHashMap<Derived<?>, Object> derived = new IdentityHashMap<>();
 
     /** The command line has sbatch's options alone, as {@link berth.slurm.option.LenientOptions} reads them. */
     public Subject(String name, String text, Arguments commandLine, Caller caller, Host host, Optional<Layout> layout) {

@@ -68,6 +68,7 @@ record Prerequisites(Snapshot snapshot, Job job) {
     }
 
     private Stream<Dependencies.Condition> conditions() {
-        return Stream.ofNullable(job.request().queueing().dependencies()).flatMap(all -> all.conditions().stream());
+        return Optional.ofNullable(job.request().queueing().dependencies()).stream()
+                .flatMap(all -> all.conditions().stream());
     }
 }

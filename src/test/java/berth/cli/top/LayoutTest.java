@@ -54,7 +54,7 @@ class LayoutTest {
             int most = random.nextBoolean() ? 50 : 300;
             var screen = new Screen(1 + random.nextInt(most), random.nextBoolean(), random.nextBoolean());
             var area = new Area(screen, 1 + random.nextInt(most / 3));
-            scene = Controls.press(scene, Key.values()[random.nextInt(Key.values().length)], area);
+            scene = Controls.press(scene, List.of(Key.values()).get(random.nextInt(Key.values().length)), area);
             if (scene.page() instanceof Page.Log log) {
                 scene = scene.withPage(log.withLines(log(words(random, 200))));
             }
@@ -71,7 +71,7 @@ class LayoutTest {
         var random = new Random(seed);
         Scene scene = anyScene(random).selecting(random.nextInt(60));
         List<Row> rows = new Layout(scene, area(40 + random.nextInt(100), 10 + random.nextInt(30))).draw();
-        assertThat(rows.stream().filter(Row::highlighted).map(row -> row.text().split(" ")[0]))
+        assertThat(rows.stream().filter(Row::highlighted).map(row -> row.text().replaceFirst(" .*", "")))
                 .containsExactlyElementsOf(
                         scene.selection().map(job -> job.status().name()).stream()
                                 .toList());
