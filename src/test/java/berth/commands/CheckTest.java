@@ -17,7 +17,7 @@ class CheckTest {
     void allFindingsAreShownAtOnceAndNothingIsRun() {
         lab.write("job.sh", "#!/bin/bash\n#SBATCH --mem=16\n# SBATCH -t 5\ntouch ran $(touch ran)\n");
         assertThat(lab.run("berth check job.sh -c two")).isEqualTo(new Lab.Result(1, """
-                error[memory-unit]: --mem=16 asks for 16 megabytes
+                warning[memory-unit]: --mem=16 asks for 16 megabytes
                   job.sh:2 | #SBATCH --mem=16
                            |         ^^^^^^^^ has no unit
                   help: add G for gigabytes; or M, if so little is meant
@@ -34,7 +34,7 @@ class CheckTest {
                                | ^^^^^^^^^^^^^^^^^^^
                   help: give a whole number from 1 to 1000000
 
-                job.sh: 2 errors and 1 warning
+                job.sh: 1 error and 2 warnings
                 """, ""));
         assertThat(lab.out("ls; squeue -h")).isEqualTo("job.sh\n");
     }
@@ -116,6 +116,14 @@ class CheckTest {
                 berth: did you mean shebang?
                 2
                 """);
+    }
+
+    @Test
+    void aScriptThatWasTakenAsAValueIsNamed() {
+        lab.write("job", "#!/bin/sh\n");
+        Lab.Result result = lab.run("berth check -q job </dev/null");
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.err()).contains("job is the value of --qos", "use -Q");
     }
 
     @Test

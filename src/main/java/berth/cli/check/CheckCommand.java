@@ -109,6 +109,9 @@ public final class CheckCommand {
                 arguments.operands().stream().filter(name -> !name.equals("-")).findFirst();
         Arguments given = arguments.without(OWN).withOperands(file.stream().toList());
         String text = read(file, given);
+        if (file.isEmpty() && text.isBlank()) {
+            refuseAScriptTakenAsAValue(given);
+        }
         boolean fixable = file.filter(
                         name -> host.inspect(context.caller().absolute(name)).kind() == Host.Status.Kind.FILE)
                 .isPresent();
@@ -157,6 +160,7 @@ public final class CheckCommand {
             return BatchScript.wrapping(wrapped.get()).text();
         }
         if (file.isEmpty() && context.caller().terminals().input()) {
+            refuseAScriptTakenAsAValue(given);
             throw new Problem("name a script, or pipe one in; see: berth check --help");
         }
         try {
@@ -167,6 +171,18 @@ public final class CheckCommand {
                             : host.read(context.caller().absolute(file.get()), limit));
         } catch (IOException failure) {
             throw new Problem("cannot read " + Text.shownWord(file.orElse("stdin")) + ": " + failure.getMessage());
+        }
+    }
+
+    /** In "berth check -q x.sh", -q is sbatch's --qos. */
+    private void refuseAScriptTakenAsAValue(Arguments given) {
+        for (String option : given.names()) {
+            String value = given.value(option).orElse("");
+            if (value.endsWith(".sh")
+                    || host.inspect(context.caller().absolute(value)).kind() == Host.Status.Kind.FILE) {
+                throw new Problem("no script is named, since " + Text.shownWord(value) + " is the value of --" + option
+                        + (option.equals("qos") ? "; to print only findings, use -Q" : ""));
+            }
         }
     }
 

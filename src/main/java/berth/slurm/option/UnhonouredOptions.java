@@ -16,7 +16,7 @@ final class UnhonouredOptions {
 
     static List<Option> withoutEffects() {
         String clocks = "berth sets no clocks and no power caps";
-        String readings = "berth takes no periodic readings";
+        String readings = "berth takes its own readings, which berth report shows";
         String reserved = "no core is set aside for the system";
         return List.of(
                 withoutEffect("-s, --oversubscribe", "jobs never share a core"),

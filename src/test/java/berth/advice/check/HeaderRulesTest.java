@@ -42,8 +42,6 @@ class HeaderRulesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '@', quoteCharacter = '§', textBlock = """
             §#SBTACH --time=5§                      @ misspelt-directive  @ §#SBTACH§            @ §#SBATCH --time=5§
-            §#sbatch --time=5§                      @ misspelt-directive  @ §#sbatch§            @ §#SBATCH --time=5§
-            §  #SBATCH -t 5§                        @ misspelt-directive  @ §  #SBATCH§          @ §#SBATCH -t 5§
             §SBATCH -t 5¶#SBATCH -N 1§              @ misspelt-directive  @ SBATCH               @ §#SBATCH -t 5¶#SBATCH -N 1§
             §#SBATCH¶--time=5¶#SBATCH -N 1§         @ misspelt-directive  @ --time=5             @ §#SBATCH¶#SBATCH --time=5¶#SBATCH -N 1§
             §#SBATCH \u2013-nodes=1§                @ look-alike          @ \u2013               @ §#SBATCH --nodes=1§
@@ -77,6 +75,17 @@ class HeaderRulesTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '@', quoteCharacter = '§', textBlock = """
+            §# Submit with:¶#sbatch --array=1-500§       @ WARNING misspelt-directive  @ §# Submit with:¶#SBATCH --array=1-500§
+            §  #SBATCH -t 5§                             @ WARNING misspelt-directive  @ §#SBATCH -t 5§
+            §  #SBTACH -t 5§                             @ WARNING misspelt-directive  @ §#SBATCH -t 5§
+            §!SBATCH -t 5§                               @ WARNING misspelt-directive  @ §#SBATCH -t 5§
+            §./a¶#SBATCH -t 5§                           @ ERROR late-directive        @ §#SBATCH -t 5¶./a§
+            §#SBATCH -o $SLURM_ARRAY_TASK_ID§            @ WARNING unexpanded-variable @ §#SBATCH -o %a§
+            §#SBATCH --output=my logs.txt§               @ ERROR stray-word            @ §#SBATCH --output="my logs.txt"§
+            §#SBATCH -o a.out stdout§                    @ ERROR stray-word            @ §#SBATCH -o a.out # stdout§
+            §#SBATCH -G 1 --mem=16¶python a.py§          @ ERROR memory-unit           @ §#SBATCH -G 1 --mem=16G¶python a.py§
+            §#SBATCH --mem=32¶sleep 1; touch done.flag§  @ WARNING memory-unit         @ §#SBATCH --mem=32G¶sleep 1; touch done.flag§
+            §#SBATCH -c8 --mem-per-cpu=16¶julia a.jl§    @ WARNING memory-unit         @ §#SBATCH -c8 --mem-per-cpu=16G¶julia a.jl§
             §# SBATCH --time=5§                          @ WARNING spaced-directive    @ §#SBATCH --time=5§
             §#SBATCH -N 1 #SBATCH -t 5§                  @ WARNING misspelt-directive  @ §#SBATCH -N 1¶#SBATCH -t 5§
             §#SBATCH -t 9¶#SBTACH -t 5§                  @ WARNING misspelt-directive  @ §#SBATCH -t 9¶#SBATCH -t 5§
@@ -91,7 +100,7 @@ class HeaderRulesTest {
             §#SBATCH -J a\u2013b§                        @ WARNING look-alike          @ §#SBATCH -J a-b§
             §#SBATCH -o ~/a.out§                         @ ERROR unexpanded-variable   @ §#SBATCH -o /home/ada/a.out§
             §#SBATCH -e a.$J.err§                        @ WARNING unexpanded-variable @ §#SBATCH -e a.%J.err§
-            §#SBATCH --mem=16§                           @ ERROR memory-unit           @ §#SBATCH --mem=16G§
+            §#SBATCH --mem=16¶Rscript a.R§               @ ERROR memory-unit           @ §#SBATCH --mem=16G¶Rscript a.R§
             §#SBATCH -G 1 --mem=128§                     @ WARNING memory-unit         @ §#SBATCH -G 1 --mem=128G§
             §#SBATCH -n 1¶#SBATCH --ntasks-per-node=2§   @ WARNING contradiction       @ §#SBATCH --ntasks-per-node=2§
             §#SBATCH -t 5¶#SBATCH -t 9§                  @ WARNING contradiction       @ §#SBATCH -t 9§
@@ -115,6 +124,9 @@ class HeaderRulesTest {
             §#SBATCH -J¶#SBATCH -t 5§                       @ ERROR bad-value             @ --job-name needs a value
             §#SBATCH --array=5-1§                           @ ERROR bad-value             @ --array
             §#SBATCH --gres=gpu:two:x --mem-per-gpu=8G§     @ ERROR bad-value             @ --gres
+            §#SBATCH --constraint=[a100|h100]§              @ ERROR unsupported-option    @ brackets or counts
+            §#SBATCH -C a100*2&ib§                          @ ERROR unsupported-option    @ brackets or counts
+            §#SBATCH -C [a100|§                             @ ERROR bad-value             @ --constraint
             §#SBATCH --me=1G§                               @ ERROR unknown-option        @ short for several
             §#SBATCH --mem=1G --mem-per-cpu=1G§             @ ERROR contradiction         @ --mem-per-cpu=1G disagrees with --mem=1G (line 2)
             §#SBATCH -N 2 -n 1§                             @ WARNING contradiction       @ --ntasks is too small
@@ -156,6 +168,7 @@ class HeaderRulesTest {
                 "sbatch <<EOF¶#!/bin/sh¶#SBATCH -t $T¶# berth: ignore nothing¶EOF",
                 "echo '#!/bin/sh¶#SBATCH -t 5¶' >next.sh",
                 "#PBS -l walltime=1:00:00",
+                "exit¶#SBATCH -t 5",
             })
     void aCorrectScriptHasNoFinding(String lines) {
         assertThat(check(draft(lines))).isEmpty();
@@ -179,7 +192,7 @@ class HeaderRulesTest {
         assertUndone(good, "shebang", "# caf\u00E9\n#!/bin/bash\n#SBATCH -t 5\ntrue\n");
         assertUndone(good, "byte-order-mark", "\uFEFF" + good);
         assertUndone(good, "dos-line-ends", good.replace("\n", "\r\n"));
-        assertUndone(good, "dos-line-ends", good.replace("5\n", "5\r\r\n"));
+        assertUndone(good, "dos-line-ends", good.replace("\n", "\r\r\n"));
         assertUndone(good, "cr-line-ends", good.replace('\n', '\r'));
         assertUndone(good, "not-a-script", Text.decode(good.getBytes(StandardCharsets.UTF_16)));
         assertUndone("#!/bin/sh\n#SBATCH -t 5\n", "misspelt-directive", "#!/bin/sh #SBATCH -t 5\n");
@@ -188,6 +201,26 @@ class HeaderRulesTest {
         assertUndone(
                 "#!/bin/sh\n#SBATCH -o %u-%j\n",
                 "unexpanded-variable", "#!/bin/sh\n#SBATCH -o $USER-${SLURM_JOB_ID}\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cat <<E\nHELO\r\nE\n", "tail -n 2 $0\nexit\nBIN\r\nary\r\n"})
+    void carriageReturnsThatMayBeDataStay(String body) {
+        Draft draft = exactly("#!/bin/bash\n" + body);
+        assertThat(codes(draft)).containsExactly("dos-line-ends");
+        assertThat(repaired(draft)).isEqualTo(draft.subject().text());
+    }
+
+    @Test
+    void aDirectiveBelowTheLastCommandMayBeASpare() {
+        Draft draft = exactly("#!/bin/bash\n./a\n#SBATCH --exclusive\n");
+        assertThat(only(draft).severity()).isEqualTo(Severity.WARNING);
+        assertThat(repaired(draft)).isEqualTo(draft.subject().text());
+    }
+
+    @Test
+    void anArraysIndexIsPutIn() {
+        assertThat(repaired(draft("#SBATCH -a 1-3 -o $SLURM_ARRAY_TASK_ID"))).contains("-o %a\n");
     }
 
     @Test

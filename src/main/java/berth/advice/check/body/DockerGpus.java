@@ -1,13 +1,14 @@
 package berth.advice.check.body;
 
 import berth.advice.check.Finding;
+import berth.advice.check.Fix;
 import berth.advice.check.Subject;
+import berth.model.Device;
+import berth.model.Device.Maker;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 final class DockerGpus implements BodyRule {
-    /** Docker reads the value as CSV, so a list needs quotes that the shell leaves on. */
-    private static final String OWN_GPUS = "\"\\\"device=$CUDA_VISIBLE_DEVICES\\\"\"";
-
     @Override
     public String code() {
         return "docker-gpus";
@@ -23,9 +24,13 @@ final class DockerGpus implements BodyRule {
 
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
-        if (Holding.of(subject).filter(job -> !job.wholeNodes()).isEmpty()) {
+        Optional<Holding> job = Holding.of(subject).filter(held -> !held.wholeNodes());
+        if (job.isEmpty()) {
             return Stream.empty();
         }
+        Maker maker = job.get().mayUse(Maker.NVIDIA)
+                ? Maker.NVIDIA
+                : job.get().devices().map(Device::maker).findFirst().orElse(Maker.NVIDIA);
         return body.calls().stream()
                 .filter(call -> call.kind() == Call.Kind.DOCKER)
                 .flatMap(call -> call.options().get("gpus").stream()
@@ -39,6 +44,17 @@ final class DockerGpus implements BodyRule {
                                         .note(
                                                 "Docker's daemon starts it, so the job's mask and limits do not reach it"),
                                 "give it the job's own GPUs",
-                                call.editable(option.changedTo(OWN_GPUS)))));
+                                call.editable(Fix.replace(option.span(), ownGpus(maker))))));
+    }
+
+    /** Docker reads --gpus as CSV, so a list needs quotes that the shell leaves on. Other makers' GPUs go by the mask. */
+    private static String ownGpus(Maker maker) {
+        String mask = Mask.variableOf(maker);
+        return switch (maker) {
+            case NVIDIA -> "--gpus \"\\\"device=$" + mask + "\\\"\"";
+            case INTEL -> "--device /dev/dri --env " + mask;
+            case AMD -> "--device /dev/kfd --device /dev/dri --env " + mask;
+            case GAUDI -> "--runtime habana --env HABANA_VISIBLE_DEVICES=all --env " + mask;
+        };
     }
 }

@@ -55,12 +55,11 @@ final class NoLauncher implements BodyRule {
             return false;
         }
         long tasks = job.resources().tasksOn(job.leastNodes());
-        // On one node, threads or background commands can use the tasks' CPUs.
-        boolean usesCpus = job.nodes().equals(Optional.of(1))
-                && (body.mentions(Pattern.compile("[= ]" + tasks + "(?![\\w.])"))
-                        || work.stream()
-                                .anyMatch(call -> call.kind() == Kind.TRAINER
-                                        || call.command().in(Context.BACKGROUND)));
+        // Background commands can use the tasks' CPUs, and so can threads if all are on one node.
+        boolean usesCpus = work.stream().anyMatch(call -> call.command().in(Context.BACKGROUND))
+                || (job.nodes().equals(Optional.of(1))
+                        && (body.mentions(Pattern.compile("[= ]" + tasks + "(?![\\w.])"))
+                                || work.stream().anyMatch(call -> call.kind() == Kind.TRAINER)));
         return job.leastNodes() > 1 || (tasks > 1 && !usesCpus);
     }
 

@@ -77,6 +77,7 @@ final class BadValue implements Rule {
                         && !missesAMistakenOption(clash, subject))
                 .flatMap(clash -> Syntax.legible(subject)
                         .filter(subject.lastGiven(clash.names().getFirst()).orElseThrow()::equals)
+                        .filter(given -> !Syntax.hasBracketsOrCounts(given))
                         .map(given -> bad(given, clash.problem().getMessage())));
         return Stream.concat(unreadable, refused);
     }

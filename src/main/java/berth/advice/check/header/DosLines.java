@@ -21,6 +21,8 @@ final class DosLines implements Rule {
 
     private static final Pattern RETURNS = Pattern.compile("(?<!\r)\r++(?=\n)");
 
+    private static final Pattern UNIX_END = Pattern.compile("(?<!\r)\n");
+
     @Override
     public String code() {
         return "dos-line-ends";
@@ -34,7 +36,9 @@ final class DosLines implements Rule {
     @Override
     public String manual() {
         return """
-                Lines end as they do on Windows, in a carriage return and a line feed. `sbatch` refuses the script.""";
+                Lines end as they do on Windows, in a carriage return and a line feed. `sbatch` refuses the script. \
+                `--fix` converts it only if every line ends so. Otherwise the carriage returns may be data, as in a \
+                here-document or an archive after `exit`.""";
     }
 
     @Override
@@ -46,11 +50,14 @@ final class DosLines implements Rule {
             return Stream.empty();
         }
         var all = new Span(first.start(), text.lastIndexOf("\r\n") + 2);
+        boolean throughout = !UNIX_END.matcher(text).find();
         return Stream.of(finding(new Span(first.start(), first.end()), "the script has DOS line breaks (\\r\\n)")
                 .withLabel("the first of " + RETURNS.matcher(text).results().count())
                 .help(
-                        "save it with Unix line ends",
+                        throughout
+                                ? "save it with Unix line ends"
+                                : "only some lines end so; delete the \\r, or if it is data, keep that in a separate file",
                         Fix.replace(all, RETURNS.matcher(all.in(text)).replaceAll(""))
-                                .asSafe()));
+                                .safeIf(throughout)));
     }
 }

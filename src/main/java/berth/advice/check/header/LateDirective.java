@@ -9,18 +9,23 @@ import berth.advice.check.Severity;
 import berth.advice.check.Subject;
 import berth.advice.check.Unread;
 import berth.advice.shell.Command;
+import berth.advice.shell.Script;
 import berth.model.*;
 import berth.slurm.*;
 import berth.slurm.option.*;
 import berth.slurm.option.Scanned;
 import java.util.*;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.*;
 import java.util.stream.*;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 final class LateDirective implements Rule {
+
+    private static final Set<String> SET_UP =
+            Set.of("set", "shopt", "umask", "ulimit", "cd", "source", ".", "module", "ml");
 
     @Override
     public String code() {
@@ -35,9 +40,10 @@ final class LateDirective implements Rule {
     @Override
     public String manual() {
         return """
-                `sbatch` stops reading directives at the first command, and says nothing of those below it. If the \
-                header gives the same options anyway, this is a warning. Lines in a here-document or in quotes \
-                belong to another script, and are left alone.""";
+                `sbatch` stops reading directives at the first command, and says nothing of those below it. This is \
+                a warning if the header gives the same options anyway, or if they follow the last command, where \
+                people keep spare ones. `--fix` moves them only past set-up such as `set -e` or `module load`. Lines \
+                in a here-document, in quotes or after the final `exit` are left alone.""";
     }
 
     @Override
@@ -61,12 +67,21 @@ final class LateDirective implements Rule {
                                 ? "this directive comes after the first command, so sbatch ignores it"
                                 : "this directive and " + (late.size() - 1)
                                         + " more come after the first command, so sbatch ignores them")
-                .errorIf(!lost.isEmpty())
+                .errorIf(!lost.isEmpty() && !areSpare(late, subject))
                 .note("the first command is on line " + command.number())
                 .help(
                         "move " + (late.size() == 1 ? "it" : "them") + " above that line",
                         moved(late, subject).safeIf(areSurelyMeant(late, lost, subject)));
         return Stream.of(lost.isEmpty() ? finding : finding.note("the job does not get " + String.join(", ", lost)));
+    }
+
+    /** Whether the script has ended above them. */
+    private static boolean areSpare(List<Unread> late, Subject subject) {
+        int first = late.getFirst().line().start();
+        return subject.body()
+                .map(Script::commands)
+                .filter(commands -> commands.stream().allMatch(command -> command.start() < first))
+                .isPresent();
     }
 
     private static Fix moved(List<Unread> late, Subject subject) {
@@ -76,7 +91,7 @@ final class LateDirective implements Rule {
                 .reduce(Fix.insert(subject.header().insertionPoint(), lines), Fix::and);
     }
 
-    /** Not if they override each other or the header, use the script's variables, or may stand in a branch or past an exit. */
+    /** Not if they override each other or the header, use the script's variables, or stand in a branch or below any work. */
     private static boolean areSurelyMeant(List<Unread> late, List<String> lost, Subject subject) {
         List<Scanned> options =
                 late.stream().flatMap(unread -> unread.options().stream()).toList();
@@ -93,6 +108,7 @@ final class LateDirective implements Rule {
                 && subject.body().stream()
                         .flatMap(body -> body.commands().stream())
                         .takeWhile(command -> command.start() < last)
-                        .allMatch(Command::certain);
+                        .allMatch(command ->
+                                command.certain() && (command.declares() || SET_UP.contains(command.name())));
     }
 }

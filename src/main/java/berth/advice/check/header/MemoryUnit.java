@@ -6,6 +6,7 @@ import berth.advice.check.Given;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
+import berth.advice.check.body.Appetite;
 import berth.model.*;
 import berth.slurm.*;
 import berth.slurm.option.*;
@@ -17,7 +18,6 @@ import java.util.stream.Stream;
 
 final class MemoryUnit implements Rule {
 
-    private static final int SURELY_TOO_SMALL = 32;
     private static final int LIKELY_TOO_SMALL = 64;
     private static final int LIKELY_TOO_SMALL_WITH_GPUS = 256;
 
@@ -34,9 +34,10 @@ final class MemoryUnit implements Rule {
     @Override
     public String manual() {
         return """
-                A size with no unit is in megabytes, so `--mem=16` asks for 16 MB. Up to 32 MB is an error. Up to 64 \
-                MB, or 256 MB in a job with GPUs, is a warning. For `--mem-per-cpu` the bounds are half as large. \
-                Write `16M` if that is what you mean.""";
+                A size with no unit is in megabytes, so `--mem=16` asks for 16 MB. Up to 64 MB, or 256 MB in a job \
+                with GPUs, is a warning; for `--mem-per-cpu`, half of that. It is an error if the job gets 32 MB or \
+                less and runs what cannot fit in that: `torchrun` and its like, R, Julia, MATLAB, Jupyter, or Python \
+                with a GPU. Write `16M` if that is what you mean.""";
     }
 
     @Override
@@ -49,14 +50,15 @@ final class MemoryUnit implements Rule {
     }
 
     private Optional<Finding> tooSmall(Given given, Subject subject) {
-        int weighed = Integer.parseInt(given.value()) * (given.name().equals("mem-per-cpu") ? 2 : 1);
+        int megabytes = Integer.parseInt(given.value());
+        int weighed = megabytes * (given.name().equals("mem-per-cpu") ? 2 : 1);
         if (weighed > (subject.request().resources().gpusOn(1) > 0 ? LIKELY_TOO_SMALL_WITH_GPUS : LIKELY_TOO_SMALL)) {
             return Optional.empty();
         }
         return Optional.of(finding(
                         given.place(),
                         "--" + given.name() + "=" + given.value() + " asks for " + given.value() + " megabytes")
-                .errorIf(weighed <= SURELY_TOO_SMALL)
+                .errorIf(Appetite.exceeds(subject, given.name(), megabytes))
                 .withLabel("has no unit")
                 .help("add G for gigabytes; or M, if so little is meant", given.changedTo(given.value() + "G")));
     }

@@ -32,9 +32,10 @@ final class MisspeltDirective implements Rule {
     @Override
     public String manual() {
         return """
-                `sbatch` reads only lines that start with exactly `#SBATCH`. It passes over `#SBTACH`, `#sbatch`, an \
-                indented directive and a second one on a line, without a word. If another directive gives the same \
-                option, this is a warning. `##SBATCH`, `#!SBATCH` and `#xSBATCH` count as turned off on purpose.""";
+                `sbatch` reads only lines that start with exactly `#SBATCH`, and passes over `#SBTACH` without a \
+                word. `#sbatch`, an indented directive and a second one on a line may be off on purpose, so they get \
+                a warning, and `--fix` leaves them. So does a slip whose option another directive gives. `##SBATCH`, \
+                `#!SBATCH` and `#xSBATCH` get no finding.""";
     }
 
     @Override
@@ -51,22 +52,29 @@ final class MisspeltDirective implements Rule {
     }
 
     private Finding misspelt(Unread unread, Subject subject) {
-        String mark = unread.mark().in(subject.text()).strip();
+        String written = unread.mark().in(subject.text());
+        String mark = written.strip();
         boolean lost = !unread.lostFrom(subject).isEmpty();
         if (!mark.startsWith("#")) {
+            // "$SBATCH" may be a command that is meant, and "!SBATCH" a way to turn the line off.
+            boolean slip = mark.matches("[A-Z]*");
             Fix fix = Fix.replace(unread.mark(), mark.isEmpty() ? "#SBATCH " : "#SBATCH");
             return finding(
                             mark.isEmpty() ? unread.line().span() : unread.mark(),
                             "this line does not start with #SBATCH, so it is a command")
+                    .errorIf(slip)
                     .note("no directive is read from here on")
-                    .withFix(fix.safeIf(lost));
+                    .withFix(fix.safeIf(slip && lost));
         }
         String cause = mark.equals("#SBATCH")
                 ? "a directive must start in the first column"
                 : "\"" + mark + "\" is not #SBATCH";
-        return finding(unread.mark(), cause + ", so this line is only a comment")
-                .errorIf(lost)
-                .withFix(Fix.replace(unread.mark(), "#SBATCH").safeIf(lost));
+        Finding finding = finding(unread.mark(), cause + ", so this line is only a comment");
+        Fix fix = Fix.replace(unread.mark(), "#SBATCH");
+        // An indent or lower case is also how people keep an example, or a command to submit with.
+        return lost && written.matches("#[A-Z]+")
+                ? finding.withFix(fix.asSafe())
+                : finding.errorIf(false).help("correct it; or, if it is meant to be off, write ##SBATCH", fix);
     }
 
     private Finding crowded(Unread unread) {

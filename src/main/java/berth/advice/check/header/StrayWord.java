@@ -112,11 +112,18 @@ final class StrayWord implements Rule {
             return finding(both, "a space cuts the value of --" + option.name() + " short")
                     .help("delete the space", Fix.replace(both, joined).asSafe());
         }
-        if (List.of("job-name", "comment").contains(option.name())) {
+        if (List.of("job-name", "comment").contains(option.name()) || continuesAPath(option, rest)) {
             return finding(both, "a value with a space needs quotes")
                     .withFix(Fix.replace(both, Given.word(option.name(), (value + " " + rest).strip())));
         }
         return stray(words, subject).help("to keep it as a remark, put # before it", Fix.insert(words.start(), "# "));
+    }
+
+    /** After a name that has its extension, or in plain prose, the words are more likely a remark. */
+    private static boolean continuesAPath(Given option, String rest) {
+        return List.of("output", "error", "input", "chdir").contains(option.name())
+                && !option.value().matches(".*\\.\\w+|/dev/null")
+                && rest.matches("\\S+|.*[./%]\\w.*");
     }
 
     private Finding stray(Span words, Subject subject) {

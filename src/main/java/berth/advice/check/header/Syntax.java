@@ -8,6 +8,8 @@ import berth.advice.check.Place;
 import berth.advice.check.Rule;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
+import berth.model.Problem;
+import berth.slurm.Constraints;
 import berth.slurm.option.*;
 import berth.slurm.option.Directives;
 import berth.slurm.option.Scanned;
@@ -29,6 +31,20 @@ final class Syntax {
         return subject.given().stream()
                 .filter(given ->
                         !(given.place() instanceof Span span && garbled.stream().anyMatch(span::overlaps)));
+    }
+
+    /** Whether it is a constraint whose only fault is Slurm's brackets or counts. */
+    static boolean hasBracketsOrCounts(Given given) {
+        String plain = given.value().replaceAll("\\*\\d+", "").replaceAll("\\[([^\\[\\]]*+)]", "($1)");
+        if (!given.name().equals("constraint") || plain.equals(given.value())) {
+            return false;
+        }
+        try {
+            Constraints.parse(plain);
+            return true;
+        } catch (Problem malformed) {
+            return false;
+        }
     }
 
     static boolean startsAComponent(Given given) {

@@ -110,9 +110,14 @@ final class Unexpanded implements Rule {
         Optional<String> exact =
                 stream ? replaced(given, name -> Optional.ofNullable(FIELDS.get(name))) : Optional.empty();
         if (exact.isPresent()) {
-            return finding.help(
-                    "sbatch fills in % fields instead",
-                    given.changedTo(exact.get()).asSafe());
+            boolean lacksAnArray = given.value().contains("SLURM_ARRAY_")
+                    && subject.option("array").isEmpty();
+            return (lacksAnArray
+                            ? finding.note("the job is no array, so %A and %a would name no array and no task")
+                            : finding)
+                    .help(
+                            "sbatch fills in % fields instead",
+                            given.changedTo(exact.get()).safeIf(!lacksAnArray));
         }
         return replaced(given, name -> likely(name, stream, subject))
                 .map(value -> finding.withFix(given.changedTo(value)))

@@ -7,6 +7,7 @@ import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
 import berth.model.*;
+import berth.model.Refusal;
 import berth.slurm.*;
 import berth.slurm.option.*;
 import berth.slurm.option.JobOptions;
@@ -32,7 +33,7 @@ final class Unsupported implements Rule {
     public String manual() {
         return """
                 Slurm has this option, and berth's own queue [does not](slurm.md). The same goes for heterogeneous \
-                jobs. On a real cluster there is no finding.""";
+                jobs, and for brackets and counts in `--constraint`. On a real cluster there is no finding.""";
     }
 
     @Override
@@ -40,7 +41,19 @@ final class Unsupported implements Rule {
 
         return subject.layout().isEmpty()
                 ? Stream.empty()
-                : subject.given().stream().flatMap(this::unsupported);
+                : Stream.concat(
+                        subject.given().stream().flatMap(this::unsupported),
+                        subject
+                                .lastGiven("constraint")
+                                .filter(Syntax::hasBracketsOrCounts)
+                                .map(this::constraint)
+                                .stream());
+    }
+
+    private Finding constraint(Given given) {
+        return finding(given.place(), "berth does not support brackets or counts in a constraint")
+                .note(Refusal.ADAPT)
+                .withHelp("use &, | and parentheses");
     }
 
     private Stream<Finding> unsupported(Given given) {

@@ -5,6 +5,8 @@ import berth.advice.check.Fix;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
+import berth.advice.shell.Word;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -23,8 +25,8 @@ final class ModuleNeedsAnother implements Rule {
     public String manual() {
         return """
                 A module exists, but only once another is loaded: its compiler, its MPI or CUDA, or one that it names as
-                a prerequisite. The correction is safe where there is only one way to load it, and that way replaces
-                nothing that the script loads.""";
+                a prerequisite. The correction is safe where there is only one way to load it, and that way neither
+                replaces anything that the script loads nor is replaced by it.""";
     }
 
     @Override
@@ -44,13 +46,28 @@ final class ModuleNeedsAnother implements Rule {
         if (needs.choices() > 1) {
             finding = finding.note("there are other ways to load it; see: berth modules " + snag.name());
         }
-        boolean isAloneInTheScript = subject.get(Course.OF).loads().stream()
-                .noneMatch(word -> word.start() < snag.word().start()
-                        && needs.first().stream()
-                                .anyMatch(name -> name.startsWith(word.prefix().replaceFirst("/[^/]*$", "") + "/")));
+        List<Word> rivals = rivals(subject, needs);
+        for (Word rival : rivals.stream()
+                .filter(word -> word.start() > snag.word().start())
+                .limit(1)
+                .toList()) {
+            finding = finding.note("line " + subject.lines().numberAt(rival.start()) + " names " + rival.prefix()
+                    + ", and " + snag.name() + " works only while " + first + " stays loaded");
+        }
         Fix fix = Edits.loadBefore(snag.word(), needs.first());
         return finding.help(
                 "load " + (needs.first().size() == 1 ? "it" : "them") + " first",
-                needs.choices() == 1 && isAloneInTheScript ? fix.asSafe() : fix);
+                fix.safeIf(needs.choices() == 1 && rivals.isEmpty() && !needs.displaced()));
+    }
+
+    /** The words that name any version of what is needed, even on lines that were not tried. */
+    static List<Word> rivals(Subject subject, Snag.Needs needs) {
+        return subject.body().stream()
+                .flatMap(script -> ModuleLine.in(script).stream())
+                .filter(line -> line.kind() != ModuleLine.Kind.LOOKS)
+                .flatMap(line -> line.command().arguments().stream())
+                .filter(word -> needs.first().stream()
+                        .anyMatch(name -> (name + "/").startsWith(word.prefix().replaceFirst("/[^/]*$", "") + "/")))
+                .toList();
     }
 }

@@ -71,6 +71,9 @@ final class ModuleOrder implements Rule {
         return finding(
                         Edits.span(snag.word()),
                         snag.name() + " is loaded before " + String.join(" and ", names) + ", which it needs")
-                .help("change the order", needs.choices() == 1 ? fix.asSafe() : fix);
+                .help(
+                        "change the order",
+                        fix.safeIf(
+                                needs.choices() == 1 && later.containsAll(ModuleNeedsAnother.rivals(subject, needs))));
     }
 }

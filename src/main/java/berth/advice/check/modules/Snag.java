@@ -12,8 +12,9 @@ record Snag(ModuleLine line, Word word, Cause cause) {
     /**
      * @param first what to load before it, in order
      * @param choices how many ways there are to load it, of which this is the nearest
+     * @param displaced whether later lines would unload or replace any of the first
      */
-    record Needs(List<String> first, int choices) implements Cause {}
+    record Needs(List<String> first, int choices, boolean displaced) implements Cause {}
 
     record Conflict(List<String> loaded) implements Cause {}
 

@@ -53,7 +53,14 @@ final class Trial {
                 sure = false;
             }
         }
-        return snags;
+        return snags.stream().map(this::inHindsight).toList();
+    }
+
+    private Snag inHindsight(Snag snag) {
+        return snag.cause() instanceof Snag.Needs needs
+                        && !needs.first().stream().allMatch(shell::has)
+                ? new Snag(snag.line(), snag.word(), new Snag.Needs(needs.first(), needs.choices(), true))
+                : snag;
     }
 
     private void take(Course.Step step) {
@@ -125,7 +132,7 @@ final class Trial {
                 .forEach(anyOf -> first.add(anyOf.getFirst()));
         int choices =
                 Math.max(ways.size(), said.stream().mapToInt(List::size).max().orElse(1));
-        return first.isEmpty() ? Optional.empty() : Optional.of(new Snag.Needs(List.copyOf(first), choices));
+        return first.isEmpty() ? Optional.empty() : Optional.of(new Snag.Needs(List.copyOf(first), choices, false));
     }
 
     private boolean isInScript(String fullName) {

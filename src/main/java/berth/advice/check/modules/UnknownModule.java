@@ -6,6 +6,7 @@ import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
+import berth.model.PathNames;
 import berth.model.Refusal;
 import berth.model.Text;
 import berth.modules.Catalog;
@@ -17,12 +18,15 @@ import berth.modules.Search;
 import berth.slurm.HostList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 final class UnknownModule implements Rule {
     private static final int MOST_OFFERED = 5;
+    private static final int SHORT_NAME = 7;
 
     @Override
     public String code() {
@@ -69,8 +73,8 @@ final class UnknownModule implements Rule {
                     finding.note(system.name() + " cannot tell whether it would appear once another module is loaded");
         }
         if (subject.layout().isEmpty()) {
-            finding = finding.note(
-                    "that is as this login node has it; if only the job's nodes have the module, silence this");
+            finding = finding.errorIf(false)
+                    .note("that is as this login node has it; if only the job's nodes have the module, silence this");
         }
         return withNearest(finding, place, name, modules.catalog(trouble.tree()));
     }
@@ -91,6 +95,7 @@ final class UnknownModule implements Rule {
         List<Entry> kin = Kin.of(name, catalog);
         if (kin.isEmpty()) {
             kin = Search.nearMiss(name, catalog.visible())
+                    .filter(near -> isASlip(name, near))
                     .map(near -> Kin.of(near + name.replaceFirst("^[^/]*", ""), catalog))
                     .orElse(List.of());
         }
@@ -107,6 +112,22 @@ final class UnknownModule implements Rule {
                 && !word.equals(name)
                 && kin.stream().allMatch(entry -> entry.name().equals(best.name()));
         return finding.note("the nearest: " + String.join(", ", names.subList(0, Math.min(MOST_OFFERED, names.size()))))
-                .help("load " + word, onlyTheCaseDiffers ? fix.asSafe() : fix);
+                .help("load " + word, fix.safeIf(onlyTheCaseDiffers && finding.isError()));
+    }
+
+    /** Short names that are two letters apart, as cudnn and cuda are, belong to different software. */
+    private static boolean isASlip(String typed, String near) {
+        String name = typed.replaceFirst("/[^/]*$", "");
+        return name.length() > SHORT_NAME
+                || Stream.of(near, PathNames.nameOf(near))
+                        .anyMatch(known -> lettersBeyond(name, known) <= 1 && lettersBeyond(known, name) <= 1);
+    }
+
+    private static int lettersBeyond(String word, String other) {
+        String rest = word.toLowerCase(Locale.ROOT);
+        for (char letter : other.toLowerCase(Locale.ROOT).toCharArray()) {
+            rest = rest.replaceFirst(Pattern.quote(String.valueOf(letter)), "");
+        }
+        return rest.length();
     }
 }

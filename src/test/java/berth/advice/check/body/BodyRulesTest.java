@@ -56,6 +56,7 @@ class BodyRulesTest {
             hierarchy-changed ¦ -pintel -G1 ¦ export ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE⏎./a ¦ ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE ¦ #SBATCH --export=ALL,ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE
             numbered-selector ¦ -pintel -G1 ¦ export ONEAPI_DEVICE_SELECTOR=level_zero:2⏎./a ¦ ONEAPI_DEVICE_SELECTOR=level_zero:2 ¦ =level_zero:gpu
             docker-gpus ¦ -G1 ¦ docker run --rm -v $PWD:/w --gpus all image ¦ --gpus all ¦ --gpus "\\"device=$CUDA_VISIBLE_DEVICES\\"" image
+            docker-gpus ¦ -pintel -G1 ¦ docker run --gpus all image ¦ --gpus all ¦ run --device /dev/dri --env ZE_AFFINITY_MASK image
             fixed-port ¦ -G1 ¦ export MASTER_PORT=29500⏎torchrun --master_port $MASTER_PORT a.py ¦ MASTER_PORT=29500 ¦ MASTER_PORT=$((20000 + SLURM_JOB_ID % 10000))
             fixed-port ¦ -G1 ¦ torchrun --rdzv_endpoint "$HOST:29500" a.py ¦ --rdzv_endpoint "$HOST:29500" ¦ "$HOST:$((20000 + SLURM_JOB_ID % 10000))"
             conda-not-set-up ¦ -t5 ¦ module purge⏎  conda activate x⏎python a.py ¦ conda activate x ¦ purge⏎  eval "$(conda shell.bash hook)"⏎  conda activate x
@@ -95,6 +96,7 @@ class BodyRulesTest {
             -t5 ¦ torchrun --nproc_per_node=4 --standalone on_cpus.py
             -t5 ¦ [ -n "$SLURM_JOB_ID" ] || exec sbatch --gpus=1 "$0"⏎nvidia-smi
             -N1 -n8 ¦ OMP_NUM_THREADS=8 ./a
+            -n2 ¦ python a.py & python b.py & wait
             -N1 -n2 ¦ ./a 1 &⏎./a 3 &⏎wait
             -N2 ¦ ./a --ranks "$SLURM_NTASKS"
             -N2 ¦ go() { srun "$@"; }⏎go ./a

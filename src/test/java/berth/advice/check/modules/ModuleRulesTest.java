@@ -29,6 +29,7 @@ class ModuleRulesTest {
     static void writeSite() {
         Trees.needLmod();
         site = SiteFile.read(Trees.site(folder));
+        Trees.lua(folder, "core/clang/17", "family('cc')");
         Trees.lua(folder, "core/picky/1", "if not os.getenv('SLURM_JOB_ID') then LmodError('only in a job') end");
         Trees.lua(folder, "core/stack/1", "prepend_path('MODULEPATH', '/stacks/' .. (os.getenv('ARCH') or 'plain'))");
         Trees.lua(folder, "core/runs/1", "execute{cmd='touch " + folder + "/ran', modeA={'load'}}");
@@ -55,6 +56,10 @@ class ModuleRulesTest {
             ml openmpi; ml hdf5 => module-needs-another => ml gcc/12.1 openmpi; ml hdf5 => false
             ml gcc/9 openmpi hdf5 => module-needs-another => ml gcc/9 openmpi gcc/12.1 hdf5 => false
             module load numpy => module-needs-another => module load Python/3.9 numpy => true
+            ml numpy~ml Python/3.11 => module-needs-another => ml Python/3.9 numpy~ml Python/3.11 => false
+            ml numpy~. env~ml Python/3.11 => module-needs-another => ml Python/3.9 numpy~. env~ml Python/3.11 => false
+            ml hdf5~ml clang => module-needs-another => ml gcc/12.1 openmpi/4.1 hdf5~ml clang => false
+            ml numpy Python/3.9~ml Python/3.11 => module-order => ml Python/3.9 numpy~ml Python/3.11 => false
             module load scipy => module-needs-another => module load Python/3.9 scipy => true
             module load openmpi gcc/9.4 => module-order => module load gcc/9.4 openmpi => false
             module load numpy~module load Python/3.9 => module-order => module load Python/3.9 numpy => true
@@ -110,6 +115,20 @@ class ModuleRulesTest {
         assertThat(only(draft("[ -d /there ] && ml gcc", "module purge", "ml openmpi"))
                         .code())
                 .isEqualTo("module-needs-another");
+    }
+
+    @Test
+    void otherSoftwareWithALikeNameIsNotOffered() {
+        assertThat(only(draft("#SBATCH --gpus=1", "ml cudnn/8.1")).fix()).isNull();
+    }
+
+    @Test
+    void whatALoginNodeLacksMayBeOnTheJobsNodes() {
+        Finding finding = only(
+                Draft.of("ml python").variable("HOME", folder.toString()).variable("MODULEPATH", folder + "/core"));
+        assertThat(finding.code()).isEqualTo("unknown-module");
+        assertThat(finding.isError()).isFalse();
+        assertThat(finding.fix().safe()).isFalse();
     }
 
     @Test
