@@ -54,7 +54,12 @@ int main() {
     cudaError_t status = cudaGetDeviceCount(&gpus);
     if (status != cudaSuccess || gpus == 0) {
         fprintf(stderr, "NO DEVICE: CUDA found no GPU (%s).\n", cudaGetErrorString(status));
-        fprintf(stderr, "Ask for one with --gpus=1, on a node that has a real NVIDIA GPU.\n");
+        const char *simulated = getenv("BERTH_SIMULATED_DEVICES");
+        if (simulated && *simulated) {
+            fprintf(stderr, "This job's GPU is simulated, so nothing can compute on it. Run this on a real one.\n");
+        } else {
+            fprintf(stderr, "Ask for one with --gpus=1, on a node that has a real NVIDIA GPU.\n");
+        }
         return 2;
     }
 

@@ -6,6 +6,7 @@
  * Exits with 0 if the product is right, 1 if it is wrong, and 2 if no device computed it.
  */
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { N = 256 };
 
@@ -73,7 +74,12 @@ int main(void) {
     }
     if (on_host) {
         fprintf(stderr, "NO DEVICE: " MODEL " sees %d devices, and fell back to the host.\n", count_devices());
-        fprintf(stderr, "Ask for a real GPU with --gpus=1, and use a compiler that can offload to it.\n");
+        const char *simulated = getenv("BERTH_SIMULATED_DEVICES");
+        if (simulated && *simulated) {
+            fprintf(stderr, "This job's GPU is simulated, so nothing can compute on it. Run this on a real one.\n");
+        } else {
+            fprintf(stderr, "Ask for a real GPU with --gpus=1, and use a compiler that can offload to it.\n");
+        }
         return 2;
     }
     printf("OK: a %d x %d matrix product is right on a device, with " MODEL "\n", N, N);

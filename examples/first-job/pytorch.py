@@ -5,6 +5,7 @@ Exits with 0 if all are right, 1 if one is wrong or fails, 2 if there is no devi
 
 import importlib
 import importlib.util
+import os
 import sys
 
 N = 256
@@ -74,8 +75,11 @@ def main(kinds):
     devices = [device for some, _ in found.values() for device in some]
     if not devices:
         reasons = "".join(f"  {kind}: {reason}\n" for kind, (_, reason) in found.items())
-        stop(2, f"NO DEVICE: PyTorch {torch.__version__} found none.\n{reasons}"
-                "Ask for a real one with --gpus=1, and use a PyTorch that was built for it.")
+        if os.environ.get("BERTH_SIMULATED_DEVICES"):
+            advice = "This job's GPU is simulated, so nothing can compute on it. Run this on a real one."
+        else:
+            advice = "Ask for a real one with --gpus=1, and use a PyTorch that was built for it."
+        stop(2, f"NO DEVICE: PyTorch {torch.__version__} found none.\n{reasons}{advice}")
     expected = compute("cpu")
     sys.exit(0 if all([check(device, model, expected) for device, model in devices]) else 1)
 

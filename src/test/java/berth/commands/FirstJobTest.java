@@ -21,9 +21,18 @@ class FirstJobTest {
         lab.needProgram("gcc");
         Lab.Result result = lab.run(COPY + "berth run offload.sh " + model);
         assertThat(result.out() + result.err())
-                .contains("NO DEVICE", "fell back to the host")
-                .doesNotContain("OK:");
+                .contains("NO DEVICE", "fell back to the host", "GPU is simulated")
+                .doesNotContain("OK:", "Ask for");
         assertThat(result.status()).isEqualTo(2);
+    }
+
+    @Test
+    void onlyAJobWithNoGpuIsToldToAskForOne() {
+        lab.needProgram("python3");
+        lab.write("torch.py", "__version__ = 'with no backend'\n");
+        assertThat(lab.out(COPY + """
+                for gpus in --gpus=1 ''; do srun $gpus python3 pytorch.py 2>&1 | grep -o 'GPU is simulated\\|Ask for' || :; done
+                """)).isEqualTo("GPU is simulated\nAsk for\n");
     }
 
     @Test

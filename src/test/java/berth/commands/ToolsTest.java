@@ -169,6 +169,20 @@ class ToolsTest {
     }
 
     @Test
+    void versionsSayThatTheyAreSimulated() {
+        assertThat(on("intel", "xpumcli -v | head -2; xpu-smi --version | tail -1; sysmon --version")
+                        .out())
+                .isEqualTo("CLI:\n    Version: simulated\n    Level Zero Version: N/A\nsimulated\n");
+    }
+
+    @Test
+    void pvcNodesAreListedByName() {
+        lab.write("../site.toml", SITE + node("ac[2,10]", "pvc") + node("ac9", "pvc"));
+        assertThat(lab.out("berth --on ../site.toml show_pvc_features 2>/dev/null | cut -d' ' -f1"))
+                .isEqualTo("HOSTNAME\nac2\nac9\nac10\nintel\n");
+    }
+
+    @Test
     void onARealTargetTheRealToolRuns() {
         assertThat(lab.out("""
                 printf '#!/bin/sh\\necho real "$@"\\n' >nvidia-smi; chmod +x nvidia-smi

@@ -226,6 +226,20 @@ class WhyTest {
     }
 
     @Test
+    void memoryPastTheGrantIsReportedOfJobsAndTasksThatCompleted() {
+        out("""
+                hog='dd if=/dev/zero of=/dev/null bs=64M count=1 status=none'
+                sbatch -QW --mem=30M --wrap "$hog"
+                sbatch -QW --mem=30M --array=0-1 --wrap "[ \\$SLURM_ARRAY_TASK_ID = 0 ] || $hog"
+                """);
+        assertThat(out("why 1"))
+                .containsSubsequence("COMPLETED", "also: it used more memory than it was granted", "would kill it");
+        assertThat(out("why 2"))
+                .containsSubsequence("(2_0) COMPLETED", "(2_1) COMPLETED", "also: it used more memory")
+                .containsOnlyOnce("also:");
+    }
+
+    @Test
     void theOfferOfALargerGpuGetsOne() {
         assertThat(out("""
                 job --gres=gpu:v100:1 --wrap 'echo CUDA out of memory >&2; exit 1' >/dev/null
@@ -248,7 +262,7 @@ class WhyTest {
     @Test
     void anArraysTasksAreGroupedByCause() {
         String script =
-                "case $SLURM_ARRAY_TASK_ID in 1|3) echo Address already in use >&2; exit 1;; 2) exit 1;; 6) exec sleep 600;; esac";
+                "case $SLURM_ARRAY_TASK_ID in 1|3) echo Address already in use >&2; exit 1;; 2) exit 1;; [6-9]) exec sleep 600;; esac";
         out("sbatch -Q --array=0-9%1 --wrap '" + script + "'; running 1_6");
 
         assertThat(json("berth why 1 --json")

@@ -11,9 +11,12 @@ import berth.model.Device;
 import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Node;
+import berth.model.Outcome;
 import berth.model.Policy;
 import berth.model.Qos;
 import berth.model.Reason;
+import berth.model.Site;
+import berth.model.Step;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -153,6 +156,78 @@ class WhyStoriesTest {
                 .singleElement()
                 .asString()
                 .contains("allow no more");
+    }
+
+    @Test
+    void aJobInAPartitionThatIsDownIsOfferedAnother() {
+        Site site = Story.site(node("x", 1, 1));
+        Story box = Story.on(site.withPartitions(site.partitions().stream()
+                .map(partition -> partition.withUp(!partition.name().equals("first")))
+                .toList()));
+
+        Explanation.Wait wait = why(box, box.submit("--partition=first --time=10"));
+
+        assertThat(wait.reason()).isEqualTo(new Reason.PartitionDown("first"));
+        assertThat(wait.start()).isNull();
+        assertThat(wait.changes()).extracting(Explanation.Change::words).contains("with --partition=all");
+    }
+
+    @Test
+    void aJobWhoseReservationHasEndedCanStartOnlyWithoutIt() {
+        Story box = Story.on(node("x", 1, 1));
+        box.keep(upkeep -> upkeep.reserved(SchedulerTest.reservation("course", 0, 30, "x")));
+        box.submit("--reservation=course --time=30");
+        JobId job = box.submit("--reservation=course --time=20");
+        box.advance(40);
+
+        Explanation.Wait wait = why(box, job);
+
+        assertThat(wait.reason()).isEqualTo(new Reason.ReservationGone("course"));
+        assertThat(wait.start()).isNull();
+        assertThat(wait.changes()).extracting(Explanation.Change::words).containsExactly("without --reservation");
+    }
+
+    @Test
+    void aJobThatMissedItsDeadlineIsToldSo() {
+        Story box = Story.on(node("x", 1, 1));
+        box.submit("--time=60");
+        JobId late = box.submit("--deadline=now+30minutes --time=10");
+        box.advance(25);
+
+        assertThat(explain(box, late).causes())
+                .extracting(Explanation.Cause::code)
+                .containsExactly("deadline");
+    }
+
+    @Test
+    void aJobThatWasNotLaunchedIsToldWhyAndHasNoOutputToRead() {
+        String failure = "cannot open logs/out: No such file or directory";
+
+        Explanation.Case failed = endedWith(Outcome.unrecorded(Outcome.Cause.NOT_LAUNCHED, Story.BEGINNING, failure));
+
+        assertThat(failed.causes())
+                .containsExactly(Explanation.Cause.of("not-launched", "its program could not be started", failure));
+        assertThat(failed.run().log()).isNull();
+    }
+
+    @Test
+    void exitCode126IsACommandThatCannotBeRun() {
+        Explanation.Cause cause = endedWith(new Outcome(Outcome.Cause.EXITED, 126, 0, Story.BEGINNING, null, null))
+                .causes()
+                .getFirst();
+
+        assertThat(cause.message()).contains("exit code 126", "cannot run");
+        assertThat(cause.details()).singleElement().asString().contains("chmod +x");
+    }
+
+    private static Explanation.Case endedWith(Outcome outcome) {
+        Story box = Story.on(node("x", 1, 1));
+        JobId job = box.submit("");
+        box.change(changes -> {
+            changes.controller().put(box.job(job).stepEnded(Step.BATCH, outcome), changes.now());
+            return List.of();
+        });
+        return explain(box, job);
     }
 
     static Explanation.Wait why(Story story, JobId job) {

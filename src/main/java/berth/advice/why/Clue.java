@@ -4,7 +4,6 @@ import berth.device.Quantities;
 import berth.engine.Explanation;
 import berth.engine.Explanation.Cause;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +40,7 @@ enum Clue {
     MODULE(
             "module",
             "a module could not be loaded",
-            "Lmod has detected the following error",
+            ErrorOutput.LMOD_ERROR,
             "ERROR: Unable to locate a modulefile",
             "\\b(?:module|ml): (?:command )?not found"),
     CONDA(
@@ -66,18 +65,18 @@ enum Clue {
         return this == MODULE || this == CONDA;
     }
 
-    /** From the first line that shows it. */
-    Optional<Cause> in(List<String> lines, Explanation.Run run, boolean simulated) {
-        return lines.stream()
-                .filter(line -> pattern.matcher(line).find())
-                .findFirst()
-                .map(line -> new Cause(
-                        code,
-                        message,
-                        Stream.concat(
-                                        Stream.of("its output says: " + ErrorOutput.clipped(line.strip())),
-                                        help(line, run.gpus(), simulated).stream())
-                                .toList()));
+    boolean isIn(String line) {
+        return pattern.matcher(line).find();
+    }
+
+    Cause shownBy(String line, Explanation.Run run, boolean simulated) {
+        return new Cause(
+                code,
+                message,
+                Stream.concat(
+                                Stream.of("its output says: " + ErrorOutput.clipped(line.strip())),
+                                help(line, run.gpus(), simulated).stream())
+                        .toList());
     }
 
     private List<String> help(String line, Explanation.@Nullable HeldGpus gpus, boolean simulated) {
@@ -93,7 +92,7 @@ enum Clue {
             case NO_GPU -> List.of(noGpu(gpus, simulated));
             case MODULE ->
                 List.of(
-                        line.contains("not found")
+                        line.contains("not found") && !line.contains(ErrorOutput.LMOD_ERROR)
                                 ? "its shell has no `module` command; start the script with #!/bin/bash, and see `berth doctor`"
                                 : "`berth modules NAME` gives the lines that load it, and `berth check SCRIPT` tries a script's own");
             case CONDA ->

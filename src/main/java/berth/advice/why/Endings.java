@@ -49,9 +49,7 @@ record Endings(Snapshot snapshot, ZoneId zone) {
             causes.add(chief(job, use));
         }
         steps.ifPresent(causes::add);
-        use.filter(_ -> wentWrong(job))
-                .flatMap(measured -> memory(job, measured))
-                .ifPresent(causes::add);
+        use.flatMap(measured -> memory(job, measured)).ifPresent(causes::add);
         return causes;
     }
 

@@ -3,6 +3,7 @@ package berth.advice.why;
 import berth.engine.Explanation;
 import berth.engine.Piece;
 import berth.model.Text;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -15,6 +16,11 @@ import java.util.stream.Stream;
  * @param tail the last few of them, cut to length
  */
 public record ErrorOutput(String path, Status status, List<String> lines, List<String> tail) {
+    /** Lmod wraps what follows this, and ends it with an empty line. */
+    static final String LMOD_ERROR = "Lmod has detected the following error";
+
+    private static final int MOST_WRAPPED_LINES = 6;
+
     /** Set-up fails at the start and programs at the end, so this much of each is read. */
     private static final int WINDOW = 64 << 10;
 
@@ -52,14 +58,48 @@ public record ErrorOutput(String path, Status status, List<String> lines, List<S
                 ? lines(head.bytes())
                 : lines(files.read(log.path(), head.fileSize() - WINDOW, WINDOW).bytes());
         List<String> start = whole ? List.of() : lines(Arrays.copyOf(head.bytes(), WINDOW));
-        List<String> last = end.subList(Math.max(0, end.size() - TAIL_LINES), end.size());
+        List<String> last = ending(end);
+        List<String> tail = last.stream()
+                .filter(line -> !line.isEmpty())
+                .map(ErrorOutput::clipped)
+                .toList();
         return new ErrorOutput(
                 log.path(),
-                end.isEmpty() ? Status.EMPTY : status,
-                log.appended()
-                        ? last
-                        : Stream.concat(start.stream(), end.stream()).toList(),
-                last.stream().map(ErrorOutput::clipped).toList());
+                tail.isEmpty() ? Status.EMPTY : status,
+                unwrapped(
+                        log.appended()
+                                ? last
+                                : Stream.concat(start.stream(), end.stream()).toList()),
+                tail);
+    }
+
+    /** The lines to show, with the empty ones among them. */
+    private static List<String> ending(List<String> lines) {
+        int from = lines.size();
+        for (int shown = 0; from > 0 && shown < TAIL_LINES; ) {
+            if (!lines.get(--from).isEmpty()) {
+                shown++;
+            }
+        }
+        return lines.subList(from, lines.size());
+    }
+
+    /** With each of Lmod's errors on one line, and no empty ones. */
+    private static List<String> unwrapped(List<String> lines) {
+        var joined = new ArrayList<String>();
+        int room = 0;
+        for (String line : lines) {
+            if (line.isEmpty()) {
+                room = 0;
+            } else if (room > 0 && !line.contains(LMOD_ERROR)) {
+                joined.add(joined.removeLast() + " " + line.strip());
+                room--;
+            } else {
+                joined.add(line);
+                room = line.contains(LMOD_ERROR) ? MOST_WRAPPED_LINES : 0;
+            }
+        }
+        return joined;
     }
 
     static String clipped(String line) {
@@ -82,7 +122,6 @@ public record ErrorOutput(String path, Status status, List<String> lines, List<S
     private static List<String> lines(byte[] bytes) {
         return Text.split(STYLING.matcher(Text.decode(bytes)).replaceAll(""), '\n').stream()
                 .map(String::stripTrailing)
-                .filter(line -> !line.isEmpty())
                 .map(line -> line.substring(line.lastIndexOf('\r') + 1))
                 .map(line -> line.substring(0, Math.min(line.length(), LONGEST_SEARCHED)))
                 .map(line -> Text.printable(

@@ -35,6 +35,9 @@ public final class Explainer {
     /** Of an array's tasks that went wrong, so many are told apart, so that each one's output can be read. */
     public static final int MOST_LOOKED_INTO = 200;
 
+    /** So many of the tasks that completed have their memory compared with their grant. */
+    private static final int MOST_COMPLETED_MEASURED = 1000;
+
     /** Each part of an array that waits in its own way costs a search. */
     private static final int MOST_WAITS_SEARCHED = 3;
 
@@ -100,7 +103,10 @@ public final class Explainer {
                 .filter(job -> job.run() != null && (jobs.size() == 1 || Endings.wentWrong(job)))
                 .limit(MOST_LOOKED_INTO)
                 .toList();
-        Map<JobId, JobUse> measured = measured(lookedInto);
+        Stream<Job> completed =
+                jobs.stream().filter(job -> !Endings.wentWrong(job)).limit(MOST_COMPLETED_MEASURED);
+        Map<JobId, JobUse> measured =
+                measured(Stream.concat(lookedInto.stream(), completed).toList());
         Set<JobId> ids = lookedInto.stream().map(Job::id).collect(Collectors.toSet());
         var runs = new Runs(snapshot);
         var cases = new ArrayList<Case>();

@@ -20,9 +20,6 @@ public record Postmortem(Explanation explanation, List<Case> cases, Map<String, 
     /** These say only that the job failed, so a clue in its output says more. */
     private static final Set<String> VAGUE = Set.of(Exits.EXIT_CODE, Endings.FAILED_STEP);
 
-    /** In lines. Launchers print much after the error that ended a program, but one that is further up was survived. */
-    private static final int LONGEST_DEATH = 300;
-
     public static Postmortem of(Explanation explanation, ErrorOutput.Source files) {
         var outputs = new HashMap<String, ErrorOutput>();
         var cases = new ArrayList<Case>();
@@ -34,7 +31,7 @@ public record Postmortem(Explanation explanation, List<Case> cases, Map<String, 
             }
             ErrorOutput output = ErrorOutput.of(run.log(), files);
             outputs.put(run.job(), new ErrorOutput(output.path(), output.status(), List.of(), output.tail()));
-            cases.add(withClues(each, run, output.lines(), explanation.simulated()));
+            cases.add(withClues(each, run, new Errors(output.lines()), explanation.simulated()));
         }
         return new Postmortem(explanation, Grouping.byCause(cases), outputs);
     }
@@ -43,18 +40,35 @@ public record Postmortem(Explanation explanation, List<Case> cases, Map<String, 
         return Optional.ofNullable(ended.run()).map(run -> outputs.get(run.job()));
     }
 
-    private static Case withClues(Case ended, Explanation.Run run, List<String> lines, boolean simulated) {
-        boolean vague = VAGUE.contains(ended.causes().getFirst().code());
-        List<String> last = lines.subList(Math.max(0, lines.size() - LONGEST_DEATH), lines.size());
+    private static Case withClues(Case ended, Explanation.Run run, Errors errors, boolean simulated) {
+        var recorded = new ArrayList<>(ended.causes());
+        boolean vague = VAGUE.contains(recorded.getFirst().code());
         var blamed = new ArrayList<Cause>();
         var besides = new ArrayList<Cause>();
         for (Clue clue : Clue.values()) {
-            Optional<Cause> fatal =
-                    vague ? clue.in(clue.isOfSettingUp() ? lines : last, run, simulated) : Optional.empty();
-            fatal.ifPresentOrElse(
-                    blamed::add, () -> clue.in(lines, run, simulated).ifPresent(besides::add));
+            Optional<String> fatal = errors.fatal(clue);
+            if (fatal.isPresent()) {
+                (vague ? blamed : besides).add(clue.shownBy(fatal.get(), run, simulated));
+            } else {
+                errors.first(clue).ifPresent(line -> besides.add(earlier(clue.shownBy(line, run, simulated))));
+            }
+        }
+        if (vague && blamed.isEmpty()) {
+            errors.last().ifPresent(error -> recorded.set(0, quoting(error, recorded.getFirst())));
         }
         return ended.withCauses(
-                Stream.of(blamed, ended.causes(), besides).flatMap(List::stream).toList());
+                Stream.of(blamed, recorded, besides).flatMap(List::stream).toList());
+    }
+
+    private static Cause earlier(Cause cause) {
+        return new Cause(cause.code(), "earlier, " + cause.message(), cause.details());
+    }
+
+    private static Cause quoting(String error, Cause cause) {
+        return new Cause(
+                cause.code(),
+                cause.message(),
+                Stream.concat(Stream.of("its last error is: " + ErrorOutput.clipped(error)), cause.details().stream())
+                        .toList());
     }
 }

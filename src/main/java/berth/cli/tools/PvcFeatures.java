@@ -6,8 +6,10 @@ import berth.cli.text.Screen;
 import berth.cli.text.Table;
 import berth.engine.NodeList.Entry;
 import berth.model.Problem;
-import java.util.Comparator;
+import berth.slurm.HostList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -32,15 +34,16 @@ final class PvcFeatures implements Runnable {
 
     @Override
     public void run() {
-        List<Entry> nodes = task.engine().get().nodes().nodes().stream()
+        Map<String, Entry> nodes = task.engine().get().nodes().nodes().stream()
                 .filter(node ->
                         node.gpus().stream().anyMatch(gpu -> gpu.device().isOfType("pvc")))
-                .sorted(Comparator.comparing(Entry::name))
-                .toList();
+                .collect(Collectors.toMap(Entry::name, node -> node));
         if (nodes.isEmpty()) {
             throw new Problem("no node of this site has a GPU of type pvc; see what it has with: berth gpus");
         }
         task.context().console().say("these nodes are simulated");
-        task.print(TABLE.render(nodes, Screen.of(task.context().caller())));
+        List<Entry> byName =
+                HostList.sorted(nodes.keySet()).stream().map(nodes::get).toList();
+        task.print(TABLE.render(byName, Screen.of(task.context().caller())));
     }
 }

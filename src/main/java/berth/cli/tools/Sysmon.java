@@ -12,6 +12,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         description = "Shows this task's simulated Intel GPUs. They have no readings and run no process.",
+        version = "simulated",
         sortOptions = false)
 final class Sysmon implements Runnable {
     private static final String RULE = "=".repeat(85) + "\n";
@@ -46,6 +47,9 @@ final class Sysmon implements Runnable {
             names = {"-d", "--details"},
             description = "What is known of each GPU, a fact to a line.")
     boolean details;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
 
     @Mixin
     Help help = new Help();

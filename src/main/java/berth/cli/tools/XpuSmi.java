@@ -3,15 +3,30 @@ package berth.cli.tools;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 /** Also xpumcli, which takes the same commands. */
-@Command(description = "Shows this task's simulated Intel GPUs. They have no readings.")
+@Command(description = "Shows this task's simulated Intel GPUs. They have no readings.", version = """
+        CLI:
+            Version: simulated
+            Build ID: N/A
+
+        Service:
+            Version: simulated
+            Build ID: N/A
+            Level Zero Version: N/A""")
 final class XpuSmi {
     static final int NO_SUCH_DEVICE = 4;
     static final int NO_SUCH_TILE = 5;
 
     /** Where a list of devices or properties is expected. */
     static final String ALL = "-1";
+
+    @Option(
+            names = {"-v", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
 
     @Mixin
     Help help = new Help();

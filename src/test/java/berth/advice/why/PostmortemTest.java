@@ -59,7 +59,7 @@ class PostmortemTest {
 
         Postmortem postmortem = after(Text.encode(log), END);
 
-        assertThat(codes(postmortem)).containsExactly("gpu-memory", "conda", "exit-code");
+        assertThat(codes(postmortem)).containsExactly("gpu-memory", "exit-code", "conda");
         assertThat(output(postmortem).tail()).hasSize(10).endsWith("CUDA out of memory");
     }
 
@@ -67,6 +67,57 @@ class PostmortemTest {
     void anErrorThatTheProgramSurvivedIsMentionedAndNotBlamed() {
         String log = "CUDA out of memory; halving the batch\n" + "loss 0.1\n".repeat(1000) + "KeyError: 'label'\n";
         assertThat(codes(after(Text.encode(log), END))).containsExactly("exit-code", "gpu-memory");
+    }
+
+    @Test
+    void aLaterErrorIsQuotedAheadOfOneThatWasRetried() {
+        List<Cause> causes =
+                causes("WARNING: CUDA out of memory, retrying with batch 16\n" + "loss 0.1\n".repeat(200) + """
+                Traceback (most recent call last):
+                  File "train.py", line 9, in <module>
+                FileNotFoundError: [Errno 2] No such file or directory: 'val.csv'
+                srun: error: box: task 0: Exited with exit code 1
+                """);
+
+        assertThat(causes)
+                .extracting(Cause::message)
+                .containsExactly("it ended with exit code 1", "earlier, it ran out of GPU memory");
+        assertThat(causes.getFirst().details())
+                .containsExactly(
+                        "its last error is: FileNotFoundError: [Errno 2] No such file or directory: 'val.csv'");
+    }
+
+    /** Each ~ starts a line. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            exit-code gpu-memory             | CUDA out of memory~[rank0]: KeyError: 'label'
+            exit-code gpu-memory             | CUDA out of memory~job.sh: line 4: ./plot: Permission denied
+            exit-code gpu-memory             | CUDA out of memory; retrying~loss 0.1
+            exit-code port-in-use            | Address already in use~ERROR: the data set is empty
+            exit-code no-gpu                 | failed call to cuInit: CUDA_ERROR_NO_DEVICE~AssertionError
+            exit-code module                 | module: command not found~ValueError: bad shape
+            port-in-use exit-code gpu-memory | CUDA out of memory~bind: Address already in use
+            gpu-memory exit-code             | CUDA out of memory; retrying~KeyError: 1~CUDA out of memory
+            gpu-memory exit-code             | CUDA out of memory~RuntimeError: Connection closed by peer~torch.distributed.elastic.multiprocessing.errors.ChildFailedError:
+            gpu-memory exit-code             | CUDA out of memory~The above exception was the direct cause of the following exception:~RuntimeError: no engine
+            gpu-memory exit-code             | CUDA out of memory~Exception ignored in: <function close>~AttributeError: log
+            gpu-memory exit-code             | CUDA out of memory~ERROR: training failed~srun: error: box: task 0: Exited with exit code 1
+            module exit-code                 | module: command not found~ModuleNotFoundError: No module named 'torch'
+            module conda exit-code           | module: command not found~conda: command not found~python: command not found
+            """)
+    void aLaterErrorWinsUnlessItFollowsFromTheEarlier(String codes, String log) {
+        assertThat(causes(log.replace('~', '\n'))).extracting(Cause::code).containsExactly(codes.split(" "));
+    }
+
+    @Test
+    void lmodsErrorIsQuotedToTheEndOfItsParagraph() {
+        assertThat(causes("""
+                Lmod has detected the following error: The following module(s) are unknown:
+                "cudnn/9"
+                "nccl"
+
+                Please check the spelling or version number.
+                """).getFirst().details().getFirst()).endsWith("are unknown: \"cudnn/9\" \"nccl\"");
     }
 
     @Test
@@ -115,6 +166,10 @@ class PostmortemTest {
                         Arrays.copyOfRange(log, (int) offset, (int) Math.min(log.length, offset + limit)),
                         log.length,
                         changed));
+    }
+
+    private static List<Cause> causes(String log) {
+        return after(Text.encode(log), END).cases().getFirst().causes();
     }
 
     private static List<String> codes(Postmortem postmortem) {
