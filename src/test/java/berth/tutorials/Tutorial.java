@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -23,8 +24,26 @@ record Tutorial(Map<String, String> files, List<Step> steps) {
 
     /** {@code node} is empty for the reader's own shell. */
     record Step(String node, String command, List<String> output) {
+        /** srun carries a task's two streams apart, so its output and berth's remarks may arrive in either order. */
+        boolean describes(Step seen) {
+            return pattern().matcher(seen.printed()).matches()
+                    || remarksFirst()
+                            .pattern()
+                            .matcher(seen.remarksFirst().printed())
+                            .matches();
+        }
+
+        private Step remarksFirst() {
+            return new Step(
+                    node,
+                    command,
+                    output.stream()
+                            .sorted(Comparator.comparing(line -> !line.startsWith("berth: ")))
+                            .toList());
+        }
+
         /** A gap alone on its line stands for any lines, and otherwise for any part of one. */
-        Pattern pattern() {
+        private Pattern pattern() {
             return Pattern.compile(output.stream()
                     .map(line -> line.equals(GAP)
                             ? "(?s:.*?)(?<![^\n])"

@@ -68,11 +68,11 @@ class TutorialsTest {
         for (int i = 0; i < page.steps().size(); i++) {
             Step shown = page.steps().get(i);
             assertThat(seen.get(i).node()).as("where %s ran", shown.command()).isEqualTo(shown.node());
-            assertThat(seen.get(i).printed())
+            assertThat(seen.get(i))
                     .withFailMessage(
                             "%s printed%n%sbut the page shows%n%s",
                             shown.command(), seen.get(i).printed(), shown.printed())
-                    .matches(shown.pattern());
+                    .matches(shown::describes);
         }
     }
 }
