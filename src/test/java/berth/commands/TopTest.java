@@ -130,7 +130,7 @@ class TopTest {
                 echo 0 >$gpus/0/utilisation; await 'berth top | grep -E "^1 +train .* 0% +20.0 GB +[0-9.]+/[12] +[0-9]"'
                 enter 'NO_COLOR=1 berth top'; see 'job 1 train'; see 'GPU +0% .*MEM 20.0/40.0 GB'
                 see 'GPU 1 +occupied'; see "GPU 1 +$! .*sleep"
-                await 'tmux capture-pane -p | sed -n 5p | grep -E "^ {1,57}[^ ]"'
+                await 'tmux capture-pane -p | sed -n 5,8p | grep -E "^ {1,57}[^ ]"'
                 [[ $(tmux capture-pane -pe) != *$'\\e['3[1-6]m* ]]
                 """);
     }

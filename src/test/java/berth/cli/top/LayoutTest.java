@@ -71,7 +71,7 @@ class LayoutTest {
         var random = new Random(seed);
         Scene scene = anyScene(random).selecting(random.nextInt(60));
         List<Row> rows = new Layout(scene, area(40 + random.nextInt(100), 10 + random.nextInt(30))).draw();
-        assertThat(rows.stream().filter(Row::highlighted).map(row -> row.text().replaceFirst(" .*", "")))
+        assertThat(rows.stream().filter(Row::highlighted).map(row -> row.text().split(" ", -1)[0]))
                 .containsExactlyElementsOf(
                         scene.selection().map(job -> job.status().name()).stream()
                                 .toList());
