@@ -42,8 +42,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "%nSlurm's commands:%n  sbatch, srun, salloc, squeue, sinfo, scancel, scontrol, sacct, sstat, sprio, sshare, sacctmgr",
             "%nEach command has its own --help. To begin: berth run -- hostname"
         },
-        usageHelpWidth = 100,
-        subcommands = {
+        usageHelpWidth = 100)
+final class BerthCommand implements Callable<Integer>, Root {
+    private static final int BAD_USAGE = 2;
+    private static final List<Class<?>> COMMANDS = List.of(
             GpusCommand.class,
             WhyCommand.class,
             ModulesCommand.class,
@@ -53,10 +55,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             SiteCommand.class,
             ServiceCommand.class,
             EnvCommand.class,
-            DoctorCommand.class
-        })
-final class BerthCommand implements Callable<Integer>, Root {
-    private static final int BAD_USAGE = 2;
+            DoctorCommand.class);
     private static final List<String> NOT_IN_PICOCLI = List.of(
             "run",
             "check",
@@ -100,9 +99,11 @@ final class BerthCommand implements Callable<Integer>, Root {
         this.context = context;
     }
 
-    static int execute(Context context) {
+    /** {@code name} is the word that stands where a command should. */
+    static int execute(Context context, String name) {
         Console console = context.console();
-        return new CommandLine(new BerthCommand(context))
+        return new BerthCommand(context)
+                .commandLine(name)
                 .setExpandAtFiles(false)
                 .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
                 .setOut(new PrintWriter(console.output(), true, UTF_8))
@@ -148,8 +149,18 @@ final class BerthCommand implements Callable<Integer>, Root {
             context.console().print("berth " + Release.version() + "\n");
             return 0;
         }
-        context.console().prompt(new CommandLine(this).getUsageMessage(CommandLine.Help.Ansi.OFF));
+        context.console().prompt(commandLine("").getUsageMessage(CommandLine.Help.Ansi.OFF));
         return BAD_USAGE;
+    }
+
+    /** Describing every command to picocli takes longer than most of them run, so it is told only of one that is named. */
+    private CommandLine commandLine(String name) {
+        List<Class<?>> named = COMMANDS.stream()
+                .filter(command -> command.getAnnotation(Command.class).name().equals(name))
+                .toList();
+        var line = new CommandLine(this);
+        (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
+        return line;
     }
 
     private static String explain(ParameterException bad) {

@@ -38,11 +38,11 @@ public final class Main {
         return switch (name) {
             case "run" -> new RunCommand(context).run(words);
             case "check" -> new CheckCommand(context).run(words);
-            case "module-query" -> BerthCommand.execute(as("modules", words, context));
+            case "module-query" -> BerthCommand.execute(as("modules", words, context), "modules");
             default ->
                 Tools.has(name)
                         ? Tools.run(name, words, context, () -> context.engine(Optional.empty(), new LocalHost()))
-                        : BerthCommand.execute(context);
+                        : BerthCommand.execute(context, name);
         };
     }
 
