@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.cli.device.DeviceCommand;
 import berth.cli.gpus.GpusCommand;
-import berth.cli.modules.ModulesCommand;
 import berth.cli.report.ReportCommand;
 import berth.cli.top.TopCommand;
 import berth.cli.why.WhyCommand;
@@ -37,7 +36,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "%nRuns accelerator jobs on this machine, the way HPC centres do.%n",
         commandListHeading =
                 "%nCommands:%n  run      Queue a script or a command, follow its output, and exit with its code.%n"
-                        + "  check    Find a script's mistakes before it queues, and show what it would get.%n",
+                        + "  check    Find a script's mistakes before it queues, and show what it would get.%n"
+                        + "  modules  Search the software modules, and print the lines that load one.%n",
         footer = {
             "%nSlurm's commands:%n  sbatch, srun, salloc, squeue, sinfo, scancel, scontrol, sacct, sstat, sprio, sshare, sacctmgr",
             "%nEach command has its own --help. To begin: berth run -- hostname"
@@ -48,7 +48,6 @@ final class BerthCommand implements Callable<Integer>, Root {
     private static final List<Class<?>> COMMANDS = List.of(
             GpusCommand.class,
             WhyCommand.class,
-            ModulesCommand.class,
             DeviceCommand.class,
             TopCommand.class,
             ReportCommand.class,
@@ -59,6 +58,7 @@ final class BerthCommand implements Callable<Integer>, Root {
     private static final List<String> NOT_IN_PICOCLI = List.of(
             "run",
             "check",
+            "modules",
             "sbatch",
             "srun",
             "salloc",

@@ -1,6 +1,7 @@
 package berth.cli;
 
 import berth.cli.check.CheckCommand;
+import berth.cli.modules.ModulesCommand;
 import berth.cli.tools.Tools;
 import berth.engine.LocalHost;
 import berth.model.Caller;
@@ -12,9 +13,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The entry to berth's own commands. The relay starts it, and names a file that describes the caller. */
 public final class Main {
@@ -38,24 +37,11 @@ public final class Main {
         return switch (name) {
             case "run" -> new RunCommand(context).run(words);
             case "check" -> new CheckCommand(context).run(words);
-            case "module-query" -> BerthCommand.execute(as("modules", words, context), "modules");
+            case "modules", "module-query" -> new ModulesCommand(context).run(words);
             default ->
                 Tools.has(name)
                         ? Tools.run(name, words, context, () -> context.engine(Optional.empty(), new LocalHost()))
                         : BerthCommand.execute(context, name);
         };
-    }
-
-    private static Context as(String command, List<String> words, Context context) {
-        Caller caller = context.caller();
-        var renamed = new Caller(
-                Stream.concat(Stream.of(command), words.stream()).toList(),
-                caller.environment(),
-                caller.folder(),
-                caller.umask(),
-                caller.session(),
-                caller.terminals(),
-                caller.limits());
-        return new Context(renamed, context.console(), context.release());
     }
 }

@@ -2,9 +2,9 @@ package berth.cli.modules;
 
 import berth.cli.Console;
 import berth.cli.Context;
-import berth.cli.Root;
 import berth.cli.text.Screen;
 import berth.engine.Layout;
+import berth.engine.LocalHost;
 import berth.model.Problem;
 import berth.model.Site;
 import berth.model.Text;
@@ -14,65 +14,79 @@ import berth.modules.ModuleSystem;
 import berth.modules.Modules;
 import berth.modules.Search;
 import berth.modules.Tree;
-import java.util.ArrayList;
+import berth.slurm.option.Arguments;
+import berth.slurm.option.BadOption;
+import berth.slurm.option.Option;
+import berth.slurm.option.OptionTable;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ParentCommand;
 
-@Command(name = "modules", description = "Search the software modules, and print the lines that load one.")
-public final class ModulesCommand implements Callable<Integer> {
+/** Its options are read as {@code check}'s are, since starting picocli would take a third of its time. */
+public record ModulesCommand(Context context) {
     private static final int MOST_NAMES = 20;
+    private static final int BAD_USAGE = 2;
 
-    @ParentCommand
-    @SuppressWarnings("NullAway.Init")
-    Root root;
+    private static final OptionTable OPTIONS = new OptionTable(List.of(
+            Option.own("--all", "Show every name that matches, and not only the best " + MOST_NAMES + "."),
+            Option.own("--refresh", "Read the module files again, though none seems to have changed."),
+            Option.own("--json", "Print JSON, with every match."),
+            Option.own("--on=TARGET", "\"local\" (the default), \"slurm\", a bundled site or a site file."),
+            Option.own("-h, --help", "Show this help.")));
 
-    @Parameters(
-            paramLabel = "WORD",
-            description = "Each must be in a module's name or description. With none, all names are listed.")
-    List<String> query = new ArrayList<>();
+    private static final String USAGE = """
+            Usage: berth modules [OPTION...] [WORD...]
 
-    @Option(names = "--all", description = "Show every name that matches, and not only the best " + MOST_NAMES + ".")
-    boolean all;
+            Searches the software modules, and prints the lines that load one. Each word must be in
+            a module's name or description. With none, all names are listed.
 
-    @Option(names = "--refresh", description = "Read the module files again, though none seems to have changed.")
-    boolean refresh;
+            """;
 
-    @Option(names = "--json", description = "Print JSON, with every match.")
-    boolean json;
+    public int run(List<String> words) {
+        try {
+            Arguments arguments = OPTIONS.parse(words);
+            if (arguments.has("help")) {
+                context.console().print(USAGE + OPTIONS.help());
+                return 0;
+            }
+            return search(arguments);
+        } catch (BadOption bad) {
+            context.console().error(bad.getMessage() + "\nsee: berth modules --help");
+            return BAD_USAGE;
+        } catch (Problem problem) {
+            context.console().error(problem.getMessage());
+            return 1;
+        }
+    }
 
-    @Override
-    public Integer call() {
-        Context context = root.context();
+    private int search(Arguments arguments) {
         Console console = context.console();
-        Optional<Site> site = root.engine().layout().map(Layout::site);
-        Modules modules = refresh ? Modules.afresh(context.caller(), site) : Modules.of(context.caller(), site);
+        Optional<Site> site =
+                context.engine(arguments.value("on"), new LocalHost()).layout().map(Layout::site);
+        Modules modules =
+                arguments.has("refresh") ? Modules.afresh(context.caller(), site) : Modules.of(context.caller(), site);
         List<Offer.Stock> stocks = stocks(modules, site.isPresent());
         ModuleSystem system = modules.system().orElseThrow(Lmod::missing);
 
         var byFullName = new LinkedHashMap<String, Entry>();
         stocks.forEach(
                 stock -> stock.catalog().visible().forEach(entry -> byFullName.putIfAbsent(entry.fullName(), entry)));
-        List<String> words = Text.words(String.join(" ", query), ' ');
+        List<String> words = Text.words(String.join(" ", arguments.operands()), ' ');
         List<Entry> found = Search.find(words, byFullName.values());
         boolean missed = found.isEmpty() && !words.isEmpty();
         Optional<String> nearMiss =
                 missed ? Search.nearMiss(String.join("-", words), byFullName.values()) : Optional.empty();
 
         var view = new ModulesView(Screen.of(context.caller()));
-        if (json) {
+        if (arguments.has("json")) {
             console.printJson(ModulesJson.of(system, offers(found, stocks), nearMiss));
         } else if (words.isEmpty()) {
             console.print(view.overview(found));
         } else {
             List<String> names = found.stream().map(Entry::name).distinct().toList();
-            Set<String> shown = Set.copyOf(all ? names : names.subList(0, Math.min(MOST_NAMES, names.size())));
+            Set<String> shown =
+                    Set.copyOf(arguments.has("all") ? names : names.subList(0, Math.min(MOST_NAMES, names.size())));
             console.print(view.lines(offers(
                     found.stream().filter(entry -> shown.contains(entry.name())).toList(), stocks)));
             if (shown.size() < names.size()) {
