@@ -15,6 +15,7 @@ class ArchitectureTest {
             "model",
             "os",
             "json",
+            "pin",
             "schedule",
             "slurm",
             "site",
