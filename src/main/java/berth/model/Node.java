@@ -27,7 +27,8 @@ public record Node(
         int shardsPerGpu,
         Memory scratch,
         int weight,
-        List<String> modulePaths)
+        List<String> modulePaths,
+        Topology topology)
         implements NodeBuilder.With {
     public Node {
         cores = List.copyOf(cores);
@@ -37,7 +38,16 @@ public record Node(
     }
 
     public static Node of(String name, List<Core> cores, Memory memory, List<Device> devices) {
-        return new Node(name, cores, memory, devices, 1, List.of(), 0, Memory.NONE, 1, List.of());
+        return new Node(name, cores, memory, devices, 1, List.of(), 0, Memory.NONE, 1, List.of(), Topology.UNKNOWN);
+    }
+
+    /** Goes by the id, since a device's index may have changed since it was granted. */
+    public Topology.Slot slotOf(Device device) {
+        return devices.stream()
+                .filter(own -> own.id().equals(device.id()))
+                .findFirst()
+                .map(own -> topology.slot(own.index()))
+                .orElse(Topology.Slot.UNKNOWN);
     }
 
     public boolean has(String feature) {

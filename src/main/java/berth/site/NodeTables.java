@@ -4,6 +4,7 @@ import berth.model.Device;
 import berth.model.Gpus;
 import berth.model.Memory;
 import berth.model.Node;
+import berth.model.Topology;
 import berth.slurm.HostList;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -101,7 +102,8 @@ final class NodeTables {
                 shardsPerGpu(section).orElse(0),
                 section.memory("scratch").orElse(Memory.NONE),
                 section.number("weight", 0, Integer.MAX_VALUE).orElse(1),
-                EnvironmentKeys.modulePaths(section, base));
+                EnvironmentKeys.modulePaths(section, base),
+                Topology.UNKNOWN);
     }
 
     private static List<Gpus> gpus(Section section) {

@@ -1,0 +1,9 @@
+package berth.model;
+
+/** What joins devices directly, beside PCIe. */
+public enum Fabric {
+    NVLINK,
+    XELINK,
+    XGMI,
+    ROCE
+}
