@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.cluster.Answers;
 import berth.cluster.SlurmEngine;
 import berth.cluster.ThisLoginNode;
 import berth.engine.Engine;
@@ -24,7 +25,11 @@ public record Context(Caller caller, Console console, Release release) {
     /** The one place where the kind of target matters. */
     public Engine engine(Optional<String> option, LocalHost host) {
         return Target.named(option, caller).equals(SlurmEngine.TARGET)
-                ? new SlurmEngine(new ThisLoginNode(host, release, caller), caller, console::warn)
+                ? new SlurmEngine(
+                        new ThisLoginNode(host, release, caller),
+                        caller,
+                        Answers.of(caller, SlurmEngine.TARGET),
+                        console::warn)
                 : new ServiceEngine(service(target(option)), host, console::warn);
     }
 }

@@ -8,7 +8,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
 /** When to ask Slurm again: soon after something has happened, and ever less often while nothing does. */
-final class Pace {
+public final class Pace {
     static final Duration SHORTEST = Duration.ofSeconds(1);
     static final Duration LONGEST = Duration.ofSeconds(30);
 
@@ -21,13 +21,21 @@ final class Pace {
     }
 
     void rest() {
+        sleep(SHORTEST);
         try {
-            Thread.sleep(SHORTEST);
             if (hurries.poll(pause.minus(SHORTEST).toMillis(), TimeUnit.MILLISECONDS) != null) {
                 hurries.clear();
                 pause = SHORTEST;
             }
             pause = after(pause);
+        } catch (InterruptedException interrupted) {
+            throw new IllegalStateException("nothing interrupts this thread", interrupted);
+        }
+    }
+
+    static void sleep(Duration time) {
+        try {
+            Thread.sleep(time);
         } catch (InterruptedException interrupted) {
             throw new IllegalStateException("nothing interrupts this thread", interrupted);
         }

@@ -46,9 +46,9 @@ public final class SlurmEngine implements Engine {
     private final Queue queue = new Queue();
     private final Pace pace = new Pace();
 
-    public SlurmEngine(LoginNode node, Caller caller, Consumer<String> warnings) {
+    public SlurmEngine(LoginNode node, Caller caller, Answers answers, Consumer<String> warnings) {
         this.node = node;
-        this.slurm = new Slurm(node, caller);
+        this.slurm = new Slurm(node, caller, answers);
         this.accounts = new Accounts(slurm);
         this.warnings = warnings;
     }

@@ -9,58 +9,83 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.regex.Pattern;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * Asks for fields and reads them back. A job's name may hold any separator or a newline, so the separator is random,
  * and a site's wrapper may print what it likes before, between or after the rows.
  */
-final class Table {
-    /** The fields of one job or step, as Slurm wrote them. A value that makes no sense counts as unknown. */
-    record Row(Map<String, String> fields) {
-        String text(String name) {
-            return requireNonNull(fields.get(name), name);
+public final class Table {
+    /** The same for a whole process, so that {@link Answers} can trade an earlier process's for it. */
+    static final String SEPARATOR =
+            "|" + Long.toString(ThreadLocalRandom.current().nextLong(1L << 36, 1L << 41), 36) + "|";
+
+    private static final int MOST_DIGITS = 18;
+
+    /** The fields of one job, step or node, as Slurm wrote them. A value that makes no sense counts as unknown. */
+    public final class Row {
+        private final String output;
+
+        /** Where each field starts, and where one more would. Of a long queue, few fields are ever looked at. */
+        private final int[] starts;
+
+        private Row(String output, int[] starts) {
+            this.output = output;
+            this.starts = starts;
         }
 
-        Optional<Long> number(String name) {
-            return Optional.of(text(name))
-                    .filter(text -> text.matches("\\d{1,18}"))
-                    .map(Long::parseLong);
+        public String text(String name) {
+            int column = requireNonNull(columns.get(name), name);
+            return output.substring(starts[column], starts[column + 1] - SEPARATOR.length());
         }
 
-        Optional<Instant> time(String name) {
-            return number(name).map(Instant::ofEpochSecond);
+        public Optional<Long> number(String name) {
+            String text = text(name);
+            boolean plain = !text.isEmpty() && text.length() <= MOST_DIGITS;
+            for (int i = 0; plain && i < text.length(); i++) {
+                plain = text.charAt(i) >= '0' && text.charAt(i) <= '9';
+            }
+            return plain ? Optional.of(Long.parseLong(text)) : Optional.empty();
+        }
+
+        public Optional<Instant> time(String name) {
+            return number(name).filter(seconds -> seconds < 1L << 40).map(Instant::ofEpochSecond);
         }
     }
 
-    private final String separator = "|" + UUID.randomUUID().toString().substring(0, 8) + "|";
     private final List<String> names;
+    private final Map<String, Integer> columns = new HashMap<>();
 
     /** The first field must be one that cannot hold a newline. */
-    Table(String names) {
+    public Table(String names) {
         this.names = List.of(names.strip().split("\\s+"));
+        this.names.forEach(name -> columns.put(name, columns.size()));
     }
 
-    String forSqueue() {
-        return "--Format=" + names.stream().map(name -> name + ":" + separator).collect(joining(","));
+    /** sinfo takes the same. */
+    public String forSqueue() {
+        return "--Format=" + names.stream().map(name -> name + ":" + SEPARATOR).collect(joining(","));
     }
 
-    List<String> forSacct() {
-        return List.of("--parsable", "--delimiter=" + separator, "--format=" + String.join(",", names));
+    public List<String> forSacct() {
+        return List.of("--parsable", "--delimiter=" + SEPARATOR, "--format=" + String.join(",", names));
     }
 
-    List<Row> read(String output) {
-        String[] values = output.split(Pattern.quote(separator), -1);
+    public List<Row> read(String output) {
         var rows = new ArrayList<Row>();
-        for (int first = 0; first + names.size() < values.length; first += names.size()) {
-            values[first] = values[first].substring(values[first].lastIndexOf('\n') + 1);
-            var fields = new HashMap<String, String>();
-            for (int i = 0; i < names.size(); i++) {
-                fields.put(names.get(i), values[first + i]);
+        for (int from = 0; ; ) {
+            int[] starts = new int[names.size() + 1];
+            starts[0] = from;
+            for (int i = 1; i < starts.length; i++) {
+                int end = output.indexOf(SEPARATOR, starts[i - 1]);
+                if (end < 0) {
+                    return rows;
+                }
+                starts[i] = end + SEPARATOR.length();
             }
-            rows.add(new Row(fields));
+            starts[0] = Math.max(from, output.lastIndexOf('\n', starts[1] - 1) + 1);
+            rows.add(new Row(output, starts));
+            from = starts[names.size()];
         }
-        return rows;
     }
 }

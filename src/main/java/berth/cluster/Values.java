@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The values that squeue and sacct have in common, in berth's terms. */
-final class Values {
+public final class Values {
     /** Slurm's number for "cannot open the job's files" is 4021, which reads as this signal. */
     private static final int FILES_FAILED = 53;
 
@@ -28,7 +28,7 @@ final class Values {
     private Values() {}
 
     /** A state that berth does not know, such as a later release's, is taken to be one that passes. */
-    static JobState state(String text) {
+    public static JobState state(String text) {
         return switch (Text.split(text, ' ').getFirst()) {
             case "RUNNING", "RESIZING", "SIGNALING" -> JobState.RUNNING;
             case "COMPLETING", "STAGE_OUT" -> JobState.COMPLETING;
@@ -45,7 +45,7 @@ final class Values {
     }
 
     /** From a list such as "cpu=2,mem=4G,gres/gpu=1". Null where no node was ever given. */
-    static JobStatus.@Nullable Grant grant(String nodes, String resources) {
+    public static JobStatus.@Nullable Grant grant(String nodes, String resources) {
         if (nodes.isEmpty() || nodes.equals("None assigned")) {
             return null;
         }
@@ -68,7 +68,7 @@ final class Values {
     }
 
     /** "12", "1024K" or "1.50G", where each unit is 1024 of the one before. */
-    static Optional<Long> amount(String text) {
+    public static Optional<Long> amount(String text) {
         Matcher amount = AMOUNT.matcher(text);
         if (!amount.matches()) {
             return Optional.empty();
@@ -78,7 +78,7 @@ final class Values {
     }
 
     /** "5:00", "00:00.017" or "2-03:00:00". */
-    static Optional<Duration> duration(String text) {
+    public static Optional<Duration> duration(String text) {
         Matcher time = TIME.matcher(text);
         if (!time.matches()) {
             return Optional.empty();
@@ -91,7 +91,7 @@ final class Values {
                 .plusMillis(part.applyAsLong(5)));
     }
 
-    static JobStatus.End end(JobStatus.Exit exit, Duration elapsed, String timeLimit) {
+    public static JobStatus.End end(JobStatus.Exit exit, Duration elapsed, String timeLimit) {
         TimeLimit limit =
                 duration(timeLimit).map(time -> new TimeLimit(time.toMinutes())).orElse(null);
         String failure = exit.signal() == FILES_FAILED

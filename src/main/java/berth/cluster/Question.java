@@ -1,0 +1,49 @@
+package berth.cluster;
+
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * One of Slurm's commands that changes nothing, and how often it may be run.
+ *
+ * @param interval the same words are not put to Slurm again within it, by this process or another of the user's
+ * @param mustBeNew whether to wait out the interval, where otherwise the last answer would do
+ */
+public record Question(List<String> words, Duration interval, boolean mustBeNew) {
+    /** Who answers. Either may be down while the other is up. */
+    enum Daemon {
+        CONTROLLER("Slurm's controller", Duration.ofSeconds(30)),
+        ACCOUNTS("Slurm's accounting", Duration.ofSeconds(15));
+
+        final String title;
+        final Duration patience;
+
+        Daemon(String title, Duration patience) {
+            this.title = title;
+            this.patience = patience;
+        }
+    }
+
+    public Question {
+        words = List.copyOf(words);
+    }
+
+    /** For a few named jobs. It costs Slurm little, and the user may just have changed them. */
+    public static Question aboutJobs(List<String> words) {
+        return new Question(words, Duration.ofSeconds(1), true);
+    }
+
+    /** For what changes all the time and is long: the nodes' use, the queue, a user's history. */
+    public static Question aboutLoad(List<String> words) {
+        return new Question(words, Duration.ofSeconds(10), false);
+    }
+
+    /** For what an administrator sets: the configuration, partitions, accounts and limits. */
+    public static Question aboutSettings(List<String> words) {
+        return new Question(words, Duration.ofMinutes(1), false);
+    }
+
+    Daemon daemon() {
+        return words.getFirst().startsWith("sacct") ? Daemon.ACCOUNTS : Daemon.CONTROLLER;
+    }
+}
