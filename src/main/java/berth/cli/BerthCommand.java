@@ -8,7 +8,6 @@ import berth.cli.report.ReportCommand;
 import berth.cli.top.TopCommand;
 import berth.cli.why.WhyCommand;
 import berth.cluster.SlurmEngine;
-import berth.engine.Engine;
 import berth.engine.LocalHost;
 import berth.model.Caller;
 import berth.model.JobId;
@@ -95,6 +94,8 @@ final class BerthCommand implements Callable<Integer>, Root {
 
     final Context context;
 
+    private @Nullable Venue venue;
+
     private BerthCommand(Context context) {
         this.context = context;
     }
@@ -127,8 +128,11 @@ final class BerthCommand implements Callable<Integer>, Root {
     }
 
     @Override
-    public Engine engine() {
-        return context.engine(Optional.ofNullable(on), new LocalHost());
+    public Venue venue() {
+        if (venue == null) {
+            venue = context.venue(Optional.ofNullable(on), new LocalHost());
+        }
+        return venue;
     }
 
     @Override

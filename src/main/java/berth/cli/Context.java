@@ -10,6 +10,7 @@ import berth.os.Release;
 import berth.service.ServiceClient;
 import berth.service.ServiceEngine;
 import berth.service.Target;
+import java.util.List;
 import java.util.Optional;
 
 /** What every command is given. */
@@ -22,7 +23,11 @@ public record Context(Caller caller, Console console, Release release) {
         return new ServiceClient(target, caller, release);
     }
 
-    /** The one place where the kind of target matters. */
+    /** The one place where the kind of target matters. {@code here} is the machine that the user is at. */
+    public Venue venue(Optional<String> option, LocalHost here) {
+        return new Venue(engine(option, here), here, caller, true, List.of());
+    }
+
     public Engine engine(Optional<String> option, LocalHost host) {
         return Target.named(option, caller).equals(SlurmEngine.TARGET)
                 ? new SlurmEngine(

@@ -8,8 +8,12 @@ import java.util.Optional;
 public interface Root {
     Context context();
 
-    /** Of the target that {@code --on} or BERTH_ON names. */
-    Engine engine();
+    /** The target that {@code --on} or BERTH_ON names. */
+    Venue venue();
+
+    default Engine engine() {
+        return venue().engine();
+    }
 
     /** The job that this command runs inside, if that is one of the target's. */
     Optional<JobId> enclosingJob();

@@ -94,7 +94,7 @@ public final class SlurmEngine implements Engine {
 
     @Override
     public Piece output(String path, long offset, int limit) {
-        return node.piece(path, offset, limit);
+        return node.files().piece(path, offset, limit);
     }
 
     /** Jobs outlive a controller that is down, so this does too. */

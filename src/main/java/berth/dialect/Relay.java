@@ -1,6 +1,6 @@
 package berth.dialect;
 
-import berth.engine.Host;
+import berth.engine.TargetFiles;
 import berth.model.Caller;
 import berth.model.Program;
 import java.io.IOException;
@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** The process that the user started. Any method throws {@link UncheckedIOException} once it has gone. */
-public interface Relay extends Host {
+public interface Relay extends TargetFiles {
     Caller caller();
 
     /** The same on each try of one command. */

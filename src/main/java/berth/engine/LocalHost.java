@@ -1,6 +1,15 @@
 package berth.engine;
 
+import berth.advice.shell.Command;
+import berth.model.PathNames;
+import berth.model.Problem;
+import berth.model.Text;
+import berth.model.User;
 import berth.os.Disk;
+import berth.os.Libc;
+import berth.os.Release;
+import berth.os.ShellText;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -8,16 +17,22 @@ import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** This machine's files, as this process sees them. A pipe can be read only once, so what was read is kept. */
+/** This machine, as this process sees it. A pipe can be read only once, so what was read is kept. */
 public final class LocalHost implements Host {
-    private final Map<String, byte[]> pipes = new HashMap<>();
+    private final Map<String, byte[]> pipes = new ConcurrentHashMap<>();
     private byte @Nullable [] input;
 
     @Override
@@ -52,7 +67,74 @@ public final class LocalHost implements Host {
         return input;
     }
 
-    /** Only of a regular file, since reading a pipe or a device would take the output from its real reader. */
+    @Override
+    public Optional<Reply> run(Command command) {
+        String script = ShellText.variables(Map.of(), command.environment())
+                + "cd " + Text.shellQuoted(command.folder()) + " 2>/dev/null\n"
+                + "exec " + ShellText.words(command.words()) + " </dev/null\n";
+        var shell = new ProcessBuilder("/bin/sh").directory(new File("/"));
+        shell.environment().clear();
+        try {
+            return new Child(shell.start()).converse(Text.encode(script), command.patience(), null);
+        } catch (IOException failure) {
+            throw new Problem("cannot run " + Text.printable(command.words().getFirst()) + ": " + failure.getMessage());
+        }
+    }
+
+    @Override
+    public List<Status> inspectAll(List<String> paths) {
+        return paths.stream().map(this::inspect).toList();
+    }
+
+    @Override
+    public Map<String, byte[]> readAll(List<String> paths, int limit) {
+        var contents = new LinkedHashMap<String, byte[]>();
+        for (String path : paths) {
+            Piece piece = piece(path, 0, limit);
+            if (!piece.equals(Piece.NONE)) {
+                contents.put(path, piece.bytes());
+            }
+        }
+        return contents;
+    }
+
+    @Override
+    public List<String> list(String folder) {
+        try (Stream<Path> files = Files.list(Disk.path(folder))) {
+            return files.map(file -> PathNames.nameOf(Disk.name(file))).sorted().toList();
+        } catch (IOException unreadable) {
+            return List.of();
+        }
+    }
+
+    @Override
+    public void write(String path, byte[] content) throws IOException {
+        Path folder = Disk.path(PathNames.folderOf(path));
+        try {
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            Path copy = Files.createTempFile(folder, ".berth", "");
+            try {
+                Files.move(Files.write(copy, content), Disk.path(path), StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(copy);
+            }
+        } catch (IOException failure) {
+            throw new IOException(Disk.reason(failure), failure);
+        }
+    }
+
+    @Override
+    public User user() {
+        return Libc.currentUser();
+    }
+
+    @Override
+    public Optional<String> release() {
+        return Optional.of(Disk.name(Release.current().folder()));
+    }
+
+    @Override
     public Piece piece(String path, long offset, int limit) {
         Path file = Disk.path(path);
         if (!Files.isRegularFile(file)) {

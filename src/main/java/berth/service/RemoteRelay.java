@@ -3,6 +3,7 @@ package berth.service;
 import berth.dialect.Attachment;
 import berth.dialect.Relay;
 import berth.dialect.StepNews;
+import berth.engine.Host;
 import berth.model.Caller;
 import berth.model.Program;
 import berth.model.Text;
@@ -98,9 +99,9 @@ record RemoteRelay(Conversation conversation, Caller caller, String key, Optiona
     }
 
     @Override
-    public Status inspect(String path) {
+    public Host.Status inspect(String path) {
         Frame status = conversation.ask(Frame.of("inspect", path));
-        return new Status(Status.Kind.valueOf(status.text(0)), status.flag(1), status.flag(2));
+        return new Host.Status(Host.Status.Kind.valueOf(status.text(0)), status.flag(1), status.flag(2));
     }
 
     @Override

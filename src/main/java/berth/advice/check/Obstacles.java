@@ -1,6 +1,7 @@
 package berth.advice.check;
 
 import berth.engine.Host;
+import berth.engine.TargetFiles;
 import berth.model.*;
 import berth.model.PathNames;
 import berth.model.Problem;
@@ -16,7 +17,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The files that would make a job fail only after it had waited its turn. */
-public record Obstacles(Host host) {
+public record Obstacles(TargetFiles host) {
     /** {@code missingFolder} is one that has only to be made, or empty. */
     public record Obstacle(String cause, String remedy, String missingFolder) {
         Obstacle(String cause, String remedy) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import berth.advice.check.Obstacles;
 import berth.engine.Host;
 import berth.engine.Submission;
+import berth.engine.TargetFiles;
 import berth.model.Caller;
 import berth.model.PathNames;
 import berth.model.Problem;
@@ -28,7 +29,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns sbatch's arguments into a checked submission, for sbatch and for {@code berth run}. */
-public record BatchJobs(Caller caller, Host host, String user, String key, Consumer<String> warnings) {
+public record BatchJobs(Caller caller, TargetFiles host, String user, String key, Consumer<String> warnings) {
     private static final String RUN_ARGUMENTS = "#!/bin/sh\nexec \"$@\"\n";
 
     /** {@code options} are those of the command line, the variables and the script together. */

@@ -2,7 +2,7 @@ package berth.dialect.launch;
 
 import berth.advice.check.Obstacles;
 import berth.dialect.SlurmCommands;
-import berth.engine.Host;
+import berth.engine.TargetFiles;
 import berth.model.Program;
 import berth.model.Request;
 import berth.slurm.option.BatchScript;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 final class Preflight {
     private final Obstacles obstacles;
 
-    Preflight(Host host) {
+    Preflight(TargetFiles host) {
         this.obstacles = new Obstacles(host);
     }
 

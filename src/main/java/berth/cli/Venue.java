@@ -1,0 +1,25 @@
+package berth.cli;
+
+import berth.engine.Engine;
+import berth.engine.Host;
+import berth.engine.Order;
+import berth.model.Caller;
+import java.util.List;
+
+/**
+ * A target, as a command works on it.
+ *
+ * @param caller as on the target's side: over ssh, with the login's variables and the folder that stands for this one
+ * @param sharesFiles whether {@code host} has the files that the user's command line names, such as the script
+ * @param notes to be said by a command whose answer depends on the working folder
+ */
+public record Venue(Engine engine, Host host, Caller caller, boolean sharesFiles, List<String> notes) {
+    public Venue {
+        notes = List.copyOf(notes);
+    }
+
+    /** The order, with its script's text if the engine could not read that for itself. */
+    public Order carrying(Order order, String script) {
+        return sharesFiles || order.given().afterDashes() ? order : order.withScript(script);
+    }
+}
