@@ -11,6 +11,7 @@ import berth.model.Site;
 import berth.model.Step;
 import berth.modules.ShellHooks;
 import berth.modules.SiteEnvironment;
+import berth.pin.DeviceMasks;
 import berth.slurm.JobVariables;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

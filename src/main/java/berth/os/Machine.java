@@ -1,15 +1,19 @@
 package berth.os;
 
 import berth.model.Core;
+import berth.model.CpuLists;
 import berth.model.Memory;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.model.Topology;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.OptionalLong;
 
 /** This machine as this process may use it. Tests give it another root to read. */
 public record Machine(Path root) {
@@ -37,26 +41,47 @@ public record Machine(Path root) {
 
     /** The cores within the affinity mask, and no more of them than a cgroup's CPU quota can keep busy. */
     public List<Core> cores() {
-        List<Integer> allowed = cpuList(field("proc/self/status", "Cpus_allowed_list:"));
-        List<Integer> online =
-                read("sys/devices/system/cpu/online").map(Machine::cpuList).orElse(allowed);
-        var threadsByCore = new LinkedHashMap<String, List<Integer>>();
-        for (int cpu : allowed) {
-            if (online.contains(cpu)) {
-                String core = read("sys/devices/system/cpu/cpu" + cpu + "/topology/thread_siblings_list")
-                        .orElse(Integer.toString(cpu));
-                threadsByCore.computeIfAbsent(core, _ -> new ArrayList<>()).add(cpu);
-            }
-        }
-        long left = new Cgroups(root).cpuLimit().orElse(Long.MAX_VALUE);
+        long left = cpuQuota().orElse(Long.MAX_VALUE);
         var cores = new ArrayList<Core>();
-        for (List<Integer> threads : threadsByCore.values()) {
+        for (Core core : allowedCores()) {
             if (left > 0) {
-                cores.add(new Core(threads.subList(0, (int) Math.min(left, threads.size()))));
-                left -= threads.size();
+                cores.add(new Core(
+                        core.cpus().subList(0, (int) Math.min(left, core.cpus().size()))));
+                left -= core.cpus().size();
             }
         }
         return cores;
+    }
+
+    /** The cores within the affinity mask, each with those of its threads that the mask has. */
+    public List<Core> allowedCores() {
+        return new Processors(root).cores(cpuList(field("proc/self/status", "Cpus_allowed_list:")));
+    }
+
+    /** How many CPUs this process's cgroups let it keep busy. */
+    public OptionalLong cpuQuota() {
+        return new Cgroups(root).cpuLimit();
+    }
+
+    /** The whole machine's domains and sockets, with no slots. Memory that a cgroup forbids counts as absent. */
+    public Topology topology() {
+        return new Processors(root)
+                .topology(
+                        optionalField("proc/self/status", "Mems_allowed_list:").map(Machine::cpuList));
+    }
+
+    /** This process's, such as "bind:0" or "interleave:0-1", unless it is the default. */
+    public Optional<String> memoryPolicy() {
+        // Each further line has the kernel walk more page tables.
+        try (InputStream maps = Files.newInputStream(root.resolve("proc/self/numa_maps"))) {
+            return Text.words(Text.decode(maps.readNBytes(64)), ' ').stream()
+                    .skip(1)
+                    .findFirst()
+                    .map(String::strip)
+                    .filter(policy -> !policy.equals("default"));
+        } catch (IOException kernelWithoutNuma) {
+            return Optional.empty();
+        }
     }
 
     public Memory memory() {
@@ -70,22 +95,20 @@ public record Machine(Path root) {
     }
 
     private String field(String file, String label) {
+        return optionalField(file, label)
+                .orElseThrow(() -> new Problem("cannot read " + label + " in /" + file + "; is /proc mounted?"));
+    }
+
+    Optional<String> optionalField(String file, String label) {
         return read(file).stream()
                 .flatMap(String::lines)
                 .filter(line -> line.startsWith(label))
                 .map(line -> line.substring(label.length()).strip())
-                .findFirst()
-                .orElseThrow(() -> new Problem("cannot read " + label + " in /" + file + "; is /proc mounted?"));
+                .findFirst();
     }
 
-    /** Reads "0-3,8". */
+    /** Reads "0-3,8". Anything else is an empty list, which the kernel writes as an empty line. */
     public static List<Integer> cpuList(String text) {
-        var cpus = new ArrayList<Integer>();
-        for (String range : Text.split(text, ',')) {
-            List<String> ends = Text.split(range, '-');
-            IntStream.rangeClosed(Integer.parseInt(ends.getFirst()), Integer.parseInt(ends.getLast()))
-                    .forEach(cpus::add);
-        }
-        return cpus;
+        return CpuLists.parse(text).orElse(List.of());
     }
 }

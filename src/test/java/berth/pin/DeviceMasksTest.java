@@ -1,4 +1,4 @@
-package berth.embedded;
+package berth.pin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
