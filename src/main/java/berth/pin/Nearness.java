@@ -109,7 +109,7 @@ public final class Nearness {
         return distance(List.of(device), domainsOf(cpus)) > distance(List.of(device), withCpus);
     }
 
-    static List<Integer> cpusOf(List<Core> cores) {
+    public static List<Integer> cpusOf(List<Core> cores) {
         return cores.stream().flatMap(core -> core.cpus().stream()).toList();
     }
 

@@ -43,14 +43,17 @@ public record Planner(Topology topology, List<Core> cores) {
         return new CpuTaker(new Nearness(topology), cores).take(devicesByRank, cpusEach);
     }
 
+    /** For ranks whose devices are already chosen: even shares of the cores near those devices. */
+    public List<List<Core>> divide(List<List<Device>> devicesByRank) {
+        return new CoreDealer(new Nearness(topology), cores).deal(devicesByRank);
+    }
+
     private Plan seat(List<Cell> cells, List<Cell> chosen, int ranks) {
         var nearness = new Nearness(topology);
-        List<List<Core>> shares = chosen.isEmpty()
-                ? new CoreDealer(nearness, cores).deal(Collections.nCopies(ranks, List.of()))
-                : new CoreDealer(nearness, cores)
-                        .deal(chosen.stream()
-                                .map(cell -> List.of(cell.device()))
-                                .toList());
+        List<List<Core>> shares = divide(
+                chosen.isEmpty()
+                        ? Collections.nCopies(ranks, List.of())
+                        : chosen.stream().map(cell -> List.of(cell.device())).toList());
         List<Seat> seats = IntStream.range(0, ranks)
                 .mapToObj(rank -> new Seat(
                         rank,
