@@ -65,7 +65,7 @@ final class EnvCommand implements Runnable {
         try {
             Target target = berth.target();
             return target.isLocal()
-                    ? Optional.of(LocalSettings.read(target.settingsFile()).site(Machine.THIS, List.of(), List.of()))
+                    ? Optional.of(LocalSettings.read(target.settingsFile()).site(Machine.THIS))
                     : berth.engine().layout().map(Layout::site);
         } catch (Problem problem) {
             if (berth.on != null) {

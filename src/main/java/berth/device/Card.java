@@ -1,6 +1,8 @@
 package berth.device;
 
 import berth.model.Device;
+import berth.model.Fabric;
+import berth.model.Topology;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -47,6 +49,10 @@ public record Card(
             cpus = List.copyOf(cpus);
             bridges = List.copyOf(bridges);
         }
+
+        public Topology.Slot slot(List<Topology.Link> links) {
+            return new Topology.Slot(numaNode, bridges, links);
+        }
     }
 
     /**
@@ -56,17 +62,10 @@ public record Card(
      */
     public record Link(
             String peer,
-            Kind kind,
+            Fabric kind,
             @Nullable Integer width,
             @Nullable Integer tile,
-            @Nullable Integer peerTile) {
-        public enum Kind {
-            NVLINK,
-            XELINK,
-            XGMI,
-            ROCE
-        }
-    }
+            @Nullable Integer peerTile) {}
 
     public Card {
         links = List.copyOf(links);
@@ -92,5 +91,9 @@ public record Card(
 
     public String id() {
         return device.id();
+    }
+
+    public List<Link> linksTo(Card other) {
+        return links.stream().filter(link -> link.peer.equals(other.id())).toList();
     }
 }

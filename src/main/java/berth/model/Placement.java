@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Which nodes will do for a job, however busy they are. The numbers are the least that a node must have.
  *
  * @param required it gets all of these, and more if it needs them
+ * @param onlyNearCores it waits rather than take a core that is not near one of its GPUs
  */
 @RecordBuilder
 public record Placement(
@@ -18,9 +19,11 @@ public record Placement(
         @Nullable Integer sockets,
         @Nullable Integer coresPerSocket,
         @Nullable Integer threadsPerCore,
-        @Nullable Memory scratch)
+        @Nullable Memory scratch,
+        boolean onlyNearCores)
         implements PlacementBuilder.With {
-    public static final Placement ANYWHERE = new Placement(List.of(), List.of(), null, null, null, null, null, null);
+    public static final Placement ANYWHERE =
+            new Placement(List.of(), List.of(), null, null, null, null, null, null, false);
 
     public Placement {
         required = List.copyOf(required);

@@ -47,6 +47,10 @@ public record Topology(List<Domain> domains, List<Socket> sockets, List<Slot> sl
             bridges = List.copyOf(bridges);
             links = List.copyOf(links);
         }
+
+        public Optional<Link> linkTo(int peerIndex) {
+            return links.stream().filter(link -> link.peer == peerIndex).findFirst();
+        }
     }
 
     /**
@@ -95,7 +99,8 @@ public record Topology(List<Domain> domains, List<Socket> sockets, List<Slot> sl
         return socket.isPresent() && socket.equals(socketOf(to)) ? 12 : 20;
     }
 
-    private Optional<Socket> socketOf(Domain domain) {
+    /** Empty for a domain without CPUs. */
+    public Optional<Socket> socketOf(Domain domain) {
         return domain.cpus.stream().findFirst().flatMap(this::socketOfCpu);
     }
 }

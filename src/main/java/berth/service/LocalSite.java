@@ -3,6 +3,7 @@ package berth.service;
 import berth.device.Inventory;
 import berth.device.Monitor;
 import berth.device.Setup;
+import berth.device.Wiring;
 import berth.model.Site;
 import berth.model.Text;
 import berth.os.Machine;
@@ -22,7 +23,7 @@ public record LocalSite(LocalSettings settings, Release release) {
             notes.add("to rehearse on simulated GPUs: berth --on "
                     + Text.shellQuoted(release.exampleSite().toString()) + " ...");
         }
-        return settings.site(Machine.THIS, found.devices(), notes);
+        return settings.site(Machine.THIS, found.devices(), Wiring.slots(found.cards()), notes);
     }
 
     /** Looks once, and leaves nothing running. */

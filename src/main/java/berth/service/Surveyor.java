@@ -4,6 +4,7 @@ import berth.device.Card;
 import berth.device.Health;
 import berth.device.Reading;
 import berth.device.Symptom;
+import berth.device.Wiring;
 import berth.embedded.Devices;
 import berth.engine.Snapshot;
 import berth.engine.Survey;
@@ -77,7 +78,9 @@ final class Surveyor {
             for (Device device : node.devices()) {
                 var place = new Place(node.name(), device.id());
                 absent.remove(place);
-                cardOf(device).filter(_ -> wanted.test(place)).ifPresent(card -> entries.add(entry(place, card)));
+                if (wanted.test(place)) {
+                    cardOf(device, node).ifPresent(card -> entries.add(entry(place, card)));
+                }
             }
         }
         var notes = new LinkedHashSet<>(firstNotes);
@@ -94,9 +97,9 @@ final class Surveyor {
     }
 
     /** Empty for a device that has gone since the snapshot. */
-    private Optional<Card> cardOf(Device device) {
+    private Optional<Card> cardOf(Device device, Node node) {
         return snapshot.site().simulated()
-                ? Optional.of(Card.of(device, snapshot.site().modelOf(device), "simulated"))
+                ? Optional.of(Wiring.stated(Card.of(device, snapshot.site().modelOf(device), "simulated"), node))
                 : Optional.ofNullable(cards.get(device.id()));
     }
 

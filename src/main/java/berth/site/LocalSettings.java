@@ -3,19 +3,24 @@ package berth.site;
 import static java.util.Objects.requireNonNull;
 
 import berth.model.Backdrop;
+import berth.model.Core;
 import berth.model.Device;
 import berth.model.Node;
 import berth.model.Policy;
 import berth.model.Site;
+import berth.model.Topology;
 import berth.os.Disk;
 import berth.os.Machine;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What the optional local.toml says about this machine. All else about it is discovered. */
@@ -81,10 +86,19 @@ public final class LocalSettings {
                 .orElse(Machine.THIS.root());
     }
 
-    /** The site whose one node is this machine. */
-    public Site site(Machine machine, List<Device> devices, List<String> notes) {
+    /** The site whose one node is this machine, without looking for its devices. */
+    public Site site(Machine machine) {
+        return site(machine, List.of(), List.of(), List.of());
+    }
+
+    /** The NUMA nodes are read under the devices' root, since the slots name those. */
+    public Site site(Machine machine, List<Device> devices, List<Topology.Slot> slots, List<String> notes) {
+        List<Core> cores = machine.cores();
+        Topology topology = new Machine(deviceRoot()).topology().withSlots(slots);
         int shards = NodeTables.shardsPerGpu(top).orElse(DEFAULT_SHARDS_PER_GPU);
-        Node node = Node.of(machine.hostName(), machine.cores(), machine.memory(), devices)
+        Node node = Node.of(machine.hostName(), cores, machine.memory(), devices)
+                .withSockets(sockets(cores, topology))
+                .withTopology(topology)
                 .withFeatures(NodeTables.features(top))
                 .withShardsPerGpu(devices.isEmpty() ? 0 : shards);
         Policy policy = PolicyTables.read(top);
@@ -101,5 +115,15 @@ public final class LocalSettings {
                 EnvironmentKeys.modulePaths(top, base),
                 EnvironmentKeys.variables(top, base),
                 Backdrop.NONE);
+    }
+
+    /** Slurm's sockets are all alike, so cores that are spread unevenly count as being on one. */
+    private static int sockets(List<Core> cores, Topology topology) {
+        Collection<Long> sizes = cores.stream()
+                .collect(Collectors.groupingBy(
+                        core -> topology.socketOfCpu(core.cpus().getFirst()).map(Topology.Socket::id),
+                        Collectors.counting()))
+                .values();
+        return Set.copyOf(sizes).size() == 1 ? sizes.size() : 1;
     }
 }

@@ -63,10 +63,15 @@ final class NodeTables {
                 "features",
                 "scratch",
                 "weight",
-                "module_paths");
+                "module_paths",
+                TopologyKeys.DOMAINS,
+                TopologyKeys.HOMES,
+                TopologyKeys.SWITCHES,
+                TopologyKeys.LINKS);
         List<String> names = section.hosts("names").orElseThrow(() -> section.missing("names"));
-        Node pattern = withoutGpus(section);
+        Node bare = withoutGpus(section);
         List<Gpus> gpus = gpus(section);
+        Node pattern = bare.withTopology(hardware.shared(new TopologyKeys(section, bare, count(gpus)).read()));
         Device.Maker maker = section.choice("gpu_vendor", Device.Maker.values()).orElse(Device.Maker.NVIDIA);
         for (String name : names) {
             if (nodes.put(
@@ -112,13 +117,19 @@ final class NodeTables {
                 : List.of(new Gpus(
                         section.number("gpus", 0, SimulatedHardware.MOST_GPUS).orElse(0),
                         section.name("gpu_type").orElse(null)));
-        int count = kinds.stream().mapToInt(Gpus::count).sum();
+        int count = count(kinds);
         if (count > SimulatedHardware.MOST_GPUS) {
             throw section.problem(
                     "gpus",
                     "adds up to " + count + ", and a node may have " + SimulatedHardware.MOST_GPUS + " at most");
         }
-        for (String key : List.of("gpu_type", "gpu_vendor", "shards_per_gpu")) {
+        for (String key : List.of(
+                "gpu_type",
+                "gpu_vendor",
+                "shards_per_gpu",
+                TopologyKeys.HOMES,
+                TopologyKeys.SWITCHES,
+                TopologyKeys.LINKS)) {
             if (count == 0 && section.keys().contains(key)) {
                 throw section.problem(key, "is for nodes with GPUs; say how many, as in: gpus = 4");
             }
@@ -140,5 +151,9 @@ final class NodeTables {
                     new Gpus(counts.number(type, 1, SimulatedHardware.MOST_GPUS).orElseThrow(), type));
         }
         return kinds;
+    }
+
+    private static int count(List<Gpus> kinds) {
+        return kinds.stream().mapToInt(Gpus::count).sum();
     }
 }

@@ -76,6 +76,10 @@ record Section(TomlFile file, JsonPointer place, JsonNode table) {
         return table.path(key).isObject();
     }
 
+    boolean hasList(String key) {
+        return table.path(key).isArray();
+    }
+
     Optional<String> text(String key) {
         return value(key, JsonNode::isString, "must be text in quotes").map(JsonNode::asString);
     }
@@ -147,12 +151,19 @@ record Section(TomlFile file, JsonPointer place, JsonNode table) {
     }
 
     Optional<Integer> number(String key, int least, int most) {
-        Optional<JsonNode> value = table.optional(key);
-        if (value.filter(number -> !number.isInt() || number.intValue() < least || number.intValue() > most)
-                .isPresent()) {
-            throw problem(key, "must be a whole number from " + least + " to " + most + ", without quotes");
-        }
-        return value.map(JsonNode::intValue);
+        return value(
+                        key,
+                        number -> isWithin(number, least, most),
+                        "must be a whole number from " + least + " to " + most + ", without quotes")
+                .map(JsonNode::intValue);
+    }
+
+    Optional<List<Integer>> numbers(String key, int least, int most) {
+        return value(
+                        key,
+                        list -> list.isArray() && list.valueStream().allMatch(number -> isWithin(number, least, most)),
+                        "must be a list of whole numbers from " + least + " to " + most + ", without quotes")
+                .map(list -> list.valueStream().map(JsonNode::intValue).toList());
     }
 
     Optional<Boolean> flag(String key) {
@@ -169,7 +180,7 @@ record Section(TomlFile file, JsonPointer place, JsonNode table) {
         value(
                         key,
                         value -> value.isArray() && value.valueStream().allMatch(JsonNode::isObject),
-                        "must be written as [[" + key + "]]")
+                        "must be written as [[" + dotted(key) + "]]")
                 .ifPresent(tables -> tables.forEach(each ->
                         sections.add(new Section(file, place.appendProperty(key).appendIndex(sections.size()), each))));
         return sections;
@@ -207,5 +218,18 @@ record Section(TomlFile file, JsonPointer place, JsonNode table) {
             throw problem(key, complaint);
         }
         return value;
+    }
+
+    /** As a table's heading has it: "nodes.links". */
+    private String dotted(String key) {
+        return place.appendProperty(key)
+                .toString()
+                .replaceAll("/\\d+(?=/)", "")
+                .substring(1)
+                .replace('/', '.');
+    }
+
+    private static boolean isWithin(JsonNode number, int least, int most) {
+        return number.isInt() && number.intValue() >= least && number.intValue() <= most;
     }
 }

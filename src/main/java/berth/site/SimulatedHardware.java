@@ -3,6 +3,7 @@ package berth.site;
 import berth.model.Core;
 import berth.model.Device;
 import berth.model.Gpus;
+import berth.model.Topology;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Makes the cores and GPUs of simulated nodes. Nodes that are alike share one list of cores. */
+/** Makes the cores and GPUs of simulated nodes. Nodes that are alike share one list of cores, and one topology. */
 final class SimulatedHardware {
     static final int MOST_CPUS = 4096;
     static final int MOST_GPUS = 64;
@@ -19,6 +20,7 @@ final class SimulatedHardware {
     private record Layout(int cpus, int threads) {}
 
     private final Map<Layout, List<Core>> cores = new HashMap<>();
+    private final Map<Topology, Topology> topologies = new HashMap<>();
 
     /** As in Slurm, a core's threads have consecutive numbers. */
     List<Core> cores(int cpus, int threads) {
@@ -29,6 +31,10 @@ final class SimulatedHardware {
                                 .boxed()
                                 .toList()))
                         .toList()));
+    }
+
+    Topology shared(Topology topology) {
+        return topologies.computeIfAbsent(topology, _ -> topology);
     }
 
     static List<Device> devices(String node, List<Gpus> kinds, Device.Maker maker) {

@@ -18,6 +18,7 @@ import berth.model.TimeLimit;
 import berth.model.Variable;
 import berth.slurm.HostList;
 import berth.slurm.Times;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -148,20 +149,31 @@ public final class SiteText {
         var table = new SiteText();
         table.set("cpus", node.cpuCount());
         // A discovered machine may have cores of several kinds, which a site file cannot say.
-        if (node.cpuCount() % (node.sockets() * node.threadsPerCore()) == 0) {
-            table.set("sockets", node.sockets(), 1);
-            table.set("threads_per_core", node.threadsPerCore(), 1);
-        }
+        boolean regular = node.cpuCount() % (node.sockets() * node.threadsPerCore()) == 0;
+        int sockets = regular ? node.sockets() : 1;
+        int threads = regular ? node.threadsPerCore() : 1;
+        table.set("sockets", sockets, 1);
+        table.set("threads_per_core", threads, 1);
         table.set("memory", node.memory());
         if (!node.devices().isEmpty()) {
             table.addGpus(node.devices());
             table.set("shards_per_gpu", node.shardsPerGpu(), 0);
         }
+        new TopologyText(node, sockets, threads, byType(node.devices())).keys().forEach(table::set);
         table.set("features", node.features(), List.of());
         table.set("scratch", node.scratch(), Memory.NONE);
         table.set("weight", node.weight(), 1);
         table.set("module_paths", node.modulePaths(), List.of());
         return table.text.toString();
+    }
+
+    /** As the gpus key lists them. */
+    private static List<Device> byType(List<Device> devices) {
+        List<@Nullable String> types =
+                devices.stream().<@Nullable String>map(Device::type).toList();
+        return devices.stream()
+                .sorted(Comparator.comparingInt(device -> types.indexOf(device.type())))
+                .toList();
     }
 
     private void addGpus(List<Device> devices) {

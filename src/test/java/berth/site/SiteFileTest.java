@@ -206,7 +206,7 @@ class SiteFileTest {
         List<Device> gpus = List.of(Device.of("a", 0, "t4", Device.Maker.NVIDIA));
         Path file = folder.resolve("local.toml");
         assertThat(LocalSettings.read(file)
-                        .site(Machine.THIS, gpus, List.of())
+                        .site(Machine.THIS, gpus, List.of(), List.of())
                         .nodes()
                         .getFirst()
                         .shardsPerGpu())
@@ -215,7 +215,7 @@ class SiteFileTest {
         Files.writeString(
                 file,
                 "version = 1\nshards_per_gpu = 2\nfeatures = ['quiet']\n[[partitions]]\nname = 'night'\n[[qos]]\nname = 'low'");
-        Site site = LocalSettings.read(file).site(Machine.THIS, gpus, List.of());
+        Site site = LocalSettings.read(file).site(Machine.THIS, gpus, List.of(), List.of());
 
         assertThat(site.simulated()).isFalse();
         assertThat(site.nodesOf(site.partition("night").orElseThrow()))
@@ -231,7 +231,7 @@ class SiteFileTest {
                 "version = 1\nmodule_paths = ['core', '/opt/m']\nvariables = { A = '$B', B = { path = './data' } }\n";
         Site site = read(top + "nodes = [{ names = 'n', cpus = 1, memory = '1G', module_paths = ['x/../own'] }]");
         Site local = LocalSettings.read(Files.writeString(folder.resolve("local.toml"), top))
-                .site(Machine.THIS, List.of(), List.of());
+                .site(Machine.THIS);
 
         assertThat(site.modulePathsOn(site.nodes().getFirst()))
                 .containsExactly(folder + "/own", folder + "/core", "/opt/m");

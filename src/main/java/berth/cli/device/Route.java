@@ -1,8 +1,8 @@
 package berth.cli.device;
 
-import static java.util.Objects.requireNonNull;
-
 import berth.device.Card;
+import berth.device.Wiring;
+import berth.model.Pcie;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The best way from one device or tile to another on the same node.
  *
- * @param width how many NVLinks or Xe Link lanes; null for other kinds, or if it is not known
+ * @param width how many NVLinks, XGMI links or Xe Link lanes; null for other kinds, or if it is not known
  */
-record Route(Kind kind, @Nullable Integer width) {
+public record Route(Kind kind, @Nullable Integer width) {
     /** From near to far. Where nvidia-smi or xpumcli has a sign for one, it is the same here. */
-    enum Kind {
+    public enum Kind {
         SELF("X", "itself"),
         SAME_CARD("CARD", "parts of one card: tiles, MIG instances or partitions"),
         NVLINK("NV", "NVLink; the number counts the links"),
@@ -30,23 +30,31 @@ record Route(Kind kind, @Nullable Integer width) {
         SYSTEM("SYS", "PCIe, and the link between NUMA nodes"),
         UNKNOWN("-", "not known");
 
-        final String sign;
-        final String meaning;
+        private final String sign;
+        private final String meaning;
 
         Kind(String sign, String meaning) {
             this.sign = sign;
             this.meaning = meaning;
         }
+
+        public String sign() {
+            return sign;
+        }
+
+        public String meaning() {
+            return meaning;
+        }
     }
 
     /** A whole card, or with a number one of its tiles. */
-    record End(Card card, @Nullable Integer tile) {
+    public record End(Card card, @Nullable Integer tile) {
         private boolean includes(@Nullable Integer linkedTile) {
             return tile == null || linkedTile == null || tile.equals(linkedTile);
         }
     }
 
-    static Route between(End from, End to) {
+    public static Route between(End from, End to) {
         if (from.card.id().equals(to.card.id())) {
             return of(Objects.equals(from.tile, to.tile) ? Kind.SELF : Kind.SAME_CARD);
         }
@@ -60,55 +68,37 @@ record Route(Kind kind, @Nullable Integer width) {
     }
 
     /** "NV12", "SYS". */
-    String sign() {
+    public String sign() {
         return width == null ? kind.sign : kind.sign + width;
     }
 
     private static Optional<Route> linked(End from, End to) {
-        List<Card.Link> ofCards = from.card.links().stream()
-                .filter(link -> link.peer().equals(to.card.id()))
-                .toList();
+        List<Card.Link> ofCards = from.card.linksTo(to.card);
         List<Card.Link> direct = ofCards.stream()
                 .filter(link -> from.includes(link.tile()) && to.includes(link.peerTile()))
                 .toList();
         if (direct.isEmpty()) {
             return ofCards.isEmpty() ? Optional.empty() : Optional.of(of(Kind.XELINK_INDIRECT));
         }
-        Integer width = direct.stream().map(Card.Link::width).anyMatch(Objects::isNull)
-                ? null
-                : direct.stream().mapToInt(link -> requireNonNull(link.width())).sum();
+        Integer width = Wiring.width(direct);
         return Optional.of(
                 switch (direct.getFirst().kind()) {
                     case NVLINK -> new Route(Kind.NVLINK, width);
                     case XELINK -> new Route(Kind.XELINK, width);
-                    case XGMI -> of(Kind.XGMI);
+                    case XGMI -> new Route(Kind.XGMI, width);
                     case ROCE -> of(Kind.ROCE);
                 });
     }
 
-    /**
-     * A card's bridges are its root, a port of that root, and then two for each switch: the switch's upper port, which
-     * all below it share, and a lower one.
-     */
     private static Kind overPcie(Card.Locality one, Card.Locality other) {
-        List<String> ours = one.bridges();
-        List<String> theirs = other.bridges();
-        int shared = 0;
-        while (shared < Math.min(ours.size(), theirs.size()) && ours.get(shared).equals(theirs.get(shared))) {
-            shared++;
-        }
-        if (shared > 1) {
-            return Math.max(ours.size(), theirs.size()) - shared <= 1 ? Kind.PCIE_SWITCH : Kind.PCIE_SWITCHES;
-        }
-        if (one.numaNode() != null && other.numaNode() != null && !same(one.numaNode(), other.numaNode())) {
-            return Kind.SYSTEM;
-        }
-        if (shared == 1) {
-            return Kind.PCIE_HOST_BRIDGE;
-        }
-        // A machine with one NUMA node tells none for its cards.
-        boolean placed = !ours.isEmpty() && !theirs.isEmpty() && Objects.equals(one.numaNode(), other.numaNode());
-        return placed ? Kind.NUMA_NODE : Kind.UNKNOWN;
+        return switch (Pcie.between(one.slot(List.of()), other.slot(List.of()))) {
+            case ONE_SWITCH -> Kind.PCIE_SWITCH;
+            case SWITCHES -> Kind.PCIE_SWITCHES;
+            case HOST_BRIDGE -> Kind.PCIE_HOST_BRIDGE;
+            case NUMA_NODE -> Kind.NUMA_NODE;
+            case SYSTEM -> Kind.SYSTEM;
+            case UNKNOWN -> Kind.UNKNOWN;
+        };
     }
 
     private static boolean same(@Nullable Object one, @Nullable Object other) {

@@ -54,7 +54,7 @@ record TopologyView(Roster roster) implements View {
             ends.forEach(
                     from -> ends.forEach(to -> seen.add(Route.between(from, to).kind())));
         });
-        return parts.add(Words.lines(seen.stream().map(kind -> Widths.alignLeft(kind.sign, 6) + kind.meaning)))
+        return parts.add(Words.lines(seen.stream().map(kind -> Widths.alignLeft(kind.sign(), 6) + kind.meaning())))
                 .toString();
     }
 

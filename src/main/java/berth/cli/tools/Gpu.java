@@ -1,11 +1,13 @@
 package berth.cli.tools;
 
 import berth.device.Card;
+import berth.model.CpuLists;
 import berth.model.Device;
 import berth.model.Memory;
 import berth.model.Text;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.ToIntFunction;
@@ -60,6 +62,15 @@ record Gpu(int position, Card card) {
 
     String uuid() {
         return UUID.nameUUIDFromBytes(Text.encode(card.id())).toString();
+    }
+
+    String nearCpus() {
+        List<Integer> cpus = card.locality().cpus();
+        return cpus.isEmpty() ? Task.ABSENT : CpuLists.format(cpus);
+    }
+
+    String numaNode() {
+        return Objects.toString(card.locality().numaNode(), Task.ABSENT);
     }
 
     Optional<Long> mebibytes() {

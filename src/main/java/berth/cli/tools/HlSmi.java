@@ -22,6 +22,8 @@ import picocli.CommandLine.Option;
         abbreviateSynopsis = true,
         sortOptions = false)
 final class HlSmi implements Callable<Integer> {
+    static final String NO_DEVICES = "habanalabs driver is not loaded or no AIPs available, aborting...";
+
     private static final List<Family> OF_REAL_CARDS = List.of(
             new Family("MiB", "memory\\.(used|free)"),
             new Family("%", "utilization\\.(aip|memory)"),
@@ -96,7 +98,7 @@ final class HlSmi implements Callable<Integer> {
                 fields.isEmpty() ? Optional.empty() : Optional.of(Query.of(fields, this::field, format));
         List<Gpu> all = task.devices(Device.Maker.GAUDI);
         if (all.isEmpty()) {
-            return task.fail(1, "habanalabs driver is not loaded or no AIPs available, aborting...");
+            return task.fail(1, NO_DEVICES);
         }
         List<Gpu> cards = Gpu.named(names, all, Gpu::number)
                 .orElseThrow(() -> new Problem("-i names a card that this task does not have; it has "

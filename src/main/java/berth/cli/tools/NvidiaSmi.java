@@ -19,7 +19,8 @@ import picocli.CommandLine.Option;
         abbreviateSynopsis = true,
         sortOptions = false)
 final class NvidiaSmi implements Callable<Integer> {
-    private static final int NOT_FOUND = 6;
+    static final int NOT_FOUND = 6;
+    static final String NO_DEVICES = "No devices were found";
 
     private static final String PROCESSES = """
 
@@ -108,7 +109,7 @@ final class NvidiaSmi implements Callable<Integer> {
         Optional<Query> query = isQuery ? Optional.of(query(all.size())) : Optional.empty();
         List<Gpu> gpus = Gpu.named(names, all).orElse(List.of());
         if (gpus.isEmpty()) {
-            return task.fail(NOT_FOUND, list && all.isEmpty() ? "No devices found." : "No devices were found");
+            return task.fail(NOT_FOUND, list && all.isEmpty() ? "No devices found." : NO_DEVICES);
         }
         if (list || isQuery) {
             task.sayThatAllIsSimulated();

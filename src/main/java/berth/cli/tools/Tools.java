@@ -30,14 +30,15 @@ public final class Tools {
     public static int run(String name, List<String> arguments, Context context, Supplier<Engine> engine) {
         var task = new Task(name, context, engine);
         CommandLine tool = switch (name) {
-            case "nvidia-smi" -> new CommandLine(new NvidiaSmi(task));
-            case "hl-smi" -> new CommandLine(new HlSmi(task));
+            case "nvidia-smi" -> new CommandLine(new NvidiaSmi(task)).addSubcommand(new NvidiaTopo(task));
+            case "hl-smi" -> new CommandLine(new HlSmi(task)).addSubcommand(new HlTopo(task));
             case "xpu-smi", "xpumcli" -> XpuSmi.withSubcommands(task);
             case "sysmon" -> new CommandLine(new Sysmon(task));
             case "show_pvc_features" -> new CommandLine(new PvcFeatures(task));
             default -> throw new IllegalArgumentException("no tool is called " + name);
         };
         return tool.setCommandName(name)
+                .setExecutionStrategy(Tools::runAlone)
                 .setExpandAtFiles(false)
                 .setUsageHelpWidth(100)
                 .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
@@ -54,6 +55,20 @@ public final class Tools {
                     return problem instanceof Misuse ? BAD_USAGE : 1;
                 })
                 .execute(arguments.toArray(String[]::new));
+    }
+
+    /** A command such as topo would drop the options before it. */
+    private static int runAlone(CommandLine.ParseResult line) {
+        if (line.hasSubcommand()
+                && !line.matchedOptions().isEmpty()
+                && !line.isUsageHelpRequested()
+                && !line.isVersionHelpRequested()) {
+            throw new ParameterException(
+                    line.commandSpec().commandLine(),
+                    line.matchedOptions().getFirst().longestName() + " does not go with "
+                            + line.subcommand().commandSpec().name());
+        }
+        return new CommandLine.RunLast().execute(line);
     }
 
     private static String explain(ParameterException bad) {

@@ -34,7 +34,8 @@ final class XpuSmi {
     static CommandLine withSubcommands(Task task) {
         return new CommandLine(new XpuSmi())
                 .addSubcommand(new XpuDiscovery(task))
-                .addSubcommand(new XpuDump(task));
+                .addSubcommand(new XpuDump(task))
+                .addSubcommand(new XpuMatrix(task));
     }
 
     static int noSuchDevice(Task task) {

@@ -8,6 +8,7 @@ import berth.device.KernelFiles;
 import berth.device.ModelNames;
 import berth.device.amd.Kfd.Node;
 import berth.model.Device;
+import berth.model.Fabric;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -89,7 +90,7 @@ final class Census {
                 architecture != null && INTEGRATED.matcher(architecture).matches();
         List<Card.Link> links = seats.stream()
                 .filter(peer -> isLinked(seat, peer))
-                .map(peer -> new Card.Link(id(peer), Card.Link.Kind.XGMI, null, null, null))
+                .map(peer -> new Card.Link(id(peer), Fabric.XGMI, null, null, null))
                 .toList();
         Device device = Device.of(id(seat), index, ModelNames.type(model), Device.Maker.AMD)
                 .withMemory(integrated ? null : gpu.memory())

@@ -9,6 +9,7 @@ import berth.device.Reading;
 import berth.device.Tool;
 import berth.device.Vendor;
 import berth.model.Device;
+import berth.model.Fabric;
 import berth.model.Memory;
 import berth.schedule.Access;
 import java.time.Duration;
@@ -144,7 +145,7 @@ public final class Gaudi implements Vendor {
     private static List<Card.Link> links(Board board, List<Board> all) {
         return all.stream()
                 .filter(peer -> board.meshed() && peer.meshed() && !peer.equals(board))
-                .map(peer -> new Card.Link(peer.uuid(), Card.Link.Kind.ROCE, null, null, null))
+                .map(peer -> new Card.Link(peer.uuid(), Fabric.ROCE, null, null, null))
                 .toList();
     }
 

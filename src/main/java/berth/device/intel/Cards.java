@@ -3,6 +3,7 @@ package berth.device.intel;
 import berth.device.Card;
 import berth.device.KernelFiles;
 import berth.model.Device;
+import berth.model.Fabric;
 import berth.model.Memory;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -131,7 +132,7 @@ final class Cards {
                 lanes.merge(
                         new Card.Link(
                                 id(peer),
-                                Card.Link.Kind.XELINK,
+                                Fabric.XELINK,
                                 null,
                                 tiled ? link.tile() : null,
                                 tiled ? link.peerTile() : null),

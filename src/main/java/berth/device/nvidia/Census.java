@@ -6,6 +6,7 @@ import berth.device.KernelFiles;
 import berth.device.ModelNames;
 import berth.device.Reading;
 import berth.model.Device;
+import berth.model.Fabric;
 import berth.model.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -99,7 +100,7 @@ final class Census {
     private Card whole(Gpu gpu, int number) {
         List<Card.Link> links = gpus.stream()
                 .filter(peer -> !peer.equals(gpu) && peer.instances() == null && gpu.nvlinksTo(peer) > 0)
-                .map(peer -> new Card.Link(peer.uuid(), Card.Link.Kind.NVLINK, gpu.nvlinksTo(peer), null, null))
+                .map(peer -> new Card.Link(peer.uuid(), Fabric.NVLINK, gpu.nvlinksTo(peer), null, null))
                 .toList();
         String model = ModelNames.shortName(gpu.name());
         Device device = device(gpu.uuid(), ModelNames.type(gpu.name()), number)

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.cli.text.Screen;
 import berth.device.Card.Link;
+import berth.model.Fabric;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,11 +23,10 @@ class TopologyTest {
         String second = twoTiles(1).entry().card().id();
         MadeUp first = twoTiles(0)
                 .at(0)
-                .linked(new Link(second, Link.Kind.XELINK, 16, 0, 1), new Link(second, Link.Kind.XELINK, 16, 1, 0));
+                .linked(new Link(second, Fabric.XELINK, 16, 0, 1), new Link(second, Fabric.XELINK, 16, 1, 0));
         String id = first.entry().card().id();
-        MadeUp other = twoTiles(1)
-                .at(1)
-                .linked(new Link(id, Link.Kind.XELINK, 16, 1, 0), new Link(id, Link.Kind.XELINK, 16, 0, 1));
+        MadeUp other =
+                twoTiles(1).at(1).linked(new Link(id, Fabric.XELINK, 16, 1, 0), new Link(id, Fabric.XELINK, 16, 0, 1));
 
         assertThat(text(first, other)).isEqualTo("""
                 DEV  0.0   0.1   1.0   1.1   NUMA  CPUS
@@ -44,7 +44,7 @@ class TopologyTest {
 
     @Test
     void aLinkThatOneEndTellsOfShowsBothWaysAndInstancesShareTheirCard() {
-        MadeUp linked = nvidia(0).linked(new Link("GPU-1abc", Link.Kind.NVLINK, 12, null, null));
+        MadeUp linked = nvidia(0).linked(new Link("GPU-1abc", Fabric.NVLINK, 12, null, null));
 
         assertThat(text(linked, nvidia(1), mig(2), mig(3))).startsWith("""
                 DEV  0     1     2     3     NUMA  CPUS

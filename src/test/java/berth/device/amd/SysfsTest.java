@@ -10,6 +10,7 @@ import berth.device.Inventory;
 import berth.device.Metric;
 import berth.device.Reading;
 import berth.model.Device;
+import berth.model.Fabric;
 import berth.model.Memory;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -134,7 +135,7 @@ class SysfsTest {
         machine.link(2, 2, 1);
         List<Card> cards = machine.withoutLibrary().discover().cards();
         assertThat(cards.getFirst().links())
-                .containsExactly(new Card.Link("amd-0000:02:00.0", Card.Link.Kind.XGMI, null, null, null));
+                .containsExactly(new Card.Link("amd-0000:02:00.0", Fabric.XGMI, null, null, null));
         assertThat(cards.getFirst().device().features()).contains("xgmi");
         assertThat(cards.getLast().links()).isEmpty();
     }

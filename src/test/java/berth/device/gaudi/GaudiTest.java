@@ -25,6 +25,7 @@ import berth.device.Reading;
 import berth.device.Throttle;
 import berth.device.Vendor;
 import berth.model.Device;
+import berth.model.Fabric;
 import berth.model.Memory;
 import java.util.EnumSet;
 import java.util.List;
@@ -101,7 +102,7 @@ class GaudiTest {
         List<Card> found = discover().cards();
 
         assertThat(found.getFirst().links())
-                .containsExactly(new Card.Link(StandIn.uuid(1), Card.Link.Kind.ROCE, null, null, null));
+                .containsExactly(new Card.Link(StandIn.uuid(1), Fabric.ROCE, null, null, null));
         assertThat(found.getLast().links()).isEmpty();
         assertThat(found.getLast().properties()).containsEntry("Ports to other cards", "20 of 21 up");
     }

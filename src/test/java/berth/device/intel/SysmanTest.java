@@ -47,6 +47,7 @@ import berth.device.Reading;
 import berth.device.Throttle;
 import berth.device.Vendor;
 import berth.model.Device;
+import berth.model.Fabric;
 import berth.model.Memory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -466,7 +467,7 @@ class SysmanTest {
     }
 
     private static Card.Link link(int peer, int lanes, Integer tile, Integer peerTile) {
-        return new Card.Link(StandIn.id(peer), Card.Link.Kind.XELINK, lanes, tile, peerTile);
+        return new Card.Link(StandIn.id(peer), Fabric.XELINK, lanes, tile, peerTile);
     }
 
     private Inventory discover() {

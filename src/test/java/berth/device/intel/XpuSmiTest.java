@@ -22,6 +22,7 @@ import berth.device.Reading;
 import berth.device.Throttle;
 import berth.device.Vendor;
 import berth.model.Device;
+import berth.model.Fabric;
 import berth.model.Memory;
 import java.util.List;
 import java.util.Map;
@@ -112,7 +113,7 @@ class XpuSmiTest {
                                 new Memory(131072),
                                 List.of("pvc", "max1550", "xelink2")));
         assertThat(found.getLast().links())
-                .containsExactly(new Card.Link("INTEL-0000:1b:00.0", Card.Link.Kind.XELINK, 8, 1, 0));
+                .containsExactly(new Card.Link("INTEL-0000:1b:00.0", Fabric.XELINK, 8, 1, 0));
         assertThat(found.getLast().source()).isEqualTo("xpumcli");
         assertThat(found.getLast().properties()).containsEntry("Execution units", "1024");
     }

@@ -12,6 +12,7 @@ import berth.device.Reading;
 import berth.device.Throttle;
 import berth.device.Vendor;
 import berth.model.Device;
+import berth.model.Fabric;
 import berth.model.Memory;
 import java.util.List;
 import java.util.Set;
@@ -95,7 +96,7 @@ class NvidiaSmiTest {
         Card first = cards.getFirst();
         assertThat(first.device().memory()).isEqualTo(new Memory(81559));
         assertThat(first.files()).containsExactly("/dev/nvidia3");
-        assertThat(first.links()).containsExactly(new Card.Link("GPU-b", Card.Link.Kind.NVLINK, 12, null, null));
+        assertThat(first.links()).containsExactly(new Card.Link("GPU-b", Fabric.NVLINK, 12, null, null));
         assertThat(first.properties())
                 .containsExactly(
                         entry("Newest CUDA", "12.8"),

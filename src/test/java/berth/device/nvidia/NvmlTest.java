@@ -13,6 +13,7 @@ import berth.device.Reading;
 import berth.device.Throttle;
 import berth.device.Vendor;
 import berth.model.Device;
+import berth.model.Fabric;
 import berth.model.Memory;
 import java.util.EnumSet;
 import java.util.List;
@@ -356,6 +357,6 @@ class NvmlTest {
     }
 
     private static List<Card.Link> nvlink(int peer, int width) {
-        return List.of(new Card.Link(StandInGpus.uuid(peer), Card.Link.Kind.NVLINK, width, null, null));
+        return List.of(new Card.Link(StandInGpus.uuid(peer), Fabric.NVLINK, width, null, null));
     }
 }

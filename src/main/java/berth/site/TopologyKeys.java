@@ -1,0 +1,197 @@
+package berth.site;
+
+import berth.model.CpuLists;
+import berth.model.Fabric;
+import berth.model.Node;
+import berth.model.Text;
+import berth.model.Topology;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reads the keys of a [[nodes]] table that say how its CPUs and GPUs lie. {@link TopologyText} writes them. */
+record TopologyKeys(Section section, Node node, int gpus) {
+    static final String DOMAINS = "numa_nodes";
+    static final String HOMES = "gpu_numa_nodes";
+    static final String SWITCHES = "pcie_switches";
+    static final String LINKS = "links";
+
+    /** As sysfs has it for a device whose NUMA node is not known. */
+    static final int NO_DOMAIN = -1;
+
+    static final int MOST_DOMAINS = 256;
+    static final int WIDEST_LINK = 100;
+
+    private static final Pattern GROUP = Pattern.compile("\\d{1,5}([-,]\\d{1,5}){0,99}");
+
+    Topology read() {
+        List<Integer> sizes = domainSizes();
+        List<Integer> homes = homes(sizes);
+        List<List<Integer>> switches = switches(homes);
+        List<List<Topology.Link>> links = links();
+        List<List<Integer>> domains = consecutive(sizes);
+        List<List<Integer>> sockets = consecutive(evenSizes(node.cpuCount(), node.sockets()));
+        return new Topology(
+                IntStream.range(0, domains.size())
+                        .mapToObj(id -> new Topology.Domain(id, domains.get(id), true, List.of()))
+                        .toList(),
+                IntStream.range(0, sockets.size())
+                        .mapToObj(id -> new Topology.Socket(id, sockets.get(id)))
+                        .toList(),
+                IntStream.range(0, gpus)
+                        .mapToObj(gpu -> slot(gpu, homes.get(gpu), switches, links.get(gpu)))
+                        .toList());
+    }
+
+    static List<Integer> evenSizes(int cpus, int parts) {
+        return Collections.nCopies(parts, cpus / parts);
+    }
+
+    /** The GPUs in order, spread over the domains that have CPUs. */
+    static List<Integer> evenHomes(List<Integer> sizes, int gpus) {
+        List<Integer> withCpus = IntStream.range(0, sizes.size())
+                .filter(id -> sizes.get(id) > 0)
+                .boxed()
+                .toList();
+        return IntStream.range(0, gpus)
+                .mapToObj(gpu -> withCpus.get(gpu * withCpus.size() / gpus))
+                .toList();
+    }
+
+    /** In CPUs. */
+    private List<Integer> domainSizes() {
+        int cpus = node.cpuCount();
+        int threads = node.threadsPerCore();
+        if (!section.hasList(DOMAINS)) {
+            int count = section.number(DOMAINS, 1, MOST_DOMAINS).orElse(node.sockets());
+            if (node.cores().size() % count != 0) {
+                throw section.problem(
+                        DOMAINS,
+                        "must divide the node's %s; for unequal ones, list the CPUs of each, as in [24, 16, 0]"
+                                .formatted(Text.count(node.cores().size(), "core")));
+            }
+            return evenSizes(cpus, count);
+        }
+        List<Integer> sizes = section.numbers(DOMAINS, 0, cpus).orElseThrow();
+        if (sizes.size() > MOST_DOMAINS) {
+            throw section.problem(DOMAINS, "may list " + MOST_DOMAINS + " at most");
+        }
+        int sum = sizes.stream().mapToInt(size -> size).sum();
+        if (sum != cpus) {
+            throw section.problem(DOMAINS, "lists the CPUs of each, and adds up to " + sum + " where cpus is " + cpus);
+        }
+        if (sizes.stream().anyMatch(size -> size % threads != 0)) {
+            throw section.problem(DOMAINS, "would split a core; each count must be a multiple of " + threads);
+        }
+        return sizes;
+    }
+
+    private List<Integer> homes(List<Integer> sizes) {
+        List<Integer> homes =
+                section.numbers(HOMES, NO_DOMAIN, sizes.size() - 1).orElse(evenHomes(sizes, gpus));
+        if (homes.size() != gpus) {
+            throw section.problem(
+                    HOMES,
+                    "must have one number for each GPU, and has %d for %s"
+                            .formatted(homes.size(), Text.count(gpus, "GPU")));
+        }
+        return homes;
+    }
+
+    private List<List<Integer>> switches(List<Integer> homes) {
+        List<List<Integer>> switches = groups(section, SWITCHES);
+        var seen = new HashSet<Integer>();
+        for (List<Integer> group : switches) {
+            for (int gpu : group) {
+                if (!seen.add(gpu)) {
+                    throw section.problem(SWITCHES, "puts GPU " + gpu + " under two switches");
+                }
+                if (!homes.get(gpu).equals(homes.get(group.getFirst()))) {
+                    throw section.problem(
+                            SWITCHES,
+                            "joins GPUs %d and %d, which are on different NUMA nodes; say where each is with %s"
+                                    .formatted(group.getFirst(), gpu, HOMES));
+                }
+            }
+        }
+        return switches;
+    }
+
+    /** For each GPU, by rising peer. */
+    private List<List<Topology.Link>> links() {
+        List<TreeMap<Integer, Topology.Link>> byPeer = Stream.generate(TreeMap<Integer, Topology.Link>::new)
+                .limit(gpus)
+                .toList();
+        for (Section table : section.sections(LINKS)) {
+            table.allowing("kind", "groups", "width");
+            Fabric fabric = table.choice("kind", Fabric.values()).orElseThrow(() -> table.missing("kind"));
+            Integer width = table.number("width", 1, WIDEST_LINK).orElse(null);
+            for (List<Integer> group : linkedGroups(table)) {
+                for (int gpu : group) {
+                    for (int peer : group) {
+                        var link = new Topology.Link(peer, fabric, width);
+                        if (peer != gpu
+                                && !byPeer.get(gpu)
+                                        .computeIfAbsent(peer, _ -> link)
+                                        .equals(link)) {
+                            throw table.problem(
+                                    "groups",
+                                    "links GPUs %d and %d, which an earlier table links in another way"
+                                            .formatted(gpu, peer));
+                        }
+                    }
+                }
+            }
+        }
+        return byPeer.stream().map(links -> List.copyOf(links.values())).toList();
+    }
+
+    private List<List<Integer>> linkedGroups(Section table) {
+        if (gpus < 2) {
+            throw section.problem(LINKS, "is for nodes with 2 GPUs or more");
+        }
+        return table.keys().contains("groups")
+                ? groups(table, "groups")
+                : List.of(IntStream.range(0, gpus).boxed().toList());
+    }
+
+    private List<List<Integer>> groups(Section table, String key) {
+        var groups = new ArrayList<List<Integer>>();
+        for (String text : table.texts(key, GROUP, "groups of GPUs, each in quotes, such as [\"0-1\", \"2,5\"]")) {
+            List<Integer> group = CpuLists.parse(text)
+                    .filter(members -> members.size() > 1)
+                    .orElseThrow(() -> table.problem(
+                            key, "has \"" + text + "\", which is not a group of 2 GPUs or more, such as \"0-1\""));
+            if (group.getLast() >= gpus) {
+                throw table.problem(key, "names GPU " + group.getLast() + ", and this node's are 0 to " + (gpus - 1));
+            }
+            groups.add(group);
+        }
+        return groups;
+    }
+
+    /** Each switch, and each GPU that is under none, has a host bridge of its own. */
+    private static Topology.Slot slot(int gpu, int home, List<List<Integer>> switches, List<Topology.Link> links) {
+        List<String> bridges = switches.stream()
+                .filter(group -> group.contains(gpu))
+                .findFirst()
+                .map(group -> List.of("root" + group.getFirst(), "port", "switch", "port" + gpu))
+                .orElse(home == NO_DOMAIN ? List.of() : List.of("root" + gpu, "port"));
+        return new Topology.Slot(home == NO_DOMAIN ? null : home, bridges, links);
+    }
+
+    private static List<List<Integer>> consecutive(List<Integer> sizes) {
+        var parts = new ArrayList<List<Integer>>();
+        int first = 0;
+        for (int size : sizes) {
+            parts.add(IntStream.range(first, first + size).boxed().toList());
+            first += size;
+        }
+        return parts;
+    }
+}
