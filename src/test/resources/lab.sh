@@ -39,6 +39,33 @@ job() {
 # A script for --wrap that runs until the file "go" exists.
 hold='echo $$ >pid.$SLURM_JOB_ID; until [ -e go ]; do sleep 0.05; done'
 
+# ours SQUEUE_OPTIONS: squeue without a heading, for the jobs that were submitted from this test's folders.
+ours() {
+  local ids
+  ids=$(squeue -ah -o '%F %Z' | awk -v lab="${HOME%/*}/" 'index($2, lab) == 1 { print $1 }' | sort -u | paste -sd,)
+  [[ -z $ids ]] || squeue -ah -j "$ids" "$@"
+}
+
+# at_login LINES: the lines set up the shell that berth submits from, which over ssh is the one on the far side.
+at_login() { if [[ ${FAR-} ]]; then printf '%s\n' "$1" >>"$FAR/.profile"; else eval "$1"; fi; }
+
+# Over ssh the test can reach Slurm directly, and the programs that it starts cannot.
+if [[ ${FAR-} ]]; then
+  for name in sbatch srun squeue sinfo scancel scontrol sacct sacctmgr; do
+    eval "$name() { SLURM_CONF=\$FAR_SLURM_CONF /usr/bin/$name \"\$@\"; }"
+  done
+  unset name
+fi
+
+# cut_connections: drops every connection to the test's sshd, as a network that fails would.
+cut_connections() {
+  local monitor
+  for monitor in $(pgrep -P "$SSHD_PID"); do
+    # shellcheck disable=SC2046
+    kill -KILL $(pgrep -P "$monitor") "$monitor" || true
+  done
+}
+
 # For berth alone.
 service_pid() { berth service status | awk 'NR == 1 { print $4 }'; }
 gone() { [[ ! -e /proc/$1 ]] || grep -q '^State:.Z' "/proc/$1/status"; }

@@ -54,13 +54,18 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
         THIS_MACHINE,
         BOX,
         MIXED,
-        SLURM
+        SLURM,
+        SSH
     }
 
     private final Queue queue;
     private final Map<String, String> variables = new HashMap<>();
     private List<String> login = List.of();
+    private boolean asUser;
+    private boolean alone = true;
+    private Release release = RELEASE;
     private RealSlurm slurm;
+    private Sshd sshd;
     private Path root;
 
     private Lab(Queue queue) {
@@ -89,6 +94,30 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
         return new Lab(Queue.SLURM);
     }
 
+    /**
+     * The same Slurm behind a real sshd, {@link #asUser}. {@code $BERTH_ON} is "ssh://cluster". The folder has the same
+     * path on both sides, but the home there is {@code $FAR}, where .profile alone tells of Slurm, of berth and of
+     * {@code $FAR/bin}. So that a test can look at the queue cheaply, its own shell has Slurm's commands as functions.
+     */
+    public static Lab overSsh() {
+        return new Lab(Queue.SSH).asUser();
+    }
+
+    /** Not as root but as "nobody", who may be unable to read {@code $PROJECT}. Without root, it changes nothing. */
+    public Lab asUser() {
+        asUser = System.getProperty("user.name").equals("root");
+        return this;
+    }
+
+    /**
+     * Lets other such labs use the real Slurm meanwhile. For a test that changes nothing there but its own jobs, which
+     * {@code ours} lists, and that counts on no node's being free.
+     */
+    public Lab sharing() {
+        alone = false;
+        return this;
+    }
+
     /** Skips the test if something is missing, except in CI, where it fails. */
     public static void need(boolean present, String what) {
         if (System.getenv("CI") != null) {
@@ -109,13 +138,43 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
         assertThat(RELEASE.shepherd())
                 .as("the release; run the tests with scripts/test")
                 .exists();
-        if (queue == Queue.MIXED || queue == Queue.SLURM) {
+        boolean real = queue == Queue.SLURM || queue == Queue.SSH;
+        if (real || queue == Queue.MIXED) {
             login = Login.prefix();
-            variables.putAll(Map.of("USER", "root", "LOGNAME", "root", "TZ", "UTC"));
+            String user = asUser ? Guest.NAME : "root";
+            variables.putAll(Map.of("USER", user, "LOGNAME", user, "TZ", "UTC"));
         }
-        makeFolders();
-        String path = RELEASE.bin() + ":/usr/bin:/bin:" + System.getenv("PATH");
-        variables.put("PATH", queue == Queue.SLURM ? path : RELEASE.commands() + ":" + path);
+        if (asUser) {
+            release = Guest.release();
+        }
+        try {
+            makeFolders();
+            setVariables(real);
+            if (real) {
+                slurm = RealSlurm.borrow(alone);
+                variables.put(
+                        queue == Queue.SSH ? "FAR_SLURM_CONF" : "SLURM_CONF",
+                        slurm.configuration().toString());
+            }
+            if (queue == Queue.SSH) {
+                startSshd();
+            }
+            if (asUser) {
+                login = Guest.prefix(root.resolve("passwd"), home());
+                Guest.give(root);
+            }
+        } catch (IOException | InterruptedException failure) {
+            throw new AssertionError(failure);
+        }
+        if (real && alone) {
+            asRoot(RealSlurm.RESET);
+        }
+        return this;
+    }
+
+    private void setVariables(boolean real) {
+        String path = release.bin() + ":/usr/bin:/bin:" + System.getenv("PATH");
+        variables.put("PATH", real ? path : release.commands() + ":" + path);
         variables.put("SHELL", "/bin/bash");
         variables.put("HOME", home().toString());
         variables.put("BERTH_HOME", home().toString());
@@ -123,34 +182,43 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
         variables.put(
                 "BERTH_ON",
                 switch (queue) {
-                    case THIS_MACHINE -> "";
+                    case THIS_MACHINE -> "local";
                     case BOX -> root.resolve("site.toml").toString();
-                    case MIXED -> PROJECT.resolve("examples/mixed.toml").toString();
+                    case MIXED ->
+                        (asUser ? release.folder() : PROJECT)
+                                .resolve("examples/mixed.toml")
+                                .toString();
                     case SLURM -> "slurm";
+                    case SSH -> "ssh://" + Sshd.HOST;
                 });
-        if (queue == Queue.SLURM) {
-            slurm = RealSlurm.borrow();
-            variables.put("SLURM_CONF", slurm.configuration().toString());
-            out(RealSlurm.RESET);
-        }
-        return this;
+    }
+
+    private void startSshd() throws IOException, InterruptedException {
+        Path far = root.resolve("far");
+        Files.createDirectories(far.resolve("bin"));
+        Files.writeString(
+                far.resolve(".profile"),
+                "export SLURM_CONF=%s PATH=$HOME/bin:%s:$PATH\n".formatted(slurm.configuration(), release.bin()));
+        Guest.give(root);
+        sshd = new Sshd(root.resolve("sshd"), home(), far);
+        variables.put("FAR", far.toString());
+        variables.put("SSHD", root.resolve("sshd").toString());
+        variables.put("SSHD_PID", Long.toString(sshd.pid()));
+        variables.put(
+                "XDG_RUNTIME_DIR", Files.createDirectory(root.resolve("run")).toString());
     }
 
     /** The name has a fixed length, so that columns that hold it line up in every run. */
-    private void makeFolders() {
-        try {
-            String name = "berth-test"
-                    + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
-            root = Files.createDirectory(
-                            Path.of("/tmp", name),
-                            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
-                    .toRealPath();
-            Files.createDirectories(folder());
-            Files.createDirectories(home());
-            Files.writeString(root.resolve("site.toml"), BOX);
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
+    private void makeFolders() throws IOException {
+        String name = "berth-test"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+        root = Files.createDirectory(
+                        Path.of("/tmp", name),
+                        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")))
+                .toRealPath();
+        Files.createDirectories(folder());
+        Files.createDirectories(home());
+        Files.writeString(root.resolve("site.toml"), BOX);
     }
 
     @Override
@@ -159,8 +227,11 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
             return;
         }
         try {
+            if (sshd != null) {
+                sshd.close();
+            }
             if (slurm != null) {
-                run(RealSlurm.RESET);
+                runFor(PATIENCE, alone ? RealSlurm.RESET : RealSlurm.LEAVE, Login.prefix());
             }
             Processes.killAllWith("BERTH_HOME=" + home());
             new ProcessBuilder("rm", "-rf", root.toString()).start().waitFor();
@@ -168,7 +239,7 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
             throw new AssertionError(failure);
         } finally {
             if (slurm != null) {
-                slurm.giveBack();
+                slurm.giveBack(alone);
                 slurm = null;
             }
         }
@@ -194,7 +265,7 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
 
     public void write(String name, String content) {
         try {
-            Files.write(folder().resolve(name), Text.encode(content));
+            Files.setOwner(Files.write(folder().resolve(name), Text.encode(content)), Files.getOwner(root));
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -202,7 +273,15 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
 
     /** The output of lines that must all succeed. */
     public String out(String lines) {
-        Result result = run("set -e\n" + lines);
+        return succeeded(lines, run("set -e\n" + lines));
+    }
+
+    /** As {@link #out}, for what only an administrator may do. */
+    public String asRoot(String lines) {
+        return succeeded(lines, runFor(PATIENCE, "set -e\n" + lines, Login.prefix()));
+    }
+
+    private static String succeeded(String lines, Result result) {
         assertThat(result.status)
                 .as("the status of %s%nwhich printed %s%s", lines, result.out, result.err)
                 .isZero();
@@ -219,12 +298,21 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
 
     /** Runs the lines, and kills what they started if they take longer than the limit. */
     public Result runFor(Duration limit, String lines) {
+        return runFor(limit, lines, login);
+    }
+
+    private Result runFor(Duration limit, String lines, List<String> prefix) {
         try {
-            String functions = "source \"$PROJECT/src/test/resources/lab.sh\"\n";
+            Path shared = Files.write(
+                    root.resolve("lab.sh"), Files.readAllBytes(PROJECT.resolve("src/test/resources/lab.sh")));
+            String functions = "source " + shared + "\n";
             Path script = Files.write(root.resolve("lines"), Text.encode(functions + lines));
             Path out = Files.createTempFile(root, "out", "");
             Path err = Files.createTempFile(root, "err", "");
-            var shell = new ProcessBuilder(Stream.concat(login.stream(), Stream.of("bash", script.toString()))
+            for (Path file : List.of(shared, script, out, err)) {
+                Files.setOwner(file, Files.getOwner(root));
+            }
+            var shell = new ProcessBuilder(Stream.concat(prefix.stream(), Stream.of("bash", script.toString()))
                             .toList())
                     .directory(folder().toFile())
                     .redirectInput(new File("/dev/null"))

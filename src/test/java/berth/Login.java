@@ -1,5 +1,8 @@
 package berth;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +39,23 @@ final class Login {
                     == 0;
         } catch (IOException | InterruptedException _) {
             return false;
+        }
+    }
+
+    /** What a command that must succeed printed. */
+    static String run(String... command) {
+        try {
+            Process process = new ProcessBuilder(
+                            Stream.concat(prefix().stream(), Stream.of(command)).toList())
+                    .redirectErrorStream(true)
+                    .start();
+            String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
+            assertThat(process.waitFor())
+                    .as("the status of %s, which printed %s", List.of(command), printed)
+                    .isZero();
+            return printed;
+        } catch (IOException | InterruptedException failure) {
+            throw new AssertionError(failure);
         }
     }
 }

@@ -1,17 +1,12 @@
 package berth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Semaphore;
-import java.util.stream.Stream;
 
 /**
- * A private, real Slurm on bench/sites/mixed.conf, lent to one {@link Lab} at a time. It starts when first borrowed
+ * A private, real Slurm on bench/sites/mixed.conf, lent to one {@link Lab}, or to several that agree to share it. It starts when first borrowed
  * and stops with the tests. If {@code $ORACLE} names the folder of one that is up, that one is used and left up.
  */
 final class RealSlurm {
@@ -25,7 +20,11 @@ final class RealSlurm {
             await '[[ $(sinfo -hN -o %t | sort -u) == idle ]]'
             """;
 
-    private static final Semaphore TURN = new Semaphore(1, true);
+    /** Ends the jobs of one lab among several. */
+    static final String LEAVE = "for id in $(ours -o %F | sort -u); do scancel --quiet $id; done";
+
+    private static final int PLACES = 4;
+    private static final Semaphore TURN = new Semaphore(PLACES, true);
     private static RealSlurm shared;
 
     private final Path folder;
@@ -34,14 +33,14 @@ final class RealSlurm {
         this.folder = folder;
     }
 
-    static RealSlurm borrow() {
+    static RealSlurm borrow(boolean alone) {
         RealSlurm slurm = shared();
-        TURN.acquireUninterruptibly();
+        TURN.acquireUninterruptibly(alone ? PLACES : 1);
         return slurm;
     }
 
-    void giveBack() {
-        TURN.release();
+    void giveBack(boolean alone) {
+        TURN.release(alone ? PLACES : 1);
     }
 
     Path configuration() {
@@ -62,28 +61,14 @@ final class RealSlurm {
             Lab.need(Files.isExecutable(Path.of("/usr/sbin", daemon)), daemon);
         }
         String script = Lab.PROJECT.resolve("bench/slurm-cluster").toString();
-        String folder = run("mktemp", "--directory", "/tmp/berth-slurm.XXXXXX").strip();
-        run(script, "up", folder, "mixed");
+        String folder =
+                Login.run("mktemp", "--directory", "/tmp/berth-slurm.XXXXXX").strip();
+        Login.run("chmod", "755", folder);
+        Login.run(script, "up", folder, "mixed");
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            run(script, "down", folder);
-            run("rm", "-rf", folder);
+            Login.run(script, "down", folder);
+            Login.run("rm", "-rf", folder);
         }));
         return new RealSlurm(Path.of(folder));
-    }
-
-    private static String run(String... command) {
-        try {
-            Process process = new ProcessBuilder(Stream.concat(Login.prefix().stream(), Stream.of(command))
-                            .toList())
-                    .redirectErrorStream(true)
-                    .start();
-            String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
-            assertThat(process.waitFor())
-                    .as("the status of %s, which printed %s", List.of(command), printed)
-                    .isZero();
-            return printed;
-        } catch (IOException | InterruptedException failure) {
-            throw new AssertionError(failure);
-        }
     }
 }
