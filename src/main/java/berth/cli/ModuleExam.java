@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.engine.LocalHost;
 import berth.model.Caller;
 import berth.model.Site;
 import berth.model.Text;
@@ -18,7 +19,7 @@ final class ModuleExam {
     private ModuleExam() {}
 
     static List<Doctor.Finding> of(Site site, Caller caller) {
-        Modules modules = Modules.of(caller, Optional.of(site));
+        Modules modules = Modules.of(new LocalHost(), caller, Optional.of(site));
         if (!modules.areTheSites()) {
             return List.of();
         }

@@ -22,6 +22,7 @@ import berth.model.Caller;
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Problem;
+import berth.model.Site;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -198,6 +199,11 @@ public final class SlurmEngine implements Engine {
     @Override
     public Uses uses(UseQuery query) {
         throw notOnSlurm("sample jobs", "sacct has what Slurm recorded");
+    }
+
+    @Override
+    public Optional<Site> ownSite() {
+        return Optional.empty();
     }
 
     @Override

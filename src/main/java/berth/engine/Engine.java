@@ -1,6 +1,7 @@
 package berth.engine;
 
 import berth.model.JobRef;
+import berth.model.Site;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,9 @@ public interface Engine {
 
     /** Empty where the engine cannot tell. */
     Optional<Layout> layout();
+
+    /** The site that gives jobs their modules and variables. Empty where they have only what the submitter's shell has. */
+    Optional<Site> ownSite();
 
     NodeList nodes();
 

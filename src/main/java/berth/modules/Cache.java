@@ -1,16 +1,10 @@
 package berth.modules;
 
-import static java.util.Objects.requireNonNull;
-
 import berth.model.Caller;
 import berth.model.Text;
-import berth.os.Disk;
 import berth.os.Frame;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -22,20 +16,23 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Keeps what was read of each folder of MODULEPATH, in a file that docs/modules.md describes. A file that is
+ * Keeps what was read of each folder of MODULEPATH, on the same machine, in a file that docs/modules.md describes. A file that is
  * stale, damaged or of another version is replaced, and one that cannot be written is done without.
  */
 final class Cache {
     private static final int VERSION = 1;
+    private static final int MOST_BYTES = 64 << 20;
 
     /** A module file may answer differently without having changed, as when it looks at the date or at other files. */
     private static final Duration LIFE = Duration.ofDays(1);
 
+    private final Shelf shelf;
     private final Optional<String> home;
     private final boolean trusted;
 
     /** One that is not trusted is written, and never read. */
-    Cache(Caller caller, boolean trusted) {
+    Cache(Shelf shelf, Caller caller, boolean trusted) {
+        this.shelf = shelf;
         this.trusted = trusted;
         this.home = Stream.of(
                         caller.variable("BERTH_HOME").map(folder -> folder + "/cache"),
@@ -51,30 +48,33 @@ final class Cache {
         if (home.isEmpty()) {
             return read.get();
         }
-        Path file = Disk.path(home.get() + "/modules/" + UUID.nameUUIDFromBytes(Text.encode(reader + "\n" + folder)));
+        String file = home.get() + "/modules/" + UUID.nameUUIDFromBytes(Text.encode(reader + "\n" + folder));
         return (trusted ? load(file, folder) : Optional.<List<Entry>>empty()).orElseGet(() -> {
             Instant start = Instant.now();
             List<Entry> entries = read.get();
             Set<String> opened = Catalog.openedBy(entries);
-            Stamp stamp = Stamp.of(folder, opened);
-            if (!stamp.changedBetween(start, Instant.now())) {
-                save(
-                        file,
-                        Frame.of(
-                                "modules",
-                                VERSION,
-                                start.getEpochSecond(),
-                                stamp.value(),
-                                String.join(":", opened),
-                                EntryText.write(entries)));
-            }
+            Stamp.of(shelf, folder, opened, Duration.between(start, Instant.now()))
+                    .filter(stamp -> !stamp.isFresh())
+                    .ifPresent(stamp -> save(
+                            file,
+                            Frame.of(
+                                    "modules",
+                                    VERSION,
+                                    start.getEpochSecond(),
+                                    stamp.value(),
+                                    String.join(":", opened),
+                                    EntryText.write(entries))));
             return entries;
         });
     }
 
-    private static Optional<List<Entry>> load(Path file, String folder) {
-        try (InputStream in = Files.newInputStream(file)) {
-            Frame kept = Frame.read(in).expect("modules", 5);
+    private Optional<List<Entry>> load(String file, String folder) {
+        byte[] content = shelf.host().readAll(List.of(file), MOST_BYTES).get(file);
+        if (content == null) {
+            return Optional.empty();
+        }
+        try {
+            Frame kept = Frame.read(new ByteArrayInputStream(content)).expect("modules", 5);
             if (kept.number(0) != VERSION
                     || Math.abs(Instant.now().getEpochSecond() - kept.number(1)) > LIFE.toSeconds()) {
                 return Optional.empty();
@@ -82,23 +82,17 @@ final class Cache {
             // Each takes about as long as the other.
             var entries = CompletableFuture.supplyAsync(
                     () -> EntryText.read(kept.text(4)), Thread.ofPlatform().daemon()::start);
-            return Stamp.of(folder, Text.words(kept.text(3), ':')).value() == kept.number(2)
-                    ? entries.join()
-                    : Optional.empty();
+            return Stamp.of(shelf, folder, Text.words(kept.text(3), ':'), Duration.ZERO)
+                    .filter(now -> now.value().equals(kept.text(2)))
+                    .flatMap(_ -> entries.join());
         } catch (IOException | NumberFormatException _) {
             return Optional.empty();
         }
     }
 
-    private static void save(Path file, Frame frame) {
-        byte[] content = Frame.encode(List.of(frame));
+    private void save(String file, Frame frame) {
         try {
-            Path draft = Files.createTempFile(Files.createDirectories(requireNonNull(file.getParent())), "draft", "");
-            try {
-                Files.move(Files.write(draft, content), file, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                Files.deleteIfExists(draft);
-            }
+            shelf.host().write(file, Frame.encode(List.of(frame)));
         } catch (IOException _) {
             // The next search reads the tree again.
         }

@@ -2,6 +2,7 @@ package berth.modules;
 
 import static java.util.Objects.requireNonNullElse;
 
+import berth.engine.Host;
 import berth.model.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,12 +30,13 @@ record EnvironmentModules(String program) implements ModuleSystem {
     }
 
     @Override
-    public List<Entry> read(String folder, Map<String, String> environment) {
+    public List<Entry> read(Host host, String folder, Map<String, String> environment) {
         var only = new LinkedHashMap<>(environment);
         only.put(SiteEnvironment.MODULEPATH, folder);
-        Function<String, Invocation.Reply> list =
-                verb -> new Invocation(List.of(program, "sh", verb, "--json"), only, "").run(TIME_TO_READ);
-        return Listings.ofAvail(list.apply("avail"), list.apply("whatis"), folder);
+        var shelf = new Shelf(host);
+        Function<String, Host.Reply> list =
+                verb -> shelf.run(List.of(program, "sh", verb, "--json"), only, "", TIME_TO_READ);
+        return new Listings(shelf, folder).ofAvail(list.apply("avail"), list.apply("whatis"));
     }
 
     @Override

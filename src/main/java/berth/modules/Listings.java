@@ -2,6 +2,7 @@ package berth.modules;
 
 import static java.util.stream.Collectors.joining;
 
+import berth.engine.Host;
 import berth.model.Problem;
 import berth.model.Text;
 import java.util.ArrayList;
@@ -29,16 +30,25 @@ final class Listings {
     /** Environment Modules prints a module to a line, on standard error and among its complaints. */
     private static final Pattern MODULE_LINE = Pattern.compile("(?m)^\"[^\"]+\": (\\{ \"name\".*}),?$");
 
-    private Listings() {}
+    private final Shelf shelf;
+    private final String folder;
 
-    static List<Entry> ofSpider(Invocation.Reply reply, String folder) {
+    Listings(Shelf shelf, String folder) {
+        this.shelf = shelf;
+        this.folder = folder;
+    }
+
+    List<Entry> ofSpider(Host.Reply reply) {
         // A module file may have printed something of its own first.
         JsonNode names = reply.out()
                 .lines()
                 .reduce((_, last) -> last)
                 .filter(_ -> reply.status() == 0)
                 .flatMap(line -> parse(line.substring(Math.max(0, line.indexOf("{\"")))))
-                .orElseThrow(() -> unreadable("Lmod", folder, reply));
+                .orElseThrow(() -> unreadable("Lmod", reply));
+        Map<String, String> sources = shelf.texts(names.valueStream()
+                .flatMap(files -> files.propertyNames().stream())
+                .toList());
         var entries = new ArrayList<Entry>();
         for (Map.Entry<String, JsonNode> name : names.properties()) {
             for (Map.Entry<String, JsonNode> file : name.getValue().properties()) {
@@ -65,16 +75,18 @@ final class Listings {
                                 .sorted(Comparator.comparing(List<String>::toString, Entry::compareVersions)
                                         .reversed())
                                 .toList(),
-                        Requirements.in(file.getKey())));
+                        Requirements.in(file.getKey(), sources)));
             }
         }
         return entries;
     }
 
-    static List<Entry> ofAvail(Invocation.Reply avail, Invocation.Reply whatis, String folder) {
+    List<Entry> ofAvail(Host.Reply avail, Host.Reply whatis) {
         if (avail.status() != 0 && modules(avail).findAny().isEmpty()) {
-            throw unreadable("Environment Modules (4.5 or later is needed)", folder, avail);
+            throw unreadable("Environment Modules (4.5 or later is needed)", avail);
         }
+        Map<String, String> sources =
+                shelf.texts(modules(avail).map(Listings::fileOf).toList());
         var texts = new HashMap<String, List<String>>();
         modules(whatis).forEach(module -> texts.put(module.path("name").asString(""), strings(module.path("whatis"))));
         return modules(avail)
@@ -90,12 +102,16 @@ final class Listings {
                             strings(module.path("symbols")).contains("default"),
                             false,
                             List.of(),
-                            Requirements.in(module.path("pathname").asString("")));
+                            Requirements.in(fileOf(module), sources));
                 })
                 .toList();
     }
 
-    private static Stream<JsonNode> modules(Invocation.Reply reply) {
+    private static String fileOf(JsonNode module) {
+        return module.path("pathname").asString("");
+    }
+
+    private static Stream<JsonNode> modules(Host.Reply reply) {
         return MODULE_LINE.matcher(reply.errors()).results().flatMap(line -> parse(line.group(1)).stream());
     }
 
@@ -129,7 +145,7 @@ final class Listings {
         }
     }
 
-    private static Problem unreadable(String system, String folder, Invocation.Reply reply) {
+    private Problem unreadable(String system, Host.Reply reply) {
         String said = reply.errors().strip().lines().findFirst().orElse("its answer is not JSON");
         return new Problem(system + " cannot list the modules in " + Text.printable(folder + ": " + said));
     }

@@ -1,5 +1,6 @@
 package berth.modules;
 
+import berth.engine.Host;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.os.Disk;
@@ -36,10 +37,26 @@ public record Lmod(String folder) implements ModuleSystem {
     /** The one that the environment names, which is not looked at, since the service opens no user's path. */
     public static Optional<Lmod> find(Map<String, String> environment) {
         return named(environment)
-                .or(() -> Stream.concat(named(System.getenv()).map(Lmod::folder).stream(), USUAL_FOLDERS.stream())
-                        .map(Lmod::new)
-                        .filter(Lmod::isInstalled)
+                .or(() -> usual().filter(lmod -> Files.isExecutable(Disk.path(lmod.program())))
                         .findFirst());
+    }
+
+    /** The one that the environment names, or else one in a usual place; empty unless it is installed. */
+    static Optional<Lmod> on(Host host, Map<String, String> environment) {
+        List<String> programs = named(environment)
+                .map(Stream::of)
+                .orElseGet(Lmod::usual)
+                .map(Lmod::program)
+                .toList();
+        return new Shelf(host)
+                .those(programs, Host.Status::executable).stream()
+                        .findFirst()
+                        .flatMap(program -> named(Map.of("LMOD_CMD", program)));
+    }
+
+    private static Stream<Lmod> usual() {
+        return Stream.concat(
+                named(System.getenv()).stream(), USUAL_FOLDERS.stream().map(Lmod::new));
     }
 
     private static Optional<Lmod> named(Map<String, String> environment) {
@@ -55,10 +72,6 @@ public record Lmod(String folder) implements ModuleSystem {
     public static Problem missing() {
         return new Problem(
                 "modules need Lmod, which is not installed; install the package lmod, or set LMOD_PKG to its folder");
-    }
-
-    public boolean isInstalled() {
-        return Files.isExecutable(Disk.path(program()));
     }
 
     /** Scripts use these to find Lmod's files for their own language. */
@@ -83,16 +96,16 @@ public record Lmod(String folder) implements ModuleSystem {
     }
 
     @Override
-    public List<Entry> read(String tree, Map<String, String> environment) {
+    public List<Entry> read(Host host, String tree, Map<String, String> environment) {
         var fresh = new LinkedHashMap<>(environment);
         fresh.keySet()
                 .removeIf(name ->
                         name.startsWith("_ModuleTable") || name.equals("LOADEDMODULES") || name.equals("LMOD_TRACING"));
         fresh.put(SiteEnvironment.MODULEPATH, tree);
-        return Listings.ofSpider(
-                new Invocation(List.of(folder + "/libexec/spider", "-o", "spider-json", tree), fresh, "")
-                        .run(TIME_TO_READ),
-                tree);
+        var shelf = new Shelf(host);
+        return new Listings(shelf, tree)
+                .ofSpider(shelf.run(
+                        List.of(folder + "/libexec/spider", "-o", "spider-json", tree), fresh, "", TIME_TO_READ));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package berth.modules;
 
+import berth.engine.Host;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -11,12 +12,12 @@ public sealed interface ModuleSystem permits Lmod, EnvironmentModules {
     Duration TIME_TO_READ = Duration.ofMinutes(5);
 
     /** The one that has set this environment up; or else an Lmod that is installed. */
-    static Optional<ModuleSystem> of(Map<String, String> environment) {
+    static Optional<ModuleSystem> of(Map<String, String> environment, Host host) {
         String other = environment.getOrDefault("MODULES_CMD", "");
         boolean lmodCameLast =
                 environment.getOrDefault("LMOD_CMD", "").startsWith(environment.getOrDefault("MODULESHOME", "") + "/");
         return other.isEmpty() || lmodCameLast
-                ? Lmod.find(environment).map(ModuleSystem.class::cast)
+                ? Lmod.on(host, environment).map(ModuleSystem.class::cast)
                 : Optional.of(new EnvironmentModules(other));
     }
 
@@ -29,7 +30,7 @@ public sealed interface ModuleSystem permits Lmod, EnvironmentModules {
     boolean seesHierarchies();
 
     /** All the modules of one folder of MODULEPATH. This runs their files. */
-    List<Entry> read(String folder, Map<String, String> environment);
+    List<Entry> read(Host host, String folder, Map<String, String> environment);
 
     /** Why a command failed, from its messages, in which each run of white space is one space. */
     Attempt.Failed explain(String messages);

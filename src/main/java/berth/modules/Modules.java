@@ -1,10 +1,10 @@
 package berth.modules;
 
+import berth.engine.Host;
 import berth.model.Caller;
 import berth.model.Node;
 import berth.model.Site;
 import berth.os.Disk;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,30 +19,31 @@ import java.util.stream.Collectors;
 public final class Modules {
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
+    private final Host host;
     private final Caller caller;
     private final Optional<SiteEnvironment> site;
     private final Cache cache;
     private final Optional<ModuleSystem> system;
     private final Map<String, List<Entry>> byFolder = new HashMap<>();
 
-    private Modules(Caller caller, Optional<Site> site, boolean trustsCache) {
+    private Modules(Host host, Caller caller, Optional<Site> site, boolean trustsCache) {
+        this.host = host;
         this.caller = caller;
         this.site = site.map(SiteEnvironment::new);
-        this.cache = new Cache(caller, trustsCache);
-        this.system = (areTheSites()
-                        ? Lmod.find(caller.environment()).map(ModuleSystem.class::cast)
-                        : ModuleSystem.of(caller.environment()))
-                .filter(found -> !(found instanceof Lmod lmod) || lmod.isInstalled());
+        this.cache = new Cache(new Shelf(host), caller, trustsCache);
+        this.system = areTheSites()
+                ? Lmod.on(host, caller.environment()).map(ModuleSystem.class::cast)
+                : ModuleSystem.of(caller.environment(), host);
     }
 
-    /** The site is empty where the target does not describe itself. */
-    public static Modules of(Caller caller, Optional<Site> site) {
-        return new Modules(caller, site, true);
+    /** The site is empty where berth does not run the jobs, and so cannot give them modules. */
+    public static Modules of(Host host, Caller caller, Optional<Site> site) {
+        return new Modules(host, caller, site, true);
     }
 
     /** Reads each folder again, whether or not it seems to have changed. */
-    public static Modules afresh(Caller caller, Optional<Site> site) {
-        return new Modules(caller, site, false);
+    public static Modules afresh(Host host, Caller caller, Optional<Site> site) {
+        return new Modules(host, caller, site, false);
     }
 
     /** Whether the site names module paths. Otherwise a job has only what its submitter's shell has. */
@@ -86,17 +87,20 @@ public final class Modules {
     }
 
     public Shell shell(Tree tree) {
-        return new Shell(installed(), tree.environment(), caller.folder());
+        return new Shell(host, installed(), tree.environment(), caller.folder());
     }
 
     /** A folder that a loaded module has put on MODULEPATH is read as part of its hierarchy, and not again. */
     public Catalog catalog(Tree tree) {
         var read = new LinkedHashMap<String, List<Entry>>();
         var opened = new HashSet<String>();
+        List<String> named = tree.folders().stream()
+                .map(written -> Disk.name(Disk.path(caller.absolute(written)).normalize()))
+                .toList();
+        List<String> present = new Shelf(host).those(named, status -> status.kind() == Host.Status.Kind.FOLDER);
         // Modules put their folders in front, so the top of a hierarchy tends to come last.
-        for (String written : tree.folders().reversed()) {
-            String folder = Disk.name(Disk.path(caller.absolute(written)).normalize());
-            if (!opened.contains(folder) && Files.isDirectory(Disk.path(folder))) {
+        for (String folder : present.reversed()) {
+            if (!opened.contains(folder)) {
                 List<Entry> entries = entries(folder, tree);
                 Set<String> below = Catalog.openedBy(entries);
                 read.keySet().removeAll(below);
@@ -147,7 +151,9 @@ public final class Modules {
         return byFolder.computeIfAbsent(
                 folder,
                 _ -> cache.entries(
-                        folder, reader.program() + "\n" + siteName, () -> reader.read(folder, tree.environment())));
+                        folder,
+                        reader.program() + "\n" + siteName,
+                        () -> reader.read(host, folder, tree.environment())));
     }
 
     private ModuleSystem installed() {

@@ -1,12 +1,8 @@
 package berth.modules;
 
-import berth.model.Text;
-import berth.os.Disk;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -19,7 +15,7 @@ import java.util.regex.Pattern;
  * @param dependencies those that it loads by itself
  */
 public record Requirements(List<List<String>> prerequisites, List<String> dependencies) {
-    private static final int MOST_BYTES = 256 << 10;
+
     private static final String NAME = "\\w[\\w.+/-]*";
     private static final String QUOTED = "[\"']" + NAME + "[\"']";
     private static final Pattern NAMES = Pattern.compile(NAME);
@@ -34,20 +30,9 @@ public record Requirements(List<List<String>> prerequisites, List<String> depend
         dependencies = List.copyOf(dependencies);
     }
 
-    static Requirements in(String file) {
-        return of(textOf(file), file.endsWith(".lua"));
-    }
-
-    /** Empty if it cannot be read. */
-    static String textOf(String file) {
-        if (!file.startsWith("/")) {
-            return "";
-        }
-        try (InputStream in = Files.newInputStream(Disk.path(file))) {
-            return Text.decode(in.readNBytes(MOST_BYTES));
-        } catch (IOException _) {
-            return "";
-        }
+    /** {@code sources} has the text of each file that could be read. */
+    static Requirements in(String file, Map<String, String> sources) {
+        return of(sources.getOrDefault(file, ""), file.endsWith(".lua"));
     }
 
     static Requirements of(String text, boolean isLua) {

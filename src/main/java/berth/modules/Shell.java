@@ -1,5 +1,6 @@
 package berth.modules;
 
+import berth.engine.Host;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A shell's variables, in which {@code module} commands are tried without a shell. Nothing is kept of what they do. */
-public record Shell(ModuleSystem system, Map<String, String> environment, String folder) {
+public record Shell(Host host, ModuleSystem system, Map<String, String> environment, String folder) {
     /** So that messages are the system's own, in English and without colour. */
     private static final Map<String, String> PLAIN_MESSAGES = Map.of(
             "LMOD_LANG",
@@ -35,16 +36,16 @@ public record Shell(ModuleSystem system, Map<String, String> environment, String
         variables.putAll(PLAIN_MESSAGES);
         List<String> words = Stream.concat(Stream.of(system.program(), "python"), arguments.stream())
                 .toList();
-        Invocation.Reply reply = new Invocation(words, variables, folder).run(patience);
+        Host.Reply reply = new Shelf(host).run(words, variables, folder, patience);
         Changes changes = Changes.read(reply.out());
         if (reply.status() != 0 || changes.failed()) {
             return system.explain(reply.errors().replaceAll("\\s+", " "));
         }
-        var after = new Shell(system, changes.appliedTo(environment), folder);
+        var after = new Shell(host, system, changes.appliedTo(environment), folder);
         // Lmod gives what a file would execute only to a real shell.
-        boolean executes = after.files().stream()
-                .filter(file -> !files().contains(file))
-                .map(Requirements::textOf)
+        boolean executes = texts(after.files().stream()
+                        .filter(file -> !files().contains(file))
+                        .toList())
                 .anyMatch(EXECUTES.asPredicate());
         return new Attempt.Done(after, executes || changes.hasOtherCode());
     }
@@ -60,8 +61,7 @@ public record Shell(ModuleSystem system, Map<String, String> environment, String
 
     /** The variables that are read by those loaded module files which change MODULEPATH. */
     public Stream<String> variablesThatChooseFolders() {
-        return files().stream()
-                .map(Requirements::textOf)
+        return texts(files())
                 .filter(text -> text.contains(SiteEnvironment.MODULEPATH) || text.contains("module use"))
                 .flatMap(text -> READS_VARIABLE.matcher(text).results())
                 .map(read -> read.group(1));
@@ -69,5 +69,9 @@ public record Shell(ModuleSystem system, Map<String, String> environment, String
 
     private List<String> files() {
         return SiteEnvironment.folders(environment, "_LMFILES_");
+    }
+
+    private Stream<String> texts(List<String> files) {
+        return new Shelf(host).texts(files).values().stream();
     }
 }

@@ -1,91 +1,85 @@
 package berth.modules;
 
+import berth.engine.Host;
 import berth.model.Problem;
 import berth.model.Text;
-import berth.os.Disk;
-import java.io.IOException;
-import java.nio.file.FileVisitOption;
-import java.nio.file.FileVisitResult;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.SimpleFileVisitor;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** A number that changes when a module file comes, goes or is edited. It costs one stat for each, and opens none. */
-final class Stamp extends SimpleFileVisitor<Path> {
-    private static final int DEEPEST = 16;
+/**
+ * Changes when a module file comes, goes or is edited. It costs one stat for each, and opens none. It is taken where
+ * the files are, so that only a line crosses a network.
+ *
+ * @param isFresh whether a file changed during the time that was asked about
+ */
+record Stamp(String value, boolean isFresh) {
     private static final int MOST_FILES = 200_000;
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    private final List<FileTime> times = new ArrayList<>();
-    private long sum;
+    private static final Pattern COUNTS = Pattern.compile("([1-9]\\d*) (\\d+)\n");
 
-    private Stamp() {}
+    /** Takes a number of seconds and of files; then the trees; and in a variable, the folders that count by themselves. */
+    private static final String SCRIPT = """
+            seconds=$1 most=$2 format='%T@ %s %p\\n' IFS=:; shift 2; set -f
+            {
+              find -L "$@" -maxdepth 16 -printf "$format"
+              [ -z "$BETWEEN" ] || find -L $BETWEEN -maxdepth 0 -printf "$format"
+            } 2>/dev/null | head -n $((most + 1)) | awk -v now="$(date +%s.%N)" -v seconds="$seconds" '
+              { print; fresh += $1 > now - seconds && $1 <= now }
+              END { print NR, fresh + 0 >"/dev/stderr" }' | cksum""";
 
-    /** {@code opened} are the folders of its hierarchy. */
-    static Stamp of(String folder, Collection<String> opened) {
-        var stamp = new Stamp();
-        Path top = Disk.path(folder);
-        stamp.walk(top, DEEPEST);
-        var above = new HashSet<Path>();
-        for (String each : opened) {
-            Path branch = Disk.path(each);
-            stamp.walk(branch, DEEPEST);
-            // The folder for a new compiler's modules shows in the time of a folder above the others.
-            for (Path parent = branch.getParent();
-                    parent != null && !top.startsWith(parent);
-                    parent = parent.getParent()) {
-                above.add(parent);
-            }
+    /**
+     * Empty where {@code find} is not GNU's.
+     *
+     * @param opened the folders of its hierarchy
+     * @param lately how far to look back for changes, by the clock that stamps the files
+     */
+    static Optional<Stamp> of(Shelf shelf, String folder, Collection<String> opened, Duration lately) {
+        List<String> trees = outermost(folder, opened);
+        var words = new ArrayList<>(List.of(
+                "sh", "-c", SCRIPT, "sh", Double.toString(lately.toMillis() / 1e3), Integer.toString(MOST_FILES)));
+        words.addAll(trees);
+        Map<String, String> variables =
+                Map.of("PATH", "/usr/bin:/bin", "LC_ALL", "C", "BETWEEN", String.join(":", between(folder, trees)));
+        Host.Reply reply = shelf.run(words, variables, "/", PATIENCE);
+        Matcher counts = COUNTS.matcher(reply.errors());
+        if (reply.status() != 0 || !counts.matches()) {
+            return Optional.empty();
         }
-        above.forEach(parent -> stamp.walk(parent, 0));
-        return stamp;
-    }
-
-    long value() {
-        return sum;
-    }
-
-    boolean changedBetween(Instant start, Instant end) {
-        return times.stream().map(FileTime::toInstant).anyMatch(time -> time.isAfter(start) && time.isBefore(end));
-    }
-
-    private void walk(Path folder, int depth) {
-        try {
-            Files.walkFileTree(folder, Set.of(FileVisitOption.FOLLOW_LINKS), depth, this);
-        } catch (IOException _) {
-            // What cannot be listed adds nothing, now or the next time.
+        if (Integer.parseInt(counts.group(1)) > MOST_FILES) {
+            throw new Problem("the module path " + Text.printable(folder)
+                    + " leads to over 200,000 files; name only folders of module files");
         }
+        return Optional.of(new Stamp(reply.out().strip(), !counts.group(2).equals("0")));
     }
 
-    @Override
-    public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-        return visitFile(folder, attributes);
+    private static List<String> outermost(String folder, Collection<String> opened) {
+        var all = new TreeSet<>(opened);
+        all.add(folder);
+        return all.stream().filter(tree -> above(tree).noneMatch(all::contains)).toList();
     }
 
-    /** A sum, since folders are listed in no fixed order. */
-    @Override
-    public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-        times.add(attributes.lastModifiedTime());
-        if (times.size() > MOST_FILES) {
-            throw new Problem("the module paths hold over 200,000 files, such as " + Text.printable(Disk.name(file))
-                    + "; name only folders of module files");
-        }
-        long mixed = (file.hashCode() + attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS)) * 0x9e3779b97f4a7c15L
-                + attributes.size();
-        sum += mixed ^ (mixed >>> 29);
-        return FileVisitResult.CONTINUE;
+    /** The folder for a new compiler's modules shows in the time of a folder above the others. */
+    private static List<String> between(String folder, List<String> trees) {
+        return trees.stream()
+                .flatMap(Stamp::above)
+                .filter(parent -> !folder.startsWith(parent + "/"))
+                .distinct()
+                .toList();
     }
 
-    @Override
-    public FileVisitResult visitFileFailed(Path file, IOException failure) {
-        return FileVisitResult.CONTINUE;
+    private static Stream<String> above(String path) {
+        return IntStream.range(1, path.length())
+                .filter(i -> path.charAt(i) == '/')
+                .mapToObj(i -> path.substring(0, i));
     }
 }

@@ -22,6 +22,7 @@ import berth.engine.Uses;
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Program;
+import berth.model.Site;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;
 import berth.slurm.option.LenientOptions;
@@ -98,6 +99,11 @@ public final class ServiceEngine implements Engine {
     @Override
     public Uses uses(UseQuery query) {
         return service.call(Calls.Method.USES, query, Uses.class);
+    }
+
+    @Override
+    public Optional<Site> ownSite() {
+        return layout().map(Layout::site);
     }
 
     @Override

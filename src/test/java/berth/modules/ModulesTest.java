@@ -3,6 +3,7 @@ package berth.modules;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import berth.engine.LocalHost;
 import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Site;
@@ -42,7 +43,7 @@ class ModulesTest {
         Trees.needLmod();
         Site site = SiteFile.read(Trees.site(folder));
         Trees.lua(folder, "core/.modulerc", "module_alias('snake', 'Python/3.9')");
-        Modules modules = Modules.of(caller(), Optional.of(site));
+        Modules modules = Modules.of(new LocalHost(), caller(), Optional.of(site));
         Function<String, Substitute> anywhere = word -> modules.substitute(word, site.nodes());
 
         assertThat(Stream.of("Python", "gcc/12", "Python/.3.12", "snake", "./mine")
@@ -60,8 +61,9 @@ class ModulesTest {
 
     @Test
     void aProgramThatHangsIsGivenUpOn() {
-        var hanging = new Invocation(List.of("sleep", "600"), Map.of("PATH", "/usr/bin:/bin"), "");
-        assertThatThrownBy(() -> hanging.run(Duration.ofMillis(50)))
+        var shelf = new Shelf(new LocalHost());
+        assertThatThrownBy(() ->
+                        shelf.run(List.of("sleep", "600"), Map.of("PATH", "/usr/bin:/bin"), "", Duration.ofMillis(50)))
                 .isInstanceOf(Problem.class)
                 .hasMessageContaining("no answer in time");
     }

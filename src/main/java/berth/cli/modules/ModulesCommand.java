@@ -2,8 +2,8 @@ package berth.cli.modules;
 
 import berth.cli.Console;
 import berth.cli.Context;
+import berth.cli.Venue;
 import berth.cli.text.Screen;
-import berth.engine.Layout;
 import berth.engine.LocalHost;
 import berth.model.Problem;
 import berth.model.Site;
@@ -32,7 +32,7 @@ public record ModulesCommand(Context context) {
             Option.own("--all", "Show every name that matches, and not only the best " + MOST_NAMES + "."),
             Option.own("--refresh", "Read the module files again, though none seems to have changed."),
             Option.own("--json", "Print JSON, with every match."),
-            Option.own("--on=TARGET", "\"local\" (the default), \"slurm\", a bundled site or a site file."),
+            Option.own("--on=TARGET", "\"local\", \"slurm\", ssh://HOST, a bundled site or a site file."),
             Option.own("-h, --help", "Show this help.")));
 
     private static final String USAGE = """
@@ -62,10 +62,11 @@ public record ModulesCommand(Context context) {
 
     private int search(Arguments arguments) {
         Console console = context.console();
-        Optional<Site> site =
-                context.engine(arguments.value("on"), new LocalHost()).layout().map(Layout::site);
-        Modules modules =
-                arguments.has("refresh") ? Modules.afresh(context.caller(), site) : Modules.of(context.caller(), site);
+        Venue venue = context.venue(arguments.value("on"), new LocalHost());
+        Optional<Site> site = venue.engine().ownSite();
+        Modules modules = arguments.has("refresh")
+                ? Modules.afresh(venue.host(), venue.caller(), site)
+                : Modules.of(venue.host(), venue.caller(), site);
         List<Offer.Stock> stocks = stocks(modules, site.isPresent());
         ModuleSystem system = modules.system().orElseThrow(Lmod::missing);
 

@@ -32,7 +32,8 @@ public final class Destination {
 
     private Destination(Subject subject) {
         this.subject = subject;
-        this.modules = Modules.of(subject.caller(), subject.layout().map(Layout::site));
+        this.modules =
+                Modules.of(subject.host(), subject.caller(), subject.layout().map(Layout::site));
         this.eligible = subject.layout().flatMap(this::eligible);
         this.exported = exported(subject);
     }
