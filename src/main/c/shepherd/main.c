@@ -20,7 +20,7 @@
 #include <unistd.h>
 
 enum { SPEC_FD = 3, LISTENER_FD = 4 };
-enum { SIGNALS, LISTENER, FIRST_PEER, MOST_WATCHED = 64 };
+enum { SIGNALS, LISTENER, PMI, PMIX, FIRST_PEER, MOST_WATCHED = 64 };
 
 static struct pollfd watched[MOST_WATCHED];
 static int watched_count = FIRST_PEER;
@@ -69,9 +69,14 @@ static void handle_next_events(struct step *step) {
     if (step->phase == ENDED) return;
     long long left_ms = (next_alarm - now()) / 1000 + 1;
     watched[LISTENER].events = watched_count < MOST_WATCHED ? POLLIN : 0;
+    /* Ranks that are being ended are left waiting, so that they add no errors of their own. */
+    if (step->phase == ENDING) watched[PMI].fd = watched[PMIX].fd = -1;
     if (poll(watched, watched_count, left_ms < 0 ? 0 : left_ms < INT_MAX ? (int)left_ms : INT_MAX) <= 0) return;
     /* First, because what happened may be the work of another step's time limit, which is this one's too. */
     sound_alarms(step);
+    /* Before the exits, since a rank that aborts says so and then exits. */
+    if (watched[PMI].revents) pmi_serve(step);
+    if (watched[PMIX].revents) pmix_serve(step);
     if (watched[SIGNALS].revents) on_signal(step);
     for (int i = watched_count - 1; i >= FIRST_PEER; i--) {
         if (watched[i].revents) on_peer(step, i);
@@ -109,6 +114,8 @@ int main(int count, char **arguments) {
     close(SPEC_FD);
     watched[SIGNALS] = (struct pollfd){.fd = take_over_signals(), .events = POLLIN};
     watched[LISTENER] = (struct pollfd){.fd = LISTENER_FD};
+    watched[PMI] = (struct pollfd){.fd = pmi_open(&step.spec), .events = POLLIN};
+    watched[PMIX] = (struct pollfd){.fd = pmix_open(&step.spec), .events = POLLIN};
     int record = open_record(&step.spec);
 
     if (step.spec.attach_wait_ms == 0) launch(&step);

@@ -34,6 +34,16 @@ void report_tasks(const struct step *step, const char *occasion) {
     frames_send(&news, step->relay);
 }
 
+void report_broken_world(const struct step *step, size_t task, const char *fault, const char *detail) {
+    if (!has_room(step->relay)) return;
+    struct frames news = {0};
+    frames_begin(&news, "broken");
+    frames_add(&news, fault);
+    frames_add_number(&news, task);
+    frames_add(&news, detail);
+    frames_send(&news, step->relay);
+}
+
 void report_ready(const struct step *step) {
     struct frames news = {0};
     frames_begin(&news, "ready");

@@ -38,6 +38,7 @@ struct spec {
     long long kill_wait_ms, straggler_wait_ms, attach_wait_ms, first_exit_wait_ms;
     bool ends_on_bad_exit, ends_on_first_interrupt;
     const char *cancel_notice, *timeout_notice; /* strftime formats */
+    const char *world_name, *process_mapping;   /* NULL where no PMI is served */
     struct frame clock;
     size_t task_count;
     struct task_spec *tasks;
@@ -62,8 +63,9 @@ struct task {
     pid_t pid;
     bool running, unreported;
     int wait_status;
+    enum { OUTSIDE, JOINED, FINALIZED } membership; /* of the MPI world */
 };
-enum alarm { RELAY_OVERDUE, TIME_LIMIT, WARNING, FIRST_EXIT, KILL_TIME, REPORT_TIME, ALARM_COUNT };
+enum alarm { RELAY_OVERDUE, TIME_LIMIT, WARNING, FIRST_EXIT, DESERTION, KILL_TIME, REPORT_TIME, ALARM_COUNT };
 struct step {
     struct spec spec;
     enum { AWAITING_RELAY, RUNNING, ENDING, ENDED } phase;
@@ -76,6 +78,7 @@ struct step {
     const char *cause;   /* an Outcome.Cause, set on leaving RUNNING */
     const char *failure; /* why a program was not run, or NULL */
     int worst_status;
+    enum { NO_WORLD, WORLD_BEGUN, WORLD_BROKEN } world;
     int notice_stream, relay, service; /* or -1 */
 };
 struct step new_step(struct spec spec);
@@ -86,13 +89,29 @@ void cancel(struct step *step, const char *notice, int signal, long long wait_ms
 void release(struct step *step, int wait_status);
 void on_relays_signal(struct step *step, int number);
 void on_shutdown(struct step *step);
+void on_joining(struct step *step, size_t task);
+void on_abort(struct step *step, size_t task, int exit_code);
+/* The fault is a StepNews.Broken.Fault. */
+void refuse_rank(struct step *step, size_t task, const char *fault, const char *detail);
 void reap(struct step *step);
 /* Acts on the alarms that are due, and returns when the next one is. */
 moment sound_alarms(struct step *step);
 
+/* pmi.c and pmix.c: what MPI ranks talk to. Each `open` returns the descriptor on which to wait for them, or -1. */
+int pmi_open(const struct spec *spec);
+int pmix_open(const struct spec *spec);
+/* Before each task is forked. Returns why it failed, or NULL. */
+char *pmi_connect(size_t task);
+/* In the task, once it has its environment. */
+void pmi_hand_over(void);
+void pmix_hand_over(void);
+void pmi_serve(struct step *step);
+void pmix_serve(struct step *step);
+
 /* news.c: what the shepherd tells its relay, the service and the job's owner. */
 void report_failures(struct step *step);
 void report_tasks(const struct step *step, const char *occasion);
+void report_broken_world(const struct step *step, size_t task, const char *fault, const char *detail);
 void report_ready(const struct step *step);
 void report_pids(const struct step *step);
 void print_notice(const struct step *step, const char *format);

@@ -62,6 +62,12 @@ struct spec read_spec(int fd) {
     spec.cancel_notice = fields[0];
     spec.timeout_notice = fields[1];
 
+    struct frame world = next(fd, "world", 0);
+    if (world.count >= 2) {
+        spec.world_name = world.fields[0];
+        spec.process_mapping = world.fields[1];
+    }
+
     spec.clock = next(fd, "clock", 4);
     struct node_spec *nodes = resize(NULL, node_count * sizeof *nodes);
     for (size_t i = 0; i < node_count; i++) nodes[i] = read_node(fd);

@@ -8,6 +8,7 @@
 #include <time.h>
 
 enum { KILL_AGAIN_MS = 50, GATHER_FAILURES_MS = 100, SECOND_INTERRUPT_MS = 1000 };
+enum { EXITED_WITH_1 = 1 << 8 };
 
 static long long microseconds_on(clockid_t clock) {
     struct timespec time;
@@ -125,7 +126,8 @@ static char *launch_task(struct step *step, size_t number) {
     if (failure) return failure;
     if (step->relay >= 0 && !peer_receive_streams(step->relay, streams)) return "srun could not give it its streams";
     struct task *task = &step->tasks[number];
-    failure = start_task(&step->spec, number, streams, &task->pid);
+    failure = pmi_connect(number);
+    if (!failure) failure = start_task(&step->spec, number, streams, &task->pid);
     /* Holding the others would keep a pipe open after the task has closed it. */
     for (int i = 0; i < (number == 0 ? 2 : 3); i++) close_once(&streams[i]);
     if (number == 0) step->notice_stream = streams[2];
@@ -158,10 +160,58 @@ static void bring_forward(moment *alarm, long long milliseconds) {
     if (*alarm == NEVER) *alarm = after(milliseconds);
 }
 
+/* The other ranks would wait for ever. The step's status is the culprit's, and not that of the ranks it takes along. */
+static void break_world(struct step *step, size_t task, const char *fault, const char *detail, int wait_status) {
+    if (step->phase != RUNNING) return;
+    step->world = WORLD_BROKEN;
+    step->worst_status = wait_status;
+    report_failures(step);
+    report_broken_world(step, task, fault, detail);
+    end(step, (struct ending){.cause = "EXITED", .signal = SIGTERM, .wait_ms = step->spec.kill_wait_ms});
+}
+
+void refuse_rank(struct step *step, size_t task, const char *fault, const char *detail) {
+    break_world(step, task, fault, detail, EXITED_WITH_1);
+}
+
+void on_abort(struct step *step, size_t task, int exit_code) {
+    int wait_status = (exit_code & 0xff) << 8;
+    break_world(step, task, "ABORTED", "", wait_status == 0 && exit_code != 0 ? EXITED_WITH_1 : wait_status);
+}
+
+/* A program that merely omits MPI_Finalize exits with 0 on every rank, so after a 0 the others get a while. */
+static void look_for_deserters(struct step *step, bool patiently) {
+    const struct task *worst = NULL;
+    for (struct task *task = step->tasks; task < step->tasks + step->spec.task_count; task++) {
+        if (task->running || task->membership == FINALIZED) continue;
+        if (!worst || badness(task->wait_status) > badness(worst->wait_status)) worst = task;
+    }
+    if (worst && worst->wait_status == 0 && patiently) {
+        bring_forward(&step->alarms[DESERTION], step->spec.straggler_wait_ms);
+    } else if (worst) {
+        const char *fault = worst->membership == JOINED ? "LEFT" : "ABSENT";
+        break_world(step, worst - step->tasks, fault, "", worst->wait_status ? worst->wait_status : EXITED_WITH_1);
+    }
+}
+
+void on_joining(struct step *step, size_t task) {
+    step->tasks[task].membership = JOINED;
+    step->world = WORLD_BEGUN;
+    look_for_deserters(step, true);
+}
+
+static bool is_a_crash(int wait_status) {
+    return WIFSIGNALED(wait_status) && WTERMSIG(wait_status) != SIGTERM && WTERMSIG(wait_status) != SIGKILL;
+}
+
 static void note_exit(struct step *step, struct task *task, int wait_status) {
-    *task = (struct task){.pid = task->pid, .unreported = wait_status != 0, .wait_status = wait_status};
+    /* A crash counts even then, since a rank may abort over a dead peer before that peer is reaped. */
+    bool counts = step->world != WORLD_BROKEN || is_a_crash(wait_status);
+    task->running = false;
+    task->unreported = counts && wait_status != 0;
+    task->wait_status = wait_status;
     step->running_count--;
-    if (badness(wait_status) > badness(step->worst_status)) step->worst_status = wait_status;
+    if (counts && badness(wait_status) > badness(step->worst_status)) step->worst_status = wait_status;
     if (task->unreported) bring_forward(&step->alarms[REPORT_TIME], GATHER_FAILURES_MS);
     if (step->spec.first_exit_wait_ms > 0) bring_forward(&step->alarms[FIRST_EXIT], step->spec.first_exit_wait_ms);
 }
@@ -181,8 +231,9 @@ void reap(struct step *step) {
         step->phase = ENDED;
     } else if (step->running_count == 0) {
         end(step, (struct ending){.cause = "EXITED", .signal = SIGTERM, .wait_ms = step->spec.straggler_wait_ms});
-    } else if (step->worst_status != 0 && step->spec.ends_on_bad_exit) {
-        cut_short(step, "EXITED", "BAD_EXIT", SIGTERM);
+    } else {
+        if (step->world == WORLD_BEGUN) look_for_deserters(step, true);
+        if (step->worst_status != 0 && step->spec.ends_on_bad_exit) cut_short(step, "EXITED", "BAD_EXIT", SIGTERM);
     }
 }
 
@@ -196,6 +247,8 @@ static void sound(struct step *step, enum alarm alarm) {
         signal_step(step, step->warning_signal, step->warning_is_for_family);
     } else if (alarm == FIRST_EXIT) {
         cut_short(step, "EXITED", "WAITED", SIGKILL);
+    } else if (alarm == DESERTION) {
+        look_for_deserters(step, false);
     } else if (alarm == KILL_TIME) {
         signal_family(SIGKILL); /* again and again, since a process may fork while the family is listed */
         step->alarms[KILL_TIME] = after(KILL_AGAIN_MS);

@@ -82,6 +82,8 @@ static _Noreturn void become_task(const struct spec *spec, const struct task_spe
     for (char **variable = task->node->variables; *variable; variable++) putenv(*variable);
     for (char **variable = task->variables; *variable; variable++) putenv(*variable);
     setenv(spec->pid_variable, text("%d", getpid()), 1);
+    pmi_hand_over();
+    pmix_hand_over();
     apply_limits(spec->limits);
     execvp(task->arguments[0], task->arguments);
     /* Slurm also finds a program in the step's folder, and scripts rely on that. */

@@ -37,6 +37,27 @@ public sealed interface StepNews {
         }
     }
 
+    /**
+     * The step is being ended, because its MPI ranks cannot go on. Shepherds write these names.
+     *
+     * @param task the one at fault; any, for {@link Fault#PMIX}
+     * @param detail the limit that it broke, or the start of an unknown request
+     */
+    record Broken(Fault fault, int task, String detail) implements StepNews {
+        public enum Fault {
+            ABORTED,
+            /** It ended between MPI_Init and MPI_Finalize. */
+            LEFT,
+            /** It ended before MPI_Init, which another has called. */
+            ABSENT,
+            TOO_LONG,
+            TOO_MANY,
+            UNREAD,
+            UNKNOWN,
+            PMIX
+        }
+    }
+
     /** The relay could not make a task's input (0), output or error stream. */
     record Unopened(int stream, String name, String reason) implements StepNews {}
 }

@@ -41,6 +41,7 @@ public final class Environments {
     Map<String, String> ofAllocation(Job job, Program program) {
         Map<String, String> variables = withOwn(program, List.of());
         variables.putAll(JobVariables.ofAllocation(job, setting.site().name()));
+        MpiSettings.defaults(job, setting).forEach(variables::putIfAbsent);
         return variables;
     }
 
@@ -51,6 +52,8 @@ public final class Environments {
                 .keySet()
                 .removeIf(name -> DeviceMasks.VARIABLES.contains(name) || JobVariables.describesDevices(name));
         variables.putAll(JobVariables.ofStep(job, step, program, setting.site().name()));
+        new MpiWorld(job, step, program).settle(variables);
+        MpiSettings.defaults(job, setting).forEach(variables::putIfAbsent);
         names.defaults().forEach(variables::putIfAbsent);
         variables.putIfAbsent("TMPDIR", "/tmp");
         variables.put(SHEPHERD_VARIABLE, shepherd);
@@ -60,6 +63,7 @@ public final class Environments {
     /** {@code devices} are those that this task is bound to. */
     Map<String, String> ofTask(Job job, Step step, Program program, Step.Task task, List<Device> devices) {
         var variables = new LinkedHashMap<>(JobVariables.ofTask(step, task, devices));
+        variables.putAll(new MpiWorld(job, step, program).variablesOf(task));
         Site site = setting.site();
         String node = task.share().node();
         Optional<Node> described =

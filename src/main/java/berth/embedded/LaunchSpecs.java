@@ -52,6 +52,7 @@ final class LaunchSpecs {
                 .collect(Collectors.groupingBy(Step.Task::node, TreeMap::new, Collectors.toList()))
                 .values();
         NodeNames.Means means = tasks.isEmpty() ? NodeNames.Means.NONE : names.means();
+        var world = new MpiWorld(job, step, program);
         var frames = new ArrayList<>(List.of(
                 Frame.of(
                         "launch",
@@ -70,6 +71,7 @@ final class LaunchSpecs {
                         "notices",
                         Endings.notice(job, step, JobState.CANCELLED),
                         Endings.notice(job, step, JobState.TIMEOUT)),
+                world.frame(),
                 Endings.clock(job, step).frame()));
         Launch launch = program.launchOrPlain();
         TaskBinding binding = TaskBinding.of(launch);
@@ -80,7 +82,7 @@ final class LaunchSpecs {
         }
         for (Step.Task task : tasks) {
             frames.add(Frame.of("task", task.node(), flag(launch.terminal() && task.number() == 0)));
-            frames.add(Frame.ofAll("arguments", arguments(id, program, task, hasModules)));
+            frames.add(Frame.ofAll("arguments", world.starting(arguments(id, program, task, hasModules), setting)));
             frames.add(Frame.ofVariables(environments.ofTask(job, step, program, task, binding.devices(task))));
             frames.add(Frame.ofAll("cpus", setting.site().simulated() ? List.of() : binding.cpus(task)));
         }

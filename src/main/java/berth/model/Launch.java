@@ -25,9 +25,17 @@ public record Launch(
         boolean endsOnBadExit,
         int firstExitSeconds,
         boolean endsOnFirstInterrupt,
-        boolean keepsJobsCounts)
+        boolean keepsJobsCounts,
+        Pmi pmi)
         implements LaunchBuilder.With {
-    public static final Launch PLAIN = new Launch(List.of(), null, null, 0, false, false, 0, false, false);
+    public static final Launch PLAIN = new Launch(List.of(), null, null, 0, false, false, 0, false, false, Pmi.NEVER);
+
+    /** Whether the tasks get a server through which MPI ranks find each other. */
+    public enum Pmi {
+        NEVER,
+        FOR_SEVERAL,
+        ALWAYS
+    }
 
     public Launch {
         commands = List.copyOf(commands);

@@ -47,6 +47,11 @@ public record Release(Path folder) {
         return folder.resolve("libexec/start-service");
     }
 
+    /** A script that starts an MPI rank on a simulated node. */
+    public Path simulatedRank() {
+        return folder.resolve("libexec/shell/simulated-rank.sh");
+    }
+
     public Path exampleSite() {
         return folder.resolve("examples/box.toml");
     }

@@ -144,6 +144,9 @@ record RemoteRelay(Conversation conversation, Caller caller, String key, Optiona
                                 .skip(1)
                                 .map(StepNews.Standing.State::valueOf)
                                 .toList()));
+            case "broken" ->
+                Optional.of(new StepNews.Broken(
+                        StepNews.Broken.Fault.valueOf(frame.text(0)), (int) frame.number(1), frame.text(2)));
             case "unopened" ->
                 Optional.of(new StepNews.Unopened(
                         (int) frame.number(0), frame.text(1), Libc.errorText((int) frame.number(2))));

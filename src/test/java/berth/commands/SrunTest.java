@@ -22,7 +22,6 @@ class SrunTest {
                 });
         assertThat(lab.run("srun -n3 sh -c 'kill -9 $$'").err()).contains("Killed");
         assertThat(lab.run("srun -O -n4097 true").err()).contains("a step may have 4096 at most");
-        assertThat(lab.run("srun -n2 --mpi=pmix true").err()).contains("no pmix server");
         assertThat(lab.run("srun -n2 --gpus=1 --gpu-bind=map_gpu:0,3 true").err())
                 .contains("names none of the step's 1 GPU on box for task 1");
     }

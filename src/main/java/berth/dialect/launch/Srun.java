@@ -43,8 +43,8 @@ public final class Srun implements SlurmCommand {
         if (resumed.isPresent()) {
             return see(call, options, resumed.get());
         }
-        if (options.value("mpi").equals(Optional.of("list"))) {
-            call.relay().out("MPI plugin types are...\n\tnone\n");
+        if (new MpiOption(options).asksForList()) {
+            call.relay().out(MpiOption.LIST);
             return 0;
         }
         if (options.operands().isEmpty()) {

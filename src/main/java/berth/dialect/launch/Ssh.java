@@ -194,7 +194,12 @@ public final class Ssh {
     private Program program(Job job, Node node) {
         Caller caller = call.caller();
         var environment = new LinkedHashMap<>(caller.environment());
-        environment.keySet().removeIf(INHERITED.asMatchPredicate().negate());
+        // MPICH's mpirun then carries no variables itself, and counts on srun's way of starting it.
+        boolean keepsAll = caller.variable("HYDRA_ENV").equals(Optional.of("none"))
+                && line.command().stream().anyMatch(word -> word.contains("hydra_pmi_proxy"));
+        environment
+                .keySet()
+                .removeIf(name -> !keepsAll && !INHERITED.matcher(name).matches());
         var arguments = new ArrayList<String>();
         if (needsNoIntelMask(job, node)) {
             arguments.addAll(List.of("/usr/bin/env", "-u", INTEL_MASK));

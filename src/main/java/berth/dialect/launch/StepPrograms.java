@@ -99,7 +99,8 @@ record StepPrograms(Call call, Arguments options) {
                 StepOptions.endsOnBadExit(options),
                 StepOptions.number(options, "wait"),
                 options.has("quit-on-interrupt") || options.has("disable-status"),
-                options.has("preserve-env"));
+                options.has("preserve-env"),
+                new MpiOption(options).pmi(step));
     }
 
     private Optional<String> gpuBinding(Resources asked) {
@@ -134,7 +135,7 @@ record StepPrograms(Call call, Arguments options) {
         }
         variables.putIfAbsent("SLURM_JOB_NAME", step.name());
         if (step.claim() == Claim.SHELL) {
-            variables.put("SLURM_MPI_TYPE", "none");
+
             return;
         }
         options.value("cpu-bind", CpuBinding::parse).ifPresent(binding -> variables.putAll(binding.variables()));

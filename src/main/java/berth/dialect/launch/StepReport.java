@@ -29,13 +29,16 @@ final class StepReport implements Consumer<StepNews> {
     private final Arguments options;
     private final String id;
     private final List<Step.Task> tasks;
+    private final BrokenWorld brokenWorld;
     private boolean saidWhyItFailed;
+    private boolean saidWhatBroke;
 
     StepReport(Call call, Arguments options, Job job, Step step) {
         this.call = call;
         this.options = options;
         this.id = "StepId=" + job.id() + "." + step.label();
         this.tasks = step.tasks();
+        this.brokenWorld = new BrokenWorld(options, job, step);
     }
 
     @Override
@@ -43,6 +46,10 @@ final class StepReport implements Consumer<StepNews> {
         switch (news) {
             case StepNews.Failed failed -> tell(failed);
             case Standing standing -> tell(standing);
+            case StepNews.Broken broken -> {
+                call.error(brokenWorld.explain(broken));
+                saidWhatBroke = true;
+            }
             case StepNews.Unopened(int stream, String name, String reason) -> {
                 call.error("Could not open " + STREAMS.get(stream) + " file: " + reason + "\n"
                         + (name.startsWith("/")
@@ -61,6 +68,8 @@ final class StepReport implements Consumer<StepNews> {
             call.error(id + ": " + Text.printable(String.valueOf(outcome.failure())));
         } else if (outcome.cause() != Outcome.Cause.EXITED && !outcome.ran() && !saidWhyItFailed) {
             call.error("Job step aborted before step completely launched.");
+        } else if (!saidWhatBroke) {
+            brokenWorld.explain(outcome, call.relay(), call.caller()).ifPresent(call::say);
         }
         return outcome.cause() == Outcome.Cause.NOT_LAUNCHED ? 1 : outcome.shellStatus();
     }

@@ -14,7 +14,6 @@ import berth.model.Request;
 import berth.model.Resources;
 import berth.model.StepRefusal;
 import berth.model.StepRequest;
-import berth.model.Text;
 import berth.slurm.Denial;
 import berth.slurm.JobText;
 import berth.slurm.MultiProgram;
@@ -125,6 +124,7 @@ record StepStarter(Call call, Arguments options) {
             tasks = Math.max(tasks, several.taskCount());
         }
         checkTasks(tasks);
+        new MpiOption(options).caution(step, tasks).ifPresent(call::warn);
         if (several == null) {
             return new Wanted(step, programs.read(step, job, List.of()));
         }
@@ -132,8 +132,7 @@ record StepStarter(Call call, Arguments options) {
         return new Wanted(settled, programs.read(settled, job, several.commands((int) tasks)));
     }
 
-    /** With no server behind --mpi, each rank would run as a whole program of its own, in silence. */
-    private void checkTasks(long tasks) {
+    private static void checkTasks(long tasks) {
         if (tasks == 0) {
             throw new Problem(
                     "With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option");
@@ -142,17 +141,6 @@ record StepStarter(Call call, Arguments options) {
             throw new Problem(
                     "Task count specification invalid\nevery task runs on this one machine, so a step may have %d at most, not %d"
                             .formatted(StepRequest.MOST_TASKS, tasks));
-        }
-        String mpi = options.value("mpi").orElse("none");
-        if (!mpi.matches("none|pmi2|pmix(_v\\d)?|cray_shasta")) {
-            throw new Problem("Invalid MPI type '" + Text.printable(mpi) + "', --mpi=list for acceptable types");
-        }
-        if (!mpi.equals("none") && tasks > 1) {
-            throw new Problem("this version of berth has no " + mpi
-                    + " server; start an MPI program with mpirun, and any other with --mpi=none");
-        }
-        if (!mpi.equals("none")) {
-            call.warn("--mpi has no effect here: one task needs no " + mpi + " server");
         }
     }
 

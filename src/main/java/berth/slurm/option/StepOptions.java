@@ -51,7 +51,7 @@ public final class StepOptions {
                     .alias("cpu_bind")
                     .setBy("SLURM_CPU_BIND")
                     .checkedBy(CpuBinding::parse),
-            honoured("--mpi=none|list", "No MPI start-up service; start MPI programs with mpirun.")
+            honoured("--mpi=pmi2|none|list", "Whether MPI ranks get a PMI server. Several tasks get one by default.")
                     .setBy("SLURM_MPI_TYPE"),
             honoured("--external-launcher", "For an MPI launcher's daemons: all that the job has on each node, shared.")
                     .fromLaterRelease(),

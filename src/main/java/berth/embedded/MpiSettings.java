@@ -1,0 +1,53 @@
+package berth.embedded;
+
+import berth.model.Job;
+import berth.os.Disk;
+import berth.slurm.JobVariables;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/** What makes each mpirun keep to a job. The user's own values win. docs/mpi.md lists them. */
+final class MpiSettings {
+    /** Open MPI binds to the machine's first cores, whichever the job has. The second name is that of version 5. */
+    private static final Map<String, String> EVERYWHERE = Map.of(
+            "OMPI_MCA_hwloc_base_binding_policy", "none",
+            "PRTE_MCA_hwloc_default_binding_policy", "none");
+
+    private static final Map<String, String> REHEARSING = Map.of(
+            // Simulated cores are never bound.
+            "I_MPI_PIN", "off",
+            // Ranks that spin would starve each other on the few real ones.
+            "I_MPI_WAIT_MODE", "1",
+            "OMPI_MCA_mpi_yield_when_idle", "1",
+            // Asked for a route to another node with the same address, the kernel names none.
+            "OMPI_MCA_reachable", "weighted",
+            // UCX's other ways go through /proc, which the user namespaces of two steps keep from each other.
+            "UCX_TLS", "self,sysv,tcp");
+
+    /** Intel's mpirun would take these for the end of a tool's name. */
+    private static final Pattern TOOL_SYNTAX = Pattern.compile("[\\s:;=@]");
+
+    private MpiSettings() {}
+
+    static Map<String, String> defaults(Job job, Setting setting) {
+        var defaults = new TreeMap<>(EVERYWHERE);
+        if (!setting.site().simulated()) {
+            return defaults;
+        }
+        defaults.putAll(REHEARSING);
+        String wrapper = Disk.name(setting.release().simulatedRank());
+        if (!TOOL_SYNTAX.matcher(wrapper).find()) {
+            defaults.put("I_MPI_GTOOL", "/bin/sh " + wrapper + ":all");
+        }
+        // Otherwise MPICH's mpirun gives the ranks on every node the first node's mask.
+        if (job.allocation().orElseThrow().shares().stream()
+                        .map(share -> JobVariables.indices(share.devices()))
+                        .distinct()
+                        .count()
+                > 1) {
+            defaults.put("HYDRA_ENV", "none");
+        }
+        return defaults;
+    }
+}
