@@ -24,6 +24,9 @@ struct task_spec {
     bool has_terminal;
     char **arguments, **cpus;
     char **variables; /* beyond its node's */
+    char **domains;   /* the NUMA domains of its memory, if any */
+    bool domains_are_strict, domains_are_needed;
+    char **report; /* for its standard error, with its pid between each piece and the next */
 };
 struct spec {
     const char *record_path, *service_starter;

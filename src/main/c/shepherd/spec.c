@@ -19,6 +19,11 @@ static struct task_spec read_task(int fd, const struct node_spec *nodes) {
     task.arguments = next(fd, "arguments", 1).fields;
     task.variables = next(fd, "environment", 0).fields;
     task.cpus = next(fd, "cpus", 0).fields;
+    char **memory = next(fd, "memory", 2).fields;
+    task.domains_are_strict = atoi(memory[0]);
+    task.domains_are_needed = atoi(memory[1]);
+    task.domains = memory + 2;
+    task.report = next(fd, "report", 0).fields;
     return task;
 }
 

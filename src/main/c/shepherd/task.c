@@ -9,9 +9,12 @@
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MOST_CPUS = 1 << 16 };
+enum { MOST_CPUS = 1 << 16, MOST_DOMAINS = 1 << 10 };
+/* From linux/mempolicy.h, which musl lacks. */
+enum { MPOL_PREFERRED = 1, MPOL_BIND = 2 };
 
 static char *failed(const char *what, const char *path) {
     return text("%s %s: %s", what, path, strerror(errno));
@@ -58,6 +61,24 @@ static bool bind_to(char **cpus) {
     return sched_setaffinity(0, size, set) == 0;
 }
 
+static bool bind_memory(const struct task_spec *task) {
+    if (!*task->domains) return true;
+    cpu_set_t *set = CPU_ALLOC(MOST_DOMAINS); /* a mask of domains is laid out as one of CPUs is */
+    size_t size = CPU_ALLOC_SIZE(MOST_DOMAINS);
+    CPU_ZERO_S(size, set);
+    for (char **domain = task->domains; *domain; domain++) CPU_SET_S((size_t)atoi(*domain), size, set);
+    int mode = task->domains_are_strict ? MPOL_BIND : MPOL_PREFERRED;
+    return syscall(SYS_set_mempolicy, mode, set, (unsigned long)MOST_DOMAINS + 1) == 0;
+}
+
+/* In one write, so that tasks which share a file do not garble each other's lines. */
+static void print_report(char **pieces) {
+    if (!*pieces) return;
+    char *whole = *pieces;
+    while (*++pieces) whole = text("%s%d%s", whole, getpid(), *pieces);
+    write_all(2, whole, strlen(whole));
+}
+
 /* As on Slurm, the exit status of a program that could not be run is the errno. */
 static _Noreturn void give_up(int report, const char *what, const char *subject) {
     int status = errno;
@@ -78,6 +99,8 @@ static _Noreturn void become_task(const struct spec *spec, const struct task_spe
     if (unnamed) dprintf(2, "slurmstepd: warning: the host name is not %s: %s\n", task->node->name, unnamed);
     if (chdir(spec->folder) < 0) give_up(report, "cannot enter", spec->folder);
     if (!bind_to(task->cpus)) give_up(report, "cannot bind to CPU", task->cpus[0]);
+    if (!bind_memory(task) && task->domains_are_needed) give_up(report, "cannot bind to NUMA node", task->domains[0]);
+    print_report(task->report);
     environ = spec->environment;
     for (char **variable = task->node->variables; *variable; variable++) putenv(*variable);
     for (char **variable = task->variables; *variable; variable++) putenv(*variable);

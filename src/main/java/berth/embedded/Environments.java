@@ -7,17 +7,17 @@ import berth.model.Device;
 import berth.model.Job;
 import berth.model.Node;
 import berth.model.Program;
-import berth.model.Site;
 import berth.model.Step;
 import berth.modules.ShellHooks;
 import berth.modules.SiteEnvironment;
+import berth.pin.Cell;
 import berth.pin.DeviceMasks;
 import berth.slurm.JobVariables;
+import berth.slurm.binding.TaskBinding;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -60,38 +60,41 @@ public final class Environments {
         return variables;
     }
 
-    /** {@code devices} are those that this task is bound to. */
-    Map<String, String> ofTask(Job job, Step step, Program program, Step.Task task, List<Device> devices) {
-        var variables = new LinkedHashMap<>(JobVariables.ofTask(step, task, devices));
-        variables.putAll(new MpiWorld(job, step, program).variablesOf(task));
-        Site site = setting.site();
-        String node = task.share().node();
-        Optional<Node> described =
-                site.nodes().stream().filter(each -> each.name().equals(node)).findFirst();
-        described.ifPresent(it -> variables.putAll(new SiteEnvironment(site).on(it, program.environment())));
-        List<Device> onNode = described.map(Node::devices).orElse(devices);
-        // A step that asks for no GPU on a node that its job has whole sees all the job's, as it does on Slurm.
-        boolean seesTheJobs = devices.isEmpty()
-                && job.demand().resources().exclusive()
-                && job.demand().leastGpus() == 0;
-        List<Device> visible = seesTheJobs ? heldOn(node, job) : devices;
-        if (!seesTheJobs || !visible.equals(onNode)) {
-            variables.putAll(DeviceMasks.of(visible, onNode, program.environment()));
-        }
-        if (site.simulated()) {
-            variables.put(SIMULATED_DEVICES, visible.stream().map(Device::id).collect(joining(",")));
-        }
-        if (site.simulated() || onNode.isEmpty()) {
-            realMakers.forEach(maker -> variables.putAll(DeviceMasks.hiding(maker)));
-        }
+    /** What these tasks have, which are all the step's on one node. */
+    Map<String, String> ofNode(Node node, List<Step.Task> tasks, Program program) {
+        var variables = new LinkedHashMap<>(JobVariables.ofNode(tasks));
+        variables.putAll(new SiteEnvironment(setting.site()).on(node, program.environment()));
         return variables;
     }
 
-    private static List<Device> heldOn(String node, Job job) {
-        return job.allocation().orElseThrow().shares().stream()
-                .filter(share -> share.node().equals(node))
-                .flatMap(share -> share.devices().stream())
-                .toList();
+    Map<String, String> ofTask(Job job, Step step, Program program, Node node, Step.Task task, TaskBinding bound) {
+        var variables = new LinkedHashMap<>(JobVariables.ofTask(step, task, bound.devices()));
+variables.putAll(new MpiWorld(job, step, program).variablesOf(task));
+        // A step that asks for no GPU on a node that its job has whole sees all the job's, as it does on Slurm.
+        boolean seesTheJobs = bound.devices().isEmpty()
+                && job.demand().resources().exclusive()
+                && job.demand().leastGpus() == 0;
+        List<Device> visible = seesTheJobs
+                ? job.allocation()
+                        .orElseThrow()
+                        .shareOn(node.name())
+                        .orElseThrow()
+                        .devices()
+                : bound.devices();
+        if (bound.tile() != null) {
+            variables.putAll(
+                    DeviceMasks.of(new Cell(visible.getFirst(), bound.tile()), node.devices(), program.environment()));
+        } else if (!seesTheJobs || !visible.equals(node.devices())) {
+            variables.putAll(DeviceMasks.of(visible, node.devices(), program.environment()));
+        }
+        boolean simulated = setting.site().simulated();
+        if (simulated) {
+            variables.put(SIMULATED_DEVICES, visible.stream().map(Device::id).collect(joining(",")));
+        }
+        if (simulated || node.devices().isEmpty()) {
+            realMakers.forEach(maker -> variables.putAll(DeviceMasks.hiding(maker)));
+        }
+        return variables;
     }
 
     private Map<String, String> withOwn(Program program, List<String> standIns) {

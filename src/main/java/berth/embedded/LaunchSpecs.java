@@ -3,6 +3,7 @@ package berth.embedded;
 import berth.model.Job;
 import berth.model.JobState;
 import berth.model.Launch;
+import berth.model.Node;
 import berth.model.Program;
 import berth.model.Request;
 import berth.model.Step;
@@ -11,7 +12,9 @@ import berth.modules.SiteEnvironment;
 import berth.os.Frame;
 import berth.slurm.FilePattern;
 import berth.slurm.JobVariables;
-import berth.slurm.TaskBinding;
+import berth.slurm.binding.NodeBinding;
+import berth.slurm.binding.TaskBinding;
+import berth.slurm.binding.VerboseLines;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -74,19 +77,39 @@ final class LaunchSpecs {
                 world.frame(),
                 Endings.clock(job, step).frame()));
         Launch launch = program.launchOrPlain();
-        TaskBinding binding = TaskBinding.of(launch);
+        var verbose = new VerboseLines(launch.binding(), setting.site().simulated());
+        List<Node> nodes = step.allocation().nodesIn(setting.site());
+        var bindings = new ArrayList<NodeBinding>();
         boolean hasModules = new SiteEnvironment(setting.site()).hasModules();
         for (List<Step.Task> neighbours : byNode) {
-            frames.add(Frame.of("node", neighbours.getFirst().share().node()));
-            frames.add(Frame.ofVariables(JobVariables.ofNode(neighbours)));
+            Node node = nodes.get(neighbours.getFirst().node());
+            bindings.add(
+                    NodeBinding.of(launch.binding(), node, neighbours.getFirst().share()));
+            frames.add(Frame.of("node", node.name()));
+            frames.add(Frame.ofVariables(environments.ofNode(node, neighbours, program)));
         }
         for (Step.Task task : tasks) {
+            Node node = nodes.get(task.node());
+            TaskBinding bound = bindings.get(task.node()).tasks().get(task.local());
             frames.add(Frame.of("task", task.node(), flag(launch.terminal() && task.number() == 0)));
             frames.add(Frame.ofAll("arguments", world.starting(arguments(id, program, task, hasModules), setting)));
-            frames.add(Frame.ofVariables(environments.ofTask(job, step, program, task, binding.devices(task))));
-            frames.add(Frame.ofAll("cpus", setting.site().simulated() ? List.of() : binding.cpus(task)));
+            frames.add(Frame.ofVariables(environments.ofTask(job, step, program, node, task, bound)));
+            frames.addAll(confinement(bound));
+            frames.add(Frame.ofAll("report", verbose.of(task, node, bound)));
         }
         return Frame.encode(frames);
+    }
+
+    /** Simulated cores and memory are planned, and never bound. */
+    private List<Frame> confinement(TaskBinding bound) {
+        boolean real = !setting.site().simulated();
+        TaskBinding.Domains memory = real ? bound.memory() : TaskBinding.Domains.ANY;
+        return List.of(
+                Frame.ofAll("cpus", real ? bound.cpus() : List.of()),
+                Frame.ofAll(
+                        "memory",
+                        Stream.concat(Stream.of(flag(memory.strict()), flag(memory.asked())), memory.ids().stream())
+                                .toList()));
     }
 
     private List<String> arguments(StepId id, Program program, Step.Task task, boolean hasModules) {

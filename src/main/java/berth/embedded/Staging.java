@@ -161,6 +161,6 @@ record Staging(Store store, JobTable table, Controller controller, String host) 
         Job job = Job.submitted(
                 id, new Origin("background-" + id, Backdrop.USER, host, "/", 0), request, List.of(demand), now);
         var run = new Job.Run(demand, held, now, "", null);
-        return job.started(run, StepPlacer.main(job, run));
+        return job.started(run, StepPlacer.main(controller.site(), job, run));
     }
 }

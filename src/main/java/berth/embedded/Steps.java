@@ -53,7 +53,7 @@ public final class Steps {
                         "job " + id
                                 + " is a simulated background job, and takes no steps; leave --jobid out for a job of your own");
             }
-            Optional<Step> placed = StepPlacer.place(wanted, job, clock.get());
+            Optional<Step> placed = StepPlacer.place(controller.site(), wanted, job, clock.get());
             placed.ifPresent(step -> {
                 controller.put(job.stepStarted(step), clock.get());
                 store.saveProgram(job, wanted.key(), program);

@@ -1,6 +1,9 @@
 package berth.model;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /** What a job holds on all its nodes. Its script runs on the first. */
 public record Allocation(List<Share> shares) {
@@ -34,5 +37,28 @@ public record Allocation(List<Share> shares) {
 
     public Memory memory() {
         return shares.stream().map(Share::memory).reduce(Memory.NONE, Memory::plus);
+    }
+
+    /** Empty if the node is not one of its own. */
+    public Optional<Share> shareOn(String node) {
+        return shares.stream().filter(share -> share.node().equals(node)).findFirst();
+    }
+
+    /** One for each share. A node that the site no longer has is taken to be no more than its share. */
+    public List<Node> nodesIn(Site site) {
+        var known = new HashMap<String, Node>();
+        Set<String> names = Set.copyOf(nodes());
+        site.nodes().stream().filter(node -> names.contains(node.name())).forEach(node -> known.put(node.name(), node));
+        return shares.stream()
+                .map(share -> known.computeIfAbsent(
+                        share.node(),
+                        name -> Node.of(
+                                name,
+                                share.cpus().stream()
+                                        .map(cpu -> new Core(List.of(cpu)))
+                                        .toList(),
+                                share.memory(),
+                                share.devices())))
+                .toList();
     }
 }

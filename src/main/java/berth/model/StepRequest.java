@@ -2,6 +2,7 @@ package berth.model;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an {@code srun} wants of its job's nodes.
@@ -52,9 +53,11 @@ public record StepRequest(
      *
      * @param hand how many tasks a node takes in each turn
      * @param pack whether to fill each node before the next, instead of spreading the tasks evenly
+     * @param cpus how the tasks on a node take its CPUs; null if that was not said
      */
-    public record Dealing(Order order, int hand, boolean pack) {
-        public static final Dealing BLOCKS = new Dealing(Order.BLOCK, 1, false);
+    public record Dealing(
+            Order order, int hand, boolean pack, @Nullable CpuOrder cpus) {
+        public static final Dealing BLOCKS = new Dealing(Order.BLOCK, 1, false, null);
     }
 
     public StepRequest {

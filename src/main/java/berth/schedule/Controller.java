@@ -222,7 +222,7 @@ public final class Controller {
                     ? waiting
                     : setApart(waiting, Indices.of(waiting.array().indices().first()), now);
             var run = new Job.Run(start.demand(), start.allocation(), now, boot, null);
-            put(task.started(run, StepPlacer.main(task, run)), now);
+            put(task.started(run, StepPlacer.main(site, task, run)), now);
         }
         plan.preemptions()
                 .forEach(victim -> put(new Eviction(site, queue.get(victim).orElseThrow()).begun(journal, now), now));

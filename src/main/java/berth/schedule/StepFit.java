@@ -7,6 +7,7 @@ import berth.model.Job;
 import berth.model.Memory;
 import berth.model.Resources;
 import berth.model.Share;
+import berth.model.Site;
 import berth.model.Step;
 import berth.model.StepRequest;
 import berth.model.StepRequest.Claim;
@@ -34,7 +35,7 @@ final class StepFit {
     private final List<StepRoom> rooms;
     private final boolean namesGpus;
 
-    StepFit(StepRequest wanted, Job.Run run, List<Step> rivals) {
+    StepFit(Site site, StepRequest wanted, Job.Run run, List<Step> rivals) {
         this.wanted = wanted;
         this.asked = wanted.resources().resolved();
 
@@ -42,7 +43,7 @@ final class StepFit {
         this.allocation = run.allocation();
         this.namesGpus = Stream.of(asked.gpusPerNode(), asked.gpusInAll(), asked.gpusPerTask(), asked.shards())
                 .anyMatch(Objects::nonNull);
-        this.rooms = StepRoom.of(allocation, rivals, asked.gpuType()).stream()
+        this.rooms = StepRoom.of(site, allocation, rivals, asked).stream()
                 .skip(wanted.skippedNodes())
                 .filter(room -> !wanted.excluded().contains(room.node()))
                 .toList();
@@ -141,16 +142,17 @@ final class StepFit {
         long count = asked.tasks() != null || asked.tasksPerNode() != null || !wanted.fillsCpus()
                 ? asked.tasksOn(chosen.size())
                 : chosen.stream()
-                        .mapToInt(room -> Math.max(1, cpusAskedFor(room.whole()) / asked.cpusForEachTask()))
+                        .mapToInt(room -> Math.max(1, cpusAskedFor(room) / asked.cpusForEachTask()))
                         .sum();
         return (int) Math.min(count, StepRequest.MOST_TASKS);
     }
 
     /** A job may be given more, such as a core's other thread, and that is no reason to start more tasks. */
-    private int cpusAskedFor(Share whole) {
+    private int cpusAskedFor(StepRoom room) {
+        int all = room.counted(room.whole().cpus().size(), false);
         return jobs.exclusive()
-                ? whole.cpus().size()
-                : Math.min(whole.cpus().size(), whole.tasks() * jobs.cpusForEachTask());
+                ? all
+                : Math.min(all, room.counted(room.whole().tasks() * jobs.cpusForEachTask(), jobs.oneThreadPerCore()));
     }
 
     private int mostTasks(StepRoom room) {
@@ -160,7 +162,7 @@ final class StepFit {
         boolean usable = (wanted.claim() == Claim.EXACT || room.hasAllItsCpus())
                 && room.devices().size() >= leastGpus(room)
                 && room.shards() >= shardCount(room);
-        int most = usable ? room.cpus().size() / asked.cpusForEachTask() : 0;
+        int most = usable ? room.cpuCount() / asked.cpusForEachTask() : 0;
         if (most > 0 && (asked.overcommit() || jobs.overcommit())) {
             most = StepRequest.MOST_TASKS;
         }
@@ -218,20 +220,25 @@ final class StepFit {
         Share whole = room.whole();
         if (wanted.claim() == Claim.LAUNCHER) {
             return Optional.of(room.take(
-                    tasks, whole.cpus().size(), whole.memory(), room.devices().size(), whole.shards()));
+                    tasks, room.cpuCount(), null, whole.memory(), room.devices().size(), whole.shards()));
         }
-        int forTasks = Math.min(room.cpus().size(), tasks * asked.cpusForEachTask());
+        int forTasks = Math.min(room.cpuCount(), tasks * asked.cpusForEachTask());
         long needed = Math.max(forTasks, (long) gpus * requireNonNullElse(asked.cpusPerGpu(), 0));
-        long cpus = wanted.claim() == Claim.EXACT ? needed : room.cpus().size();
+        long cpus = wanted.claim() == Claim.EXACT ? needed : room.cpuCount();
         Memory memory = asked.memoryPerGpu() != null
                 ? asked.memoryPerGpu().times(gpus)
                 : asked.memoryPerCpu() != null
                         ? asked.memoryPerCpu().times(needed)
                         : requireNonNullElse(asked.memoryPerNode(), Memory.NONE);
-        if (needed > room.cpus().size() || gpus > room.devices().size() || memory.exceeds(whole.memory())) {
+        if (needed > room.cpuCount() || gpus > room.devices().size() || memory.exceeds(whole.memory())) {
             return Optional.empty();
         }
         return Optional.of(room.take(
-                tasks, (int) cpus, memory.equals(Memory.NONE) ? whole.memory() : memory, gpus, shardCount(room)));
+                tasks,
+                (int) cpus,
+                wanted.dealing().cpus(),
+                memory.equals(Memory.NONE) ? whole.memory() : memory,
+                gpus,
+                shardCount(room)));
     }
 }

@@ -7,6 +7,7 @@ import berth.model.Job;
 import berth.model.Request;
 import berth.model.Resources;
 import berth.model.Share;
+import berth.model.Site;
 import berth.model.Step;
 import berth.model.StepRefusal;
 import berth.model.StepRequest;
@@ -21,7 +22,7 @@ public final class StepPlacer {
     private StepPlacer() {}
 
     /** The step that a job starts with, and whose end ends it. */
-    public static Step main(Job job, Job.Run run) {
+    public static Step main(Site site, Job job, Job.Run run) {
         Request request = job.request();
         Allocation all = run.allocation();
         var whole = new Step(
@@ -39,14 +40,14 @@ public final class StepPlacer {
             case SALLOC -> alongside(whole, Step.HOLDER, withTasks(all.shares(), 0));
             case SRUN ->
                 Optional.ofNullable(request.firstStep())
-                        .flatMap(wanted -> new StepFit(wanted, run, List.of()).layout())
+                        .flatMap(wanted -> new StepFit(site, wanted, run, List.of()).layout())
                         .map(layout -> whole.withAllocation(layout.allocation()).withTaskNodes(layout.taskNodes()))
                         .orElse(whole);
         };
     }
 
     /** Empty while other steps hold what it needs. Throws a {@link StepRefusal} if the job has too little. */
-    public static Optional<Step> place(StepRequest wanted, Job job, Instant now) {
+    public static Optional<Step> place(Site site, StepRequest wanted, Job job, Instant now) {
         Job.Run run = requireNonNull(job.run());
         int number =
                 Math.max(0, job.steps().stream().mapToInt(Step::number).max().orElseThrow() + 1);
@@ -69,27 +70,28 @@ public final class StepPlacer {
             return Optional.of(alongside(
                     whole, Step.INTERACTIVE, withTasks(List.of(run.allocation().first()), 1)));
         }
-        StepFit.Layout ifAlone = new StepFit(wanted, run, List.of()).layout().orElseThrow(() -> refusal(wanted, run));
+        StepFit.Layout ifAlone =
+                new StepFit(site, wanted, run, List.of()).layout().orElseThrow(() -> refusal(site, wanted, run));
         List<Step> rivals = job.steps().stream()
                 .filter(other -> other.running() && !other.overlaps() && !wanted.overlaps())
                 .toList();
-        return (rivals.isEmpty() ? Optional.of(ifAlone) : new StepFit(wanted, run, rivals).layout())
+        return (rivals.isEmpty() ? Optional.of(ifAlone) : new StepFit(site, wanted, run, rivals).layout())
                 .map(layout -> whole.withAllocation(layout.allocation()).withTaskNodes(layout.taskNodes()));
     }
 
-    public static boolean fitsAlone(StepRequest wanted, Job job) {
-        return new StepFit(wanted, requireNonNull(job.run()), List.of())
+    public static boolean fitsAlone(Site site, StepRequest wanted, Job job) {
+        return new StepFit(site, wanted, requireNonNull(job.run()), List.of())
                 .layout()
                 .isPresent();
     }
 
-    private static StepRefusal refusal(StepRequest wanted, Job.Run run) {
+    private static StepRefusal refusal(Site site, StepRequest wanted, Job.Run run) {
         Allocation all = run.allocation();
         String devices = all.first().shards() > 0
                 ? Text.count(all.first().shards(), "shard") + " on each"
                 : Text.count(all.deviceCount(), "GPU");
         return new StepRefusal(
-                lack(wanted, run),
+                lack(site, wanted, run),
                 "the job has %s on %s, with %s, %s of memory and %s%s; ask for less here, or for more when the job is submitted"
                         .formatted(
                                 Text.count(all.taskCount(), "task"),
@@ -107,8 +109,8 @@ public final class StepPlacer {
     }
 
     /** Asks for less and less, until the step fits. */
-    private static StepRefusal.Kind lack(StepRequest wanted, Job.Run run) {
-        Function<Resources, StepFit> with = less -> new StepFit(wanted.withResources(less), run, List.of());
+    private static StepRefusal.Kind lack(Site site, StepRequest wanted, Job.Run run) {
+        Function<Resources, StepFit> with = less -> new StepFit(site, wanted.withResources(less), run, List.of());
         Resources anyMemory = wanted.resources()
                 .resolved()
                 .withMemoryPerNode(null)

@@ -15,6 +15,7 @@ import berth.model.User;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
@@ -45,6 +46,17 @@ public final class JobVariables {
     /** A job submitted from inside another must not inherit these. */
     public static boolean isOwnedByAJob(String name) {
         return name.startsWith("SLURM") && OWNED.matcher(name).matches();
+    }
+
+    /** Whether a user may set this in a login shell, for every srun of the jobs that are submitted from there. */
+    public static boolean choosesBinding(String name) {
+        return Set.of(
+                        "SLURM_CPU_BIND",
+                        "SLURM_GPU_BIND",
+                        "SLURM_MEM_BIND",
+                        "SLURM_DISTRIBUTION",
+                        "SLURM_DIST_PLANESIZE")
+                .contains(name);
     }
 
     /** Whether a step that inherits this variable would be told of another step's GPUs. */

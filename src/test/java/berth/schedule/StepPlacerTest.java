@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.model.Allocation;
+import berth.model.CpuOrder;
 import berth.model.Demand;
 import berth.model.Device;
 import berth.model.Gpus;
@@ -17,11 +18,14 @@ import berth.model.Request;
 import berth.model.Resources;
 import berth.model.ResourcesBuilder;
 import berth.model.Share;
+import berth.model.Site;
 import berth.model.Step;
 import berth.model.StepRefusal;
 import berth.model.StepRequest;
 import berth.model.TimeLimit;
 import berth.model.User;
+import berth.site.SiteFile;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +38,9 @@ import net.jqwik.api.Property;
 class StepPlacerTest {
     private static final Instant NOW = Instant.EPOCH;
 
+    private static final Site SITE = SiteFile.read(
+            Path.of("src/test/resources/berth/schedule/threads.toml").toAbsolutePath());
+
     /** Random steps start and end in a random job. */
     @Property(seed = "1", tries = 300)
     void stepsGetWhatTheyAskForWithinTheirJobAndNothingTwice(@ForAll long seed) {
@@ -43,7 +50,7 @@ class StepPlacerTest {
             StepRequest wanted = request(random, "step" + i);
             Optional<Step> placed;
             try {
-                placed = StepPlacer.place(wanted, job, NOW);
+                placed = StepPlacer.place(SITE, wanted, job, NOW);
             } catch (StepRefusal neverFits) {
                 continue;
             }
@@ -110,7 +117,7 @@ class StepPlacerTest {
         Job waiting =
                 Job.submitted(new JobId(1), origin, Request.of(Request.Kind.SBATCH, "job", "/"), List.of(demand), NOW);
         var run = new Job.Run(demand, new Allocation(shares), NOW, "boot", null);
-        return waiting.started(run, StepPlacer.main(waiting, run));
+        return waiting.started(run, StepPlacer.main(SITE, waiting, run));
     }
 
     private static StepRequest request(Random random, String key) {
@@ -132,8 +139,13 @@ class StepPlacerTest {
                 .with()
                 .resources(asked.build())
                 .claim(random.nextInt(4) == 0 ? StepRequest.Claim.WHOLE : StepRequest.Claim.EXACT)
-                .dealing(new StepRequest.Dealing(order, 1 + random.nextInt(2), random.nextInt(4) == 0))
+                .dealing(new StepRequest.Dealing(order, 1 + random.nextInt(2), random.nextInt(4) == 0, order(random)))
                 .overlaps(random.nextInt(5) == 0)
                 .build();
+    }
+
+    private static CpuOrder order(Random random) {
+        CpuOrder.Turn[] turns = CpuOrder.Turn.values();
+        return random.nextBoolean() ? null : new CpuOrder(turns[random.nextInt(3)], turns[random.nextInt(3)]);
     }
 }

@@ -54,8 +54,8 @@ class OptionsTest {
             -–time=5                        ; it has a typographic dash (U+2013)
             --prefer=a100                   ; berth does not support --prefer: a feature is either needed or not
             --segment=2                     ; berth does not support --segment
-            --gres-flags=enforce-binding    ; berth ties no GPU to particular cores
-            --mem-bind=local                ; run the program under numactl
+            --gres-flags=one-task-per-sharing ; give enforce-binding or disable-binding
+            --mem-bind=near,local           ; give none, local, rank
             --nice=lots                     ; give a whole number
             --gres=gpu:a100:1,gpu:v100:1    ; GPUs of one type
             --gres=gpu:1,shard:1            ; either whole GPUs or shards

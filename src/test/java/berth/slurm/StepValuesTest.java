@@ -3,12 +3,11 @@ package berth.slurm;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import berth.model.Memory;
 import berth.model.Problem;
-import berth.model.Share;
-import berth.model.Step;
+import berth.slurm.binding.CpuBinding;
+import berth.slurm.binding.GpuBinding;
+import berth.slurm.binding.MemoryBinding;
 import java.util.List;
-import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -38,29 +37,13 @@ class StepValuesTest {
         assertThatThrownBy(() -> new MultiProgram("f", "# first\n" + line)).hasMessageContainingAll("Line 2 ", fault);
     }
 
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            q                  | 0 | [[4, 5, 6, 7], [4, 5, 6, 7]]
-            q                  | 1 | [[4], [5]]
-            none               | 1 | [[4, 5, 6, 7], [4, 5, 6, 7]]
-            V,Core             | 0 | [[4, 5], [6, 7]]
-            map_cpu:7,4,verbose| 0 | [[7], [4]]
-            mask_cpu:0x90*2    | 0 | [[4, 7], [4, 7]]
-            """)
-    void twoTasksDivideFourCpus(String rule, int cpusPerTask, String expected) {
-        var share = new Share("n", 2, List.of(4, 5, 6, 7), Memory.NONE, List.of(), 0);
-        assertThat(IntStream.range(0, 2)
-                        .mapToObj(
-                                task -> CpuBinding.parse(rule).cpusOf(new Step.Task(task, 0, task, share), cpusPerTask))
-                        .toList())
-                .hasToString(expected);
-    }
-
     @Property(seed = "1")
     void anyTextIsReadOrRefusedInWords(@ForAll("pieces") String text) {
-        var task = new Step.Task(0, 0, 0, new Share("n", 1, List.of(0), Memory.NONE, List.of(), 0));
         for (Runnable reading : List.<Runnable>of(
-                () -> CpuBinding.parse(text).cpusOf(task, 0), () -> new MultiProgram("f", text).commands(2))) {
+                () -> CpuBinding.parse(text),
+                () -> MemoryBinding.parse(text),
+                () -> GpuBinding.parse(text),
+                () -> new MultiProgram("f", text).commands(2))) {
             try {
                 reading.run();
             } catch (RuntimeException failure) {
@@ -73,6 +56,8 @@ class StepValuesTest {
     Arbitrary<String> pieces() {
         return Arbitraries.of(
                         "map_cpu:",
+                        "map_mem:",
+                        "mask_gpu:",
                         "mask_cpu:",
                         "v",
                         ",",

@@ -7,6 +7,8 @@ import berth.model.Memory;
 import berth.model.Problem;
 import berth.model.Request;
 import berth.model.TimeLimit;
+import berth.slurm.binding.GpuBinding;
+import berth.slurm.binding.TaskList;
 import berth.slurm.option.Notices;
 import java.time.Duration;
 import java.time.Instant;
@@ -115,9 +117,10 @@ class ValuesTest {
     @Test
     void mapsAndMasksOfGpusMayRepeat() {
         assertThat(GpuBinding.parse("map_gpu:0*2,3").rule())
-                .isEqualTo(new GpuBinding.Listed(List.of(List.of(0), List.of(0), List.of(3))));
+                .isEqualTo(new GpuBinding.Listed(new TaskList(List.of(List.of(0), List.of(0), List.of(3)))));
         assertThat(GpuBinding.parse("verbose,mask_gpu:0x3,c"))
-                .isEqualTo(new GpuBinding(new GpuBinding.Listed(List.of(List.of(0, 1), List.of(2, 3))), true));
+                .isEqualTo(new GpuBinding(
+                        new GpuBinding.Listed(new TaskList(List.of(List.of(0, 1), List.of(2, 3)))), true));
     }
 
     @Test

@@ -1,57 +1,59 @@
 package berth.dialect.launch;
 
 import berth.dialect.Call;
-import berth.model.Device;
+import berth.model.Binding;
+import berth.model.Job;
+import berth.model.Launch;
+import berth.model.Node;
 import berth.model.Problem;
+import berth.model.Share;
 import berth.model.Step;
-import berth.model.Text;
-import berth.slurm.TaskBinding;
-import java.math.BigInteger;
-import java.util.HashSet;
+import berth.slurm.binding.GpuBinding;
+import berth.slurm.binding.NodeBinding;
+import berth.slurm.binding.Remarks;
+import berth.slurm.option.Arguments;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Holds {@code --cpu-bind} and {@code --gpu-bind} against what a step was given, before its tasks start. */
-record BindingReport(Call call, TaskBinding binding, Step step) {
-    /** Throws a {@link Problem} if a task is to have CPUs that are not the step's. */
-    void give() {
-        List<Step.Task> tasks = step.tasks();
-        for (Step.Task task : tasks) {
-            if (!new HashSet<>(task.share().cpus()).containsAll(binding.askedCpus(task))) {
-                throw new Problem(
-                        "CPU binding outside of job step allocation, allocated CPUs are: %s.\nname only those CPUs, or use --cpu-bind=cores"
-                                .formatted(mask(task.share().cpus().stream())));
-            }
-        }
-        tasks.stream()
-                .filter(task -> binding.askedDevices(task).isEmpty()
-                        && !task.share().devices().isEmpty())
-                .findFirst()
-                .ifPresent(task -> call.warn(
-                        "--gpu-bind names none of the step's %s on %s for task %d, so each such task gets the first"
-                                .formatted(
-                                        Text.count(task.share().devices().size(), "GPU"),
-                                        task.share().node(),
-                                        task.number())));
-        tasks.forEach(this::describe);
-    }
+/** Holds srun's rules of binding against what its step was given, before the tasks start. */
+record BindingReport(Call call, Arguments options) {
+    private static final List<String> GPU_OPTIONS = List.of("gpu-bind", "tres-bind");
+    private static final List<String> OTHER_OPTIONS = List.of("cpu-bind", "mem-bind");
 
-    private void describe(Step.Task task) {
-        String subject = " - %s, task %2d %2d: mask ".formatted(task.share().node(), task.number(), task.local());
-        if (binding.cpuBinding().verbose()) {
-            call.relay().err("cpu-bind=MASK" + subject + mask(binding.cpus(task).stream()) + " set\n");
-        }
-        if (binding.gpuBinding().verbose()) {
-            call.relay()
-                    .err("gpu-bind" + subject
-                            + mask(binding.devices(task).stream().map(Device::index)) + " set\n");
+    /** Throws a {@link Problem} if a task is to have CPUs or memory that it cannot. */
+    void give(Job job, Step step) {
+        if (Stream.concat(GPU_OPTIONS.stream(), OTHER_OPTIONS.stream()).anyMatch(options::has)) {
+            call.engine().steps().launchOf(job, step).map(Launch::binding).ifPresent(binding -> give(binding, step));
         }
     }
 
-    private static String mask(Stream<Integer> members) {
-        return "0x"
-                + members.map(BigInteger.ONE::shiftLeft)
-                        .reduce(BigInteger.ZERO, BigInteger::or)
-                        .toString(16);
+    private void give(Binding binding, Step step) {
+        List<Share> shares = step.allocation().shares();
+        List<Node> nodes = step.allocation().nodesIn(call.engine().site());
+        List<Remarks> remarks = IntStream.range(0, shares.size())
+                .mapToObj(i ->
+                        NodeBinding.of(binding, nodes.get(i), shares.get(i)).remarks())
+                .toList();
+        Optional<String> fault =
+                remarks.stream().flatMap(each -> each.fault().stream()).findFirst();
+        if (fault.isPresent()) {
+            throw new Problem(fault.get());
+        }
+        remarks.stream().flatMap(each -> each.warning().stream()).limit(1).forEach(call::warn);
+
+        GpuBinding gpus = GpuBinding.parse(binding.gpus());
+        if (gpus.verbose()) {
+            remarks.stream()
+                    .flatMap(each -> each.notes().stream())
+                    .distinct()
+                    .forEach(note -> call.say("gpu-bind: " + note));
+        }
+        if (shares.stream().allMatch(share -> share.devices().isEmpty()) && !(gpus.rule() instanceof GpuBinding.None)) {
+            GPU_OPTIONS.stream()
+                    .filter(name -> options.has(name) && !options.fromVariable(name))
+                    .forEach(name -> call.warn("--" + name + " has no effect, since the step has no GPU"));
+        }
     }
 }

@@ -8,7 +8,6 @@ import berth.model.Problem;
 import berth.model.Step;
 import berth.model.Text;
 import berth.os.Libc;
-import berth.slurm.TaskBinding;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.BadOption;
 import berth.slurm.option.OptionTable;
@@ -119,14 +118,7 @@ public final class Srun implements SlurmCommand {
 
     private static Optional<Integer> attach(Call call, Arguments options, Stay stay, Job job, Step step) {
         try {
-            stay.reach(Stay.Stage.ATTACHED, () -> {
-                if (Stream.of("cpu-bind", "gpu-bind", "tres-bind").anyMatch(options::has)) {
-                    call.engine()
-                            .steps()
-                            .launchOf(job, step)
-                            .ifPresent(launch -> new BindingReport(call, TaskBinding.of(launch), step).give());
-                }
-            });
+            stay.reach(Stay.Stage.ATTACHED, () -> new BindingReport(call, options).give(job, step));
         } catch (Problem unbindable) {
             call.engine().steps().cancel(job.id(), step.number(), Libc.SIGTERM);
             stay.awaitOutcome();

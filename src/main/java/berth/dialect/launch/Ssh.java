@@ -18,7 +18,6 @@ import berth.model.Outcome;
 import berth.model.Problem;
 import berth.model.Program;
 import berth.model.Resources;
-import berth.model.Share;
 import berth.model.Site;
 import berth.model.Step;
 import berth.model.StepRequest;
@@ -172,7 +171,7 @@ public final class Ssh {
         return call.engine().holding().jobs().stream()
                 .filter(job -> job.state() == JobState.RUNNING
                         && !Backdrop.includes(job)
-                        && shareOf(job, node).isPresent())
+                        && job.allocation().orElseThrow().shareOn(node.name()).isPresent())
                 .max(Comparator.comparing((Job job) -> own.equals(Optional.of(job.id())))
                         .thenComparing(job -> requireNonNull(job.run()).started())
                         .thenComparing(Job::id))
@@ -221,7 +220,12 @@ public final class Ssh {
      * GPUs, simulated or real.
      */
     private static boolean needsNoIntelMask(Job job, Node node) {
-        return shareOf(job, node).orElseThrow().devices().containsAll(node.devices())
+        return job.allocation()
+                        .orElseThrow()
+                        .shareOn(node.name())
+                        .orElseThrow()
+                        .devices()
+                        .containsAll(node.devices())
                 && !Backend.installed(Machine.THIS.root()).contains(Device.Maker.INTEL);
     }
 
@@ -241,12 +245,6 @@ public final class Ssh {
                 && !line.has('T')
                 && !line.has('n')
                 && (line.has('t') || line.command().isEmpty());
-    }
-
-    private static Optional<Share> shareOf(Job job, Node node) {
-        return job.allocation().orElseThrow().shares().stream()
-                .filter(share -> share.node().equals(node.name()))
-                .findFirst();
     }
 
     private static Problem closed(Node node) {

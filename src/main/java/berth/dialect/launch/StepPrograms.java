@@ -1,7 +1,5 @@
 package berth.dialect.launch;
 
-import static java.util.Objects.requireNonNullElse;
-
 import berth.dialect.Call;
 import berth.model.Caller;
 import berth.model.Job;
@@ -12,7 +10,6 @@ import berth.model.Resources;
 import berth.model.StepRequest;
 import berth.model.StepRequest.Claim;
 import berth.model.Text;
-import berth.slurm.CpuBinding;
 import berth.slurm.Distribution;
 import berth.slurm.JobText;
 import berth.slurm.JobVariables;
@@ -28,7 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +53,6 @@ record StepPrograms(Call call, Arguments options) {
             new Preflight(call.relay()).checkFolder(folder);
         }
 
-        checkCpuBinding();
         var environment = new LinkedHashMap<String, String>();
         if (job != null
                 && caller.variable("SLURM_JOB_ID").equals(Optional.of(job.id().toString()))) {
@@ -87,43 +82,15 @@ record StepPrograms(Call call, Arguments options) {
     }
 
     private Launch launch(StepRequest step, List<List<String>> commands) {
-        boolean bound = step.claim() != Claim.LAUNCHER && step.claim() != Claim.SHELL;
         return new Launch(
                 commands,
-                bound ? gpuBinding(step.resources()).orElse(null) : null,
-                bound && !isSimulated() ? options.value("cpu-bind").orElse(null) : null,
-                bound && !options.has("whole")
-                        ? requireNonNullElse(step.resources().cpusPerTask(), 0)
-                        : 0,
+                new StepBindings(call, options).read(step),
                 hasTerminal(),
                 StepOptions.endsOnBadExit(options),
                 StepOptions.number(options, "wait"),
                 options.has("quit-on-interrupt") || options.has("disable-status"),
                 options.has("preserve-env"),
                 new MpiOption(options).pmi(step));
-    }
-
-    private Optional<String> gpuBinding(Resources asked) {
-        return HandedOn.gpuBinding(options)
-                .or(() -> Optional.ofNullable(asked.tasksPerGpu()).map(tasks -> "single:" + tasks))
-                .or(() -> Optional.ofNullable(asked.gpusPerTask()).map(gpus -> "per_task:" + gpus.count()));
-    }
-
-    private void checkCpuBinding() {
-        CpuBinding binding = CpuBinding.parse(options.value("cpu-bind").orElse(""));
-        if (!isSimulated() && binding.needsTopology()) {
-            throw new Problem(
-                    "this version of berth cannot bind tasks to sockets or memory domains; use --cpu-bind=cores or none");
-        }
-        if (isSimulated()
-                && !options.fromVariable("cpu-bind")
-                && !Set.of("", "none").contains(binding.type())) {
-            call.warn("--cpu-bind has no effect here: simulated cores are never bound");
-        }
-    }
-
-    private boolean isSimulated() {
-        return call.engine().site().simulated();
     }
 
     private void addVariables(Map<String, String> variables, StepRequest step, @Nullable Job job) {
@@ -138,12 +105,11 @@ record StepPrograms(Call call, Arguments options) {
 
             return;
         }
-        options.value("cpu-bind", CpuBinding::parse).ifPresent(binding -> variables.putAll(binding.variables()));
+        variables.putAll(new StepBindings(call, options).variables(asked));
         set.accept("SLURM_CPUS_PER_TASK", options.value("cpus-per-task"));
         set.accept("SLURM_NTASKS_PER_NODE", Optional.ofNullable(asked.tasksPerNode()));
         set.accept("SLURM_NTASKS_PER_TRES", Optional.ofNullable(asked.tasksPerGpu()));
         set.accept("SLURM_LABELIO", options.value("label").map(_ -> 1));
-        set.accept("SLURMD_TRES_BIND", gpuBinding(asked.withGpusPerTask(null)).map(rule -> "gpu:" + rule));
         set.accept("SLURM_DISTRIBUTION", distribution(asked, job));
         set.accept(
                 "SLURM_DIST_PLANESIZE",

@@ -1,6 +1,7 @@
 package berth.dialect.launch;
 
 import berth.dialect.Call;
+import berth.model.Binding;
 import berth.model.Constraint;
 import berth.model.Gpus;
 import berth.model.Job;
@@ -9,7 +10,6 @@ import berth.model.PathNames;
 import berth.model.Problem;
 import berth.model.Request;
 import berth.model.Resources;
-import berth.model.Site;
 import berth.model.StepRequest;
 import berth.model.StepRequest.Claim;
 import berth.model.StepRequest.Dealing;
@@ -51,11 +51,12 @@ record StepRequests(Call call, Arguments options) {
                 .tasksPerGpu(asked.tasksPerGpu())
                 .cpusPerTask(asked.cpusPerTask())
                 .gpusPerTask(asked.gpusPerTask())
+                .oneThreadPerCore(asked.oneThreadPerCore())
                 .build();
         if (options.has("relative")) {
             throw new BadOption(BadOption.Kind.CONFLICT, "--relative option invalid for job allocation request");
         }
-        StepRequest step = common(job.name(), inWholeCores(own, asked.oneThreadPerCore()));
+        StepRequest step = common(job.name(), own);
         return step.with()
                 .claim(options.has("exact") ? Claim.EXACT : Claim.WHOLE)
                 .required(
@@ -76,17 +77,15 @@ record StepRequests(Call call, Arguments options) {
                 .variable("SLURM_CPUS_PER_TASK")
                 .filter(count -> own.cpusPerTask() == null && count.matches("[1-9]\\d{0,5}"))
                 .map(count -> within(job, name, own.withCpusPerTask(Integer.valueOf(count))))
-                .filter(step -> StepPlacer.fitsAlone(step, job))
+                .filter(step -> StepPlacer.fitsAlone(call.engine().site(), step, job))
                 .orElseGet(() -> within(job, name, own));
     }
 
     private StepRequest within(Job job, String name, Resources own) {
-        StepRequest step = common(
-                        name,
-                        inWholeCores(
-                                own,
-                                own.oneThreadPerCore()
-                                        || job.demand().resources().oneThreadPerCore()))
+        boolean countsCores = own.oneThreadPerCore()
+                || (job.demand().resources().oneThreadPerCore()
+                        && ResourceOptions.threads(options) != Binding.Threads.SEPARATE);
+        StepRequest step = common(name, own.withOneThreadPerCore(countsCores))
                 .with()
                 .required(requests().listedNodes())
                 .excluded(excluded(job))
@@ -130,7 +129,7 @@ record StepRequests(Call call, Arguments options) {
             case CYCLIC, PLANE -> Order.CYCLIC;
             case ARBITRARY -> Order.AS_REQUIRED;
         };
-        return new Dealing(order, distribution.planeSize(), distribution.pack());
+        return new Dealing(order, distribution.planeSize(), distribution.pack(), distribution.cpus());
     }
 
     private Resources resources(Job job) {
@@ -192,15 +191,6 @@ record StepRequests(Call call, Arguments options) {
                         + " number of requested nodes %d. Ignoring --ntasks-per-node.")
                 .formatted(perNode, tasks, nodes));
         return asked.withTasksPerNode(null);
-    }
-
-    /** On this machine, a CPU that must be a whole core is all of that core's threads. */
-    private Resources inWholeCores(Resources asked, boolean oneThreadPerCore) {
-        Site site = call.engine().site();
-        return !oneThreadPerCore || site.simulated() || asked.cpusPerTask() == null
-                ? asked
-                : asked.withCpusPerTask(
-                        asked.cpusPerTask() * site.nodes().getFirst().threadsPerCore());
     }
 
     private List<String> excluded(Job job) {

@@ -64,8 +64,10 @@ public final class Export {
     /** Slurm's own variables always pass, except those that describe another job. */
     private static Map<String, String> inherited(Caller caller, Predicate<String> wanted) {
         var environment = new LinkedHashMap<String, String>();
+        boolean inAJob = caller.variable("SLURM_JOB_ID").isPresent();
         caller.environment().forEach((name, value) -> {
-            if ((wanted.test(name) || name.startsWith("SLURM_")) && !JobVariables.isOwnedByAJob(name)) {
+            boolean anothers = JobVariables.isOwnedByAJob(name) && (inAJob || !JobVariables.choosesBinding(name));
+            if ((wanted.test(name) || name.startsWith("SLURM_")) && !anothers) {
                 environment.put(name, value);
             }
         });

@@ -2,10 +2,12 @@ package berth.slurm.option;
 
 import berth.slurm.Counts;
 import berth.slurm.Distribution;
+import berth.slurm.binding.MemoryBinding;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** The options that sbatch and salloc pass to the job as variables, most of them for srun to read. */
 public final class HandedOn {
@@ -23,6 +25,10 @@ public final class HandedOn {
                         .filter(each -> each.order() == Distribution.Order.PLANE)
                         .map(Distribution::planeSize));
         set.accept("GPU_BIND", gpuBinding(options));
+        Optional<Map<String, String>> memory =
+                options.value("mem-bind", MemoryBinding::parse).map(MemoryBinding::variables);
+        Stream.of("MEM_BIND", "MEM_BIND_VERBOSE")
+                .forEach(name -> set.accept(name, memory.map(all -> all.get("SLURM_" + name))));
         set.accept("HINT", Topology.hint(options));
         set.accept("THREADS_PER_CORE", Optional.ofNullable(Topology.of(options).threads()));
         set.accept("NTASKS_PER_CORE", Optional.ofNullable(Counts.of(options, "ntasks-per-core")));

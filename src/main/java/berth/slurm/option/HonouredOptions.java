@@ -5,9 +5,10 @@ import static berth.slurm.option.Option.honoured;
 import berth.model.Text;
 import berth.slurm.Counts;
 import berth.slurm.Distribution;
-import berth.slurm.GpuBinding;
 import berth.slurm.Sizes;
 import berth.slurm.Times;
+import berth.slurm.binding.GpuBinding;
+import berth.slurm.binding.MemoryBinding;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
@@ -63,12 +64,12 @@ final class HonouredOptions {
                 honoured("--tres-per-task=LIST", "CPUs and GPUs for each task, as in cpu=4,gres/gpu=1.")
                         .fromLaterRelease(),
                 honoured(
-                                "--gres-flags=disable-binding",
-                                "Any core may go with any GPU, as always. Other flags are refused.")
+                                "--gres-flags=FLAG",
+                                "With enforce-binding it waits for cores near its GPUs; with disable-binding, as by default, it prefers them.")
                         .checkedBy(oneOf(
                                 "--gres-flags",
-                                "disable-binding",
-                                "berth ties no GPU to particular cores, so it takes only disable-binding")));
+                                "(enforce|disable)-binding",
+                                "give enforce-binding or disable-binding")));
     }
 
     private static List<Option> place() {
@@ -85,7 +86,9 @@ final class HonouredOptions {
                 honoured(
                         "-B, --extra-node-info=S[:C[:T]]",
                         "Those three at once, and a task for each unless -n says otherwise."),
-                honoured("--hint=HINT", "Unless it is multithread, a CPU is a whole core."),
+                honoured(
+                        "--hint=HINT",
+                        "With nomultithread, compute_bound or memory_bound a CPU is a whole core; with multithread, a thread."),
                 memory("--tmp=SIZE", "The least temporary disk that a node must have."),
                 honoured("--switches=N[@TIME]", "The most switches between its nodes; a site has one.")
                         .checkedBy(text -> Counts.atLeast(
@@ -118,18 +121,15 @@ final class HonouredOptions {
         return List.of(
                 honoured(
                                 "-m, --distribution=ORDER",
-                                "How tasks are dealt to nodes: block, cyclic, plane=N or arbitrary.")
+                                "How tasks are dealt to nodes (block, cyclic, plane=N or arbitrary), then to sockets and cores, as in block:fcyclic.")
                         .checkedBy(Distribution::parse),
-                honoured("--gpu-bind=RULE", "Which GPUs each task sees, as in per_task:1 or map_gpu:0,1.")
+                honoured("--gpu-bind=RULE", "Which GPUs each task sees: " + GpuBinding.FORMS + ".")
                         .checkedBy(GpuBinding::parse),
                 honoured("--tres-bind=gres/gpu:RULE", "The same as --gpu-bind.")
                         .checkedBy(text -> GpuBinding.parse(HandedOn.asGpuBinding(text)))
                         .fromLaterRelease(),
-                honoured("--mem-bind=none", "Tasks may use any memory, as always. Other rules are refused.")
-                        .checkedBy(oneOf(
-                                "--mem-bind",
-                                "((q|quiet|v|verbose),)?no(ne)?",
-                                "berth does not bind memory; run the program under numactl")));
+                honoured("--mem-bind=RULE", "Where each task's memory is: " + MemoryBinding.FORMS + ".")
+                        .checkedBy(MemoryBinding::parse));
     }
 
     private static List<Option> general() {

@@ -112,6 +112,9 @@ public record Requests(Arguments options, Caller caller, UserFiles files, Consum
         });
         return Placement.ANYWHERE
                 .with()
+                .onlyNearCores(options.value("gres-flags")
+                        .filter("enforce-binding"::equalsIgnoreCase)
+                        .isPresent())
                 .required(HostList.sorted(required))
                 .excluded(HostList.sorted(excluded))
                 .constraint(options.name("constraint")

@@ -1,5 +1,6 @@
 package berth.slurm.option;
 
+import berth.model.Binding;
 import berth.model.Gpus;
 import berth.model.Memory;
 import berth.model.Resources;
@@ -56,6 +57,11 @@ public final class ResourceOptions {
             }
         });
         return given.build();
+    }
+
+    /** By {@code --hint}, {@code --threads-per-core} or {@code -B}. */
+    public static Binding.Threads threads(Arguments options) {
+        return Topology.threadsOf(options);
     }
 
     /** "user" and "mcs" keep other people's jobs off the nodes, and a queue of berth's has none. */

@@ -6,8 +6,8 @@ import static berth.slurm.option.Option.withoutEffect;
 
 import berth.os.Libc;
 import berth.slurm.Counts;
-import berth.slurm.CpuBinding;
 import berth.slurm.Signals;
+import berth.slurm.binding.CpuBinding;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -45,9 +45,7 @@ public final class StepOptions {
             honoured("-X, --disable-status", "The same as --quit-on-interrupt.").setBy("SLURM_DISABLE_STATUS"),
             honoured("--multi-prog", "Read each task's command from the file that is named as the program."),
             honoured("-E, --preserve-env", "Leave SLURM_NNODES and SLURM_NTASKS as the job has them."),
-            honoured(
-                            "--cpu-bind=RULE",
-                            "Which CPUs each task gets: none, cores, threads, rank, map_cpu:LIST or mask_cpu:LIST.")
+            honoured("--cpu-bind=RULE", "Which CPUs each task gets: " + CpuBinding.FORMS + ".")
                     .alias("cpu_bind")
                     .setBy("SLURM_CPU_BIND")
                     .checkedBy(CpuBinding::parse),
@@ -67,7 +65,7 @@ public final class StepOptions {
             refused("--epilog=PROGRAM", WRAP_IT),
             refused("--task-prolog=PROGRAM", WRAP_IT),
             refused("--task-epilog=PROGRAM", WRAP_IT),
-            refused("--accel-bind=RULES", "berth does not know which devices are near which cores; use --gpu-bind"),
+            refused("--accel-bind=RULES", "berth binds no network cards; for GPUs, use --gpu-bind=closest"),
             refused("--het-group=LIST", JobOptions.NO_HETEROGENEOUS_JOBS),
             refused("-Z, --no-allocate", "every task runs in a job; leave it out"),
             refused("--wait-for-children", "a step ends with its tasks; have each wait for its children")

@@ -2,6 +2,7 @@ package berth.slurm.option;
 
 import static java.util.Objects.requireNonNullElse;
 
+import berth.model.Binding;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.Counts;
@@ -36,14 +37,24 @@ record Topology(
         List<Optional<Integer>> levels =
                 options.value("extra-node-info", Topology::levels).orElse(UNSAID);
         Integer threads = level(options, "threads-per-core", levels.get(2));
-        if (hint(options).filter(hint -> !hint.equals("multithread")).isPresent()) {
-            threads = 1;
+        Optional<String> hint = hint(options);
+        if (hint.isPresent()) {
+            threads = hint.get().equals("multithread") ? null : 1;
         }
         return new Topology(
                 level(options, "sockets-per-node", levels.get(0)),
                 level(options, "cores-per-socket", levels.get(1)),
                 threads,
                 Objects.equals(threads, 1) || givesEachTaskACore(options));
+    }
+
+    static Binding.Threads threadsOf(Arguments options) {
+        return hint(options)
+                .map(hint -> hint.equals("multithread")
+                        ? Binding.Threads.SEPARATE
+                        : hint.contains("nomultithread") ? Binding.Threads.FIRST_ONLY : Binding.Threads.TOGETHER)
+                .orElseGet(() ->
+                        Objects.equals(of(options).threads, 1) ? Binding.Threads.FIRST_ONLY : Binding.Threads.UNSAID);
     }
 
     /** The hint that is in force. */
@@ -83,6 +94,9 @@ record Topology(
 
     private static String checkedHint(String text) {
         String hint = text.toLowerCase(Locale.ROOT);
+        if (hint.equals("help")) {
+            throw new Problem("the hints are " + String.join(", ", HINTS));
+        }
         if (!HINTS.containsAll(Text.split(hint, ','))) {
             throw new Problem("unrecognized --hint argument \"%s\", see --hint=help\nthe hints are %s"
                     .formatted(Text.printable(text), String.join(", ", HINTS)));

@@ -46,7 +46,7 @@ final class UnhonouredOptions {
         String identity = "a job runs as whoever submits it";
         return List.of(
                 refused("--prefer=FEATURES", "a feature is either needed or not; use --constraint"),
-                refused("--gpus-per-socket=N", "berth ties no GPU to a socket; use --gpus-per-node"),
+                refused("--gpus-per-socket=N", "berth does not count GPUs by socket; use --gpus-per-node"),
                 refused("--resources=LIST", "a site has no hierarchical resources")
                         .fromLaterRelease(),
                 refused("--contiguous", layout),

@@ -30,9 +30,11 @@ final class TilesUnused implements Rule {
             return Optional.empty();
         }
         String message = "%d of %d tiles on the GPUs in use did no work".formatted(unused, all);
-        return Optional.of(Finding.of(this, Verdict.Level.WARNING, message)
-                .withHelp("run a rank on each tile, or set ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE when you submit, so that"
-                        + " one process gets the whole card"));
+        return Optional.of(
+                Finding.of(this, Verdict.Level.WARNING, message)
+                        .withHelp(
+                                "start a rank for each tile, through `berth pin --cell tile -- PROGRAM`; or set"
+                                        + " ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE when you submit, so that one process gets the whole card"));
     }
 
     private static boolean isUnused(Gauges tile, GpuUse card, Evidence evidence) {

@@ -12,6 +12,8 @@ public final class BodyRules {
             new WorkerCount(),
             new LauncherPerTask(),
             new MaskOverwritten(),
+            new RanksOnOneGpu(),
+            new TileBinding(),
             new IntelMpiPinning(),
             new HierarchyChanged(),
             new NumberedSelector(),

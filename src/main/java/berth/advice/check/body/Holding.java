@@ -106,6 +106,31 @@ record Holding(Request request, Resources resources, List<Partition> partitions,
         return resources.tasks() != null ? Optional.of((long) resources.tasks()) : nodes().map(resources::tasksOn);
     }
 
+    /** How many of a launcher's processes the fullest node is sure to get; 1 where that is unknown. */
+    long ranksOnANode(Call launcher, Optional<Integer> jobNodes) {
+        Options options = launcher.options();
+        String[] inAll = {"ntasks", "n", "np", "c"};
+        String[] onEach = {"ntasks-per-node", "N", "ppn", "perhost", "npernode"};
+        if (options.has(inAll) || options.has("nodes")) {
+            Optional<Integer> nodes = options.has("nodes") ? options.count("nodes") : jobNodes;
+            return options.count(inAll)
+                    .flatMap(ranks -> nodes.map(count -> Math.ceilDiv(ranks, count)))
+                    .or(() -> launcher.kind() == Call.Kind.MPIRUN ? options.count(onEach) : Optional.empty())
+                    .map(Long::valueOf)
+                    .orElseGet(() -> options.get(inAll)
+                                    .filter(option -> option.last().reads("SLURM_NTASKS"))
+                                    .isPresent()
+                            ? tasksOnANode(nodes)
+                            : 1);
+        }
+        return options.has(onEach) ? options.count(onEach).orElse(1) : tasksOnANode(jobNodes);
+    }
+
+    private long tasksOnANode(Optional<Integer> nodes) {
+        return tasks().flatMap(tasks -> nodes.map(count -> Math.ceilDiv(tasks, count)))
+                .orElse(1L);
+    }
+
     /** Empty unless the job gets just those that its tasks ask for. */
     Optional<Long> cpus() {
         boolean more = wholeNodes()

@@ -43,7 +43,7 @@ final class LauncherPerTask implements BodyRule {
         Optional<Integer> nodes = job.mostNodes()
                 .or(() ->
                         WorkerCount.nodesOption(call).map(Options.Option::count).orElse(Optional.of(1)));
-        long each = tasksOnANode(job, srun, nodes);
+        long each = job.ranksOnANode(srun, nodes);
         boolean ownShare = call.options().count("nproc-per-node", "num-gpus").equals(Optional.of(1))
                 || (call.options().has("standalone") && job.resources().gpusPerTask() != null)
                 || WorkerCount.nodesOption(call)
@@ -75,23 +75,6 @@ final class LauncherPerTask implements BodyRule {
                                         .formatted(call.name(), count)),
                         "use one launcher",
                         withoutSrun));
-    }
-
-    /** How many the fullest node is sure to get; 1 where that is unknown. */
-    private static long tasksOnANode(Holding job, Call srun, Optional<Integer> jobNodes) {
-        Options options = srun.options();
-        if (options.has("ntasks", "nodes")) {
-            Optional<Integer> nodes = options.has("nodes") ? options.count("nodes") : jobNodes;
-            return options.count("ntasks")
-                    .flatMap(tasks -> nodes.map(count -> Math.ceilDiv(tasks, count)))
-                    .orElse(1);
-        }
-        if (options.has("ntasks-per-node")) {
-            return options.count("ntasks-per-node").orElse(1);
-        }
-        return job.tasks()
-                .flatMap(tasks -> jobNodes.map(nodes -> Math.ceilDiv(tasks, nodes)))
-                .orElse(1L);
     }
 
     /** In the directives where that keeps the job's size, and otherwise on srun. */

@@ -60,6 +60,10 @@ final class Payload {
                 .findFirst();
     }
 
+    static boolean mayStartOthers(String fileName) {
+        return WRAPPER.matcher(fileName).find();
+    }
+
     static boolean isChore(Call call) {
         return CHORES.contains(call.name())
                 || (call.is("eval")
@@ -80,12 +84,11 @@ final class Payload {
             return call.arguments().stream()
                     .filter(word -> !word.prefix().startsWith("-"))
                     .limit(1)
-                    .anyMatch(word -> !word.fileName().isEmpty()
-                            && !WRAPPER.matcher(word.fileName()).find());
+                    .anyMatch(word -> !word.fileName().isEmpty() && !mayStartOthers(word.fileName()));
         }
         return call.kind() == Kind.OTHER
                 && call.words().getFirst().prefix().startsWith(".")
                 && !call.name().isEmpty()
-                && !WRAPPER.matcher(call.name()).find();
+                && !mayStartOthers(call.name());
     }
 }

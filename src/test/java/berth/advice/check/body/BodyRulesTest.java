@@ -10,12 +10,17 @@ import berth.advice.check.Draft;
 import berth.advice.check.Finding;
 import berth.advice.shell.Script;
 import berth.model.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -51,8 +56,16 @@ class BodyRulesTest {
             mask-overwritten ¦ --gres=gpu:2 ¦ CUDA_VISIBLE_DEVICES=0,1 python a.py ¦ CUDA_VISIBLE_DEVICES=0,1 ¦ gpu:2⏎python a.py
             mask-overwritten ¦ --gres=gpu:2 ¦ CUDA_VISIBLE_DEVICES=1 ./a ¦ CUDA_VISIBLE_DEVICES=1 ¦ =$(echo "$CUDA_VISIBLE_DEVICES" | cut -d, -f2) ./a
             mask-overwritten ¦ -pintel -G1 ¦ export ZE_AFFINITY_MASK=0.0⏎./a ¦ ZE_AFFINITY_MASK=0.0 ¦ -G1⏎./a
-            intel-mpi-pinning ¦ -pintel -n8 --gres=gpu:4 ¦ export I_MPI_OFFLOAD=1⏎mpirun ./a ¦ mpirun ¦ unset ZE_AFFINITY_MASK⏎unset I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS⏎export I_MPI_HYDRA_BOOTSTRAP=ssh⏎mpirun
-            intel-mpi-pinning ¦ -pintel -n8 --gres=gpu:4 ¦ . /opt/setvars.sh; unset ZE_AFFINITY_MASK; I_MPI_OFFLOAD=1 mpirun ./a ¦ mpirun ¦ =ssh; I_MPI_OFFLOAD=1 mpirun
+            ranks-on-one-gpu ¦ -n4 --gres=gpu:4 ¦ srun ./stencil in.dat ¦ ./stencil ¦ srun berth pin -- ./stencil in.dat
+            ranks-on-one-gpu ¦ -N2 --ntasks-per-node=4 --gpus-per-task=1 ¦ mpirun -np $SLURM_NTASKS $HOME/bin/a ¦ $HOME/bin/a ¦ S berth pin -- $HOME
+            ranks-on-one-gpu ¦ -pintel -n8 --gres=gpu:4 ¦ mpirun -ppn 8 time ./stencil ¦ ./stencil ¦ 8 berth pin --cell tile -- time ./stencil
+            ranks-on-one-gpu ¦ -n4 --gpus-per-task=1 -N1 ¦ srun --gpu-bind=none ./stencil ¦ ./stencil ¦ none berth pin -- ./stencil
+            ranks-on-one-gpu ¦ -n2 --gres=gpu:2 ¦ srun python a.py --device cuda:0 ¦ python ¦ srun berth pin -- python
+            ranks-on-one-gpu ¦ -n4 --gres=gpu:4 ¦ export CUDA_VISIBLE_DEVICES=0⏎mpirun lmp ¦ lmp ¦ gpu:4⏎mpirun berth pin -- lmp
+            intel-mpi-pinning ¦ -pintel -n8 --gres=gpu:4 ¦ export I_MPI_OFFLOAD=1⏎mpirun ./a ¦ mpirun ¦ mpirun berth pin --cell tile -- ./a
+            intel-mpi-pinning ¦ -pintel -n4 --gres=gpu:4 ¦ export I_MPI_OFFLOAD_CELL=device⏎mpirun ./a ¦ mpirun ¦ mpirun berth pin -- ./a
+            intel-mpi-pinning ¦ -pintel -n8 --gres=gpu:4 ¦ export I_MPI_OFFLOAD_DEVICES=0,2⏎mpirun ./a ¦ mpirun ¦ unset ZE_AFFINITY_MASK⏎unset I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS⏎export I_MPI_HYDRA_BOOTSTRAP=ssh⏎mpirun
+            intel-mpi-pinning ¦ -pintel -n8 --gres=gpu:4 ¦ . /opt/setvars.sh; unset ZE_AFFINITY_MASK; I_MPI_OFFLOAD=1 mpirun $A ¦ mpirun ¦ =ssh; I_MPI_OFFLOAD=1 mpirun
             hierarchy-changed ¦ -pintel -G1 ¦ export ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE⏎./a ¦ ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE ¦ #SBATCH --export=ALL,ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE
             numbered-selector ¦ -pintel -G1 ¦ export ONEAPI_DEVICE_SELECTOR=level_zero:2⏎./a ¦ ONEAPI_DEVICE_SELECTOR=level_zero:2 ¦ =level_zero:gpu
             docker-gpus ¦ -G1 ¦ docker run --rm -v $PWD:/w --gpus all image ¦ --gpus all ¦ --gpus "\\"device=$CUDA_VISIBLE_DEVICES\\"" image
@@ -120,7 +133,18 @@ class BodyRulesTest {
             -G1 ¦ if [ -z "$SLURM_JOB_ID" ]; then export CUDA_VISIBLE_DEVICES=0; fi⏎./a
             -G1 ¦ export CUDA_VISIBLE_DEVICES=${CUDA_VISIBLE_DEVICES:-0} HIP_VISIBLE_DEVICES=0 ZE_AFFINITY_MASK=0⏎./a
             -G1 ¦ export CUDA_VISIBLE_DEVICES=0⏎srun ./a
-            -pintel -n8 --gres=gpu:4 ¦ mpirun ./a
+            -n4 --gres=gpu:4 ¦ srun python train.py⏎srun gmx_mpi mdrun⏎mpirun ./lmp -in a⏎srun ./stencil --ngpus 4⏎srun hostname
+            -n4 --gres=gpu:4 ¦ srun ./select.sh ./stencil⏎srun -n1 ./stencil⏎mpirun -np 1 ./stencil⏎srun --gpus-per-task=1 ./stencil⏎srun $FLAGS ./stencil
+            -n4 --gres=gpu:4 ¦ srun bash -c 'CUDA_VISIBLE_DEVICES=$SLURM_LOCALID ./stencil'
+            -n4 --gres=gpu:4 ¦ srun berth pin --no-mask -- ./stencil
+            -n4 --gres=gpu:4 --gpu-bind=closest ¦ srun ./stencil
+            -N1 -n4 --gpus-per-task=1 ¦ srun ./stencil
+            -N4 -n4 --gres=gpu:4 ¦ srun ./stencil
+            -n4 --gres=gpu:1 ¦ srun ./stencil
+            -n4 -pwhole ¦ srun ./stencil
+            -n4 --gres=gpu:4 --gpu-bind=tile ¦ srun ./stencil
+            -pintel -n8 --gres=gpu:4 ¦ mpirun application
+            -pintel -n8 --gres=gpu:4 ¦ export I_MPI_OFFLOAD=1⏎mpirun berth pin --cell tile -- ./stencil
             -pintel -n8 --gres=gpu:4 ¦ export I_MPI_OFFLOAD=1 I_MPI_OFFLOAD_PIN=0⏎mpirun ./a
             -pintel -n8 --gres=gpu:4 ¦ source site.sh⏎export I_MPI_OFFLOAD=1⏎mpirun ./a
             -pintel -G1 ¦ export ZE_FLAT_DEVICE_HIERARCHY=FLAT ONEAPI_DEVICE_SELECTOR=level_zero:gpu⏎./a
@@ -153,6 +177,38 @@ class BodyRulesTest {
                 .containsExactly("worker-count");
         assertThat(codes(elsewhere("--gres=gpu:pvc:4", "torchrun --nproc_per_node=8 a.py")))
                 .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " ¦ ", quoteCharacter = '§', textBlock = """
+            true ¦ ./a ¦ ELF libcudart.so.12 cudaMalloc MPI_Init
+            false ¦ ./a ¦ ELF libcudart.so.12 cudaSetDevice MPI_Init
+            false ¦ ./a ¦ ELF libamdhip64.so OMPI_COMM_WORLD_LOCAL_RANK
+            false ¦ ./a ¦ ELF libm.so.6 MPI_Init
+            false ¦ ./a ¦ #!/bin/sh⏎module load cuda⏎exec b
+            true ¦ python -u a ¦ import torch⏎model = Net().to("cuda")
+            false ¦ python a ¦ import torch⏎torch.cuda.set_device(int(os.environ["SLURM_LOCALID"]))⏎Net().cuda()
+            false ¦ python a ¦ import lightning⏎torch.ones(1, device="cuda")
+            false ¦ python a ¦ from solver import main⏎main()
+            """)
+    void aProgramThatCanBeReadIsJudgedByWhatItNames(boolean found, String command, String content, @TempDir Path folder)
+            throws IOException {
+        Files.writeString(folder.resolve("a"), lines(content));
+
+        assertThat(codes(job("-n4 --gres=gpu:4", "srun " + command).in(folder)))
+                .isEqualTo(found ? List.of("ranks-on-one-gpu") : List.of());
+    }
+
+    @Test
+    void aRealSlurmIsGivenBerthPinInPlaceOfTheTileBinding() {
+        Draft header = elsewhere("-n8 --gres=gpu:4 --gpu-bind=verbose,tile", "srun ./a\nsrun --gpu-bind=closest ./b");
+        Draft step = elsewhere("-n8 --gres=gpu:4", "srun --gpu-bind tile ./a");
+
+        assertThat(header.fixed(header.only(new TileBinding())))
+                .endsWith("gpu:4\nsrun berth pin --cell tile -- ./a\nsrun --gpu-bind=closest ./b\n");
+        assertThat(step.fixed(step.only(new TileBinding())))
+                .endsWith("srun --gpu-bind none berth pin --cell tile -- ./a\n");
+        assertThat(step.only(new TileBinding()).isError()).isTrue();
     }
 
     @Test
@@ -210,7 +266,7 @@ class BodyRulesTest {
     @Provide
     Arbitrary<String> commands() {
         String words =
-                "srun mpirun torchrun accelerate launch python -m docker run exec env timeout bash -c conda activate ./a"
+                "srun mpirun torchrun accelerate launch python -m docker run exec env timeout bash -c conda activate ./a berth pin"
                         + " - -- -n -N9 -np --gpus all --nnodes= --nproc_per_node 9 99999999999 $A \"\" 'torchrun' export"
                         + " CUDA_VISIBLE_DEVICES=1 MASTER_PORT=1234 ${0%/*} ; | && \n";
         return Arbitraries.of(Text.split(words, ' ')).list().ofMaxSize(8).map(list -> String.join(" ", list));

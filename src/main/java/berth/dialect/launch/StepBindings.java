@@ -1,0 +1,76 @@
+package berth.dialect.launch;
+
+import static java.util.Objects.requireNonNullElse;
+
+import berth.dialect.Call;
+import berth.model.Binding;
+import berth.model.Resources;
+import berth.model.StepRequest;
+import berth.model.StepRequest.Claim;
+import berth.slurm.binding.CpuBinding;
+import berth.slurm.binding.MemoryBinding;
+import berth.slurm.option.Arguments;
+import berth.slurm.option.HandedOn;
+import berth.slurm.option.ResourceOptions;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns srun's options into how its tasks are bound. */
+record StepBindings(Call call, Arguments options) {
+    /** Null for a launcher's daemon or a shell, whose children are to have all that it has. */
+    @Nullable
+    Binding read(StepRequest step) {
+        if (step.claim() == Claim.LAUNCHER || step.claim() == Claim.SHELL) {
+            return null;
+        }
+        String cpus = options.value("cpu-bind").orElse("");
+        String memory = options.value("mem-bind").orElse("");
+        CpuBinding cpuBinding = CpuBinding.parse(cpus);
+        MemoryBinding memoryBinding = MemoryBinding.parse(memory);
+        warnIfOnlyPlanned("cpu-bind", "cores are", cpuBinding.binds() && !cpuBinding.verbose());
+        warnIfOnlyPlanned("mem-bind", "memory is", memoryBinding.binds() && !memoryBinding.verbose());
+
+        if (memoryBinding.sorts()) {
+            call.warn("--mem-bind=sort has no effect: berth does not sort free pages");
+        }
+
+        Resources asked = step.resources();
+        Binding.Threads threads = ResourceOptions.threads(options);
+        return new Binding(
+                gpuRule(asked).orElse("none"),
+                cpus,
+                memory,
+                options.has("whole") && !cpuBinding.binds() ? 0 : requireNonNullElse(asked.cpusPerTask(), 0),
+                threads == Binding.Threads.UNSAID && asked.oneThreadPerCore() ? Binding.Threads.TOGETHER : threads,
+                step.dealing().cpus());
+    }
+
+    /** Those that repeat the options to the tasks. */
+    Map<String, String> variables(Resources asked) {
+        var variables = new LinkedHashMap<String, String>();
+        options.value("cpu-bind", CpuBinding::parse).ifPresent(binding -> variables.putAll(binding.variables()));
+        options.value("mem-bind", MemoryBinding::parse).ifPresent(binding -> variables.putAll(binding.variables()));
+        gpuRule(asked.withGpusPerTask(null)).ifPresent(rule -> variables.put("SLURMD_TRES_BIND", "gpu:" + rule));
+        if (ResourceOptions.threads(options).countsCores()) {
+            variables.put("SLURM_THREADS_PER_CORE", "1");
+        }
+        return variables;
+    }
+
+    private Optional<String> gpuRule(Resources asked) {
+        return HandedOn.gpuBinding(options)
+                .or(() -> Optional.ofNullable(asked.tasksPerGpu()).map(tasks -> "single:" + tasks))
+                .or(() -> Optional.ofNullable(asked.gpusPerTask()).map(gpus -> "per_task:" + gpus.count()));
+    }
+
+    /** A verbose rule's own lines say so. */
+    private void warnIfOnlyPlanned(String option, String things, boolean bindsQuietly) {
+        if (bindsQuietly && call.engine().site().simulated() && !options.fromVariable(option)) {
+            call.warn(
+                    "--%s is only planned here: simulated %s never bound; put \"verbose,\" before its value to see the plan"
+                            .formatted(option, things));
+        }
+    }
+}
