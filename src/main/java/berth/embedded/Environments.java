@@ -69,7 +69,7 @@ public final class Environments {
 
     Map<String, String> ofTask(Job job, Step step, Program program, Node node, Step.Task task, TaskBinding bound) {
         var variables = new LinkedHashMap<>(JobVariables.ofTask(step, task, bound.devices()));
-variables.putAll(new MpiWorld(job, step, program).variablesOf(task));
+        variables.putAll(new MpiWorld(job, step, program).variablesOf(task));
         // A step that asks for no GPU on a node that its job has whole sees all the job's, as it does on Slurm.
         boolean seesTheJobs = bound.devices().isEmpty()
                 && job.demand().resources().exclusive()
