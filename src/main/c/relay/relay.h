@@ -12,6 +12,9 @@ void describe_caller(struct frames *frames, char **arguments);
 const char *release_folder(void);
 _Noreturn void exec_java(const char *main_class, char **arguments, char **environment);
 
+/* pin.c: returns only in a child, which is to run `berth pin` in a JVM. The parent becomes the program. */
+void fork_pin_planner(void);
+
 /* locate.c */
 struct service {
     const char *target; /* "local", a bundled site's name, or a site file's real path */

@@ -2,6 +2,7 @@ package berth.cli;
 
 import berth.cli.check.CheckCommand;
 import berth.cli.modules.ModulesCommand;
+import berth.cli.pin.PinCommand;
 import berth.cli.tools.Tools;
 import berth.engine.LocalHost;
 import berth.model.Caller;
@@ -36,6 +37,7 @@ public final class Main {
         String name = command < words.size() ? words.remove(command) : "";
         return switch (name) {
             case "run" -> new RunCommand(context).run(words);
+            case "pin" -> new PinCommand(context).run(words);
             case "check" -> new CheckCommand(context).run(words);
             case "modules", "module-query" -> new ModulesCommand(context).run(words);
             default ->

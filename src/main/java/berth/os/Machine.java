@@ -11,7 +11,9 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -37,6 +39,29 @@ public record Machine(Path root) {
         return read("proc/" + pid + "/stat")
                 .map(stat -> Text.split(stat.substring(stat.lastIndexOf(')') + 2), ' '))
                 .orElse(List.of());
+    }
+
+    /** None for the first process, and for one that is hidden. */
+    public Optional<String> parentOf(String pid) {
+        return processFields(pid).stream().skip(1).findFirst().filter(parent -> !parent.equals("0"));
+    }
+
+    /** Those that it was started with; none if it is another user's. */
+    public Map<String, String> variablesOf(String pid) {
+        var variables = new HashMap<String, String>();
+        for (String assignment : Text.words(read("proc/" + pid + "/environ").orElse(""), '\0')) {
+            int equals = assignment.indexOf('=');
+            if (equals > 0) {
+                variables.putIfAbsent(assignment.substring(0, equals), assignment.substring(equals + 1));
+            }
+        }
+        return variables;
+    }
+
+    /** Its affinity mask; none if it is hidden. */
+    public List<Integer> cpusOf(String pid) {
+        return cpuList(
+                optionalField("proc/" + pid + "/status", "Cpus_allowed_list:").orElse(""));
     }
 
     /** The cores within the affinity mask, and no more of them than a cgroup's CPU quota can keep busy. */
@@ -74,10 +99,12 @@ public record Machine(Path root) {
     public Optional<String> memoryPolicy() {
         // Each further line has the kernel walk more page tables.
         try (InputStream maps = Files.newInputStream(root.resolve("proc/self/numa_maps"))) {
-            return Text.words(Text.decode(maps.readNBytes(64)), ' ').stream()
+            return Text.decode(maps.readNBytes(64))
+                    .lines()
+                    .limit(1)
+                    .flatMap(line -> Text.words(line, ' ').stream())
                     .skip(1)
                     .findFirst()
-                    .map(String::strip)
                     .filter(policy -> !policy.equals("default"));
         } catch (IOException kernelWithoutNuma) {
             return Optional.empty();
@@ -99,7 +126,7 @@ public record Machine(Path root) {
                 .orElseThrow(() -> new Problem("cannot read " + label + " in /" + file + "; is /proc mounted?"));
     }
 
-    Optional<String> optionalField(String file, String label) {
+    private Optional<String> optionalField(String file, String label) {
         return read(file).stream()
                 .flatMap(String::lines)
                 .filter(line -> line.startsWith(label))

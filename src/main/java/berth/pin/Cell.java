@@ -2,7 +2,6 @@ package berth.pin;
 
 import berth.model.Device;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Cell(Device device, @Nullable Integer tile) {
     public enum Kind {
         DEVICE,
-        TILE;
-
-        public String word() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        TILE
     }
 
     /** In the devices' order. A device that has no tiles is one cell of either kind. */
@@ -31,8 +26,8 @@ public record Cell(Device device, @Nullable Integer tile) {
                 .toList();
     }
 
-    /** "2" for a device, and "2.1" for its second tile. */
-    public String name() {
-        return device.index() + (tile == null ? "" : "." + tile);
+    /** A device's index, or a tile's place among all those of the node's devices, if they are alike. */
+    public int number() {
+        return tile == null ? device.index() : device.index() * device.tiles() + tile;
     }
 }

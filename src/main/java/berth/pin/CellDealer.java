@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Gives each rank a cell. All cells get the same number of ranks, and those that are left over go one each to cells
@@ -42,6 +43,13 @@ final class CellDealer {
         List<Cell> extra = spread(cells, ranks % cells.size(), each);
         return cells.stream()
                 .flatMap(cell -> Collections.nCopies(each + (extra.contains(cell) ? 1 : 0), cell).stream())
+                .toList();
+    }
+
+    /** As programs do that choose for themselves. */
+    static List<Cell> byRank(List<Cell> cells, int ranks) {
+        return IntStream.range(0, cells.isEmpty() ? 0 : ranks)
+                .mapToObj(rank -> cells.get(rank % cells.size()))
                 .toList();
     }
 

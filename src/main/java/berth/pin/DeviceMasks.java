@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public final class DeviceMasks {
     static final String CUDA = "CUDA_VISIBLE_DEVICES";
     static final String LEVEL_ZERO = "ZE_AFFINITY_MASK";
-    static final String HIERARCHY = "ZE_FLAT_DEVICE_HIERARCHY";
+    public static final String HIERARCHY = "ZE_FLAT_DEVICE_HIERARCHY";
     static final String ROCR = "ROCR_VISIBLE_DEVICES";
     static final String HIP = "HIP_VISIBLE_DEVICES";
     static final String MODULES = "HABANA_VISIBLE_MODULES";

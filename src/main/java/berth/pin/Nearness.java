@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +59,25 @@ public final class Nearness {
                 .sorted(Comparator.comparingInt(group -> distance(devices, group)))
                 .flatMap(group -> group.cores.stream())
                 .toList();
+    }
+
+    /** The same cells, ordered so that each goes to a rank whose CPUs are near it, as far as that can be done. */
+    List<Cell> matched(List<Cell> cells, List<List<Integer>> cpusByRank) {
+        List<List<Domain>> domains = cpusByRank.stream().map(this::domainsOf).toList();
+        var reaches = new TreeSet<Integer>();
+        Set.copyOf(domains).forEach(own -> cells.forEach(cell -> reaches.add(distance(List.of(cell.device()), own))));
+        var left = new ArrayList<>(cells);
+        var byRank = new TreeMap<Integer, Cell>();
+        for (int reach : reaches) {
+            for (int rank = 0; rank < domains.size(); rank++) {
+                for (int i = 0; i < left.size() && !byRank.containsKey(rank); i++) {
+                    if (distance(List.of(left.get(i).device()), domains.get(rank)) == reach) {
+                        byRank.put(rank, left.remove(i));
+                    }
+                }
+            }
+        }
+        return List.copyOf(byRank.values());
     }
 
     Topology topology() {

@@ -44,20 +44,20 @@ record Notes(Nearness nearness, List<Core> cores, List<Cell> cells, List<Seat> s
         Map<Cell, Long> loads = seats.stream()
                 .flatMap(seat -> Stream.ofNullable(seat.cell()))
                 .collect(Collectors.groupingBy(cell -> cell, Collectors.counting()));
-        Map<Boolean, List<String>> names = cells.stream()
+        Map<Boolean, List<Integer>> numbers = cells.stream()
                 .collect(Collectors.partitioningBy(
                         cell -> loads.getOrDefault(cell, 0L) > each,
-                        Collectors.mapping(Cell::name, Collectors.toList())));
-        List<String> busier = names.getOrDefault(true, List.of());
-        List<String> others = names.getOrDefault(false, List.of());
+                        Collectors.mapping(Cell::number, Collectors.toList())));
+        List<Integer> busier = numbers.getOrDefault(true, List.of());
+        List<Integer> others = numbers.getOrDefault(false, List.of());
         if (each == 0) {
-            return Optional.of(counts + named(noun, String.join(",", others)) + " will be idle.");
+            return Optional.of(counts + named(noun, others) + " will be idle.");
         }
         if (busier.isEmpty()) {
             return when(each > 1, () -> counts + "each is shared by " + each + " ranks.");
         }
-        return Optional.of(counts + "they do not divide, so there are " + (each + 1) + " on "
-                + named(noun, String.join(",", busier)) + " and " + each + " on each other one.");
+        return Optional.of(counts + "they do not divide, so there are " + (each + 1) + " on " + named(noun, busier)
+                + " and " + each + " on each other one.");
     }
 
     private Optional<String> restriction() {
@@ -184,11 +184,7 @@ record Notes(Nearness nearness, List<Core> cores, List<Cell> cells, List<Seat> s
 
     /** "rank 3", "ranks 0-3". */
     static String named(String noun, List<Integer> numbers) {
-        return named(noun, CpuLists.format(numbers));
-    }
-
-    private static String named(String noun, String list) {
-        return noun + (list.contains(",") || list.contains("-") ? "s " : " ") + list;
+        return noun + (Set.copyOf(numbers).size() > 1 ? "s " : " ") + CpuLists.format(numbers);
     }
 
     private static Optional<String> when(boolean applies, Supplier<String> note) {

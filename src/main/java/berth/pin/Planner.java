@@ -29,10 +29,7 @@ public record Planner(Topology topology, List<Core> cores) {
 
     /** For ranks that see all the cells, and take the one at their local rank, starting over when they run out. */
     public Plan planByRank(List<Cell> cells, int ranks) {
-        List<Cell> chosen = IntStream.range(0, cells.isEmpty() ? 0 : ranks)
-                .mapToObj(rank -> cells.get(rank % cells.size()))
-                .toList();
-        return seat(cells, chosen, ranks);
+        return seat(cells, CellDealer.byRank(cells, ranks), ranks);
     }
 
     /**

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Joins a source's GPUs to KFD's nodes, to get the devices that ROCr has, in its order. */
 final class Census {
     /** The graphics of Ryzen processors and their kin. An MI300A is a processor too, but is there to compute. */
-    private static final Pattern INTEGRATED = Pattern.compile("gfx(801|902|90c|1013|103[3567]|1103|115.)");
+    static final Pattern INTEGRATED = Pattern.compile("gfx(801|902|90c|1013|103[3567]|1103|115.)");
 
     /** One device: a whole GPU, or a partition. Its node is null where KFD's topology cannot be read. */
     record Seat(Gpu gpu, @Nullable Node node) {}

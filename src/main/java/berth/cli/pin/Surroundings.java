@@ -1,0 +1,114 @@
+package berth.cli.pin;
+
+import berth.device.Backend;
+import berth.device.Glimpse;
+import berth.model.Caller;
+import berth.model.Core;
+import berth.model.Problem;
+import berth.model.Text;
+import berth.os.Disk;
+import berth.os.Machine;
+import berth.pin.Ancestor;
+import berth.pin.Cell;
+import berth.pin.DeviceMasks;
+import berth.pin.Launcher;
+import berth.pin.Pinning;
+import berth.pin.Premises;
+import berth.pin.Rank;
+import berth.pin.SimulatedNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what this process has around it: the kernel's files, or in a rehearsal its simulated node. */
+final class Surroundings {
+    /** Names a copy of another machine's /sys, /proc and /dev, which is planned for like a simulated node. */
+    private static final String ROOT = "BERTH_FSROOT";
+
+    private static final int MOST_ANCESTORS = 16;
+
+    private final Caller caller;
+
+    Surroundings(Caller caller) {
+        this.caller = caller;
+    }
+
+    Rank rank() {
+        boolean isLaunched = Stream.of(Launcher.values())
+                .anyMatch(each -> caller.variable(each.rankVariable()).isPresent());
+        return isLaunched ? Rank.of(caller.environment(), ancestors()) : Rank.ALONE;
+    }
+
+    Pinning pinning(Rank rank, Cell.@Nullable Kind kind, boolean masked) {
+        Premises premises = caller.variable(ROOT)
+                .map(folder -> read(copy(folder), true))
+                .or(() -> simulatedNode(rank).map(SimulatedNode::read))
+                .orElseGet(() -> read(Machine.THIS, false));
+        var environment = new HashMap<>(caller.environment());
+        if (hidesRealDevices(premises)) {
+            environment.keySet().removeAll(DeviceMasks.VARIABLES);
+        }
+        return Pinning.of(premises, rank, environment, kind, masked);
+    }
+
+    /** Whether the masks keep a rehearsal off this machine's own devices, and so say nothing of the simulated ones. */
+    boolean hidesRealDevices(Premises premises) {
+        return premises.simulated()
+                && !premises.devices().isEmpty()
+                && Backend.installed(Machine.THIS.root())
+                        .contains(premises.devices().getFirst().maker());
+    }
+
+    /** MPICH gives the ranks on every node the first node's variables, but its daemon on each has the right ones. */
+    private Optional<String> simulatedNode(Rank rank) {
+        return Optional.ofNullable(rank.starter())
+                .filter(_ -> rank.launcher() == Launcher.HYDRA)
+                .map(daemon -> daemon.environment().get(SimulatedNode.VARIABLE))
+                .or(() -> caller.variable(SimulatedNode.VARIABLE));
+    }
+
+    private Machine copy(String folder) {
+        Path root = Disk.path(caller.absolute(folder));
+        if (!Files.exists(root.resolve("proc/self/status"))) {
+            throw new Problem(ROOT + " names " + Text.shownWord(folder) + ", which has no proc/self/status; unset it");
+        }
+        return new Machine(root);
+    }
+
+    private Premises read(Machine machine, boolean simulated) {
+        List<Glimpse> found = Glimpse.all(machine.root(), caller.environment());
+        List<Core> cores = machine.allowedCores();
+        if (cores.isEmpty()) {
+            throw new Problem("none of this process's CPUs is online, according to "
+                    + machine.root().resolve("sys"));
+        }
+        OptionalLong quota = machine.cpuQuota();
+        return new Premises(
+                machine.hostName(),
+                simulated,
+                machine.topology()
+                        .withSlots(found.stream()
+                                .map(each -> each.slot(machine.root()))
+                                .toList()),
+                found.stream().map(Glimpse::device).toList(),
+                cores,
+                quota.isPresent() ? Math.clamp(quota.getAsLong(), 1, Integer.MAX_VALUE) : null);
+    }
+
+    /** From the parent up. */
+    private static List<Ancestor> ancestors() {
+        Machine machine = Machine.THIS;
+        return Stream.iterate(machine.parentOf("self"), Optional::isPresent, pid -> pid.flatMap(machine::parentOf))
+                .limit(MOST_ANCESTORS)
+                .flatMap(Optional::stream)
+                .map(pid -> new Ancestor(
+                        machine.variablesOf(pid), machine.cpusOf(pid).size()))
+                .takeWhile(ancestor -> ancestor.cpus() > 0)
+                .toList();
+    }
+}

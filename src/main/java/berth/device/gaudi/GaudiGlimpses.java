@@ -1,0 +1,26 @@
+package berth.device.gaudi;
+
+import berth.device.Glimpse;
+import berth.model.Device;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.TreeMap;
+
+/** By module id, which is a card's place on the board and what frameworks count by. */
+public final class GaudiGlimpses {
+    private GaudiGlimpses() {}
+
+    public static List<Glimpse> under(Path root) {
+        var byModule = new TreeMap<Integer, Glimpse>();
+        Accel.all(root)
+                .forEach((busId, accel) -> accel.number("module_id")
+                        .filter(_ -> Files.isWritable(
+                                root.resolve(accel.computeFile().substring(1))))
+                        .map(Double::intValue)
+                        .ifPresent(module -> byModule.put(
+                                module,
+                                new Glimpse(Device.of(busId, module, null, Device.Maker.GAUDI), busId, false))));
+        return List.copyOf(byModule.values());
+    }
+}

@@ -1,0 +1,46 @@
+package berth.pin;
+
+import berth.model.CpuLists;
+import berth.model.Device;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The GPUs that Slurm says a task has, which hold even if a script unsets or overwrites its mask.
+ *
+ * @param indices on the whole node; none outside a job
+ * @param isOnlyAWord whether others can be opened too, so that no cgroup enforces it and renumbers the devices
+ */
+record Grant(List<Integer> indices, boolean isOnlyAWord) {
+    static Grant of(List<Device> openable, Map<String, String> environment) {
+        // A step on any node inherits SLURM_JOB_GPUS, which is of the first.
+        String name = environment.containsKey("SLURM_STEP_GPUS") || environment.containsKey("SLURM_STEP_ID")
+                ? "SLURM_STEP_GPUS"
+                : "SLURM_JOB_GPUS";
+        List<Integer> indices =
+                CpuLists.parse(environment.getOrDefault(name, "")).orElse(List.of());
+        return new Grant(
+                indices,
+                !indices.isEmpty()
+                        && indices.size() < openable.size()
+                        && openable.stream().map(Device::index).toList().containsAll(indices));
+    }
+
+    /** Those of the devices that are the task's. A mask that shows no more than were granted is believed. */
+    List<Device> within(List<Device> shown) {
+        return isOnlyAWord && shown.size() > indices.size()
+                ? shown.stream()
+                        .filter(device -> indices.contains(device.index()))
+                        .toList()
+                : shown;
+    }
+
+    /** Whether Slurm would write this mask: the GPUs' indices, or under a cgroup as many numbers from 0. */
+    boolean isSpelledBy(List<String> entries) {
+        Stream<Integer> fromZero = IntStream.range(0, indices.size()).boxed();
+        return entries.equals(indices.stream().map(String::valueOf).toList())
+                || (!isOnlyAWord && entries.equals(fromZero.map(String::valueOf).toList()));
+    }
+}

@@ -1,0 +1,58 @@
+package berth.pin;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that {@code berth pin} decides.
+ *
+ * @param masked false if the program keeps the masks that it inherits
+ * @param places every rank's; or only this rank's, where the launcher has handed out cores or devices
+ * @param notes what explains the plan
+ * @param warnings what defeats it, and the way out
+ */
+public record Pinning(
+        Premises premises,
+        Rank rank,
+        int ranks,
+        Sight sight,
+        boolean masked,
+        List<Place> places,
+        List<String> notes,
+        List<String> warnings) {
+    public static final String THREADS = "OMP_NUM_THREADS";
+
+    /**
+     * @param home the NUMA domain of its device, if that is known
+     * @param threads how many it can keep busy
+     */
+    public record Place(Seat seat, @Nullable Integer home, int threads, Map<String, String> masks) {}
+
+    /** With no {@code kind}, ranks get whole devices while there are enough of those. */
+    public static Pinning of(
+            Premises premises, Rank rank, Map<String, String> environment, Cell.@Nullable Kind kind, boolean masked) {
+        return new Pinner(premises, rank, environment, kind, masked).decide();
+    }
+
+    public Pinning withNotes(List<String> more) {
+        return new Pinning(
+                premises,
+                rank,
+                ranks,
+                sight,
+                masked,
+                places,
+                Stream.concat(notes.stream(), more.stream()).toList(),
+                warnings);
+    }
+
+    public List<MpiSetting> mpiSettings() {
+        return MpiSetting.of(sight.cells(Cell.Kind.DEVICE));
+    }
+
+    public Place own() {
+        return places.get(rank.local() % places.size());
+    }
+}
