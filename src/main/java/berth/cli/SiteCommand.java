@@ -16,6 +16,7 @@ import berth.service.Target;
 import berth.site.BundledSites;
 import berth.site.SiteFile;
 import berth.site.SiteText;
+import berth.site.SlurmExport;
 import berth.site.SlurmImport;
 import berth.site.StarterFile;
 import java.nio.file.Files;
@@ -29,7 +30,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "site", description = "List the bundled sites, or print a site file.")
+@Command(
+        name = "site",
+        description = "List the bundled sites, print a site file, or turn one into Slurm's configuration.")
 final class SiteCommand {
     private record Listing(List<Entry> sites) {}
 
@@ -66,6 +69,37 @@ final class SiteCommand {
                 Optional.ofNullable(gresConf).map(this::path));
         imported.notes().forEach(berth.context.console()::say);
         berth.context.console().print(imported.text());
+    }
+
+    @Command(
+            name = "export",
+            description = "Write a site as a real Slurm's configuration, with a script for its accounts.")
+    void export(
+            @Parameters(
+                            paramLabel = "SITE",
+                            arity = "0..1",
+                            description = "A file or a bundled site. By default, the target.")
+                    @Nullable
+                    String name,
+            @Option(
+                            names = "--into",
+                            paramLabel = "FOLDER",
+                            defaultValue = "slurm-config",
+                            description = "By default, ${DEFAULT-VALUE}.")
+                    String into,
+            @Option(
+                            names = "--controller",
+                            paramLabel = "HOST",
+                            description = "The machine that runs the queue. By default, the first node.")
+                    @Nullable
+                    String controller,
+            @Option(names = "--force", description = "Replace files that differ.") boolean force) {
+        Target target = name == null ? berth.target() : berth.context.target(Optional.of(name));
+        SlurmExport export = SlurmExport.of(target.loadSite(berth.context.release()), Optional.ofNullable(controller));
+        new ExportFolder(berth.context.caller().absolute(into)).write(export.files(), force);
+        Console console = berth.context.console();
+        export.notes().forEach(console::say);
+        export.files().forEach(file -> console.print(Text.printable(into + "/" + file.name()) + "\n"));
     }
 
     @Command(name = "list", description = "List the simulated sites that come with berth.")

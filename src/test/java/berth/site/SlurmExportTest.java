@@ -1,0 +1,122 @@
+package berth.site;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.Lab;
+import berth.model.Account;
+import berth.model.Cap;
+import berth.model.Problem;
+import berth.model.Site;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class SlurmExportTest {
+    private static final String MACHINE_ROOM =
+            Lab.PROJECT.resolve("src/test/resources/berth/site/machine-room.sh").toString();
+    private static final String LAB = Lab.PROJECT.resolve("examples/lab.toml").toString();
+
+    private static final String JOB = """
+            #!/bin/bash
+            #SBATCH --nodes=2 --gpus-per-node=a100:2 --constraint=cc7.0&vram32g --output=job.out
+            echo "$SLURM_CLUSTER_NAME $SLURM_JOB_PARTITION $SLURM_JOB_QOS $(squeue -hj $SLURM_JOB_ID -o %l)"
+            srun sh -c 'echo $SLURMD_NODENAME $SLURM_GPUS_ON_NODE $SLURM_MEM_PER_CPU' | sort
+            """;
+
+    private static final String DAY = """
+            sbatch --wait --quiet job.sh && cat job.out
+            for options in --gres=shard:2 -G8 '-G8 -p spare -q spare' '-t 3-0' '-C cc9.0' '-p spare -q normal'; do
+              sbatch --test-only $options --wrap=true 2>/dev/null && echo "takes $options" || echo "refuses $options"
+            done
+            """;
+
+    @RegisterExtension
+    final Lab lab = Lab.onThisMachine();
+
+    @Test
+    void realSlurmStartsFromTheExportAndDoesWhatTheRehearsalDid() {
+        lab.needRoot();
+        Stream.of("slurmctld", "slurmd", "slurmdbd", "munged", "mariadbd")
+                .forEach(daemon -> Lab.need(Files.isExecutable(Path.of("/usr/sbin", daemon)), daemon));
+        lab.write("job.sh", JOB);
+        lab.write("day.sh", DAY);
+        String rehearsed = lab.out("export BERTH_ON=" + LAB + "; bash day.sh; berth service stop >/dev/null 2>&1");
+        lab.out("rm job.out; berth site export " + LAB + " 2>/dev/null");
+
+        // The second run of accounts.sh finds everything there.
+        Lab.Result real = lab.runFor(
+                Duration.ofMinutes(4),
+                "bash " + MACHINE_ROOM
+                        + " slurm-config bash -ec 'slurm-config/accounts.sh root; slurm-config/accounts.sh root;"
+                        + " sacctmgr -i modify user root set DefaultAccount=users >/dev/null; bash day.sh'");
+
+        assertThat(real.out()).as(real.err()).isEqualTo(rehearsed).isEqualTo("""
+                lab main normal 1:00:00
+                gpu1 2 2048
+                gpu2 2 2048
+                takes --gres=shard:2
+                refuses -G8
+                takes -G8 -p spare -q spare
+                refuses -t 3-0
+                refuses -C cc9.0
+                refuses -p spare -q normal
+                """);
+    }
+
+    @Test
+    void aFileThatDiffersIsReplacedOnlyOnRequest() {
+        String export = "berth site export " + LAB + " --into 'my conf' --controller head";
+        lab.out(export + " 2>/dev/null; " + export
+                + " 2>/dev/null; echo '# mine' >>'my conf/gres.conf'; rm 'my conf/slurm.conf'");
+
+        Lab.Result refused = lab.run(export);
+        assertThat(refused.status()).isOne();
+        assertThat(refused.err()).contains("already has another gres.conf", "--force");
+        assertThat(lab.out("ls 'my conf'; tail -1 'my conf/gres.conf'"))
+                .doesNotContain("slurm.conf")
+                .endsWith("# mine\n");
+
+        assertThat(lab.out(export
+                        + " --force >/dev/null 2>&1; cd 'my conf'; cat gres.conf slurm.conf; stat -c %a slurmdbd.conf"))
+                .doesNotContain("# mine")
+                .contains("SlurmctldHost=head\n")
+                .endsWith("600\n");
+    }
+
+    @Test
+    void gpusAreTiedToTheirSocketsAndLinks() {
+        assertThat(text(SiteFile.read(Lab.PROJECT.resolve("sites/pvc-tiles.toml")), "gres.conf"))
+                .contains(
+                        "Name=gpu Type=pvc File=/dev/dri/renderD130 Flags=intel_gpu_env Cores=48-95 Links=1,1,-1,1\n");
+    }
+
+    @Test
+    void aUsersNameStaysTextAndWhatSlurmWouldMisreadIsRefused() {
+        Site site = SiteFile.read(Path.of(LAB));
+        var account = new Account("team", 1, List.of("$(id)"), List.of(), Cap.NONE);
+        assertThat(text(site.withPolicy(site.policy().withAccounts(List.of(account))), "accounts.sh"))
+                .contains("members team '$(id)'\n");
+
+        assertThatThrownBy(() -> SlurmExport.of(site, Optional.of("head\nProlog=/bin/x")))
+                .isInstanceOf(Problem.class)
+                .hasMessageContaining("no host name");
+        Site misnamed = site.withPartitions(List.of(site.defaultPartition().withName("default")));
+        assertThatThrownBy(() -> SlurmExport.of(misnamed, Optional.empty()))
+                .isInstanceOf(Problem.class)
+                .hasMessageContaining("rename it");
+    }
+
+    private static String text(Site site, String name) {
+        return SlurmExport.of(site, Optional.empty()).files().stream()
+                .filter(file -> file.name().equals(name))
+                .findFirst()
+                .orElseThrow()
+                .text();
+    }
+}
