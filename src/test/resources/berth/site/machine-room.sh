@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # machine-room.sh FOLDER COMMAND...: sets Slurm up from what `berth site export` wrote in FOLDER, by the steps of
 # docs/growing.md, and runs the command on its controller. All of it happens in namespaces that end with the command.
-# Each machine is a host name and a loopback address, and its GPUs are copies of /dev/null.
+# Each machine is a host name and a loopback address, and its GPUs are device files with no driver.
 # With KEEP_CGROUPS=1, a site of one node keeps its cgroup plug-ins, which leave folders in /sys/fs/cgroup.
 set -euo pipefail
 if [[ ${1-} != --inside ]]; then
@@ -50,7 +50,8 @@ mkdir /run/dev
 mount -t tmpfs -o size=16m,mode=755 private /run/dev
 cp -a /dev/{null,zero,random,urandom,tty,fd,stdin,stdout,stderr} /run/dev
 mkdir -m 1777 /run/dev/shm
-for file in $(expand File gres.conf); do mkdir -p "/run${file%/*}" && cp -a /dev/null "/run$file"; done
+minor=0
+for file in $(expand File gres.conf); do mkdir -p "/run${file%/*}" && mknod -m 666 "/run$file" c 240 $((++minor)); done
 mount --rbind /run/dev /dev
 
 setpriv --reuid=munge --regid=munge --clear-groups sh -c 'mungekey --create && munged'
