@@ -12,7 +12,9 @@ import berth.modules.ShellHooks;
 import berth.modules.SiteEnvironment;
 import berth.pin.Cell;
 import berth.pin.DeviceMasks;
+import berth.pin.SimulatedNode;
 import berth.slurm.JobVariables;
+import berth.slurm.binding.NodeBinding;
 import berth.slurm.binding.TaskBinding;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -51,6 +53,7 @@ public final class Environments {
         variables
                 .keySet()
                 .removeIf(name -> DeviceMasks.VARIABLES.contains(name) || JobVariables.describesDevices(name));
+        variables.remove(SimulatedNode.VARIABLE);
         variables.putAll(JobVariables.ofStep(job, step, program, setting.site().name()));
         new MpiWorld(job, step, program).settle(variables);
         MpiSettings.defaults(job, setting).forEach(variables::putIfAbsent);
@@ -61,8 +64,9 @@ public final class Environments {
     }
 
     /** What these tasks have, which are all the step's on one node. */
-    Map<String, String> ofNode(Node node, List<Step.Task> tasks, Program program) {
+    Map<String, String> ofNode(Node node, List<Step.Task> tasks, NodeBinding binding, Program program) {
         var variables = new LinkedHashMap<>(JobVariables.ofNode(tasks));
+        variables.putAll(binding.variables());
         variables.putAll(new SiteEnvironment(setting.site()).on(node, program.environment()));
         return variables;
     }
@@ -90,6 +94,10 @@ public final class Environments {
         boolean simulated = setting.site().simulated();
         if (simulated) {
             variables.put(SIMULATED_DEVICES, visible.stream().map(Device::id).collect(joining(",")));
+            variables.put(
+                    SimulatedNode.VARIABLE,
+                    SimulatedNode.describe(
+                            node, seesTheJobs ? visible : task.share().devices(), bound.cpus()));
         }
         if (simulated || node.devices().isEmpty()) {
             realMakers.forEach(maker -> variables.putAll(DeviceMasks.hiding(maker)));

@@ -86,7 +86,7 @@ final class LaunchSpecs {
             bindings.add(
                     NodeBinding.of(launch.binding(), node, neighbours.getFirst().share()));
             frames.add(Frame.of("node", node.name()));
-            frames.add(Frame.ofVariables(environments.ofNode(node, neighbours, program)));
+            frames.add(Frame.ofVariables(environments.ofNode(node, neighbours, bindings.getLast(), program)));
         }
         for (Step.Task task : tasks) {
             Node node = nodes.get(task.node());

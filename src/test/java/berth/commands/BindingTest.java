@@ -77,6 +77,8 @@ class BindingTest {
                 gpus -n2 --gpu-bind=closest --cpu-bind=v,map_cpu:15,0 2>/dev/null => 4,5,6,7 0,1,2,3
                 gpus -n4 --gpu-bind=single:1 -m block:cyclic          => 0,1 4,5 2,3 6,7
                 gpus -n4 --gpu-bind=single:1 -m block:block           => 0,1 2,3 4,5 6,7
+                gpus -n8 berth pin --cell tile --                     => 0 1 2 3 4 5 6 7
+                gpus -n4 -c4 -m block:cyclic berth pin --             => 0,1 4,5 2,3 6,7
                 masks -n2 --gpu-bind=map_gpu:3,0                      => 0xff00 0xff
                 masks -n4 -c2 --gpus-per-task=1                       => 0x3 0xc 0x300 0xc00
                 masks -n4 -c4                                         => 0xf 0xf0 0xf00 0xf000

@@ -13,6 +13,9 @@ final class Masks {
             Pattern.compile("\\w{3} \\w{3} [ \\d]\\d \\d\\d:\\d\\d:\\d\\d 20\\d\\d");
     private static final Pattern SHELL_LINE = Pattern.compile("/lab/lines: line \\d+");
 
+    /** Slurm tells these only with its affinity plug-in, which needs nodes with real CPUs. */
+    private static final Pattern CPU_MASKS = Pattern.compile("(?m)^SLURM_CPU_BIND_(TYPE=mask_cpu:|LIST=0x.*)\\n");
+
     private final String root;
     private final Map<String, String> jobs = new HashMap<>();
 
@@ -25,6 +28,7 @@ final class Masks {
         masked = DATE.matcher(masked)
                 .replaceAll(
                         date -> "YYYY-MM-DDThh:mm:ss".substring(0, date.group().length()));
+        masked = CPU_MASKS.matcher(masked).replaceAll("");
         masked = HEADING_DATE.matcher(masked).replaceAll("Day Mon DD hh:mm:ss YYYY");
         return JOB_ID.matcher(masked)
                 .replaceAll(id ->

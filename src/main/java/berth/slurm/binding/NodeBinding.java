@@ -1,5 +1,7 @@
 package berth.slurm.binding;
 
+import static java.util.stream.Collectors.joining;
+
 import berth.model.Binding;
 import berth.model.Device;
 import berth.model.Node;
@@ -8,6 +10,7 @@ import berth.schedule.StepCores;
 import berth.slurm.binding.TaskBinding.Domains;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * @param tasks by their local numbers
  */
 public record NodeBinding(List<TaskBinding> tasks, Remarks remarks) {
+    /** Well under the kernel's limit for one variable. */
+    private static final int LONGEST_LIST = 64 * 1024;
+
     public static NodeBinding of(@Nullable Binding binding, Node node, Share share) {
         var remarks = new Remarks();
         if (binding == null) {
@@ -42,5 +48,22 @@ public record NodeBinding(List<TaskBinding> tasks, Remarks remarks) {
                         memoryBinder.of(task, cpus.get(task))))
                 .toList();
         return new NodeBinding(tasks, remarks);
+    }
+
+    /**
+     * Every task's mask, as Slurm's affinity plug-in tells it, where tasks have CPUs of their own and a GPU still to choose.
+     * By these {@code berth pin} gives each the GPU that is near its CPUs. SLURM_CPU_BIND itself is left alone, since an srun
+     * that inherited the masks would fail.
+     */
+    public Map<String, String> variables() {
+        boolean differ = tasks.stream()
+                .anyMatch(task -> !task.cpus().equals(tasks.getFirst().cpus()));
+        if (!differ || tasks.stream().noneMatch(task -> task.devices().size() > 1)) {
+            return Map.of();
+        }
+        String masks = tasks.stream().map(task -> TaskList.mask(task.cpus())).collect(joining(","));
+        return masks.length() > LONGEST_LIST
+                ? Map.of()
+                : Map.of("SLURM_CPU_BIND_TYPE", "mask_cpu:", "SLURM_CPU_BIND_LIST", masks);
     }
 }

@@ -122,7 +122,8 @@ final class Calls {
             case "apptainer", "singularity" -> new Starter(Kind.WRAPPER, Syntax.APPTAINER, "exec", 1);
             case "conda", "mamba", "micromamba", "uv", "poetry", "pixi" ->
                 new Starter(Kind.WRAPPER, ENVIRONMENT_TOOL, "run", 0);
-            case "berth" -> new Starter(Kind.WRAPPER, Syntax.flags("no-mask|mask|v|verbose|show|shell|json"), "pin", 0);
+            case "berth" ->
+                new Starter(Kind.WRAPPER, Syntax.flags("no-mask|mask|v|verbose|show|shell|json|h|help"), "pin", 0);
             case "timeout" -> new Starter(Kind.WRAPPER, Syntax.flags("v|foreground|preserve-status"), "", 1);
             case "time" -> new Starter(Kind.WRAPPER, Syntax.flags("p|v|a|verbose"));
             case "env", "exec", "nohup", "sudo", "numactl" -> new Starter(Kind.WRAPPER, PLAIN);

@@ -85,7 +85,7 @@ final class RanksOnOneGpu implements BodyRule {
     }
 
     private Optional<Finding> judge(Subject subject, Body body, Holding job, Call launcher, Call program) {
-        int gpus = job.gpusPerNode().orElse(0);
+        int gpus = job.mostGpusOnANode().orElse(0);
         long ranks = job.ranksOnANode(launcher, Optional.of(job.mostNodes().orElse(job.leastNodes())));
         // A job with whole nodes may have their GPUs without wanting them.
         if (!job.asksForGpus() || gpus < 2 || ranks < 2) {
@@ -94,8 +94,9 @@ final class RanksOnOneGpu implements BodyRule {
         boolean tiles = ranks > gpus && job.placed() && job.devices().allMatch(gpu -> gpu.tiles() > 1);
         Optional<Fix> pinned = Pinning.inserted(launcher, tiles);
         String advice = "give each rank its own " + (tiles ? "tile" : "GPU") + " with berth pin";
-        String crowd = "all %d ranks on a node".formatted(ranks);
-        String idle = "the job has %d GPUs there".formatted(gpus);
+        String idle = job.gpusPerNode().isPresent()
+                ? "the job has %d GPUs on each node".formatted(gpus)
+                : "the job has %d GPUs".formatted(gpus);
 
         // srun gives each task a mask of its own.
         Optional<Mask> mask = Mask.in(body)
@@ -104,8 +105,7 @@ final class RanksOnOneGpu implements BodyRule {
                 .findFirst();
         if (mask.isPresent()) {
             Finding finding = finding(
-                            program.place(),
-                            "%s leaves %s the same GPU".formatted(mask.get().variable(), crowd))
+                            program.place(), mask.get().variable() + " leaves every rank on a node the same GPU")
                     .note(idle);
             return Optional.of(Edits.help(
                     finding,
@@ -115,14 +115,14 @@ final class RanksOnOneGpu implements BodyRule {
         return switch (GpuChoice.of(subject, program)) {
             case FIRST ->
                 Optional.of(Edits.help(
-                        finding(program.place(), crowd + " are told to use GPU 0")
+                        finding(program.place(), "every rank is told to use GPU 0")
                                 .note(idle),
                         advice,
                         pinned));
             case NO_SIGN ->
                 Optional.of(Edits.help(
-                        finding(program.place(), crowd + " will use GPU 0, unless the program chooses by its rank")
-                                .note(idle + ", and each rank sees them all")
+                        finding(program.place(), "every rank will use GPU 0, unless the program chooses by its rank")
+                                .note(idle + ", and a rank sees all that are on its node")
                                 .note(
                                         "for a program that does choose, berth pin --no-mask binds only cores and memory"),
                         advice,
