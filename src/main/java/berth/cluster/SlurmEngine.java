@@ -2,6 +2,7 @@ package berth.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.cluster.layout.ClusterReader;
 import berth.engine.DeviceOrder;
 import berth.engine.Engine;
 import berth.engine.Explanation;
@@ -208,7 +209,12 @@ public final class SlurmEngine implements Engine {
 
     @Override
     public Optional<Layout> layout() {
-        return Optional.empty();
+        try {
+            return Optional.of(new ClusterReader(slurm).read());
+        } catch (Problem unreadable) {
+            warnings.accept("cannot read the cluster's partitions and nodes: " + unreadable.getMessage());
+            return Optional.empty();
+        }
     }
 
     @Override

@@ -35,8 +35,18 @@ public record Partition(
         @Nullable Memory defaultMemoryPerGpu,
         @Nullable Integer defaultCpusPerGpu,
         List<String> accounts,
-        List<String> qos)
+        List<String> qos,
+        Entry entry)
         implements PartitionBuilder.With {
+    /** What it is to the user who asks. Only a real cluster has any that is not open. */
+    public enum Entry {
+        OPEN,
+        /** It takes the user's jobs, but the site does not list it, so berth never proposes it. */
+        HIDDEN,
+        /** It is for other groups, accounts or QOS, or takes no jobs at present. */
+        CLOSED
+    }
+
     public enum Preemption {
         OFF,
         REQUEUE,
@@ -68,6 +78,7 @@ public record Partition(
                 null,
                 null,
                 List.of(),
-                List.of());
+                List.of(),
+                Entry.OPEN);
     }
 }

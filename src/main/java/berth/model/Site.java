@@ -8,15 +8,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The machines that a target schedules.
  *
- * @param simulated whether a site file describes the nodes; otherwise the one node is this machine, as discovered
+ * @param simulated whether a site file describes the nodes; otherwise they are real
  * @param killWait how long a job has between TERM and KILL
  * @param notes what discovery had to leave out, why, and what to do instead
  * @param gpuModels by type, what its simulated GPUs are called
  * @param modulePaths the absolute folders of the modules that every node has, and the login shell too
+ * @param slurm the real Slurm that runs the site, or ran the one that it is a snapshot of; null for berth's own
  */
 @RecordBuilder
 public record Site(
@@ -31,7 +33,8 @@ public record Site(
         Map<String, String> gpuModels,
         List<String> modulePaths,
         List<Variable> variables,
-        Backdrop backdrop)
+        Backdrop backdrop,
+        @Nullable Installation slurm)
         implements SiteBuilder.With {
     public Site {
         nodes = List.copyOf(nodes);
@@ -67,7 +70,18 @@ public record Site(
                 Map.of(),
                 List.of(),
                 List.of(),
-                Backdrop.NONE);
+                Backdrop.NONE,
+                null);
+    }
+
+    /** Whether its one node is this machine, as discovered. */
+    public boolean isThisMachine() {
+        return !simulated && slurm == null;
+    }
+
+    /** Whether a real Slurm judges its jobs, so that what berth makes of them is an estimate. */
+    public boolean isRealCluster() {
+        return !simulated && slurm != null;
     }
 
     /** In the order of MODULEPATH: the node's own come first, and so hide the site's. */

@@ -18,7 +18,7 @@ record FairPart(Node node, int gpus) {
     static Resources give(Resources asked, Site site, Consumer<String> notes) {
         Node node = site.nodes().getFirst();
         long gpus = asked.gpusOn(1);
-        boolean applies = !site.simulated()
+        boolean applies = site.isThisMachine()
                 && !asked.exclusive()
                 && gpus > 0
                 && gpus <= node.devices().size();

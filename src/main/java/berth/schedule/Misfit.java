@@ -55,10 +55,12 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
                 .collect(Collectors.groupingBy(Node::describe, LinkedHashMap::new, Collectors.counting()));
         kinds.entrySet().stream()
                 .limit(MOST_KINDS_OF_NODE_SHOWN)
-                .map(kind -> site.simulated()
+                .map(kind -> !site.isThisMachine()
                         ? "partition %s has %s with %s"
                                 .formatted(
-                                        partition.name(), Text.count(kind.getValue(), "simulated node"), kind.getKey())
+                                        partition.name(),
+                                        Text.count(kind.getValue(), site.simulated() ? "simulated node" : "node"),
+                                        kind.getKey())
                         : "this machine has " + kind.getKey())
                 .forEach(lines::add);
         if (demand.leastGpus() > 0) {
@@ -142,7 +144,7 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
                 "CPU");
         parts.add(tasks == 1 ? cpus : cpus + " for " + tasks + " tasks");
         // A discovered machine's default memory fits whenever the CPUs do, so it would only distract.
-        if (!demand.leastMemory().equals(Memory.NONE) && (site.simulated() || asked.namesMemory())) {
+        if (!demand.leastMemory().equals(Memory.NONE) && (!site.isThisMachine() || asked.namesMemory())) {
             parts.add(demand.leastMemory() + " of memory" + (asked.namesMemory() ? "" : " (the default)"));
         }
         String type = asked.gpuType() == null ? "" : Text.printable(asked.gpuType()) + " ";

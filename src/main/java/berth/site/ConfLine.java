@@ -11,6 +11,7 @@ import berth.slurm.Sizes;
 import berth.slurm.Times;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -37,6 +38,14 @@ record ConfLine(String place, List<Setting> settings) {
 
     ConfLine {
         settings = List.copyOf(settings);
+    }
+
+    static ConfLine of(String place, Map<String, String> values) {
+        return new ConfLine(
+                place,
+                values.entrySet().stream()
+                        .map(value -> new Setting(value.getKey(), value.getValue()))
+                        .toList());
     }
 
     static ConfLine parse(String place, String text) {

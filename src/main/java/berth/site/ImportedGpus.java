@@ -11,6 +11,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 /** A node's GPUs and shards. As in Slurm, its NodeName line says how many; gres.conf adds their types and maker. */
 final class ImportedGpus {
     private static final Pattern GRES =
-            Pattern.compile("(?i)(gpu|shard)(?::([\\w.+-]{1,64}?))??(?::no_consume)?(?::(\\d{1,6}))?");
+            Pattern.compile("(?i)(gpu|shard)(?::([\\w.+-]{1,64}?))??(?::no_consume)?(?::(\\d{1,6})(K?))?");
     private static final List<String> READ =
             List.of("NodeName", "Name", "Type", "File", "Files", "Count", "Flags", "AutoDetect");
 
@@ -49,7 +50,15 @@ final class ImportedGpus {
         }
     }
 
-    Node addTo(Node node, ConfLine line) {
+    /** What adds them to each of the line's nodes. Nodes that have the same lines in gres.conf are worked out once. */
+    UnaryOperator<Node> of(ConfLine line) {
+        var byDetails = new HashMap<List<ConfLine>, UnaryOperator<Node>>();
+        return node -> byDetails
+                .computeIfAbsent(linesByNode.getOrDefault(node.name(), List.of()), own -> of(line, own))
+                .apply(node);
+    }
+
+    private UnaryOperator<Node> of(ConfLine line, List<ConfLine> own) {
         var kinds = new ArrayList<Gpus>();
         int shards = 0;
         for (String item : Text.words(line.text("Gres").orElse("").replaceAll("\\([^()]*\\)", ""), ',')) {
@@ -60,7 +69,8 @@ final class ImportedGpus {
                         "berth's generic resources are gpu and shard");
                 continue;
             }
-            int count = Integer.parseInt(requireNonNullElse(gres.group(3), "1"));
+            int count = Integer.parseInt(requireNonNullElse(gres.group(3), "1"))
+                    * ("K".equalsIgnoreCase(gres.group(4)) ? 1024 : 1);
             if (gres.group(1).equalsIgnoreCase("gpu")) {
                 kinds.add(new Gpus(count, gres.group(2)));
             } else {
@@ -71,23 +81,24 @@ final class ImportedGpus {
         if (count > SimulatedHardware.MOST_GPUS) {
             throw line.problem("a simulated node may have " + SimulatedHardware.MOST_GPUS + " GPUs at most");
         }
-        List<ConfLine> own = linesByNode.getOrDefault(node.name(), List.of());
         if (count == 0) {
             if (!own.isEmpty()) {
                 omissions.add(
                         "the GPUs of " + line.subject().value(),
                         "gres.conf has them, but their NodeName line has no Gres");
             }
-            return node;
+            return UnaryOperator.identity();
         }
         List<ConfLine> details =
                 Stream.concat(own.stream(), forAnyNode.stream()).toList();
         List<Gpus> typed = kinds.stream().allMatch(kind -> kind.type() == null)
                 ? typesIn(own.isEmpty() ? details : own, count)
                 : kinds;
-        return node.with()
-                .devices(SimulatedHardware.devices(node.name(), typed, maker(details, line)))
-                .shardsPerGpu(shardsPerGpu(shards, count, line))
+        Device.Maker maker = maker(details, line);
+        int shardsPerGpu = shardsPerGpu(shards, count, line);
+        return node -> node.with()
+                .devices(SimulatedHardware.devices(node.name(), typed, maker))
+                .shardsPerGpu(shardsPerGpu)
                 .build();
     }
 

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Turns NodeName lines into nodes, in the order in which Slurm gives them to jobs. */
 final class ImportedNodes {
@@ -53,8 +54,9 @@ final class ImportedNodes {
             }
             omissions.addUnread(line, READ, "berth's nodes have no such setting");
             Node pattern = withoutGpus(line);
+            UnaryOperator<Node> withGpus = gpus.of(line);
             for (String name : line.hosts(list)) {
-                if (nodes.put(name, gpus.addTo(pattern.withName(name), line)) != null) {
+                if (nodes.put(name, withGpus.apply(pattern.withName(name))) != null) {
                     throw line.problem("the node " + name + " is described twice");
                 }
                 if (nodes.size() > HostList.MOST_NAMES) {

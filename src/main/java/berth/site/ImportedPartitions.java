@@ -34,6 +34,7 @@ final class ImportedPartitions {
             "GraceTime",
             "OverSubscribe",
             "Shared",
+            "Exclusive",
             "DefMemPerCPU",
             "DefMemPerGPU",
             "DefCpuPerGPU");
@@ -100,6 +101,7 @@ final class ImportedPartitions {
         Optional<Integer> rank = line.number("Priority", 0, PartitionTables.HIGHEST_RANK, omissions);
         boolean wholeNodes = line.says("OverSubscribe", "EXCLUSIVE")
                 || line.says("Shared", "EXCLUSIVE")
+                || line.says("Exclusive", "NODE", "TOPO")
                 || conf.setting("SelectType").says("SelectType", "select/linear");
         return partition
                 .with()

@@ -114,7 +114,8 @@ public final class LocalSettings {
                 Map.of(),
                 EnvironmentKeys.modulePaths(top, base),
                 EnvironmentKeys.variables(top, base),
-                Backdrop.NONE);
+                Backdrop.NONE,
+                null);
     }
 
     /** Slurm's sockets are all alike, so cores that are spread unevenly count as being on one. */

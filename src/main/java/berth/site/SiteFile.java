@@ -69,7 +69,8 @@ public final class SiteFile {
                 types.models(),
                 EnvironmentKeys.modulePaths(top, base),
                 EnvironmentKeys.variablesAndFolders(top, base, state),
-                Backdrop.NONE);
+                Backdrop.NONE,
+                null);
         return site.withBackdrop(BackdropTables.read(top, site));
     }
 

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
@@ -56,6 +57,9 @@ public record SlurmImport(Site site, List<String> notes) {
             | Max(Job|Step|Tasks).* | JobRequeue | JobFileAppend | RequeueExit.* | OverTimeLimit | KillOnBadExit | MpiDefault | Propagate.*
             | EnforcePartLimits | DownNodes | Dependency.* | MinJobAge | TaskPlugin.*""", Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
 
+    private static final String NO_ACCOUNTS =
+            "left out accounts, QOS and their limits: they are in Slurm's database; on the running cluster, `berth site snapshot` reads them too";
+
     public SlurmImport {
         notes = List.copyOf(notes);
     }
@@ -68,10 +72,28 @@ public record SlurmImport(Site site, List<String> notes) {
                         () -> Optional.of(slurmConf.resolveSibling("gres.conf")).filter(Files::exists))
                 .map(file -> ConfFile.read(file, omissions))
                 .orElse(List.of());
+        SlurmImport imported = of(SettingsText.nameOf(slurmConf), conf, gres, omissions);
+        return new SlurmImport(
+                imported.site,
+                Stream.concat(imported.notes.stream(), Stream.of(NO_ACCOUNTS)).toList());
+    }
+
+    /** From the lines that a running cluster's slurm.conf would have, each as its keys and values in order. */
+    public static SlurmImport of(List<Map<String, String>> lines) {
+        String source = "Slurm's configuration";
+        return of(
+                source,
+                new SlurmConf(
+                        lines.stream().map(line -> ConfLine.of(source, line)).toList()),
+                List.of(),
+                new Omissions());
+    }
+
+    private static SlurmImport of(String source, SlurmConf conf, List<ConfLine> gres, Omissions omissions) {
         List<Node> nodes = new ImportedNodes(conf, new ImportedGpus(gres, omissions), omissions).read();
         if (nodes.isEmpty()) {
             throw new Problem(Stream.concat(
-                            Stream.of(SettingsText.nameOf(slurmConf) + " has no NodeName line that describes a node"),
+                            Stream.of(source + " has no NodeName line that describes a node"),
                             omissions.sentences().stream())
                     .collect(joining("\n")));
         }
@@ -86,9 +108,7 @@ public record SlurmImport(Site site, List<String> notes) {
                         .orElse(SiteFile.DEFAULT_KILL_WAIT),
                 policy(conf, omissions),
                 List.of());
-        omissions.add(
-                "accounts, QOS and their limits",
-                "they are in Slurm's database; copy them from `sacctmgr show assoc` and `sacctmgr show qos` into [[accounts]] and [[qos]] tables");
+
         for (ConfLine.Setting setting : conf.otherThan(READ)) {
             if (!AS_BERTH_IS.matcher(setting.key() + "=" + setting.value()).matches()) {
                 omissions.add(

@@ -112,6 +112,11 @@ public final class Subject {
         return layout;
     }
 
+    /** Whether berth's own engine will read the options. A real Slurm has more, and its plug-ins add others. */
+    public boolean isForOwnQueue() {
+        return layout.filter(known -> !known.site().isRealCluster()).isPresent();
+    }
+
     /** Empty if it is no shell script, or cannot be read with certainty. */
     public Optional<Script> body() {
         return get(BODY);

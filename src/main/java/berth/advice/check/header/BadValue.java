@@ -66,15 +66,14 @@ final class BadValue implements Rule {
                 Stream.of(finding(given.place(), "--" + given.name() + " needs a value")
                         .withHelp("give one, or leave the option out"));
             case BAD_VALUE ->
-                subject.layout().isPresent() || SAME_EVERYWHERE.contains(given.name())
+                subject.isForOwnQueue() || SAME_EVERYWHERE.contains(given.name())
                         ? Stream.of(bad(given, given.scanned().complaint()))
                         : Stream.empty();
             case SOUND, UNKNOWN, UNSUPPORTED, STRAY -> Stream.empty();
         });
         Stream<Finding> refused = subject.asked().clashes().stream()
-                .filter(clash -> clash.names().size() == 1
-                        && subject.layout().isPresent()
-                        && !missesAMistakenOption(clash, subject))
+                .filter(clash ->
+                        clash.names().size() == 1 && subject.isForOwnQueue() && !missesAMistakenOption(clash, subject))
                 .flatMap(clash -> Syntax.legible(subject)
                         .filter(subject.lastGiven(clash.names().getFirst()).orElseThrow()::equals)
                         .filter(given -> !Syntax.hasBracketsOrCounts(given))

@@ -78,7 +78,7 @@ final class Contradiction implements Rule {
     private Stream<Finding> refused(Subject subject) {
         return subject.asked().clashes().stream()
                 .filter(clash -> clash.names().size() > 1)
-                .filter(clash -> subject.layout().isPresent()
+                .filter(clash -> subject.isForOwnQueue()
                         || (clash.problem() instanceof BadOption bad && bad.kind() == BadOption.Kind.CONFLICT))
                 .map(clash -> {
                     List<Given> options = clash.names().stream()
@@ -121,7 +121,7 @@ final class Contradiction implements Rule {
                                     tasks.get(),
                                     List.of(subject.option("nodes").orElseThrow(), perNode.get()),
                                     subject))
-                    .errorIf(subject.layout().isPresent())
+                    .errorIf(subject.isForOwnQueue())
                     .note("those make room for " + Text.count((long) nodes.most() * each, "task"))
                     .help(
                             "ask for " + Text.count(needed, "node") + ", or for fewer tasks",

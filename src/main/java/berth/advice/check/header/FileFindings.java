@@ -17,7 +17,7 @@ final class FileFindings {
         if (Obstacles.mayYetBeCleared(subject.request()) || subject.doubts("hold", "dependency", "begin")) {
             return finding.errorIf(false).note("the job will fail unless this is put right before it starts");
         }
-        return subject.layout().isPresent()
+        return subject.isForOwnQueue()
                 ? finding
                 : finding.errorIf(false).note("that is so on this login node; the job's node may differ");
     }

@@ -47,7 +47,7 @@ final class NoEffect implements Rule {
                 .filter(given -> given.place() instanceof Span && JobOptions.NOT_FOR_DIRECTIVES.contains(given.name()))
                 .map(given -> finding(given.place(), "--" + given.name() + " has no effect in a directive")
                         .help("give it on the command line", given.removed()));
-        List<String> here = subject.layout().isPresent() ? subject.options().warnings() : List.of();
+        List<String> here = subject.isForOwnQueue() ? subject.options().warnings() : List.of();
         Stream<Finding> anywhere = Stream.concat(
                         here.stream(), subject.asked().warnings().stream().filter(NoEffect::tells))
                 .distinct()

@@ -51,7 +51,7 @@ final class UnknownOption implements Rule {
                 given.place() instanceof Span span ? span.in(subject.text()) : Given.word(given.name(), given.value());
         String typed = word.split("[=\\s]", 2)[0];
         Optional<String> meant = given.scanned().meant();
-        boolean mayBeAPlugIns = subject.layout().isEmpty() && typed.startsWith("--");
+        boolean mayBeAPlugIns = !subject.isForOwnQueue() && typed.startsWith("--");
         if (mayBeAPlugIns && meant.isEmpty()) {
             return Optional.empty();
         }

@@ -39,7 +39,7 @@ final class Unsupported implements Rule {
     @Override
     public Stream<Finding> check(Subject subject) {
 
-        return subject.layout().isEmpty()
+        return !subject.isForOwnQueue()
                 ? Stream.empty()
                 : Stream.concat(
                         subject.given().stream().flatMap(this::unsupported),

@@ -60,7 +60,7 @@ record Eligible(Attempt attempt, List<Node> nodes) {
 
     /** For what one node must have, such as "6 GPUs". */
     String noneHas(String need) {
-        return attempt.site().simulated()
+        return !attempt.site().isThisMachine()
                 ? "no node %sin %s has %s"
                         .formatted(isNarrowed() ? "that suits the job " : "", Phrases.where(attempt), need)
                 : "this machine does not have " + need;
@@ -78,7 +78,7 @@ record Eligible(Attempt attempt, List<Node> nodes) {
     String largest(ToLongFunction<Node> measure, LongFunction<String> amount) {
         long most = most(measure);
         List<String> names = with(node -> measure.applyAsLong(node) == most).names();
-        if (!attempt.site().simulated()) {
+        if (attempt.site().isThisMachine()) {
             return "it has " + amount.apply(most);
         }
         return (names.size() == 1 ? "the largest node, %s, has %s" : "the largest nodes, %s, have %s each")

@@ -44,7 +44,7 @@ final class NoGpusInPartition implements SiteRule {
     public Finding describe(Attempt attempt, Place place) {
         Site site = attempt.site();
         if (!site.hasDevices()) {
-            return finding(place, (site.simulated() ? "this site" : "this machine") + " has no GPU")
+            return finding(place, (site.isThisMachine() ? "this machine" : "this site") + " has no GPU")
                     .withNotes(site.notes());
         }
         String type = attempt.request().resources().gpuType();

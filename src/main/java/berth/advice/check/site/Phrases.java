@@ -30,7 +30,7 @@ final class Phrases {
 
     /** A discovered machine's partitions all have the one node. */
     static String where(Attempt attempt) {
-        return attempt.site().simulated()
+        return !attempt.site().isThisMachine()
                 ? "partition " + quoted(attempt.partition().name())
                 : "this machine";
     }

@@ -74,7 +74,7 @@ final class TooManyCpus implements SiteRule {
         }
         Finding finding = finding(place, eligible.cannotGive(Text.count(demand.leastCpus(), unit)))
                 .note(largest);
-        return attempt.site().simulated()
+        return !attempt.site().isThisMachine()
                 ? finding.note("there are %d on %s"
                         .formatted(
                                 eligible.total(node -> cpus(attempt, node)),

@@ -44,7 +44,7 @@ final class TooManyNodes implements SiteRule {
         if (allowed != null && allowed <= eligible.nodes().size()) {
             return finding(place, need + " allows a job " + allowed);
         }
-        if (!attempt.site().simulated()) {
+        if (attempt.site().isThisMachine()) {
             return finding(place, need + " is one").note("to rehearse it on simulated nodes, see `berth site list`");
         }
         return finding(place, need + " has " + eligible.nodes().size() + (eligible.isNarrowed() ? " that suit it" : ""))
