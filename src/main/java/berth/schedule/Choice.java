@@ -7,6 +7,8 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The free devices of one node that a job could take, in the order in which it would.
@@ -49,23 +51,54 @@ record Choice(List<List<Device>> kinds) {
     }
 
     boolean gives(int count) {
-        return take(count).isPresent();
+        return count == 0 || kindFor(count).isPresent();
     }
 
-    Optional<List<Device>> take(int count) {
-        if (count == 0) {
-            return Optional.of(List.of());
-        }
+    /** The first that has a group of this many. */
+    Optional<List<Device>> kindFor(int count) {
         for (List<Device> kind : kinds) {
-            if (kind.size() >= count) {
-                Optional<List<Device>> taken = kind.getFirst().maker() == Device.Maker.GAUDI
-                        ? GaudiGroups.take(kind, count)
-                        : Optional.of(kind.subList(0, count));
-                if (taken.isPresent()) {
-                    return taken;
-                }
+            if (has(kind, count)) {
+                return Optional.of(kind);
             }
         }
         return Optional.empty();
+    }
+
+    Optional<List<Device>> first(int count) {
+        return count == 0
+                ? Optional.of(List.of())
+                : kindFor(count)
+                        .map(kind -> isGaudi(kind)
+                                ? GaudiGroups.byHarm(kind, count).getFirst().getFirst()
+                                : kind.subList(0, count));
+    }
+
+    /** Breaking up a larger Gaudi group can make a job wait, so that counts before all else. */
+    Optional<List<Device>> best(int count, Supplier<DeviceSearch> search) {
+        return kinds.stream()
+                .filter(kind -> has(kind, count))
+                .flatMap(kind -> isGaudi(kind)
+                        ? GaudiGroups.byHarm(kind, count).stream()
+                                .flatMap(groups -> search.get().bestOf(groups).stream())
+                        : search.get().best(kind, count).stream())
+                .findFirst();
+    }
+
+    /** The group of this many that has the most free CPUs near it. */
+    Optional<List<Device>> roomiest(int count, CorePool cores) {
+        return kinds.stream()
+                .filter(kind -> has(kind, count))
+                .flatMap(kind ->
+                        isGaudi(kind) ? GaudiGroups.free(kind, count).stream() : Stream.of(cores.roomiest(kind, count)))
+                .max(Comparator.comparingLong(cores::near));
+    }
+
+    private static boolean has(List<Device> kind, int count) {
+        return kind.size() >= count
+                && (!isGaudi(kind) || !GaudiGroups.free(kind, count).isEmpty());
+    }
+
+    private static boolean isGaudi(List<Device> kind) {
+        return kind.getFirst().maker() == Device.Maker.GAUDI;
     }
 }

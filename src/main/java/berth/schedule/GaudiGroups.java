@@ -1,9 +1,11 @@
 package berth.schedule;
 
 import berth.model.Device;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Gaudi's runtime supports one card, or the modules 0-1, 2-3, 4-5, 6-7, 0-3, 4-7 or 0-7 together. */
 final class GaudiGroups {
@@ -11,15 +13,25 @@ final class GaudiGroups {
 
     private GaudiGroups() {}
 
-    /** Of the free groups, the one that breaks up the least, which leaves room for larger jobs. */
-    static Optional<List<Device>> take(List<Device> free, int count) {
+    static List<List<Device>> free(List<Device> free, int count) {
         if (count > LARGEST || Integer.bitCount(count) != 1) {
-            return Optional.empty();
+            return List.of();
         }
-        return free.stream()
-                .filter(card -> groupOf(card, count, free).size() >= count)
-                .min(Comparator.comparingInt(card -> largestFreeGroup(card, free)))
-                .map(card -> groupOf(card, count, free).subList(0, count));
+        var groups = new LinkedHashMap<Integer, List<Device>>();
+        free.forEach(card -> groups.computeIfAbsent(card.number() / count, _ -> new ArrayList<>())
+                .add(card));
+        return groups.values().stream()
+                .filter(group -> group.size() >= count)
+                .map(group -> group.subList(0, count))
+                .toList();
+    }
+
+    /** The free groups in classes: first those that break up the least, which leaves room for larger jobs. */
+    static List<List<List<Device>>> byHarm(List<Device> free, int count) {
+        return List.copyOf(free(free, count).stream()
+                .collect(Collectors.groupingBy(
+                        group -> largestFreeGroup(group.getFirst(), free), TreeMap::new, Collectors.toList()))
+                .values());
     }
 
     private static int largestFreeGroup(Device card, List<Device> free) {

@@ -131,6 +131,7 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
         options.put("--cores-per-socket", placement.coresPerSocket() != null);
         options.put("--threads-per-core", placement.threadsPerCore() != null);
         options.put("--tmp", placement.scratch() != null);
+        options.put("--gres-flags=enforce-binding", placement.onlyNearCores());
         options.values().removeIf(given -> !given);
         return String.join(" and ", options.keySet());
     }

@@ -11,17 +11,27 @@ import berth.model.Resources;
 import berth.model.Share;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The most that one node can give one job. {@code position} is the node's place in the site's order. */
-record Offer(int position, Vacancy vacancy, Choice choice, int tasks, int gpus) {
+/**
+ * The most that one node can give one job.
+ *
+ * @param position the node's place in the site's order
+ * @param shared the device of which it would get shards
+ */
+record Offer(
+        int position,
+        Vacancy vacancy,
+        Choice choice,
+        @Nullable Device shared,
+        @Nullable Tether tether,
+        int tasks,
+        int gpus) {
     /** Null if the node cannot take even the least part of the job. */
     static @Nullable Offer of(int position, Vacancy vacancy, Demand demand) {
         Resources wanted = demand.resources();
-        if (vacancy.cores().isEmpty()
-                || (wanted.exclusive() && !vacancy.isIdle())
-                || (wanted.shards() != null
-                        && vacancy.deviceFor(wanted.shards(), demand).isEmpty())) {
+        if (vacancy.cores().isEmpty() || (wanted.exclusive() && !vacancy.isIdle())) {
             return null;
         }
         long cpus = allCpus(vacancy, wanted);
@@ -31,6 +41,15 @@ record Offer(int position, Vacancy vacancy, Choice choice, int tasks, int gpus) 
         }
         Choice choice = wanted.gpusOn(1) == 0 ? Choice.NONE : Choice.of(vacancy, demand);
         long gpus = choice.most(mostGpus(vacancy, wanted, cpus));
+        Tether tether = Tether.of(demand, choice, vacancy);
+        Device shared = wanted.shards() == null ? null : toShare(vacancy.sharable(wanted.shards(), demand), tether);
+        if (wanted.shards() != null && shared == null) {
+            return null;
+        }
+        if (tether != null) {
+            gpus = tether.mostGpus((int) gpus);
+            cpus = Math.min(cpus, shared == null ? tether.cpusNear((int) gpus) : tether.cpusNear(shared));
+        }
         long tasks = wanted.overcommit() ? Integer.MAX_VALUE : cpus / wanted.cpusForEachTask();
         tasks = Math.min(tasks, requireNonNullElse(wanted.tasksPerNode(), Integer.MAX_VALUE));
         if (wanted.gpusPerTask() != null) {
@@ -46,7 +65,7 @@ record Offer(int position, Vacancy vacancy, Choice choice, int tasks, int gpus) 
                 && gpus >= leastGpus
                 && cpus >= demand.cpusFor(leastTasks, leastGpus)
                 && !memory(vacancy, demand, leastTasks, leastGpus).exceeds(vacancy.memory());
-        return usable ? new Offer(position, vacancy, choice, (int) tasks, (int) gpus) : null;
+        return usable ? new Offer(position, vacancy, choice, shared, tether, (int) tasks, (int) gpus) : null;
     }
 
     /** What each of the job's nodes gets at least. */
@@ -59,24 +78,53 @@ record Offer(int position, Vacancy vacancy, Choice choice, int tasks, int gpus) 
     }
 
     /** A whole node comes with all its devices, whichever groups they form. */
-    boolean gives(Demand demand, int gpuCount) {
-        return demand.resources().exclusive() || choice.gives(gpuCount);
+    boolean gives(Demand demand, int taskCount, int gpuCount) {
+        return demand.resources().exclusive()
+                || gpuCount == 0
+                || (tether == null ? choice.gives(gpuCount) : tether.reaches(taskCount, gpuCount));
     }
 
-    Share take(Demand demand, int taskCount, int gpuCount) {
+    /** In the vacancy's order, unless the job can use only cores near its GPUs. */
+    Share takeFirst(Demand demand, int taskCount, int gpuCount) {
         Resources wanted = demand.resources();
-        Gpus shards = wanted.exclusive() ? null : wanted.shards();
-        List<Device> devices = shards != null
-                ? List.of(vacancy.deviceFor(shards, demand).orElseThrow())
-                : wanted.exclusive() ? vacancy.devices() : choice.take(gpuCount).orElseThrow();
+        if (tether != null) {
+            return takeNearby(demand, taskCount, gpuCount, new Locality());
+        }
+        List<Device> devices = wanted.exclusive()
+                ? vacancy.devices()
+                : shared != null ? List.of(shared) : choice.first(gpuCount).orElseThrow();
         long cpus = wanted.exclusive() ? allCpus(vacancy, wanted) : demand.cpusFor(taskCount, gpuCount);
+        return share(demand, taskCount, gpuCount, devices, vacancy.firstCpus(cpus, wanted.oneThreadPerCore()));
+    }
+
+    Share takeNearby(Demand demand, int taskCount, int gpuCount, Locality locality) {
+        if (demand.resources().exclusive() || (vacancy.devices().isEmpty() && shared == null)) {
+            return takeFirst(demand, taskCount, gpuCount);
+        }
+        var cores = new CorePool(vacancy, demand.resources());
+        long cpus = demand.cpusFor(taskCount, gpuCount);
+        List<Device> devices = gpuCount == 0
+                ? Stream.ofNullable(shared).toList()
+                : locality.devices(this, demand, gpuCount, cores, cpus);
+        return share(demand, taskCount, gpuCount, devices, cores.take(devices, cpus));
+    }
+
+    private Share share(Demand demand, int taskCount, int gpuCount, List<Device> devices, List<Integer> cpus) {
+        Gpus shards = demand.resources().exclusive() ? null : demand.resources().shards();
         return new Share(
                 vacancy.node().name(),
                 taskCount,
-                vacancy.firstCpus(cpus, wanted.oneThreadPerCore()),
+                cpus,
                 memory(vacancy, demand, taskCount, gpuCount),
                 devices.stream().sorted(Comparator.comparingInt(Device::index)).toList(),
                 shards == null ? 0 : shards.count());
+    }
+
+    /** The first, unless the job can use only cores near it and another has more. */
+    private static @Nullable Device toShare(List<Device> sharable, @Nullable Tether tether) {
+        return sharable.stream()
+                .max(Comparator.comparingLong(device -> tether == null ? 0 : tether.cpusNear(device)))
+                .orElse(null);
     }
 
     private static long allCpus(Vacancy vacancy, Resources wanted) {

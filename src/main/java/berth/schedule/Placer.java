@@ -9,19 +9,19 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Chooses the nodes for one job, and divides it among them. Among equal choices it takes the first, so that they repeat. */
+/**
+ * Chooses the nodes for one job, and divides it among them. Among equal choices it takes the first, so that they repeat.
+ * Whether a job fits, and on how many nodes, is settled before {@link Locality} has a say.
+ */
 final class Placer {
     private static final Comparator<Offer> BY_WEIGHT =
             Comparator.comparingInt(offer -> offer.vacancy().node().weight());
-    private static final Comparator<Offer> BY_POSITION = Comparator.comparingInt(Offer::position);
 
     /** The fullest node that will do, which leaves room for larger jobs. */
-    private static final Comparator<Offer> BEST_FIT =
-            BY_WEIGHT.thenComparingInt(offer -> offer.vacancy().cpuCount());
+    private static final Comparator<Offer> FULLEST =
+            Comparator.comparingInt(offer -> offer.vacancy().cpuCount());
 
     /** Nodes in the site's order first; if those fall short, the roomiest. */
     private static final List<Comparator<Offer>> PREFERENCES = List.of(
@@ -64,9 +64,24 @@ final class Placer {
         }
     }
 
-    /** The vacancies are those of nodes that the job may use. */
+    /**
+     * Takes devices and cores in the vacancies' order: for asking whether a job fits, or keeping room for it. The vacancies
+     * are those of nodes that the job may use.
+     */
     static Optional<Allocation> place(Demand demand, List<Vacancy> vacancies) {
-        return new Placer(demand, vacancies).place();
+        return new Placer(demand, vacancies)
+                .spread()
+                .map(spread -> spread.allocation(part -> part.offer().takeFirst(demand, part.tasks(), part.gpus())));
+    }
+
+    /** For starting the job. It finds room exactly when {@link #place} does. */
+    static Optional<Allocation> placeNearby(Demand demand, List<Vacancy> vacancies, Locality locality) {
+        var placer = new Placer(demand, vacancies);
+        return placer.spread()
+                .map(plain ->
+                        placer.onSuitedNodes(plain.parts().size(), locality).orElse(plain))
+                .map(spread -> spread.allocation(
+                        part -> part.offer().takeNearby(demand, part.tasks(), part.gpus(), locality)));
     }
 
     static Optional<Allocation> placeWhenIdle(Demand demand, List<Node> nodes) {
@@ -82,7 +97,7 @@ final class Placer {
                 : demand.withResources(demand.resources().withNodes(new Resources.NodeCount(least, least)));
     }
 
-    private Optional<Allocation> place() {
+    private Optional<Spread> spread() {
         if (required.size() < demand.placement().required().size()) {
             return Optional.empty();
         }
@@ -91,12 +106,30 @@ final class Placer {
         for (int tried = 0; tried <= most - least; tried++) {
             // As in Slurm: given a range, take as many nodes as are free; given none, as few as will do.
             int count = wanted.nodes() == null ? least + tried : most - tried;
-            Optional<Allocation> allocation = (count == 1 ? chooseOne() : choose(count)).flatMap(this::divideAmong);
-            if (allocation.isPresent()) {
-                return allocation;
+            Optional<Spread> spread =
+                    (count == 1 ? chooseOne(BY_WEIGHT) : choose(count)).flatMap(offers -> Spread.of(demand, offers));
+            if (spread.isPresent()) {
+                return spread;
             }
         }
         return Optional.empty();
+    }
+
+    /** Empty if it makes no difference which nodes the job gets, or if those that suit it best fall short. */
+    private Optional<Spread> onSuitedNodes(int count, Locality locality) {
+        if (wanted.exclusive() || count == required.size() || count == required.size() + optional.size()) {
+            return Optional.empty();
+        }
+        int gpusOnEach = (int) Math.ceilDiv(wanted.gpusOn(count), count);
+        var fits = new Locality.Fit[optional.getLast().position() + 1];
+        optional.forEach(offer -> fits[offer.position()] = locality.fit(offer, demand, gpusOnEach));
+        Locality.Fit first = fits[optional.getFirst().position()];
+        if (optional.stream().allMatch(offer -> fits[offer.position()].equals(first))) {
+            return Optional.empty();
+        }
+        Comparator<Offer> order = BY_WEIGHT.thenComparing(offer -> fits[offer.position()], Locality.Fit.BEST_FIRST);
+        return (count == 1 ? chooseOne(order) : firstOf(ranking(order), count))
+                .flatMap(offers -> Spread.of(demand, offers));
     }
 
     /** Every node gets a task, and a GPU if the job has any. */
@@ -111,12 +144,13 @@ final class Placer {
         return most;
     }
 
-    private Optional<List<Offer>> chooseOne() {
+    private Optional<List<Offer>> chooseOne(Comparator<Offer> preference) {
+        Comparator<Offer> order = preference.thenComparing(FULLEST);
         Offer best = null;
         for (Offer offer : required.isEmpty() ? optional : required) {
             if (suffices(1, offer.tasks(), offer.gpus())
-                    && offer.gives(demand, (int) wanted.gpusOn(1))
-                    && (best == null || BEST_FIT.compare(offer, best) < 0)) {
+                    && (best == null || order.compare(offer, best) < 0)
+                    && offer.gives(demand, (int) wanted.tasksOn(1), (int) wanted.gpusOn(1))) {
                 best = offer;
             }
         }
@@ -125,69 +159,25 @@ final class Placer {
 
     private Optional<List<Offer>> choose(int count) {
         if (rankings.isEmpty()) {
-            PREFERENCES.forEach(order -> rankings.add(new Ranking(
-                    Stream.concat(required.stream(), optional.stream().sorted(order))
-                            .toList())));
+            PREFERENCES.forEach(order -> rankings.add(ranking(order)));
         }
         return rankings.stream()
-                .filter(ranking -> suffices(count, ranking.tasks[count], ranking.gpus[count]))
-                .findFirst()
-                .map(ranking -> ranking.offers.subList(0, count));
+                .flatMap(ranking -> firstOf(ranking, count).stream())
+                .findFirst();
+    }
+
+    private Ranking ranking(Comparator<Offer> order) {
+        return new Ranking(Stream.concat(required.stream(), optional.stream().sorted(order))
+                .toList());
+    }
+
+    private Optional<List<Offer>> firstOf(Ranking ranking, int count) {
+        return suffices(count, ranking.tasks[count], ranking.gpus[count])
+                ? Optional.of(ranking.offers.subList(0, count))
+                : Optional.empty();
     }
 
     private boolean suffices(int nodes, long tasks, long gpus) {
         return tasks >= wanted.tasksOn(nodes) && gpus >= wanted.gpusOn(nodes);
-    }
-
-    /** Empty if the nodes have enough, but not in groups that add up to it. */
-    private Optional<Allocation> divideAmong(List<Offer> chosen) {
-        List<Offer> offers = chosen.stream().sorted(BY_POSITION).toList();
-        int count = offers.size();
-        int leastTasks = Offer.leastTasks(wanted);
-        int leastGpus = Offer.leastGpus(wanted);
-        long allTasks = wanted.tasksOn(count);
-        Division.Rule inGroups = (i, gpus) -> offers.get(i).gives(demand, gpus);
-        if (wanted.tasksPerGpu() != null && leastGpus > 0) {
-            int perGpu = wanted.tasksPerGpu();
-            return new Division(
-                            wanted.gpusOn(count),
-                            count,
-                            _ -> leastGpus,
-                            i -> offers.get(i).gpus())
-                    .obeying(inGroups)
-                    .map(gpus -> allocation(
-                            offers,
-                            new Division(allTasks, count, _ -> leastTasks, i -> gpus[i] * perGpu).filled(),
-                            gpus));
-        }
-        int perTask = wanted.gpusForEachTask();
-        IntUnaryOperator even = i -> Math.clamp(
-                Math.ceilDiv(allTasks - i, count), leastTasks, offers.get(i).tasks());
-        return new Division(
-                        allTasks,
-                        count,
-                        cpusAreSettled() ? even : _ -> leastTasks,
-                        i -> offers.get(i).tasks())
-                .obeying((i, tasks) -> inGroups.allows(i, perTask == 0 ? 0 : Math.max(leastGpus, tasks * perTask)))
-                .flatMap(tasks -> new Division(
-                                wanted.gpusOn(count),
-                                count,
-                                i -> Math.max(leastGpus, tasks[i] * perTask),
-                                i -> offers.get(i).gpus())
-                        .obeying(inGroups)
-                        .map(gpus -> allocation(offers, tasks, gpus)));
-    }
-
-    private Allocation allocation(List<Offer> offers, int[] tasks, int[] gpus) {
-        return new Allocation(IntStream.range(0, offers.size())
-                .mapToObj(i -> offers.get(i).take(demand, tasks[i], gpus[i]))
-                .toList());
-    }
-
-    /** Where a node's CPUs do not follow from its tasks, packing would gain nothing, so the tasks are shared evenly. */
-    private boolean cpusAreSettled() {
-        return wanted.exclusive()
-                || wanted.overcommit()
-                || (wanted.cpusPerGpu() != null && wanted.gpusPerNode() != null);
     }
 }

@@ -1,11 +1,14 @@
 package berth.schedule;
 
+import static java.util.Objects.requireNonNullElse;
+
 import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Ledger;
 import berth.model.Outage;
 import berth.model.Outcome;
+import berth.model.Policy;
 import berth.model.Site;
 import berth.model.Step;
 import berth.model.Upkeep;
@@ -31,13 +34,15 @@ final class Playback {
     private Instant now;
     private long effort;
 
-    /** Takes all the jobs that wait or run. */
+    /** Takes all the jobs that wait or run, and a ledger with their use so far, which the controller adds again. */
     Playback(Site site, Upkeep upkeep, Ledger ledger, List<Job> jobs, Instant now) {
         this.now = now;
         List<Outage> lasting = upkeep.outages().stream()
                 .filter(outage -> outage.cause() != Outage.Cause.UNCHECKED)
                 .toList();
-        this.controller = new Controller(site, upkeep.withOutages(lasting), ledger, jobs, new Scratch(), now);
+        Ledger ofEndedRuns =
+                ledger.refunded(jobs, requireNonNullElse(site.policy().weights(), Policy.Weights.DEFAULT));
+        this.controller = new Controller(site, upkeep.withOutages(lasting), ofEndedRuns, jobs, new Scratch(), now);
     }
 
     Controller controller() {

@@ -85,6 +85,7 @@ final class Scheduler {
     private final Priorities priorities;
     private final Instant now;
     private final Floor floor = new Floor();
+    private final Locality locality = new Locality();
     private final Caps caps;
     private final Preemption preemption;
     private final Map<String, List<Node>> partitionNodes = new HashMap<>();
@@ -261,11 +262,12 @@ final class Scheduler {
 
     private Optional<Allocation> placeNow(Demand demand, List<Node> nodes) {
         Instant until = demand.timeLimit().after(now);
-        return Placer.place(
+        return Placer.placeNearby(
                 demand,
                 nodes.stream()
                         .map(node -> floor.unclaimed(floor.free(node), until))
-                        .toList());
+                        .toList(),
+                locality);
     }
 
     /** Nothing is claimed, and nobody preempted, for a job that can start elsewhere. */

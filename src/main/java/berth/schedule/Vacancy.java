@@ -13,7 +13,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
@@ -94,13 +93,14 @@ record Vacancy(
                 && devices.size() == node.devices().size();
     }
 
-    /** The least shared device that has this many shards left, so that sharers spread evenly. */
-    Optional<Device> deviceFor(Gpus shards, Demand demand) {
+    /** The devices that have this many shards left: the least shared first, so that sharers spread evenly. */
+    List<Device> sharable(Gpus shards, Demand demand) {
         ToIntFunction<Device> held = device -> shardsHeld.getOrDefault(device, 0);
         return Stream.concat(devices.stream(), shardsHeld.keySet().stream())
                 .filter(device ->
                         demand.accepts(node, device) && held.applyAsInt(device) + shards.count() <= node.shardsPerGpu())
-                .min(Comparator.comparingInt(held).thenComparingInt(Device::index));
+                .sorted(Comparator.comparingInt(held).thenComparingInt(Device::index))
+                .toList();
     }
 
     /** The CPUs of the first free cores that have this many between them, or else of this many cores. */

@@ -155,9 +155,14 @@ record TopologyKeys(Section section, Node node, int gpus) {
         if (gpus < 2) {
             throw section.problem(LINKS, "is for nodes with 2 GPUs or more");
         }
-        return table.keys().contains("groups")
-                ? groups(table, "groups")
-                : List.of(IntStream.range(0, gpus).boxed().toList());
+        if (!table.keys().contains("groups")) {
+            return List.of(IntStream.range(0, gpus).boxed().toList());
+        }
+        List<List<Integer>> groups = groups(table, "groups");
+        if (groups.isEmpty()) {
+            throw table.problem("groups", "is empty; leave it out to link all the GPUs");
+        }
+        return groups;
     }
 
     private List<List<Integer>> groups(Section table, String key) {

@@ -151,14 +151,18 @@ class ToolsTest {
     void whatAToolCannotDoIsRefused() {
         assertThat(lab.out("""
                 try() { berth "$@" 2>said || echo "$? $(grep -m1 error said)"; }
-                try nvidia-smi topo -m
+                try nvidia-smi nvlink -s
+                try nvidia-smi -i 0 topo -m
+                try hl-smi topo
                 try nvidia-smi --query-gpu=colour --format=csv
                 try hl-smi -Q name
                 try xpumcli stats
                 try xpu-smi dump -d 0 -m 37
                 try hl-smi
                 """)).isEqualTo("""
-                2 berth: error: the simulated nvidia-smi does not take 'topo'
+                2 berth: error: the simulated nvidia-smi does not take 'nvlink'
+                2 berth: error: --id does not go with topo
+                2 berth: error: topo needs -c for the cards' CPUs, -N for their NUMA nodes, or both
                 2 berth: error: Field "colour" is not a valid field to query.
                 2 berth: error: a query needs --format=csv, to which ,noheader and ,nounits may be added
                 2 berth: error: the simulated xpumcli does not take 'stats'

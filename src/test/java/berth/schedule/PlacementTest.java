@@ -30,7 +30,9 @@ class PlacementTest {
     @Test
     void aJobSpreadsOverAsFewNodesAsWillDo() {
         var lab = Story.on(node("a", 4, 1, "t"), node("b", 4, 1, "t", "t"), node("c", 4, 1, "t", "t"));
-        assertThat(lab.allocation(lab.submit("--gpus=4")).nodes()).containsExactly("b", "c");
+        JobId first = lab.submit("--gpus=4");
+        assertThat(lab.allocation(first).nodes()).containsExactly("b", "c");
+        lab.finish(first);
         assertThat(lab.allocation(lab.submit("-n 6")).shares())
                 .extracting(Share::tasks)
                 .containsExactly(4, 2);

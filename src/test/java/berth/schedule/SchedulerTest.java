@@ -42,6 +42,21 @@ class SchedulerTest {
     }
 
     @Test
+    void aForecastCountsARunningJobsUseOnce() {
+        var box = Story.on(BOX);
+        box.submitAs("bob", "-c16 --time=90");
+        box.advance(90);
+        box.submitAs("ann", "-c16 --time=61");
+        box.advance(60);
+        var bobs = box.submitAs("bob", "-c16 --time=10");
+        var anns = box.submitAs("ann", "-c16 --time=10");
+
+        assertThat(box.forecast()).isEqualTo(Map.of(anns, 151L, bobs, 161L));
+        box.advance(1);
+        assertThat(box.running()).containsExactly(anns);
+    }
+
+    @Test
     void aLongJobMayTakeWhatTheFirstInLineWillNotNeed() {
         var box = Story.on(BOX);
         var early = box.submit("--gpus=1 --time=10");
