@@ -27,8 +27,8 @@ class BindingTest {
         expect("--exclusive", """
                 RULE=threads masks -n4                                => 0x1 0x100 0x2 0x200
                 RULE=cores masks -n4                                  => 0x3 0x300 0xc 0xc00
-                RULE=cores masks -n10                                 => 0x3 0x300 0xc 0xc00 0x30 0x3000 0xc0 0xc000 0x3 0x300
-                RULE=sockets masks -n3                                => 0xff 0xff00 0xff
+                RULE=cores masks -n12                                 => 0x3 0x300 0xc 0xc00 0x30 0x3000 0xc0 0xc000 0x3 0x300 0xc 0xc00
+                RULE=sockets masks -n4                                => 0xff 0xff00 0xff 0xff00
                 masks -n3                                             => 0xffff 0xffff 0xffff
                 masks -n2                                             => 0xff 0xff00
                 masks -n8                                             => 0x3 0x300 0xc 0xc00 0x30 0x3000 0xc0 0xc000

@@ -109,25 +109,20 @@ record Holding(Request request, Resources resources, List<Partition> partitions,
     /** How many of a launcher's processes the fullest node is sure to get; 1 where that is unknown. */
     long ranksOnANode(Call launcher, Optional<Integer> jobNodes) {
         Options options = launcher.options();
-        String[] inAll = {"ntasks", "n", "np", "c"};
-        String[] onEach = {"ntasks-per-node", "N", "ppn", "perhost", "npernode"};
-        if (options.has(inAll) || options.has("nodes")) {
-            Optional<Integer> nodes = options.has("nodes") ? options.count("nodes") : jobNodes;
-            return options.count(inAll)
-                    .flatMap(ranks -> nodes.map(count -> Math.ceilDiv(ranks, count)))
-                    .or(() -> launcher.kind() == Call.Kind.MPIRUN ? options.count(onEach) : Optional.empty())
-                    .map(Long::valueOf)
-                    .orElseGet(() -> options.get(inAll)
-                                    .filter(option -> option.last().reads("SLURM_NTASKS"))
-                                    .isPresent()
-                            ? tasksOnANode(nodes)
-                            : 1);
+        boolean isSrun = launcher.kind() == Call.Kind.SRUN;
+        Optional<Options.Option> inAll = isSrun ? options.get("ntasks") : options.get("n", "np", "c");
+        Optional<Options.Option> onEach =
+                isSrun ? options.get("ntasks-per-node") : options.get("N", "ppn", "perhost", "npernode");
+        // srun lets its other counts outrank that for each node, and mpirun does not.
+        if (onEach.isPresent() && !(isSrun && options.has("ntasks", "nodes"))) {
+            return onEach.get().count().orElse(1);
         }
-        return options.has(onEach) ? options.count(onEach).orElse(1) : tasksOnANode(jobNodes);
-    }
-
-    private long tasksOnANode(Optional<Integer> nodes) {
-        return tasks().flatMap(tasks -> nodes.map(count -> Math.ceilDiv(tasks, count)))
+        Optional<Integer> nodes = options.has("nodes") ? options.count("nodes") : jobNodes;
+        boolean asTheJob =
+                inAll.map(option -> option.last().reads("SLURM_NTASKS")).orElse(!options.has("nodes"));
+        Optional<Long> ranks =
+                asTheJob ? tasks() : inAll.flatMap(Options.Option::count).map(Long::valueOf);
+        return ranks.flatMap(all -> nodes.map(count -> Math.ceilDiv(all, count)))
                 .orElse(1L);
     }
 
