@@ -1,5 +1,7 @@
 package berth.cli.pin;
 
+import java.util.Map;
+import java.util.Objects;
 import berth.device.Backend;
 import berth.device.Glimpse;
 import berth.model.Caller;
@@ -30,6 +32,7 @@ final class Surroundings {
     /** Names a copy of another machine's /sys, /proc and /dev, which is planned for like a simulated node. */
     private static final String ROOT = "BERTH_FSROOT";
 
+    private static final String NODE_NAME = "SLURMD_NODENAME";
     private static final int MOST_ANCESTORS = 16;
 
     private final Caller caller;
@@ -45,11 +48,11 @@ final class Surroundings {
     }
 
     Pinning pinning(Rank rank, Cell.@Nullable Kind kind, boolean masked) {
+        Map<String, String> environment = environment(rank);
         Premises premises = caller.variable(ROOT)
                 .map(folder -> read(copy(folder), true))
-                .or(() -> simulatedNode(rank).map(SimulatedNode::read))
+                .or(() -> Optional.ofNullable(environment.get(SimulatedNode.VARIABLE)).filter(text -> !text.isEmpty()).map(SimulatedNode::read))
                 .orElseGet(() -> read(Machine.THIS, false));
-        var environment = new HashMap<>(caller.environment());
         if (hidesRealDevices(premises)) {
             environment.keySet().removeAll(DeviceMasks.VARIABLES);
         }
@@ -64,12 +67,22 @@ final class Surroundings {
                         .contains(premises.devices().getFirst().maker());
     }
 
-    /** MPICH gives the ranks on every node the first node's variables, but its daemon on each has the right ones. */
-    private Optional<String> simulatedNode(Rank rank) {
-        return Optional.ofNullable(rank.starter())
-                .filter(_ -> rank.launcher() == Launcher.HYDRA)
-                .map(daemon -> daemon.environment().get(SimulatedNode.VARIABLE))
-                .or(() -> caller.variable(SimulatedNode.VARIABLE));
+    /**
+     * The mpirun of MPICH and of Intel MPI copies its own node's variables over those of every rank. What the job has
+     * on another node is then left only in the variables of the daemon there.
+     */
+    private Map<String, String> environment(Rank rank) {
+        var environment = new HashMap<>(caller.environment());
+        Ancestor starter = rank.launcher() == Launcher.HYDRA ? rank.starter() : null;
+        Map<String, String> daemons = starter == null ? Map.of() : starter.environment();
+        boolean isCopied = daemons.containsKey(NODE_NAME) && !Objects.equals(daemons.get(NODE_NAME), environment.get(NODE_NAME));
+        daemons.forEach((name, value) -> {
+            if (name.equals(SimulatedNode.VARIABLE)
+                    || (isCopied && (name.startsWith("SLURM_") || DeviceMasks.VARIABLES.contains(name)))) {
+                environment.put(name, value);
+            }
+        });
+        return environment;
     }
 
     private Machine copy(String folder) {
