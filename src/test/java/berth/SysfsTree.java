@@ -1,17 +1,17 @@
 package berth;
 
-import java.util.ArrayList;
 import berth.model.CpuLists;
-import java.util.HexFormat;
 import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.StringJoiner;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The /sys, /proc and /dev of a made-up machine, complete enough for hwloc. As on Linux, a core's second thread is

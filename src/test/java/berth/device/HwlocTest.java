@@ -1,33 +1,34 @@
 package berth.device;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.stream.Collectors;
-import berth.model.Core;
-import java.util.function.Function;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import berth.Lab;
-import java.util.List;
-import berth.os.Machine;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.stream.Stream;
 import berth.SysfsTree;
-import org.junit.jupiter.api.Test;
+import berth.model.Core;
 import berth.model.Text;
 import berth.model.Topology;
-import static org.assertj.core.api.Assertions.assertThat;
+import berth.os.Machine;
+import java.io.StringReader;
 import java.math.BigInteger;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.w3c.dom.Document;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
 import org.xml.sax.InputSource;
-import java.io.StringReader;
 
 /** What berth reads from sysfs is what hwloc reads from it. */
 class HwlocTest {
@@ -57,9 +58,12 @@ class HwlocTest {
         List<Glimpse> found = Glimpse.all(root, Map.of());
         assertThat(found).extracting(each -> each.slot(root).domain()).isEqualTo(homes);
         assertThat(found).extracting(each -> each.device().tiles()).containsOnly(tiles);
-        assertThat(found.stream().collect(Collectors.toMap(Glimpse::busId, each -> List.of(each.slot(root).domain()))))
+        assertThat(found.stream()
+                        .collect(Collectors.toMap(
+                                Glimpse::busId, each -> List.of(each.slot(root).domain()))))
                 .isEqualTo(objects(hwloc, "PCIDev")
-                        .collect(Collectors.toMap(device -> device.getAttribute("pci_busid"), HwlocTest::domainsAbove)));
+                        .collect(
+                                Collectors.toMap(device -> device.getAttribute("pci_busid"), HwlocTest::domainsAbove)));
     }
 
     @Test
@@ -73,7 +77,9 @@ class HwlocTest {
         assertThat(machine.allowedCores())
                 .extracting(Core::cpus)
                 .containsExactlyInAnyOrderElementsOf(objects(hwloc, "Core")
-                        .map(core -> members(core, "cpuset").stream().filter(allowed::contains).toList())
+                        .map(core -> members(core, "cpuset").stream()
+                                .filter(allowed::contains)
+                                .toList())
                         .filter(cpus -> !cpus.isEmpty())
                         .toList());
         assertThat(topology.sockets().stream().collect(Collectors.toMap(Topology.Socket::id, Topology.Socket::cpus)))
@@ -96,11 +102,14 @@ class HwlocTest {
 
     private static Map<Integer, List<Integer>> cpusByIndex(Document hwloc, String type) {
         return objects(hwloc, type)
-                .collect(Collectors.toMap(each -> Integer.valueOf(each.getAttribute("os_index")), each -> members(each, "cpuset")));
+                .collect(Collectors.toMap(
+                        each -> Integer.valueOf(each.getAttribute("os_index")), each -> members(each, "cpuset")));
     }
 
     private static List<Integer> domainsAbove(Element object) {
-        return object.hasAttribute("nodeset") ? members(object, "nodeset") : domainsAbove((Element) object.getParentNode());
+        return object.hasAttribute("nodeset")
+                ? members(object, "nodeset")
+                : domainsAbove((Element) object.getParentNode());
     }
 
     /** hwloc writes a set as "0x0000ffff,,0x0", the highest word first. */
@@ -109,11 +118,15 @@ class HwlocTest {
         for (String word : Text.split(object.getAttribute(set), ',')) {
             mask = mask.shiftLeft(32).or(new BigInteger("0" + word.replace("0x", ""), 16));
         }
-        return IntStream.range(0, mask.bitLength()).filter(mask::testBit).boxed().toList();
+        return IntStream.range(0, mask.bitLength())
+                .filter(mask::testBit)
+                .boxed()
+                .toList();
     }
 
     private static Stream<Element> objects(Document hwloc, String type) {
-        return elements(hwloc.getElementsByTagName("object")).filter(each -> each.getAttribute("type").equals(type));
+        return elements(hwloc.getElementsByTagName("object"))
+                .filter(each -> each.getAttribute("type").equals(type));
     }
 
     private static Stream<Element> elements(NodeList nodes) {

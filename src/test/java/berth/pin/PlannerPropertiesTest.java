@@ -1,22 +1,23 @@
 package berth.pin;
 
-import java.util.ArrayList;
-import java.util.Collections;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import berth.model.Core;
 import berth.model.Device;
-import java.util.stream.IntStream;
-import java.util.List;
 import berth.model.Memory;
 import berth.model.Node;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.ToIntFunction;
 import berth.model.Topology;
-import static org.assertj.core.api.Assertions.assertThat;
 import berth.model.Topology.Domain;
 import berth.model.Topology.Slot;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IntSummaryStatistics;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Random;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -35,7 +36,8 @@ class PlannerPropertiesTest {
         for (Plan plan : List.of(given.plan(), given.planner.planByRank(given.cells, given.ranks))) {
             List<Cell> chosen = plan.seats().stream().map(Seat::cell).toList();
             assertThat(chosen).hasSize(given.ranks).isSubsetOf(given.cells);
-            assertThat(spread(given.cells, cell -> Collections.frequency(chosen, cell))).isLessThanOrEqualTo(1);
+            assertThat(spread(given.cells, cell -> Collections.frequency(chosen, cell)))
+                    .isLessThanOrEqualTo(1);
             assertThat(plan.notes().stream().anyMatch(note -> note.matches("\\d+ ranks? on \\d+ (tile|device).*")))
                     .isEqualTo(given.ranks != given.cells.size());
         }
@@ -44,8 +46,10 @@ class PlannerPropertiesTest {
     @Property(seed = "2", tries = 1500, shrinking = ShrinkingMode.OFF)
     void noCoreIsSharedWhileAnotherIsFree(@ForAll long seed) {
         Case given = anyCase(seed);
-        List<List<Integer>> shares = given.plan().seats().stream().map(Seat::cpus).toList();
-        assertThat(shares).allSatisfy(cpus -> assertThat(cpus).isNotEmpty().isSubsetOf(Nearness.cpusOf(given.planner.cores())));
+        List<List<Integer>> shares =
+                given.plan().seats().stream().map(Seat::cpus).toList();
+        assertThat(shares)
+                .allSatisfy(cpus -> assertThat(cpus).isNotEmpty().isSubsetOf(Nearness.cpusOf(given.planner.cores())));
         assertThat(spread(given.planner.cores(), core -> users(core, shares))).isLessThanOrEqualTo(1);
     }
 
@@ -55,16 +59,26 @@ class PlannerPropertiesTest {
         Plan plan = given.plan();
         Topology topology = given.planner.topology();
         for (Seat seat : plan.seats()) {
-            assertThat(seat.memory()).isNotEmpty().allMatch(id -> topology.domain(id).orElseThrow().hasMemory());
-            Optional<Domain> home = topology.domain(topology.slot(seat.cell().device().index()).domain());
+            assertThat(seat.memory())
+                    .isNotEmpty()
+                    .allMatch(id -> topology.domain(id).orElseThrow().hasMemory());
+            Optional<Domain> home =
+                    topology.domain(topology.slot(seat.cell().device().index()).domain());
             if (home.isPresent() && !home.get().cpus().containsAll(seat.cpus())) {
                 assertThat(plan.notes()).anyMatch(note -> note.startsWith("Too few") || note.contains("no cores"));
                 // It is never sent away from a domain that could give each of its ranks an even share.
                 long wanting = plan.seats().stream()
-                        .filter(other -> Objects.equals(topology.slot(other.cell().device().index()).domain(), home.get().id()))
+                        .filter(other -> Objects.equals(
+                                topology.slot(other.cell().device().index()).domain(),
+                                home.get().id()))
                         .count();
-                long near = given.planner.cores().stream().filter(core -> home.get().cpus().containsAll(core.cpus())).count();
-                assertThat(near * given.ranks).isLessThan(wanting * Math.max(given.ranks, 2 * given.planner.cores().size()));
+                long near = given.planner.cores().stream()
+                        .filter(core -> home.get().cpus().containsAll(core.cpus()))
+                        .count();
+                assertThat(near * given.ranks)
+                        .isLessThan(wanting
+                                * Math.max(
+                                        given.ranks, 2 * given.planner.cores().size()));
             }
         }
     }
@@ -77,10 +91,14 @@ class PlannerPropertiesTest {
         int each = 1 + random.nextInt(Math.min(5, Core.cpuCount(cores)));
         List<List<Integer>> shares = given.planner.take(
                 IntStream.range(0, given.ranks)
-                        .mapToObj(_ -> given.devices.stream().filter(_ -> random.nextInt(3) == 0).toList())
+                        .mapToObj(_ -> given.devices.stream()
+                                .filter(_ -> random.nextInt(3) == 0)
+                                .toList())
                         .toList(),
                 each);
-        assertThat(shares).allSatisfy(cpus -> assertThat(cpus).hasSize(each).doesNotHaveDuplicates().isSubsetOf(Nearness.cpusOf(cores)));
+        assertThat(shares)
+                .allSatisfy(cpus ->
+                        assertThat(cpus).hasSize(each).doesNotHaveDuplicates().isSubsetOf(Nearness.cpusOf(cores)));
         if (cores.stream().anyMatch(core -> users(core, shares) == 0)) {
             assertThat(cores).allMatch(core -> users(core, shares) <= 1);
         }
@@ -92,13 +110,18 @@ class PlannerPropertiesTest {
     @Property(seed = "5", tries = 200, shrinking = ShrinkingMode.OFF)
     void aSimulatedNodeIsPlannedAsItsDescriptionIs(@ForAll long seed) {
         Case given = anyCase(seed);
-        Node node = Node.of("n1", List.of(new Core(List.of(0, 1))), Memory.NONE, given.devices).withTopology(given.planner.topology());
-        Premises read = SimulatedNode.read(SimulatedNode.describe(node, given.devices, Nearness.cpusOf(given.planner.cores())));
-        assertThat(read).isEqualTo(new Premises("n1", true, node.topology(), given.devices, given.planner.cores(), null));
+        Node node = Node.of("n1", List.of(new Core(List.of(0, 1))), Memory.NONE, given.devices)
+                .withTopology(given.planner.topology());
+        Premises read =
+                SimulatedNode.read(SimulatedNode.describe(node, given.devices, Nearness.cpusOf(given.planner.cores())));
+        assertThat(read)
+                .isEqualTo(new Premises("n1", true, node.topology(), given.devices, given.planner.cores(), null));
     }
 
     private static int users(Core core, List<List<Integer>> shares) {
-        return (int) shares.stream().filter(cpus -> !Collections.disjoint(cpus, core.cpus())).count();
+        return (int) shares.stream()
+                .filter(cpus -> !Collections.disjoint(cpus, core.cpus()))
+                .count();
     }
 
     private static <T> int spread(List<T> things, ToIntFunction<T> load) {
@@ -114,22 +137,28 @@ class PlannerPropertiesTest {
         var cores = new ArrayList<Core>();
         for (int id = 0, count = 1 + random.nextInt(8), next = 0; id < count; id++) {
             var cpus = new ArrayList<Integer>();
-            for (int left = id > 0 && random.nextInt(5) == 0 ? 0 : 1 + random.nextInt(12); left > 0; left--, next += 2) {
+            for (int left = id > 0 && random.nextInt(5) == 0 ? 0 : 1 + random.nextInt(12);
+                    left > 0;
+                    left--, next += 2) {
                 cpus.addAll(List.of(next, next + 1).subList(0, threads));
                 if (cores.isEmpty() || random.nextDouble() < allowed) {
                     cores.add(new Core(List.of(next, next + 1).subList(0, random.nextInt(8) == 0 ? 1 : threads)));
                 }
             }
             int own = id;
-            List<Integer> distances = IntStream.range(0, count).mapToObj(other -> other == own ? 10 : other / 2 == own / 2 ? 12 : 32).toList();
+            List<Integer> distances = IntStream.range(0, count)
+                    .mapToObj(other -> other == own ? 10 : other / 2 == own / 2 ? 12 : 32)
+                    .toList();
             domains.add(new Domain(id, cpus, id == 0 || random.nextInt(5) > 0, distances));
         }
         int tiles = 1 + random.nextInt(2);
         List<Device> devices = IntStream.range(0, 1 + random.nextInt(8))
-                .mapToObj(index -> Device.of("d" + index, index, null, Device.Maker.INTEL).withTiles(tiles))
+                .mapToObj(index ->
+                        Device.of("d" + index, index, null, Device.Maker.INTEL).withTiles(tiles))
                 .toList();
         List<Slot> slots = devices.stream()
-                .map(_ -> new Slot(random.nextInt(6) == 0 ? null : random.nextInt(domains.size()), List.of(), List.of()))
+                .map(_ ->
+                        new Slot(random.nextInt(6) == 0 ? null : random.nextInt(domains.size()), List.of(), List.of()))
                 .toList();
         return new Case(
                 new Planner(new Topology(domains, List.of(), slots), cores),

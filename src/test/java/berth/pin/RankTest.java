@@ -1,14 +1,15 @@
 package berth.pin;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import berth.model.Problem;
-import org.junit.jupiter.api.Test;
-import berth.model.Text;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import berth.model.Problem;
+import berth.model.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -53,12 +54,20 @@ class RankTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "LOCAL_RANK=-1", "LOCAL_RANK=one", "LOCAL_RANK=4 LOCAL_WORLD_SIZE=4", "LOCAL_RANK=0 LOCAL_WORLD_SIZE=0",
-        "LOCAL_RANK=0 LOCAL_WORLD_SIZE=99999999999", "SLURM_LOCALID=0 SLURM_NODEID=2 SLURM_STEP_TASKS_PER_NODE=1(x2)",
-        "SLURM_LOCALID=0 SLURM_STEP_TASKS_PER_NODE=(x2)"})
+    @ValueSource(
+            strings = {
+                "LOCAL_RANK=-1",
+                "LOCAL_RANK=one",
+                "LOCAL_RANK=4 LOCAL_WORLD_SIZE=4",
+                "LOCAL_RANK=0 LOCAL_WORLD_SIZE=0",
+                "LOCAL_RANK=0 LOCAL_WORLD_SIZE=99999999999",
+                "SLURM_LOCALID=0 SLURM_NODEID=2 SLURM_STEP_TASKS_PER_NODE=1(x2)",
+                "SLURM_LOCALID=0 SLURM_STEP_TASKS_PER_NODE=(x2)"
+            })
     void nonsenseIsRefused(String variables) {
-        assertThatThrownBy(() -> Rank.of(parse(variables), List.of())).isInstanceOf(Problem.class).hasMessageContaining("left over");
+        assertThatThrownBy(() -> Rank.of(parse(variables), List.of()))
+                .isInstanceOf(Problem.class)
+                .hasMessageContaining("left over");
     }
 
     private static Map<String, String> parse(String variables) {

@@ -1,7 +1,5 @@
 package berth.cli.pin;
 
-import java.util.Map;
-import java.util.Objects;
 import berth.device.Backend;
 import berth.device.Glimpse;
 import berth.model.Caller;
@@ -22,6 +20,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -51,7 +51,9 @@ final class Surroundings {
         Map<String, String> environment = environment(rank);
         Premises premises = caller.variable(ROOT)
                 .map(folder -> read(copy(folder), true))
-                .or(() -> Optional.ofNullable(environment.get(SimulatedNode.VARIABLE)).filter(text -> !text.isEmpty()).map(SimulatedNode::read))
+                .or(() -> Optional.ofNullable(environment.get(SimulatedNode.VARIABLE))
+                        .filter(text -> !text.isEmpty())
+                        .map(SimulatedNode::read))
                 .orElseGet(() -> read(Machine.THIS, false));
         if (hidesRealDevices(premises)) {
             environment.keySet().removeAll(DeviceMasks.VARIABLES);
@@ -75,7 +77,8 @@ final class Surroundings {
         var environment = new HashMap<>(caller.environment());
         Ancestor starter = rank.launcher() == Launcher.HYDRA ? rank.starter() : null;
         Map<String, String> daemons = starter == null ? Map.of() : starter.environment();
-        boolean isCopied = daemons.containsKey(NODE_NAME) && !Objects.equals(daemons.get(NODE_NAME), environment.get(NODE_NAME));
+        boolean isCopied =
+                daemons.containsKey(NODE_NAME) && !Objects.equals(daemons.get(NODE_NAME), environment.get(NODE_NAME));
         daemons.forEach((name, value) -> {
             if (name.equals(SimulatedNode.VARIABLE)
                     || (isCopied && (name.startsWith("SLURM_") || DeviceMasks.VARIABLES.contains(name)))) {

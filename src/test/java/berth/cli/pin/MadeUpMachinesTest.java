@@ -1,26 +1,27 @@
 package berth.cli.pin;
 
-import berth.pin.Ancestor;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.SysfsTree;
 import berth.model.Caller;
-import java.util.stream.Collectors;
 import berth.model.CpuLists;
-import java.util.HashMap;
-import java.util.stream.IntStream;
+import berth.model.Text;
+import berth.pin.Ancestor;
 import berth.pin.Launcher;
+import berth.pin.Pinning;
+import berth.pin.Premises;
+import berth.pin.Rank;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import berth.pin.Pinning;
-import berth.SysfsTree;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import berth.model.Text;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-import berth.pin.Cell;
-import berth.pin.Rank;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** From a machine's files and a rank's variables to its place. */
@@ -87,21 +88,33 @@ class MadeUpMachinesTest {
     void eachMakerGetsAllTheVariablesThatItsRuntimeObeys() {
         assertThat(plan(MACHINES.get("dgx"), 1, "").own().masks())
                 .isEqualTo(variables("CUDA_VISIBLE_DEVICES=0 CUDA_DEVICE_ORDER=PCI_BUS_ID"));
-        assertThat(plan(MACHINES.get("dgx"), 1, "CUDA_VISIBLE_DEVICES=2,3 ROCR_VISIBLE_DEVICES=2,3").own().masks())
+        assertThat(plan(MACHINES.get("dgx"), 1, "CUDA_VISIBLE_DEVICES=2,3 ROCR_VISIBLE_DEVICES=2,3")
+                        .own()
+                        .masks())
                 .isEqualTo(variables("CUDA_VISIBLE_DEVICES=2 ROCR_VISIBLE_DEVICES=2"));
-        assertThat(plan(MACHINES.get("mi250x"), 1, "ROCR_VISIBLE_DEVICES=2,3 CUDA_VISIBLE_DEVICES=2,3").own().masks())
+        assertThat(plan(MACHINES.get("mi250x"), 1, "ROCR_VISIBLE_DEVICES=2,3 CUDA_VISIBLE_DEVICES=2,3")
+                        .own()
+                        .masks())
                 .isEqualTo(variables("ROCR_VISIBLE_DEVICES=2 HIP_VISIBLE_DEVICES=0 CUDA_VISIBLE_DEVICES=0"));
-        assertThat(plan(MACHINES.get("gaudi"), 1, "HABANA_VISIBLE_MODULES=6,7").own().masks())
+        assertThat(plan(MACHINES.get("gaudi"), 1, "HABANA_VISIBLE_MODULES=6,7")
+                        .own()
+                        .masks())
                 .isEqualTo(variables("HABANA_VISIBLE_MODULES=6 HLS_MODULE_ID=6"));
-        assertThat(plan(MACHINES.get("gaudi"), 9, "").warnings()).singleElement().asString().contains("only one process");
+        assertThat(plan(MACHINES.get("gaudi"), 9, "").warnings())
+                .singleElement()
+                .asString()
+                .contains("only one process");
     }
 
     @Test
     void aDeviceCgroupRenumbersAllButGaudisModules() {
-        SysfsTree nvidia = twoSockets().nvidia(2, 0, 1, "A").nvidia(4, 1, 0, "A").deny("nvidia1");
-        assertThat(cells(plan(nvidia, 1, "CUDA_VISIBLE_DEVICES=0 SLURM_JOB_GPUS=1"))).isEqualTo("0@1");
+        SysfsTree nvidia =
+                twoSockets().nvidia(2, 0, 1, "A").nvidia(4, 1, 0, "A").deny("nvidia1");
+        assertThat(cells(plan(nvidia, 1, "CUDA_VISIBLE_DEVICES=0 SLURM_JOB_GPUS=1")))
+                .isEqualTo("0@1");
         SysfsTree max = SysfsTree.max1550(folder.resolve("max")).deny("dri/renderD128", "dri/renderD131");
-        assertThat(cells(plan(max, 4, "ZE_AFFINITY_MASK=0,1 SLURM_JOB_GPUS=2,3"))).isEqualTo("0@1 1@1 2@1 3@1");
+        assertThat(cells(plan(max, 4, "ZE_AFFINITY_MASK=0,1 SLURM_JOB_GPUS=2,3")))
+                .isEqualTo("0@1 1@1 2@1 3@1");
         SysfsTree gaudi = SysfsTree.gaudi2(folder.resolve("gaudi")).deny("accel/accel5", "accel/accel4");
         assertThat(cells(plan(gaudi, 2, ""))).isEqualTo("2@0 3@0");
     }
@@ -110,7 +123,8 @@ class MadeUpMachinesTest {
     void unlikeGpusAreNotPlacedByNumbersThatCudaMayOrderOtherwise() {
         SysfsTree mixed = twoSockets().nvidia(2, 0, 0, "Slow").nvidia(4, 1, 1, "Fast");
         assertThat(cells(plan(mixed, 1, "CUDA_VISIBLE_DEVICES=1"))).isEqualTo("1@null");
-        assertThat(cells(plan(mixed, 1, "CUDA_VISIBLE_DEVICES=1 CUDA_DEVICE_ORDER=PCI_BUS_ID"))).isEqualTo("1@1");
+        assertThat(cells(plan(mixed, 1, "CUDA_VISIBLE_DEVICES=1 CUDA_DEVICE_ORDER=PCI_BUS_ID")))
+                .isEqualTo("1@1");
     }
 
     @Test
@@ -132,13 +146,18 @@ class MadeUpMachinesTest {
                 .containsExactly("The ranks' devices are all on socket 1, which leaves 8 cores unused on NUMA node 0.");
         assertThat(cpus(plan(tree, 11, ""))).isEqualTo("8 9 10 11 12 13 14 15 0-2 3-5 6-7");
         assertThat(plan(tree, 11, "").notes())
-                .contains("11 ranks on 2 devices: they do not divide, so there are 6 on device 0 and 5 on each other one.")
+                .contains(
+                        "11 ranks on 2 devices: they do not divide, so there are 6 on device 0 and 5 on each other one.")
                 .anyMatch(note -> note.startsWith("Too few of the allowed cores are near the device of ranks 8-10"));
     }
 
     @Test
     void aDomainWithoutCoresOrMemoryBorrowsTheNearest() {
-        SysfsTree tree = twoSockets().memoryOnly(1).nvidia(2, 2, 0, "A").nvidia(4, -1, 1, "A").allow("0-15", "0,2");
+        SysfsTree tree = twoSockets()
+                .memoryOnly(1)
+                .nvidia(2, 2, 0, "A")
+                .nvidia(4, -1, 1, "A")
+                .allow("0-15", "0,2");
         Pinning pinning = plan(tree, 2, "");
         assertThat(cpus(pinning)).isEqualTo("8-15 0-7");
         assertThat(pinning.own().seat().memory()).containsExactly(2);
@@ -170,7 +189,9 @@ class MadeUpMachinesTest {
         Pinning pinning = surroundings(MACHINES.get("dgx"), "").pinning(Rank.firstOf(4), null, false);
         assertThat(pinning.places()).extracting(Pinning.Place::home).containsExactly(3, 3, 1, 1);
         assertThat(pinning.places()).allMatch(place -> place.masks().isEmpty());
-        assertThat(surroundings(MACHINES.get("max"), "").pinning(Rank.firstOf(4), null, false).places())
+        assertThat(surroundings(MACHINES.get("max"), "")
+                        .pinning(Rank.firstOf(4), null, false)
+                        .places())
                 .extracting(Pinning.Place::home)
                 .containsOnly(0);
     }
@@ -181,7 +202,8 @@ class MadeUpMachinesTest {
         Pinning far = underOpenMpi(tree, 1, 4);
         assertThat(cells(far) + " " + cpus(far) + " " + far.own().threads()).isEqualTo("0@0 8-15 4");
         assertThat(far.warnings())
-                .containsExactly("Open MPI has bound rank 1 to CPUs 8-15, far from its device; to let berth choose, give mpirun --bind-to none");
+                .containsExactly(
+                        "Open MPI has bound rank 1 to CPUs 8-15, far from its device; to let berth choose, give mpirun --bind-to none");
         Pinning narrow = underOpenMpi(tree.allow("0", "0-1"), 0, 2);
         assertThat(narrow.warnings()).singleElement().asString().contains("leaves most cores idle");
     }
@@ -190,22 +212,40 @@ class MadeUpMachinesTest {
     void devicesFollowTheCoresThatSrunDealtAcrossSockets() {
         SysfsTree tree = twoGpus().nvidia(3, 0, 2, "A").nvidia(6, 1, 3, "A");
         List<String> slices = List.of("0-3", "8-11", "4-7", "12-15");
-        String bound = "SLURM_CPUS_ON_NODE=16 SLURM_CPU_BIND_TYPE=mask_cpu: SLURM_CPU_BIND_LIST=0x000F,0x0F00,0x00F0,0xF000";
-        assertThat(IntStream.range(0, 4).mapToObj(rank -> cells(task(tree.allow(slices.get(rank), "0-1"), rank, 4, bound))))
+        String bound =
+                "SLURM_CPUS_ON_NODE=16 SLURM_CPU_BIND_TYPE=mask_cpu: SLURM_CPU_BIND_LIST=0x000F,0x0F00,0x00F0,0xF000";
+        assertThat(IntStream.range(0, 4)
+                        .mapToObj(rank -> cells(task(tree.allow(slices.get(rank), "0-1"), rank, 4, bound))))
                 .containsExactly("0@0", "2@1", "1@0", "3@1");
     }
 
     @ParameterizedTest
-    @CsvSource({"single:2, 0 0 1 1 2 2 3 3", "'map_gpu:3,2,1,0', 3 2 1 0 3 2 1 0", "'map_gpu:1*2,0,2,3,0,2,3', 1 1 0 2 3 0 2 3"})
+    @CsvSource({
+        "single:2, 0 0 1 1 2 2 3 3",
+        "'map_gpu:3,2,1,0', 3 2 1 0 3 2 1 0",
+        "'map_gpu:1*2,0,2,3,0,2,3', 1 1 0 2 3 0 2 3"
+    })
     void ranksThatSrunGaveOneCardTakeItsTwoTilesAndItsCores(String binding, String cards) {
         List<Pinning.Place> places = IntStream.range(0, 8)
-                .mapToObj(rank -> task(MACHINES.get("max"), rank, 8,
-                        "SLURM_GPUS_ON_NODE=4 SLURMD_TRES_BIND=gpu:%s ZE_AFFINITY_MASK=%s SLURM_STEP_GPUS=%<s"
-                                .formatted(binding, Text.split(cards, ' ').get(rank))).own())
+                .mapToObj(rank -> task(
+                                MACHINES.get("max"),
+                                rank,
+                                8,
+                                "SLURM_GPUS_ON_NODE=4 SLURMD_TRES_BIND=gpu:%s ZE_AFFINITY_MASK=%s SLURM_STEP_GPUS=%<s"
+                                        .formatted(
+                                                binding, Text.split(cards, ' ').get(rank)))
+                        .own())
                 .toList();
-        assertThat(places.stream().map(place -> "" + place.seat().cell().device().index()).collect(joining(" "))).isEqualTo(cards);
-        assertThat(places).extracting(place -> place.masks().get("ZE_AFFINITY_MASK")).doesNotHaveDuplicates();
-        assertThat(places.stream().flatMap(place -> place.seat().cpus().stream())).hasSize(192).doesNotHaveDuplicates();
+        assertThat(places.stream()
+                        .map(place -> "" + place.seat().cell().device().index())
+                        .collect(joining(" ")))
+                .isEqualTo(cards);
+        assertThat(places)
+                .extracting(place -> place.masks().get("ZE_AFFINITY_MASK"))
+                .doesNotHaveDuplicates();
+        assertThat(places.stream().flatMap(place -> place.seat().cpus().stream()))
+                .hasSize(192)
+                .doesNotHaveDuplicates();
         assertThat(places).allMatch(place -> place.seat().memory().equals(List.of(place.home())));
     }
 
@@ -213,7 +253,8 @@ class MadeUpMachinesTest {
     void onAnotherNodeHydrasDaemonKnowsTheDevices() {
         var daemon = new Ancestor(variables("SLURMD_NODENAME=n2 CUDA_VISIBLE_DEVICES=6"), 256);
         Surroundings copied = surroundings(MACHINES.get("dgx"), "SLURMD_NODENAME=n1 CUDA_VISIBLE_DEVICES=0");
-        assertThat(cells(copied.pinning(new Rank(Launcher.HYDRA, 0, 1, false, daemon), null, true))).isEqualTo("6@5");
+        assertThat(cells(copied.pinning(new Rank(Launcher.HYDRA, 0, 1, false, daemon), null, true)))
+                .isEqualTo("6@5");
     }
 
     private SysfsTree twoSockets() {
@@ -236,12 +277,18 @@ class MadeUpMachinesTest {
     private static Pinning underOpenMpi(SysfsTree tree, int rank, int ranks) {
         Premises read = plan(tree, 1, "").premises();
         var real = new Premises(read.node(), false, read.topology(), read.devices(), read.cores(), null);
-        return Pinning.of(real, new Rank(Launcher.OPEN_MPI, rank, ranks, false, new Ancestor(Map.of(), 16)), Map.of(), null, true);
+        return Pinning.of(
+                real,
+                new Rank(Launcher.OPEN_MPI, rank, ranks, false, new Ancestor(Map.of(), 16)),
+                Map.of(),
+                null,
+                true);
     }
 
     private static Surroundings surroundings(SysfsTree tree, String variables) {
         Map<String, String> environment = variables("BERTH_FSROOT=" + tree.root() + " " + variables);
-        return new Surroundings(new Caller(List.of(), environment, "/", 0, 0, new Caller.Terminals(false, false, false), List.of()));
+        return new Surroundings(
+                new Caller(List.of(), environment, "/", 0, 0, new Caller.Terminals(false, false, false), List.of()));
     }
 
     private static Map<String, String> variables(String words) {
@@ -252,11 +299,15 @@ class MadeUpMachinesTest {
 
     private static String cells(Pinning pinning) {
         return pinning.places().stream()
-                .map(place -> place.masks().isEmpty() ? "none" : place.masks().get(pinning.sight().variable()) + "@" + place.home())
+                .map(place -> place.masks().isEmpty()
+                        ? "none"
+                        : place.masks().get(pinning.sight().variable()) + "@" + place.home())
                 .collect(joining(" "));
     }
 
     private static String cpus(Pinning pinning) {
-        return pinning.places().stream().map(place -> CpuLists.format(place.seat().cpus())).collect(joining(" "));
+        return pinning.places().stream()
+                .map(place -> CpuLists.format(place.seat().cpus()))
+                .collect(joining(" "));
     }
 }
