@@ -35,7 +35,7 @@ final class TileBinding implements Rule {
 
     @Override
     public Stream<Finding> check(Subject subject) {
-        if (subject.layout().isPresent()) {
+        if (subject.isForOwnQueue()) {
             return Stream.empty();
         }
         List<Call> sruns = Body.of(subject).stream()
