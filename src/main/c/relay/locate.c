@@ -42,7 +42,6 @@ static const char *machine_key(const char *jobs_socket_or_null) {
 
 static bool is_site_file(const char *target) {
     const char *dot = strrchr(target, '.');
-    if (strncmp(target, "ssh://", 6) == 0) return false;
     return strchr(target, '/') || (dot && equal(dot, ".toml"));
 }
 
@@ -57,7 +56,7 @@ struct service locate_service(void) {
     const char *named = variable("BERTH_ON") ? variable("BERTH_ON") : "local";
     /* A name is its own key, so a bundled site's queue stays when the release moves. The service refuses other names.
      */
-    const char *target = named, *key = strchr(named, '/') ? "remote" : named;
+    const char *target = named, *key = named;
     if (is_site_file(named)) {
         if (!(target = realpath(named, NULL))) die("cannot read the site file %s: %s", named, strerror(errno));
         key = text("site-%016llx", hash(target));

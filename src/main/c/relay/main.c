@@ -35,6 +35,7 @@ static bool is_slurm_command(const char *word) {
 
 static _Noreturn void exec_own_command(char **arguments) {
     failure_status = 125;
+    choose_default_target();
     struct frames caller = {0};
     describe_caller(&caller, arguments);
     int file = memfd_create("caller", 0);
@@ -54,7 +55,9 @@ static int start_service(void) {
 }
 
 static int run_slurm_command(const char *command, char **arguments) {
+    choose_default_target();
     defer_to_real_slurm(command, arguments);
+    if (is_over_ssh(getenv("BERTH_ON"))) exec_own_command(command_line(command, arguments));
     return relay_command(command, arguments);
 }
 
@@ -63,7 +66,7 @@ static int run_tool(const char *tool, char **name_and_arguments) {
     const char *target = getenv("BERTH_ON");
     bool is_ssh = equal(tool, "ssh");
     if (is_ssh) failure_status = 255;
-    if (!target || !*target || equal(target, "local") || equal(target, "slurm") || strncmp(target, "ssh://", 6) == 0) {
+    if (!target || !*target || equal(target, "local") || equal(target, "slurm") || is_over_ssh(target)) {
         exec_real_tool(tool, name_and_arguments + 1);
     }
     if (is_ssh) return relay_command(tool, name_and_arguments + 1);

@@ -17,23 +17,56 @@ static bool is_real(const char *path) {
     return program && access(program, X_OK) == 0 && !equal(name_of(program), "berth");
 }
 
-/* Returns if PATH has none. */
-static void try_real(const char *command, char **arguments) {
+static const char *find_real(const char *command) {
+    char *folders = text("%s", getenv("PATH") ? getenv("PATH") : "/usr/local/bin:/usr/bin:/bin");
+    for (const char *folder; (folder = strsep(&folders, ":"));) {
+        const char *path = text("%s/%s", *folder ? folder : ".", command);
+        if (is_real(path)) return path;
+    }
+    return NULL;
+}
+
+char **command_line(const char *command, char **arguments) {
     size_t count = 0;
     while (arguments[count]) count++;
     char **words = resize(NULL, (count + 2) * sizeof *words);
     words[0] = (char *)command;
     memcpy(words + 1, arguments, (count + 1) * sizeof *words);
-
-    failure_status = NOT_FOUND;
-    char *folders = text("%s", getenv("PATH") ? getenv("PATH") : "/usr/local/bin:/usr/bin:/bin");
-    for (const char *folder; (folder = strsep(&folders, ":"));) {
-        const char *path = text("%s/%s", *folder ? folder : ".", command);
-        if (!is_real(path)) continue;
-        execv(path, words);
-        die("cannot run %s: %s", path, strerror(errno));
-    }
+    return words;
 }
+
+/* Returns if PATH has none. */
+static void try_real(const char *command, char **arguments) {
+    failure_status = NOT_FOUND;
+    const char *path = find_real(command);
+    if (!path) return;
+    execv(path, command_line(command, arguments));
+    die("cannot run %s: %s", path, strerror(errno));
+}
+
+static bool is_set(const char *variable) {
+    const char *value = getenv(variable);
+    return value && *value;
+}
+
+/* Slurm's packages alone are not enough, since they come with other software: its commands must have a configuration. */
+static bool has_real_slurm(void) {
+    const char *sbatch = find_real("sbatch");
+    if (!sbatch) return false;
+    if (is_set("SLURM_CONF")) return access(getenv("SLURM_CONF"), F_OK) == 0;
+    const char *prefix = folder_of(folder_of(realpath(sbatch, NULL)));
+    const char *folders[] = {"/etc/slurm", "/etc/slurm-llnl", "/run/slurm/conf", text("%s/etc", prefix)};
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        if (access(text("%s/slurm.conf", folders[i]), F_OK) == 0) return true;
+    }
+    return is_set("SLURM_CONF_SERVER");
+}
+
+void choose_default_target(void) {
+    if (!is_set("BERTH_ON") && has_real_slurm()) setenv("BERTH_ON", "slurm", 1);
+}
+
+bool is_over_ssh(const char *target) { return target && strncmp(target, "ssh://", 6) == 0; }
 
 void exec_real_tool(const char *command, char **arguments) {
     try_real(command, arguments);

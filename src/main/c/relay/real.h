@@ -1,6 +1,16 @@
 /* real.c: runs the commands of a real Slurm. */
 #pragma once
 
+#include <stdbool.h>
+
+/* Sets BERTH_ON to "slurm" if it is unset and a real Slurm is configured. Java then needs no copy of the rule. */
+void choose_default_target(void);
+
+bool is_over_ssh(const char *target_or_null);
+
+/* The command's name, then its arguments. */
+char **command_line(const char *command, char **arguments);
+
 /* If BERTH_ON is "slurm", becomes the real command of that name. Otherwise returns. */
 void defer_to_real_slurm(const char *command, char **arguments);
 

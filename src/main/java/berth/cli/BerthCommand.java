@@ -32,7 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "berth",
         customSynopsis = "berth [--on TARGET] COMMAND [ARGUMENT...]",
-        description = "%nRuns accelerator jobs on this machine, the way HPC centres do.%n",
+        description = "%nRuns accelerator jobs on this machine or a cluster, the way HPC centres do.%n",
         commandListHeading =
                 "%nCommands:%n  run      Queue a script or a command, follow its output, and exit with its code.%n"
                         + "  check    Find a script's mistakes before it queues, and show what it would get.%n"
@@ -76,7 +76,7 @@ final class BerthCommand implements Callable<Integer>, Root {
             paramLabel = "TARGET",
             scope = ScopeType.INHERIT,
             description =
-                    "\"local\", \"slurm\", or a bundled site or a site file to rehearse on. BERTH_ON does the same.")
+                    "\"local\", \"slurm\", ssh://HOST, or a bundled site or a site file to rehearse on. BERTH_ON does the same.")
     @Nullable
     String on;
 
@@ -138,12 +138,14 @@ final class BerthCommand implements Callable<Integer>, Root {
     @Override
     public Optional<JobId> enclosingJob() {
         Caller caller = context.caller();
-        boolean ownTarget = !Target.named(Optional.ofNullable(on), caller).equals(SlurmEngine.TARGET)
+        boolean ownTarget = !isOnCluster()
                 && caller.variable("BERTH_SOCKET").equals(Optional.of(target().socket()));
         return caller.variable("SLURM_JOB_ID").filter(_ -> ownTarget).flatMap(JobId::parse);
     }
 
-    Target target() {
+    boolean isOnCluster() {return context.isCluster(Optional.ofNullable(on));}
+
+Target target() {
         return context.target(Optional.ofNullable(on));
     }
 

@@ -1,20 +1,29 @@
 package berth.cli;
 
 import berth.cluster.Answers;
-import berth.cluster.SlurmEngine;
-import berth.cluster.ThisLoginNode;
-import berth.engine.Engine;
-import berth.engine.LocalHost;
+import java.util.function.BiConsumer;
 import berth.model.Caller;
+import berth.cluster.ssh.Connection;
+import java.util.List;
+import berth.engine.LocalHost;
+import berth.cluster.LoginNode;
+import java.util.Optional;
+import berth.model.Problem;
+import berth.cluster.RealPrograms;
 import berth.os.Release;
 import berth.service.ServiceClient;
 import berth.service.ServiceEngine;
+import berth.cluster.SlurmEngine;
+import berth.cluster.ssh.SshLoginNode;
+import berth.cluster.ssh.SshTarget;
 import berth.service.Target;
-import java.util.List;
-import java.util.Optional;
-
-/** What every command is given. */
+import berth.cluster.ThisLoginNode;
+import berth.cluster.ssh.Workplace;
+/** What every command is given. It is the one place where the kind of target matters. */
 public record Context(Caller caller, Console console, Release release) {
+    /** A real Slurm's login node, and the caller as there. */
+    record Cluster(LoginNode node, Caller caller, Optional<Connection> connection, List<String> notes) {}
+
     Target target(Optional<String> option) {
         return Target.of(option, caller, release);
     }
@@ -23,18 +32,66 @@ public record Context(Caller caller, Console console, Release release) {
         return new ServiceClient(target, caller, release);
     }
 
-    /** The one place where the kind of target matters. {@code here} is the machine that the user is at. */
-    public Venue venue(Optional<String> option, LocalHost here) {
-        return new Venue(engine(option, here), here, caller, true, List.of());
+    /** Whether the target is a real Slurm, which has no service and no site file. */
+    boolean isCluster(Optional<String> option) {
+        return Target.isCluster(Target.named(option, caller));
     }
 
-    public Engine engine(Optional<String> option, LocalHost host) {
-        return Target.named(option, caller).equals(SlurmEngine.TARGET)
-                ? new SlurmEngine(
-                        new ThisLoginNode(host, release, caller),
-                        caller,
-                        Answers.of(caller, SlurmEngine.TARGET),
-                        console::warn)
-                : new ServiceEngine(service(target(option)), host, console::warn);
+    /** Empty unless the target is reached over ssh. It is not opened yet. */
+    Optional<Connection> connection(Optional<String> option) {
+        return Optional.of(Target.named(option, caller))
+                .filter(SshTarget::isOne)
+                .map(named -> new Connection(SshTarget.parse(named), programs(), console::say));
+    }
+
+    /** Over ssh this logs in, so a command calls it once. {@code here} is the machine that the user is at. */
+    public Venue venue(Optional<String> option, LocalHost here) {
+        return venue(option, here, (_, _) -> {});
+    }
+
+    /** As {@link #venue}, with a working folder for a job there. {@code sync} copies the project to it. */
+    Venue venueForJob(Optional<String> option, LocalHost here, boolean sync) {
+        String named = Target.named(option, caller);
+        if (sync && !SshTarget.isOne(named)) {
+            console.warn("--sync has no effect here, since the job sees this machine's files; it is for ssh:// targets");
+        } else if (sync && Workplace.of(SshTarget.parse(named), caller).holdsHome()) {
+            throw new Problem("--sync would copy your whole home folder; change to the project's folder first");
+        }
+        return venue(option, here, (node, workplace) -> {
+            if (sync) {
+                node.copy(workplace, programs());
+            }
+            node.make(workplace);
+        });
+    }
+
+    Cluster cluster(Optional<String> option, LocalHost here) {
+        return cluster(option, here, (_, _) -> {});
+    }
+
+    RealPrograms programs() {
+        return new RealPrograms(release, caller);
+    }
+
+    private Venue venue(Optional<String> option, LocalHost here, BiConsumer<SshLoginNode, Workplace> preparation) {
+        if (!isCluster(option)) {
+            return new Venue(new ServiceEngine(service(target(option)), here, console::warn), here, caller, true, List.of());
+        }
+        Cluster cluster = cluster(option, here, preparation);
+        String name = cluster.connection.map(ssh -> ssh.target().name()).orElse(SlurmEngine.TARGET);
+        var engine = new SlurmEngine(cluster.node, cluster.caller, Answers.of(caller, name), console::warn);
+        return new Venue(engine, cluster.node.files(), cluster.caller, cluster.connection.isEmpty(), cluster.notes);
+    }
+
+    private Cluster cluster(Optional<String> option, LocalHost here, BiConsumer<SshLoginNode, Workplace> preparation) {
+        Optional<Connection> connection = connection(option);
+        if (connection.isEmpty()) {
+            return new Cluster(new ThisLoginNode(here, release, caller), caller, connection, List.of());
+        }
+        Workplace workplace = Workplace.of(connection.get().target(), caller);
+        var node = new SshLoginNode(connection.get(), here, console::say);
+        preparation.accept(node, workplace);
+        Caller far = node.callerIn(workplace, caller);
+        return new Cluster(node, far, connection, node.notesOn(workplace, far));
     }
 }

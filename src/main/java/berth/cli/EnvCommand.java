@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.cluster.ssh.SshTarget;
 import berth.cluster.SlurmEngine;
 import berth.engine.Layout;
 import berth.model.Problem;
@@ -50,8 +51,7 @@ final class EnvCommand implements Runnable {
         if (berth.on != null) {
             lines.append(export(
                     "BERTH_ON",
-                    berth.on.equals(SlurmEngine.TARGET)
-                            ? berth.on
+                    berth.isOnCluster() ? berth.on
                             : berth.target().name()));
         }
         context.console().print(lines.toString());
@@ -59,7 +59,8 @@ final class EnvCommand implements Runnable {
 
     /** This runs in start-up files, so for "local" it starts no service, and a target at fault costs only its own part. */
     private Optional<Site> site() {
-        if (Target.named(Optional.ofNullable(berth.on), berth.context.caller()).equals(SlurmEngine.TARGET)) {
+        if (berth.isOnCluster()) {
+Optional.ofNullable(berth.on).filter(SshTarget::isOne).ifPresent(SshTarget::parse);
             return Optional.empty();
         }
         try {

@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class Follower {
     private static final Duration BRISK = Duration.ofMillis(20);
     private static final Duration LEISURELY = Duration.ofMillis(200);
+private static final Duration SLOWEST = Duration.ofSeconds(2);
+
+/** A look that finds nothing is followed by a rest so many times as long, which spares a login node far away. */
+private static final int REST_FOR_LOOK = 30;
 
     private final Context context;
     private final Console console;
@@ -82,8 +86,9 @@ final class Follower {
             } else if (asking && next.isDone() && Futures.join(next).isOver()) {
                 endPrompt();
             }
-            boolean copied = !asking && display != null && display.copyOutput();
-            pause = copied ? Duration.ZERO : Collections.min(List.of(pause.plus(BRISK), LEISURELY));
+            long began = System.nanoTime();
+boolean copied = !asking && display != null && display.copyOutput();
+            pause = copied ? Duration.ZERO : longer(pause, Duration.ofNanos(System.nanoTime() - began));
             OptionalInt leaving = react(interruptions.next(pause));
             if (leaving.isPresent()) {
                 return leaving.getAsInt();
@@ -91,7 +96,12 @@ final class Follower {
         }
     }
 
-    private CompletableFuture<Standing> watch(@Nullable Standing seen) {
+    private static Duration longer(Duration pause, Duration look) {
+long most = Math.clamp(look.multipliedBy(REST_FOR_LOOK).toMillis(), LEISURELY.toMillis(), SLOWEST.toMillis());
+return Duration.ofMillis(Math.min(most, pause.plus(pause.dividedBy(4)).plus(BRISK).toMillis()));
+}
+
+private CompletableFuture<Standing> watch(@Nullable Standing seen) {
         return interruptions.inBackground(() -> engine.watch(job, seen));
     }
 

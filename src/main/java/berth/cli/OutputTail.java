@@ -1,5 +1,8 @@
 package berth.cli;
 
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import berth.engine.Unreachable;
 import berth.engine.Engine;
 import berth.engine.Piece;
 import java.io.IOException;
@@ -9,6 +12,7 @@ import java.util.function.Predicate;
 /** Copies what is added to one of a job's output files. */
 final class OutputTail {
     private static final int PIECE = 1 << 20;
+private static final Duration WHILE_CUT_OFF = Duration.ofMillis(200);
 
     private final Engine engine;
     private final String path;
@@ -34,7 +38,14 @@ final class OutputTail {
 
     /** Copies one piece, so that a job that floods its output cannot keep Ctrl-C waiting. Throws if nobody reads. */
     boolean copyPiece() throws IOException {
-        Piece piece = engine.output(path, offset, PIECE);
+        Piece piece;
+try {
+piece = engine.output(path, offset, PIECE);
+} catch (Unreachable _) {
+// There may be more, so the job's end must not be reported yet.
+LockSupport.parkNanos(WHILE_CUT_OFF.toNanos());
+return true;
+}
         if (piece.isOfSameVersionAs(Piece.NONE) || !isTheJobs.test(piece)) {
             return false;
         }

@@ -1,5 +1,6 @@
 package berth.cli;
 
+import java.util.function.Supplier;
 import berth.engine.Engine;
 import berth.engine.JobStatus;
 import berth.engine.Order;
@@ -33,16 +34,18 @@ final class OutputTails {
     }
 
     /** Call before the submit. A file whose name holds the job's id cannot exist yet, and is not looked for. */
-    static OutputTails forOrder(Engine engine, Console console, Order order) {
+    static OutputTails forOrder(Venue venue, Console console, Order order) {
+Engine engine = venue.engine();
         Arguments options = order.inForce();
         String folder = order.caller().absolute(options.value("chdir").orElse("."));
         List<String> operands = order.given().operands();
         String usualName =
                 !operands.isEmpty() ? PathNames.nameOf(operands.getFirst()) : options.has("wrap") ? "wrap" : "sbatch";
-        var fields = new FilePattern.Fields(
+        // Looking the user up takes a while, and most jobs name no file.
+Supplier<FilePattern.Fields> fields = () -> new FilePattern.Fields(
                 folder,
                 options.value("job-name").orElse(usualName),
-                System.getProperty("user.name"),
+                venue.host().user().name(),
                 "%j",
                 "%A",
                 null,
@@ -50,7 +53,7 @@ final class OutputTails {
         var earlier = new HashMap<String, Piece>();
         for (String stream : List.of("output", "error")) {
             options.value(stream)
-                    .map(pattern -> FilePattern.expand(pattern, fields))
+                    .map(pattern -> FilePattern.expand(pattern, fields.get()))
                     .ifPresent(path -> earlier.put(path, engine.output(path, 0, 0)));
         }
         boolean appends = options.value("open-mode")

@@ -32,7 +32,8 @@ import java.util.UUID;
 /** The main job: queue a script, follow its output, report what it used, and exit with its code. */
 final class RunCommand {
     private static final List<Option> OWN = List.of(
-            Option.own("--on=TARGET", "\"local\" (the default), \"slurm\", a bundled site or a site file."),
+            Option.own("--on=TARGET", "\"local\", \"slurm\", ssh://HOST, a bundled site or a site file."),
+Option.own("--sync", "First copy the project to an ssh:// target, with rsync. Nothing is deleted there."),
             Option.own("--no-check", "Queue the script without checking it first, as berth check does."),
             Option.own(
                     "--adapt", "Drop or map the partition, account, QOS, GPU type and modules that the target lacks."),
@@ -82,19 +83,24 @@ final class RunCommand {
             return 0;
         }
         LenientOptions.refuseMisspeltOwn(OPTIONS, arguments);
-        Engine engine = context.engine(arguments.value("on"), host);
+        
         String on = arguments
                 .value("on")
                 .map(name -> "--on " + Text.shownWord(name) + " ")
                 .orElse("");
         if (arguments.has("attach")) {
-            return new Follower(context, engine, attached(arguments), on, Interruptions.watch(), arguments.has("quiet"))
-                    .follow(OutputTails.fromTheStart(engine, console));
-        }
-        return queue(engine, order(arguments, engine), arguments.has("detach"), on);
-    }
+JobRef job = attached(arguments);
+Engine engine = context.venue(arguments.value("on"), host).engine();
+return new Follower(context, engine, job, on, Interruptions.watch(), arguments.has("quiet")).follow(OutputTails.fromTheStart(engine, console));
+}
+// Before any login or copying, which a mistyped name should not cost.
+Optional<String> script = script(arguments.without(OWN));
+Venue venue = context.venueForJob(arguments.value("on"), host, arguments.has("sync"));
+return queue(venue, order(arguments, script, venue), arguments.has("detach"), on);
+}
 
-    private int queue(Engine engine, Order order, boolean detach, String on) {
+private int queue(Venue venue, Order order, boolean detach, String on) {
+Engine engine = venue.engine();
         Arguments options = order.inForce();
         if (options.has("verbose")) {
             console.say(options.describe());
@@ -107,7 +113,7 @@ final class RunCommand {
         if (detach && options.has("wait")) {
             throw new Problem("--detach and --wait contradict each other; keep one");
         }
-        OutputTails tails = OutputTails.forOrder(engine, console, order);
+        OutputTails tails = OutputTails.forOrder(venue, console, order);
         // From before the submit, so that no signal can leave a job that the user does not know of.
         Interruptions interruptions = Interruptions.watch();
         Receipt receipt = interruptions
@@ -142,22 +148,20 @@ final class RunCommand {
                         + "\" is not the id of a job or of one task; `berth squeue` lists them"));
     }
 
-    private Order order(Arguments arguments, Engine engine) {
-        Arguments given = arguments.without(OWN);
-        Optional<String> script = script(given);
+    private Order order(Arguments arguments, Optional<String> script, Venue venue) { Arguments given = arguments.without(OWN);
         boolean checks = script.isPresent() && !arguments.has("no-check");
         if (!checks && !arguments.has("adapt")) {
-            return order(context.caller(), given, script.orElse(""));
+            return venue.carrying(order(venue.caller(), given, script.orElse("")), script.orElse(""));
         }
         String name = given.operands().isEmpty() ? "stdin" : given.operands().getFirst();
         String text = script.or(() -> given.value("wrap")
                         .map(line -> BatchScript.wrapping(line).text()))
                 .orElse("");
-        var written = new Subject(name, text, given, context.caller(), host, engine.layout());
+        var written = new Subject(name, text, given, venue.caller(), venue.host(), venue.engine().layout());
         Subject subject = arguments.has("adapt") ? adapted(written) : written;
         Order plain = order(subject.caller(), subject.commandLine(), subject.text());
-        Order order = subject.text().equals(text) ? plain : plain.withScript(subject.text());
-        return checks ? checked(order.asChecked(), subject, engine) : order;
+        Order order = subject.text().equals(text) ? venue.carrying(plain, text) : plain.withScript(subject.text());
+        return checks ? checked(order.asChecked(), subject, venue.engine()) : order;
     }
 
     /** The changes are told even under --quiet, since the job is then not the one that was written. */
@@ -190,7 +194,7 @@ final class RunCommand {
         return order;
     }
 
-    /** Empty where there is none, or it cannot be read, which the engine will explain. */
+    /** Empty where a command stands in for it. */
     private Optional<String> script(Arguments given) {
         List<String> operands = given.operands();
         if (given.afterDashes() && (operands.isEmpty() || given.has("wrap"))) {
@@ -206,8 +210,7 @@ final class RunCommand {
             int limit = BatchScript.LARGEST_BYTES + 1;
             return Optional.of(
                     Text.decode(operands.isEmpty() ? host.readInput(limit) : host.read(existing(given), limit)));
-        } catch (IOException unreadable) {
-            return Optional.empty();
+        } catch (IOException unreadable) { throw new Problem("cannot read " + (operands.isEmpty() ? "the script" : Text.shownWord(operands.getFirst())) + ": " + unreadable.getMessage());
         }
     }
 

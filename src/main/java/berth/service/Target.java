@@ -1,5 +1,6 @@
 package berth.service;
 
+import berth.cluster.ssh.SshTarget;
 import static java.util.Objects.requireNonNull;
 
 import berth.cluster.SlurmEngine;
@@ -34,24 +35,20 @@ public record Target(String name, String folder, Path settingsFile) {
     private static final String LOCAL = "local";
     private static final int MACHINE_KEY_LENGTH = 12;
 
-    /** What the option, or else the variable, says. */
+    /** What the option, or else the variable, says. The relay has set that to "slurm" where that is the default. */
     public static String named(Optional<String> option, Caller caller) {
         return option.filter(name -> !name.isEmpty())
                 .or(() -> caller.variable("BERTH_ON"))
                 .orElse(LOCAL);
     }
 
-    public static Target of(Optional<String> option, Caller caller, Release release) {
+    public static boolean isCluster(String named) {return named.equals(SlurmEngine.TARGET) || SshTarget.isOne(named);}
+
+public static Target of(Optional<String> option, Caller caller, Release release) {
         String named = named(option, caller);
-        if (named.equals(SlurmEngine.TARGET)) {
-            throw new Problem(
-                    "this is for berth's own queue, and the target is a real Slurm; give --on local or a site");
-        }
-        if (named.startsWith("ssh://")) {
-            throw new Problem(
-                    "this version of berth cannot reach a cluster over ssh; log in to it, and use --on slurm there");
-        }
-        if (named.contains("/") || named.endsWith(".toml")) {
+        if (isCluster(named)) {
+throw new Problem("this is for berth's own queue, and the target is a real Slurm; give --on local or a site");}
+if (named.contains("/") || named.endsWith(".toml")) {
             Path file = realPath(named, caller);
             String name = Disk.name(file);
             return new Target(name, folder("site-" + hash(name), caller), file);
@@ -106,7 +103,7 @@ public record Target(String name, String folder, Path settingsFile) {
             List<String> all = Stream.concat(Stream.of(LOCAL, SlurmEngine.TARGET), names.stream())
                     .toList();
             throw new Problem(
-                    "there is no target \"%s\"%s\nuse \"local\", \"slurm\", a bundled site (%s), or a site file's path, which has a / or ends in .toml"
+                    "there is no target \"%s\"%s\nuse \"local\", \"slurm\", ssh://HOST, a bundled site (%s), or a site file's path, which has a / or ends in .toml"
                             .formatted(
                                     Text.printable(name),
                                     Spelling.nearest(name, all)

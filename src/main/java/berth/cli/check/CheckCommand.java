@@ -118,7 +118,7 @@ public final class CheckCommand {
         if (arguments.has("fix") && !fixable) {
             throw new Problem("--fix corrects a file in place; save the script in one");
         }
-        Engine engine = context.engine(arguments.value("on"), host);
+        Engine engine = context.venue(arguments.value("on"), host).engine();
         var subject = new Subject(
                 file.orElse(given.has("wrap") ? "wrap" : "stdin"),
                 text,
