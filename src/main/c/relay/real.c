@@ -49,7 +49,8 @@ static bool is_set(const char *variable) {
     return value && *value;
 }
 
-/* Slurm's packages alone are not enough, since they come with other software: its commands must have a configuration. */
+/* Slurm's packages alone are not enough, since they come with other software: its commands must have a configuration.
+ */
 static bool has_real_slurm(void) {
     const char *sbatch = find_real("sbatch");
     if (!sbatch) return false;
@@ -66,7 +67,9 @@ void choose_default_target(void) {
     if (!is_set("BERTH_ON") && has_real_slurm()) setenv("BERTH_ON", "slurm", 1);
 }
 
-bool is_over_ssh(const char *target) { return target && strncmp(target, "ssh://", 6) == 0; }
+bool is_over_ssh(const char *target) {
+    return target && strncmp(target, "ssh://", 6) == 0;
+}
 
 void exec_real_tool(const char *command, char **arguments) {
     try_real(command, arguments);

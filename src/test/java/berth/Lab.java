@@ -55,14 +55,22 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
         BOX,
         MIXED,
         SLURM,
-        SSH
+        SSH,
+        BARE_SSH
+    }
+
+    /** Who else uses the real Slurm. */
+    private enum Tenancy {
+        ALONE,
+        SHARING,
+        OWN
     }
 
     private final Queue queue;
     private final Map<String, String> variables = new HashMap<>();
     private List<String> login = List.of();
     private boolean asUser;
-    private boolean alone = true;
+    private Tenancy tenancy = Tenancy.ALONE;
     private Release release = RELEASE;
     private RealSlurm slurm;
     private Sshd sshd;
@@ -103,6 +111,11 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
         return new Lab(Queue.SSH).asUser();
     }
 
+    /** As {@link #overSsh}, with no Slurm at all. */
+    public static Lab overSshWithoutSlurm() {
+        return new Lab(Queue.BARE_SSH).asUser();
+    }
+
     /** Not as root but as "nobody", who may be unable to read {@code $PROJECT}. Without root, it changes nothing. */
     public Lab asUser() {
         asUser = System.getProperty("user.name").equals("root");
@@ -114,8 +127,20 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
      * {@code ours} lists, and that counts on no node's being free.
      */
     public Lab sharing() {
-        alone = false;
+        tenancy = Tenancy.SHARING;
         return this;
+    }
+
+    /** On a real Slurm of its own, on bench/sites/tuned.conf, whose daemons it may stop. */
+    public Lab onItsOwnSlurm() {
+        tenancy = Tenancy.OWN;
+        return this;
+    }
+
+    /** {@code order} is "stop" or "start". */
+    public void daemon(String order, String name) {
+        assertThat(tenancy).isEqualTo(Tenancy.OWN);
+        Login.run(RealSlurm.SCRIPT, order, slurm.folder().toString(), name);
     }
 
     /** Skips the test if something is missing, except in CI, where it fails. */
@@ -139,7 +164,8 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
                 .as("the release; run the tests with scripts/test")
                 .exists();
         boolean real = queue == Queue.SLURM || queue == Queue.SSH;
-        if (real || queue == Queue.MIXED) {
+        boolean overSsh = queue == Queue.SSH || queue == Queue.BARE_SSH;
+        if (real || overSsh || queue == Queue.MIXED) {
             login = Login.prefix();
             String user = asUser ? Guest.NAME : "root";
             variables.putAll(Map.of("USER", user, "LOGNAME", user, "TZ", "UTC"));
@@ -149,14 +175,14 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
         }
         try {
             makeFolders();
-            setVariables(real);
+            setVariables(real || overSsh);
             if (real) {
-                slurm = RealSlurm.borrow(alone);
+                slurm = tenancy == Tenancy.OWN ? RealSlurm.start("tuned") : RealSlurm.borrow(tenancy == Tenancy.ALONE);
                 variables.put(
                         queue == Queue.SSH ? "FAR_SLURM_CONF" : "SLURM_CONF",
                         slurm.configuration().toString());
             }
-            if (queue == Queue.SSH) {
+            if (overSsh) {
                 startSshd();
             }
             if (asUser) {
@@ -166,7 +192,7 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
         } catch (IOException | InterruptedException failure) {
             throw new AssertionError(failure);
         }
-        if (real && alone) {
+        if (real && tenancy == Tenancy.ALONE) {
             asRoot(RealSlurm.RESET);
         }
         return this;
@@ -189,16 +215,18 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
                                 .resolve("examples/mixed.toml")
                                 .toString();
                     case SLURM -> "slurm";
-                    case SSH -> "ssh://" + Sshd.HOST;
+                    case SSH, BARE_SSH -> "ssh://" + Sshd.HOST;
                 });
     }
 
     private void startSshd() throws IOException, InterruptedException {
+        need(asUser, "root");
         Path far = root.resolve("far");
         Files.createDirectories(far.resolve("bin"));
         Files.writeString(
                 far.resolve(".profile"),
-                "export SLURM_CONF=%s PATH=$HOME/bin:%s:$PATH\n".formatted(slurm.configuration(), release.bin()));
+                "export SLURM_CONF=%s PATH=$HOME/bin:%s:$PATH\n"
+                        .formatted(variables.getOrDefault("FAR_SLURM_CONF", "/dev/null"), release.bin()));
         Guest.give(root);
         sshd = new Sshd(root.resolve("sshd"), home(), far);
         variables.put("FAR", far.toString());
@@ -230,18 +258,20 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
             if (sshd != null) {
                 sshd.close();
             }
-            if (slurm != null) {
-                runFor(PATIENCE, alone ? RealSlurm.RESET : RealSlurm.LEAVE, Login.prefix());
+            if (slurm != null && tenancy != Tenancy.OWN) {
+                runFor(PATIENCE, tenancy == Tenancy.ALONE ? RealSlurm.RESET : RealSlurm.LEAVE, Login.prefix());
             }
             Processes.killAllWith("BERTH_HOME=" + home());
             new ProcessBuilder("rm", "-rf", root.toString()).start().waitFor();
         } catch (IOException | InterruptedException failure) {
             throw new AssertionError(failure);
         } finally {
-            if (slurm != null) {
-                slurm.giveBack(alone);
-                slurm = null;
+            if (slurm != null && tenancy == Tenancy.OWN) {
+                slurm.stop();
+            } else if (slurm != null) {
+                slurm.giveBack(tenancy == Tenancy.ALONE);
             }
+            slurm = null;
         }
     }
 

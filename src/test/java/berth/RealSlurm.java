@@ -23,6 +23,8 @@ final class RealSlurm {
     /** Ends the jobs of one lab among several. */
     static final String LEAVE = "for id in $(ours -o %F | sort -u); do scancel --quiet $id; done";
 
+    static final String SCRIPT = Lab.PROJECT.resolve("bench/slurm-cluster").toString();
+
     private static final int PLACES = 4;
     private static final Semaphore TURN = new Semaphore(PLACES, true);
     private static RealSlurm shared;
@@ -43,6 +45,10 @@ final class RealSlurm {
         TURN.release(alone ? PLACES : 1);
     }
 
+    Path folder() {
+        return folder;
+    }
+
     Path configuration() {
         return folder.resolve("etc/slurm.conf");
     }
@@ -50,25 +56,31 @@ final class RealSlurm {
     private static synchronized RealSlurm shared() {
         if (shared == null) {
             String existing = System.getenv("ORACLE");
-            shared = existing == null ? start() : new RealSlurm(Path.of(existing));
+            if (existing == null) {
+                shared = start("mixed");
+                Runtime.getRuntime().addShutdownHook(new Thread(shared::stop));
+            } else {
+                shared = new RealSlurm(Path.of(existing));
+            }
         }
         return shared;
     }
 
-    private static RealSlurm start() {
+    /** On one of bench/sites, for the caller alone, who must stop it. */
+    static RealSlurm start(String site) {
         Lab.need(System.getProperty("user.name").equals("root"), "root");
         for (String daemon : List.of("slurmctld", "slurmd", "slurmdbd", "munged", "mariadbd")) {
             Lab.need(Files.isExecutable(Path.of("/usr/sbin", daemon)), daemon);
         }
-        String script = Lab.PROJECT.resolve("bench/slurm-cluster").toString();
         String folder =
                 Login.run("mktemp", "--directory", "/tmp/berth-slurm.XXXXXX").strip();
         Login.run("chmod", "755", folder);
-        Login.run(script, "up", folder, "mixed");
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            Login.run(script, "down", folder);
-            Login.run("rm", "-rf", folder);
-        }));
+        Login.run(SCRIPT, "up", folder, site);
         return new RealSlurm(Path.of(folder));
+    }
+
+    void stop() {
+        Login.run(SCRIPT, "down", folder.toString());
+        Login.run("rm", "-rf", folder.toString());
     }
 }

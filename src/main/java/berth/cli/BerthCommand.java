@@ -36,7 +36,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         commandListHeading =
                 "%nCommands:%n  run      Queue a script or a command, follow its output, and exit with its code.%n"
                         + "  check    Find a script's mistakes before it queues, and show what it would get.%n"
-                        + "  modules  Search the software modules, and print the lines that load one.%n",
+                        + "  modules  Search the software modules, and print the lines that load one.%n"
+                        + "  pin      Give each rank its own GPU or tile, and the cores and memory nearest to it.%n",
         footer = {
             "%nSlurm's commands:%n  sbatch, srun, salloc, squeue, sinfo, scancel, scontrol, sacct, sstat, sprio, sshare, sacctmgr",
             "%nEach command has its own --help. To begin: berth run -- hostname"
@@ -58,6 +59,7 @@ final class BerthCommand implements Callable<Integer>, Root {
             "run",
             "check",
             "modules",
+            "pin",
             "sbatch",
             "srun",
             "salloc",
@@ -138,14 +140,19 @@ final class BerthCommand implements Callable<Integer>, Root {
     @Override
     public Optional<JobId> enclosingJob() {
         Caller caller = context.caller();
-        boolean ownTarget = !isOnCluster()
-                && caller.variable("BERTH_SOCKET").equals(Optional.of(target().socket()));
+        Optional<String> socket = caller.variable("BERTH_SOCKET");
+        boolean ownTarget = isOnCluster()
+                ? socket.isEmpty()
+                        && Target.named(Optional.ofNullable(on), caller).equals(SlurmEngine.TARGET)
+                : socket.equals(Optional.of(target().socket()));
         return caller.variable("SLURM_JOB_ID").filter(_ -> ownTarget).flatMap(JobId::parse);
     }
 
-    boolean isOnCluster() {return context.isCluster(Optional.ofNullable(on));}
+    boolean isOnCluster() {
+        return context.isCluster(Optional.ofNullable(on));
+    }
 
-Target target() {
+    Target target() {
         return context.target(Optional.ofNullable(on));
     }
 

@@ -1,16 +1,17 @@
 package berth.cli;
 
-import java.util.ArrayList;
-import berth.cluster.ssh.Connection;
-import java.time.Duration;
-import berth.engine.Host;
-import java.util.List;
-import berth.engine.LocalHost;
 import berth.cluster.LoginNode;
-import java.util.Optional;
+import berth.cluster.ssh.Connection;
+import berth.engine.Host;
+import berth.engine.LocalHost;
 import berth.model.Problem;
-import java.util.stream.Stream;
 import berth.model.Text;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** What {@code doctor} asks of a real Slurm, here or over ssh. */
 final class ClusterExam {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
@@ -33,11 +34,18 @@ final class ClusterExam {
     }
 
     private List<Doctor.Finding> examine() {
-        cluster.connection().ifPresentOrElse(this::overSsh,
-                () -> add(Doctor.Level.OK, "target", "the real Slurm on your PATH; for berth's own queue, give --on local"));
-        List<LoginNode.Reply> replies = cluster.node().runAll(Stream.of("sbatch --version", "scontrol ping", "sacct --noheader --allocations --jobs=1")
-                .map(line -> new LoginNode.Command(Text.words(line, ' '), cluster.caller().environment(), "/", "", null, PATIENCE))
-                .toList());
+        cluster.connection()
+                .ifPresentOrElse(
+                        this::overSsh,
+                        () -> add(
+                                Doctor.Level.OK,
+                                "target",
+                                "the real Slurm on your PATH; for berth's own queue, give --on local"));
+        List<LoginNode.Reply> replies = cluster.node()
+                .runAll(Stream.of("sbatch --version", "scontrol ping", "sacct --noheader --allocations --jobs=1")
+                        .map(line -> new LoginNode.Command(
+                                Text.words(line, ' '), cluster.caller().environment(), "/", "", null, PATIENCE))
+                        .toList());
         LoginNode.Reply version = replies.getFirst();
         if (version.status() != 0) {
             add(Doctor.Level.PROBLEM, "slurm", version.complaint());
@@ -45,14 +53,22 @@ final class ClusterExam {
         }
         add(Doctor.Level.OK, "slurm", lineWith("slurm", version).orElse("its commands run"));
         LoginNode.Reply ping = replies.get(1);
-        lineWith(" is UP", ping).ifPresentOrElse(
-                _ -> add(Doctor.Level.OK, "queue", "the controller answers"),
-                () -> add(Doctor.Level.PROBLEM, "queue", "the controller does not answer: " + lineWith(" is DOWN", ping).orElseGet(ping::complaint)));
+        lineWith(" is UP", ping)
+                .ifPresentOrElse(
+                        _ -> add(Doctor.Level.OK, "queue", "the controller answers"),
+                        () -> add(
+                                Doctor.Level.PROBLEM,
+                                "queue",
+                                "the controller does not answer: "
+                                        + lineWith(" is DOWN", ping).orElseGet(ping::complaint)));
         LoginNode.Reply accounts = replies.get(2);
         if (accounts.status() == 0) {
             add(Doctor.Level.OK, "accounts", "sacct answers");
         } else {
-            add(Doctor.Level.NOTE, "accounts", "sacct does not answer, so ended jobs are soon forgotten: " + accounts.complaint());
+            add(
+                    Doctor.Level.NOTE,
+                    "accounts",
+                    "sacct does not answer, so ended jobs are soon forgotten: " + accounts.complaint());
         }
         return findings;
     }
@@ -60,24 +76,41 @@ final class ClusterExam {
     private void overSsh(Connection connection) {
         Host host = cluster.node().files();
         String name = connection.target().host();
-        add(Doctor.Level.OK, "login", "%s on %s, with %s, over %s".formatted(
-                host.user().name(), name, cluster.caller().variable("SHELL").orElse("/bin/sh"),
-                connection.isUsersOwn() ? "your own ControlMaster" : "a connection that berth's commands share"));
+        add(
+                Doctor.Level.OK,
+                "login",
+                "%s on %s, with %s, over %s"
+                        .formatted(
+                                host.user().name(),
+                                name,
+                                cluster.caller().variable("SHELL").orElse("/bin/sh"),
+                                connection.isUsersOwn()
+                                        ? "your own ControlMaster"
+                                        : "a connection that berth's commands share"));
         if (cluster.notes().isEmpty()) {
             add(Doctor.Level.OK, "folder", "this folder is " + cluster.caller().folder() + " there");
         } else {
             cluster.notes().forEach(note -> add(Doctor.Level.NOTE, "folder", note));
         }
-        host.release().ifPresentOrElse(
-                folder -> add(Doctor.Level.OK, "berth", "unpacked in " + folder + " there"),
-                () -> add(Doctor.Level.NOTE, "berth", "not on " + name + ", so jobs' GPUs are not sampled and jobs cannot call berth pin; unpack it as ~/berth there"));
-        boolean there = host.run(new Host.Command(List.of("rsync", "--version"), cluster.caller().environment(), "/", PATIENCE))
+        host.release()
+                .ifPresentOrElse(
+                        folder -> add(Doctor.Level.OK, "berth", "unpacked in " + folder + " there"),
+                        () -> add(
+                                Doctor.Level.NOTE,
+                                "berth",
+                                "not on " + name
+                                        + ", so jobs' GPUs are not sampled and jobs cannot call berth pin; unpack it as ~/berth there"));
+        boolean there = host.run(new Host.Command(
+                        List.of("rsync", "--version"), cluster.caller().environment(), "/", PATIENCE))
                 .filter(reply -> reply.status() == 0)
                 .isPresent();
         if (there && context.programs().find("rsync").isPresent()) {
             add(Doctor.Level.OK, "sync", "rsync is on both sides");
         } else {
-            add(Doctor.Level.NOTE, "sync", "run --sync needs rsync, which is not on " + (there ? "this machine" : name));
+            add(
+                    Doctor.Level.NOTE,
+                    "sync",
+                    "run --sync needs rsync, which is not on " + (there ? "this machine" : name));
         }
     }
 

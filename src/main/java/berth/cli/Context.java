@@ -1,24 +1,25 @@
 package berth.cli;
 
 import berth.cluster.Answers;
-import java.util.function.BiConsumer;
-import berth.model.Caller;
-import berth.cluster.ssh.Connection;
-import java.util.List;
-import berth.engine.LocalHost;
 import berth.cluster.LoginNode;
-import java.util.Optional;
-import berth.model.Problem;
 import berth.cluster.RealPrograms;
+import berth.cluster.SlurmEngine;
+import berth.cluster.ThisLoginNode;
+import berth.cluster.ssh.Connection;
+import berth.cluster.ssh.SshLoginNode;
+import berth.cluster.ssh.SshTarget;
+import berth.cluster.ssh.Workplace;
+import berth.engine.LocalHost;
+import berth.model.Caller;
+import berth.model.Problem;
 import berth.os.Release;
 import berth.service.ServiceClient;
 import berth.service.ServiceEngine;
-import berth.cluster.SlurmEngine;
-import berth.cluster.ssh.SshLoginNode;
-import berth.cluster.ssh.SshTarget;
 import berth.service.Target;
-import berth.cluster.ThisLoginNode;
-import berth.cluster.ssh.Workplace;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
 /** What every command is given. It is the one place where the kind of target matters. */
 public record Context(Caller caller, Console console, Release release) {
     /** A real Slurm's login node, and the caller as there. */
@@ -53,7 +54,8 @@ public record Context(Caller caller, Console console, Release release) {
     Venue venueForJob(Optional<String> option, LocalHost here, boolean sync) {
         String named = Target.named(option, caller);
         if (sync && !SshTarget.isOne(named)) {
-            console.warn("--sync has no effect here, since the job sees this machine's files; it is for ssh:// targets");
+            console.warn(
+                    "--sync has no effect here, since the job sees this machine's files; it is for ssh:// targets");
         } else if (sync && Workplace.of(SshTarget.parse(named), caller).holdsHome()) {
             throw new Problem("--sync would copy your whole home folder; change to the project's folder first");
         }
@@ -75,7 +77,8 @@ public record Context(Caller caller, Console console, Release release) {
 
     private Venue venue(Optional<String> option, LocalHost here, BiConsumer<SshLoginNode, Workplace> preparation) {
         if (!isCluster(option)) {
-            return new Venue(new ServiceEngine(service(target(option)), here, console::warn), here, caller, true, List.of());
+            return new Venue(
+                    new ServiceEngine(service(target(option)), here, console::warn), here, caller, true, List.of());
         }
         Cluster cluster = cluster(option, here, preparation);
         String name = cluster.connection.map(ssh -> ssh.target().name()).orElse(SlurmEngine.TARGET);

@@ -1,14 +1,16 @@
 package berth.cli;
 
-import java.util.Optional;
 import berth.model.Text;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "doctor", description = "Say what berth finds on this machine or the cluster, and what is wrong with it.")
+@Command(
+        name = "doctor",
+        description = "Say what berth finds on this machine or the cluster, and what is wrong with it.")
 final class DoctorCommand implements Callable<Integer> {
     private record Report(List<Doctor.Finding> findings) {}
 
@@ -21,7 +23,9 @@ final class DoctorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Doctor.Finding> findings = berth.isOnCluster() ? ClusterExam.of(berth.context, Optional.ofNullable(berth.on)) : new Doctor(berth.context, berth.target()).examine();
+        List<Doctor.Finding> findings = berth.isOnCluster()
+                ? ClusterExam.of(berth.context, Optional.ofNullable(berth.on))
+                : new Doctor(berth.context, berth.target()).examine();
         Console console = berth.context.console();
         if (json) {
             console.printJson(new Report(findings));

@@ -1,7 +1,6 @@
 package berth.cli;
 
 import berth.cluster.ssh.SshTarget;
-import berth.cluster.SlurmEngine;
 import berth.engine.Layout;
 import berth.model.Problem;
 import berth.model.Site;
@@ -50,9 +49,7 @@ final class EnvCommand implements Runnable {
         lines.append("export PATH=" + quoted(String.join(":", ownPath) + ":") + "\"$PATH\";\n");
         if (berth.on != null) {
             lines.append(export(
-                    "BERTH_ON",
-                    berth.isOnCluster() ? berth.on
-                            : berth.target().name()));
+                    "BERTH_ON", berth.isOnCluster() ? berth.on : berth.target().name()));
         }
         context.console().print(lines.toString());
     }
@@ -60,7 +57,7 @@ final class EnvCommand implements Runnable {
     /** This runs in start-up files, so for "local" it starts no service, and a target at fault costs only its own part. */
     private Optional<Site> site() {
         if (berth.isOnCluster()) {
-Optional.ofNullable(berth.on).filter(SshTarget::isOne).ifPresent(SshTarget::parse);
+            Optional.ofNullable(berth.on).filter(SshTarget::isOne).ifPresent(SshTarget::parse);
             return Optional.empty();
         }
         try {

@@ -12,8 +12,6 @@ import berth.model.JobRef;
 import berth.model.JobState;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -23,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class Follower {
     private static final Duration BRISK = Duration.ofMillis(20);
     private static final Duration LEISURELY = Duration.ofMillis(200);
-private static final Duration SLOWEST = Duration.ofSeconds(2);
+    private static final Duration SLOWEST = Duration.ofSeconds(2);
 
-/** A look that finds nothing is followed by a rest so many times as long, which spares a login node far away. */
-private static final int REST_FOR_LOOK = 30;
+    /** A look that finds nothing is followed by a rest so many times as long, which spares a login node far away. */
+    private static final int REST_FOR_LOOK = 30;
 
     private final Context context;
     private final Console console;
@@ -87,7 +85,7 @@ private static final int REST_FOR_LOOK = 30;
                 endPrompt();
             }
             long began = System.nanoTime();
-boolean copied = !asking && display != null && display.copyOutput();
+            boolean copied = !asking && display != null && display.copyOutput();
             pause = copied ? Duration.ZERO : longer(pause, Duration.ofNanos(System.nanoTime() - began));
             OptionalInt leaving = react(interruptions.next(pause));
             if (leaving.isPresent()) {
@@ -97,11 +95,12 @@ boolean copied = !asking && display != null && display.copyOutput();
     }
 
     private static Duration longer(Duration pause, Duration look) {
-long most = Math.clamp(look.multipliedBy(REST_FOR_LOOK).toMillis(), LEISURELY.toMillis(), SLOWEST.toMillis());
-return Duration.ofMillis(Math.min(most, pause.plus(pause.dividedBy(4)).plus(BRISK).toMillis()));
-}
+        long most = Math.clamp(look.multipliedBy(REST_FOR_LOOK).toMillis(), LEISURELY.toMillis(), SLOWEST.toMillis());
+        return Duration.ofMillis(
+                Math.min(most, pause.plus(pause.dividedBy(4)).plus(BRISK).toMillis()));
+    }
 
-private CompletableFuture<Standing> watch(@Nullable Standing seen) {
+    private CompletableFuture<Standing> watch(@Nullable Standing seen) {
         return interruptions.inBackground(() -> engine.watch(job, seen));
     }
 

@@ -40,9 +40,16 @@ public final class Main {
             case "pin" -> new PinCommand(context).run(words);
             case "check" -> new CheckCommand(context).run(words);
             case "modules", "module-query" -> new ModulesCommand(context).run(words);
-            case String slurms when PassThrough.has(slurms, context.release()) -> new PassThrough(context, name, words).run();
-default -> Tools.has(name)
-                        ? Tools.run(name, words, context, () -> context.venue(Optional.empty(), new LocalHost()).engine())
+            case String slurms
+            when PassThrough.has(slurms, context.release()) -> new PassThrough(context, name, words).run();
+            default ->
+                Tools.has(name)
+                        ? Tools.run(
+                                name,
+                                words,
+                                context,
+                                () -> context.venue(Optional.empty(), new LocalHost())
+                                        .engine())
                         : BerthCommand.execute(context, name);
         };
     }

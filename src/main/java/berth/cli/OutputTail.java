@@ -1,18 +1,18 @@
 package berth.cli;
 
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
-import berth.engine.Unreachable;
 import berth.engine.Engine;
 import berth.engine.Piece;
+import berth.engine.Unreachable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
 /** Copies what is added to one of a job's output files. */
 final class OutputTail {
     private static final int PIECE = 1 << 20;
-private static final Duration WHILE_CUT_OFF = Duration.ofMillis(200);
+    private static final Duration WHILE_CUT_OFF = Duration.ofMillis(200);
 
     private final Engine engine;
     private final String path;
@@ -39,13 +39,13 @@ private static final Duration WHILE_CUT_OFF = Duration.ofMillis(200);
     /** Copies one piece, so that a job that floods its output cannot keep Ctrl-C waiting. Throws if nobody reads. */
     boolean copyPiece() throws IOException {
         Piece piece;
-try {
-piece = engine.output(path, offset, PIECE);
-} catch (Unreachable _) {
-// There may be more, so the job's end must not be reported yet.
-LockSupport.parkNanos(WHILE_CUT_OFF.toNanos());
-return true;
-}
+        try {
+            piece = engine.output(path, offset, PIECE);
+        } catch (Unreachable _) {
+            // There may be more, so the job's end must not be reported yet.
+            LockSupport.parkNanos(WHILE_CUT_OFF.toNanos());
+            return true;
+        }
         if (piece.isOfSameVersionAs(Piece.NONE) || !isTheJobs.test(piece)) {
             return false;
         }

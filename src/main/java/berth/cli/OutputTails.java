@@ -1,6 +1,5 @@
 package berth.cli;
 
-import java.util.function.Supplier;
 import berth.engine.Engine;
 import berth.engine.JobStatus;
 import berth.engine.Order;
@@ -13,6 +12,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** The files that a job or an array's tasks write, and where in each the job's own output begins. */
 final class OutputTails {
@@ -35,14 +35,14 @@ final class OutputTails {
 
     /** Call before the submit. A file whose name holds the job's id cannot exist yet, and is not looked for. */
     static OutputTails forOrder(Venue venue, Console console, Order order) {
-Engine engine = venue.engine();
+        Engine engine = venue.engine();
         Arguments options = order.inForce();
         String folder = order.caller().absolute(options.value("chdir").orElse("."));
         List<String> operands = order.given().operands();
         String usualName =
                 !operands.isEmpty() ? PathNames.nameOf(operands.getFirst()) : options.has("wrap") ? "wrap" : "sbatch";
         // Looking the user up takes a while, and most jobs name no file.
-Supplier<FilePattern.Fields> fields = () -> new FilePattern.Fields(
+        Supplier<FilePattern.Fields> fields = () -> new FilePattern.Fields(
                 folder,
                 options.value("job-name").orElse(usualName),
                 venue.host().user().name(),

@@ -1,32 +1,32 @@
 package berth.cli;
 
-import berth.slurm.option.Arguments;
-import java.util.ArrayList;
-import berth.slurm.option.BadOption;
-import berth.slurm.option.BatchScript;
-import berth.model.Caller;
 import berth.cluster.ssh.Connection;
 import berth.cluster.ssh.FarCommand;
-import java.nio.file.Files;
+import berth.cluster.ssh.Workplace;
 import berth.engine.Host;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.stream.IntStream;
+import berth.engine.LocalHost;
+import berth.engine.Unreachable;
+import berth.model.Caller;
+import berth.model.PathNames;
+import berth.model.Problem;
+import berth.model.Text;
+import berth.os.Release;
+import berth.slurm.option.Arguments;
+import berth.slurm.option.BadOption;
+import berth.slurm.option.BatchScript;
 import berth.slurm.option.JobOptions;
 import berth.slurm.option.LenientOptions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
-import berth.engine.LocalHost;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import berth.model.PathNames;
-import berth.model.Problem;
-import berth.os.Release;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import berth.model.Text;
-import berth.engine.Unreachable;
-import berth.cluster.ssh.Workplace;
 import org.jline.utils.Signals;
 
 /** One of Slurm's commands on an ssh target. On any other the relay runs it, and no JVM starts. */
@@ -59,7 +59,10 @@ record PassThrough(Context context, String name, List<String> arguments) {
             return sbatch();
         }
         Caller.Terminals terminals = context.caller().terminals();
-        boolean converses = name.equals("salloc") || (name.equals("srun") ? arguments.stream().anyMatch(word -> word.matches("(?s)--pty(=.*)?")) : readsInput());
+        boolean converses = name.equals("salloc")
+                || (name.equals("srun")
+                        ? arguments.stream().anyMatch(word -> word.matches("(?s)--pty(=.*)?"))
+                        : readsInput());
         if (converses && terminals.input() && terminals.output() && Terminal.canAsk(context.caller())) {
             return command(arguments).runOnTerminal();
         }
@@ -131,13 +134,18 @@ record PassThrough(Context context, String name, List<String> arguments) {
 
     private int run(List<String> words, FarCommand.Input input) throws IOException, InterruptedException {
         Console console = context.console();
-        return command(words).run(input, console.output(), console.errors(),
-                send -> FORWARDED.forEach((signal, number) -> Signals.register(signal, () -> send.accept(number))));
+        return command(words)
+                .run(
+                        input,
+                        console.output(),
+                        console.errors(),
+                        send -> FORWARDED.forEach(
+                                (signal, number) -> Signals.register(signal, () -> send.accept(number))));
     }
 
     private FarCommand command(List<String> words) {
-        Connection connection = context.connection(Optional.empty()).orElseThrow(
-                () -> new Problem("put --on and its target before " + name + ", and only once"));
+        Connection connection = context.connection(Optional.empty())
+                .orElseThrow(() -> new Problem("put --on and its target before " + name + ", and only once"));
         return new FarCommand(
                 connection,
                 Workplace.of(connection.target(), context.caller()),

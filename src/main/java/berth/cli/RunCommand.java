@@ -33,7 +33,7 @@ import java.util.UUID;
 final class RunCommand {
     private static final List<Option> OWN = List.of(
             Option.own("--on=TARGET", "\"local\", \"slurm\", ssh://HOST, a bundled site or a site file."),
-Option.own("--sync", "First copy the project to an ssh:// target, with rsync. Nothing is deleted there."),
+            Option.own("--sync", "First copy the project to an ssh:// target, with rsync. Nothing is deleted there."),
             Option.own("--no-check", "Queue the script without checking it first, as berth check does."),
             Option.own(
                     "--adapt", "Drop or map the partition, account, QOS, GPU type and modules that the target lacks."),
@@ -83,24 +83,25 @@ Option.own("--sync", "First copy the project to an ssh:// target, with rsync. No
             return 0;
         }
         LenientOptions.refuseMisspeltOwn(OPTIONS, arguments);
-        
+
         String on = arguments
                 .value("on")
                 .map(name -> "--on " + Text.shownWord(name) + " ")
                 .orElse("");
         if (arguments.has("attach")) {
-JobRef job = attached(arguments);
-Engine engine = context.venue(arguments.value("on"), host).engine();
-return new Follower(context, engine, job, on, Interruptions.watch(), arguments.has("quiet")).follow(OutputTails.fromTheStart(engine, console));
-}
-// Before any login or copying, which a mistyped name should not cost.
-Optional<String> script = script(arguments.without(OWN));
-Venue venue = context.venueForJob(arguments.value("on"), host, arguments.has("sync"));
-return queue(venue, order(arguments, script, venue), arguments.has("detach"), on);
-}
+            JobRef job = attached(arguments);
+            Engine engine = context.venue(arguments.value("on"), host).engine();
+            return new Follower(context, engine, job, on, Interruptions.watch(), arguments.has("quiet"))
+                    .follow(OutputTails.fromTheStart(engine, console));
+        }
+        // Before any login or copying, which a mistyped name should not cost.
+        Optional<String> script = script(arguments.without(OWN));
+        Venue venue = context.venueForJob(arguments.value("on"), host, arguments.has("sync"));
+        return queue(venue, order(arguments, script, venue), arguments.has("detach"), on);
+    }
 
-private int queue(Venue venue, Order order, boolean detach, String on) {
-Engine engine = venue.engine();
+    private int queue(Venue venue, Order order, boolean detach, String on) {
+        Engine engine = venue.engine();
         Arguments options = order.inForce();
         if (options.has("verbose")) {
             console.say(options.describe());
@@ -148,7 +149,8 @@ Engine engine = venue.engine();
                         + "\" is not the id of a job or of one task; `berth squeue` lists them"));
     }
 
-    private Order order(Arguments arguments, Optional<String> script, Venue venue) { Arguments given = arguments.without(OWN);
+    private Order order(Arguments arguments, Optional<String> script, Venue venue) {
+        Arguments given = arguments.without(OWN);
         boolean checks = script.isPresent() && !arguments.has("no-check");
         if (!checks && !arguments.has("adapt")) {
             return venue.carrying(order(venue.caller(), given, script.orElse("")), script.orElse(""));
@@ -157,7 +159,8 @@ Engine engine = venue.engine();
         String text = script.or(() -> given.value("wrap")
                         .map(line -> BatchScript.wrapping(line).text()))
                 .orElse("");
-        var written = new Subject(name, text, given, venue.caller(), venue.host(), venue.engine().layout());
+        var written = new Subject(
+                name, text, given, venue.caller(), venue.host(), venue.engine().layout());
         Subject subject = arguments.has("adapt") ? adapted(written) : written;
         Order plain = order(subject.caller(), subject.commandLine(), subject.text());
         Order order = subject.text().equals(text) ? venue.carrying(plain, text) : plain.withScript(subject.text());
@@ -210,7 +213,9 @@ Engine engine = venue.engine();
             int limit = BatchScript.LARGEST_BYTES + 1;
             return Optional.of(
                     Text.decode(operands.isEmpty() ? host.readInput(limit) : host.read(existing(given), limit)));
-        } catch (IOException unreadable) { throw new Problem("cannot read " + (operands.isEmpty() ? "the script" : Text.shownWord(operands.getFirst())) + ": " + unreadable.getMessage());
+        } catch (IOException unreadable) {
+            throw new Problem("cannot read " + (operands.isEmpty() ? "the script" : Text.shownWord(operands.getFirst()))
+                    + ": " + unreadable.getMessage());
         }
     }
 

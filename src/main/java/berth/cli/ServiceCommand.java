@@ -13,7 +13,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
 
-@Command(name = "service", description = "Start or stop the service that keeps the queue, or the shared ssh connection.")
+@Command(
+        name = "service",
+        description = "Start or stop the service that keeps the queue, or the shared ssh connection.")
 final class ServiceCommand {
     /** What init scripts and systemctl use for "not running". */
     private static final int NOT_RUNNING = 3;
@@ -34,23 +36,23 @@ final class ServiceCommand {
 
     @Command(name = "start", description = "Start it now. Any command that needs it does so too.")
     void start() {
-Optional<Connection> connection = connection();
-if (connection.isPresent()) {
-connection.get().open(true);
-berth.context.console().print(describe(connection.get(), true));
-return;
-}
+        Optional<Connection> connection = connection();
+        if (connection.isPresent()) {
+            connection.get().open(true);
+            berth.context.console().print(describe(connection.get(), true));
+            return;
+        }
         Target target = berth.target();
         show(target, berth.context.service(target).start());
     }
 
     @Command(name = "stop", description = "Stop it. Running jobs go on; waiting jobs wait until the next command.")
     void stop() {
-Optional<Connection> connection = connection();
-if (connection.isPresent()) {
-disconnect(connection.get());
-return;
-}
+        Optional<Connection> connection = connection();
+        if (connection.isPresent()) {
+            disconnect(connection.get());
+            return;
+        }
         berth.context
                 .console()
                 .print(berth.context
@@ -65,8 +67,10 @@ return;
 
     @Command(name = "status", description = "Say whether it runs. Exits with 3 if not.")
     int status(@Option(names = "--json", description = "Print JSON.") boolean json) {
-Optional<Connection> connection = connection();
-if (connection.isPresent()) {return status(connection.get(), json);}
+        Optional<Connection> connection = connection();
+        if (connection.isPresent()) {
+            return status(connection.get(), json);
+        }
         Target target = berth.target();
         Optional<ServiceStatus> status = berth.context.service(target).status();
         Console console = berth.context.console();
@@ -88,36 +92,42 @@ if (connection.isPresent()) {return status(connection.get(), json);}
     }
 
     /** On an ssh target, the shared connection is all that berth leaves running. */
-private Optional<Connection> connection() {
-Optional<Connection> connection = berth.context.connection(Optional.ofNullable(berth.on));
-if (connection.isEmpty() && berth.isOnCluster()) {
-throw new Problem("the target is a real Slurm, where berth runs no service; for berth's own queue, give --on local or a site");
-}
-return connection;
-}
+    private Optional<Connection> connection() {
+        Optional<Connection> connection = berth.context.connection(Optional.ofNullable(berth.on));
+        if (connection.isEmpty() && berth.isOnCluster()) {
+            throw new Problem(
+                    "the target is a real Slurm, where berth runs no service; for berth's own queue, give --on local or a site");
+        }
+        return connection;
+    }
 
-private void disconnect(Connection connection) {
-if (connection.isUsersOwn()) {
-throw new Problem("the connection is your own ssh configuration's, so berth leaves it; to close it: ssh -O exit " + connection.target().host());
-}
-berth.context.console().print(connection.close() ? "disconnected\n" : describe(connection, false));
-}
+    private void disconnect(Connection connection) {
+        if (connection.isUsersOwn()) {
+            throw new Problem(
+                    "the connection is your own ssh configuration's, so berth leaves it; to close it: ssh -O exit "
+                            + connection.target().host());
+        }
+        berth.context.console().print(connection.close() ? "disconnected\n" : describe(connection, false));
+    }
 
-private int status(Connection connection, boolean json) {
-boolean open = connection.isOpen();
-if (json) {
-berth.context.console().printJson(new Report(connection.target().name(), null, open, null, null, null, null, null));
-} else {
-berth.context.console().print(describe(connection, open));
-}
-return open ? 0 : NOT_RUNNING;
-}
+    private int status(Connection connection, boolean json) {
+        boolean open = connection.isOpen();
+        if (json) {
+            berth.context
+                    .console()
+                    .printJson(new Report(connection.target().name(), null, open, null, null, null, null, null));
+        } else {
+            berth.context.console().print(describe(connection, open));
+        }
+        return open ? 0 : NOT_RUNNING;
+    }
 
-private static String describe(Connection connection, boolean open) {
-return (open ? "connected to " : "not connected to ") + connection.target().host() + "\n";
-}
+    private static String describe(Connection connection, boolean open) {
+        return (open ? "connected to " : "not connected to ")
+                + connection.target().host() + "\n";
+    }
 
-private void show(Target target, ServiceStatus status) {
+    private void show(Target target, ServiceStatus status) {
         Console console = berth.context.console();
         console.print("""
                 running as process %d since %s

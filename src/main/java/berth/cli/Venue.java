@@ -1,12 +1,12 @@
 package berth.cli;
 
-import berth.slurm.option.BatchScript;
-import berth.model.Problem;
-import berth.model.Text;
 import berth.engine.Engine;
 import berth.engine.Host;
 import berth.engine.Order;
 import berth.model.Caller;
+import berth.model.Problem;
+import berth.model.Text;
+import berth.slurm.option.BatchScript;
 import java.util.List;
 
 /**
@@ -23,11 +23,16 @@ public record Venue(Engine engine, Host host, Caller caller, boolean sharesFiles
 
     /** The order, with its script's text if the engine could not read that for itself. */
     public Order carrying(Order order, String script) {
-        boolean needed = !sharesFiles && !order.given().afterDashes() && !order.given().has("wrap");
-return needed ? order.withScript(sendable(script)) : order; }
+        boolean needed =
+                !sharesFiles && !order.given().afterDashes() && !order.given().has("wrap");
+        return needed ? order.withScript(sendable(script)) : order;
+    }
 
-/** Only the start of a larger one has been read. */
-static String sendable(String script) {
-if (Text.encode(script).length > BatchScript.LARGEST_BYTES) {throw new Problem("a script that is sent over ssh may have at most 4 MB");}
-return script;}
+    /** Only the start of a larger one has been read. */
+    static String sendable(String script) {
+        if (Text.encode(script).length > BatchScript.LARGEST_BYTES) {
+            throw new Problem("a script that is sent over ssh may have at most 4 MB");
+        }
+        return script;
+    }
 }

@@ -1,11 +1,11 @@
 package berth.cluster;
 
-import java.time.Duration;
-import java.time.Instant;
 import berth.engine.Receipt;
 import berth.model.JobId;
 import berth.model.Problem;
 import berth.slurm.option.Arguments;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -19,11 +19,11 @@ import java.util.function.Consumer;
  */
 final class Submitter {
     private static final int MOST_ROUNDS = 5;
-    
-/** By default Slurm forgets a job 5 minutes after its end, and then an empty queue no longer shows that none ran. */
-private static final Duration REMEMBERED = Duration.ofMinutes(4);
 
-private static final String AGAIN = ":again";
+    /** By default Slurm forgets a job 5 minutes after its end, and then an empty queue no longer shows that none ran. */
+    private static final Duration REMEMBERED = Duration.ofMinutes(4);
+
+    private static final String AGAIN = ":again";
 
     /** A job that has the order's key. */
     private record Copy(JobId job, boolean isRetry) {}
@@ -32,7 +32,7 @@ private static final String AGAIN = ":again";
     private final Slurm slurm;
     private final Arguments options;
     private final String mark;
-private final Instant began = Instant.now();
+    private final Instant began = Instant.now();
     private final Consumer<String> warnings;
 
     Submitter(Sbatch sbatch, Slurm slurm, Consumer<String> warnings) {
@@ -68,7 +68,10 @@ private final Instant began = Instant.now();
             if (copies.filter(found -> !found.isEmpty()).isPresent()) {
                 return copies.map(this::keepOne);
             }
-            if (copies.isPresent() && !retried && round < MOST_ROUNDS && Instant.now().isBefore(began.plus(REMEMBERED))) {
+            if (copies.isPresent()
+                    && !retried
+                    && round < MOST_ROUNDS
+                    && Instant.now().isBefore(began.plus(REMEMBERED))) {
                 LoginNode.Reply reply = sbatch.run(List.of("--hold", "--comment=" + mark + AGAIN));
                 retried = reply.status() == 0;
                 if (!retried && !reply.isOutOfTouch()) {

@@ -1,9 +1,9 @@
 package berth.service;
 
-import berth.cluster.ssh.SshTarget;
 import static java.util.Objects.requireNonNull;
 
 import berth.cluster.SlurmEngine;
+import berth.cluster.ssh.SshTarget;
 import berth.model.Caller;
 import berth.model.PathNames;
 import berth.model.Problem;
@@ -42,13 +42,17 @@ public record Target(String name, String folder, Path settingsFile) {
                 .orElse(LOCAL);
     }
 
-    public static boolean isCluster(String named) {return named.equals(SlurmEngine.TARGET) || SshTarget.isOne(named);}
+    public static boolean isCluster(String named) {
+        return named.equals(SlurmEngine.TARGET) || SshTarget.isOne(named);
+    }
 
-public static Target of(Optional<String> option, Caller caller, Release release) {
+    public static Target of(Optional<String> option, Caller caller, Release release) {
         String named = named(option, caller);
         if (isCluster(named)) {
-throw new Problem("this is for berth's own queue, and the target is a real Slurm; give --on local or a site");}
-if (named.contains("/") || named.endsWith(".toml")) {
+            throw new Problem(
+                    "this is for berth's own queue, and the target is a real Slurm; give --on local or a site");
+        }
+        if (named.contains("/") || named.endsWith(".toml")) {
             Path file = realPath(named, caller);
             String name = Disk.name(file);
             return new Target(name, folder("site-" + hash(name), caller), file);

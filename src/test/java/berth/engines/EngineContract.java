@@ -3,12 +3,14 @@ package berth.engines;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
-/** What {@code berth run} does on every engine. Both have the mixed site. */
+/** What {@code berth run} does on every target, for a user who is not root. All have the mixed site, where other tests may have jobs too. */
 abstract class EngineContract {
     /** Lines that start {@code berth run} in the background, and wait until it has said its job's id. */
-    private static final String FUNCTIONS = """
+    static final String FUNCTIONS = """
             follow() { berth run --parsable "$@" >seen 2>said & run=$!; await 'test -s seen'; id=$(head -1 seen); }
             says() { await "grep -F -- '$1' said"; }
             shows() { await "grep -x -- '$1' seen"; }
@@ -31,15 +33,17 @@ abstract class EngineContract {
                 echo bad >&2; srun -Q false; exit 7
                 """);
         Lab.Result result = lab().run("""
-                umask 027; ulimit -Sn 777
-                ODD=$'\\xe9\\n' berth run -J $'a|b\\nc' job.sh '$(touch hurt); a  b' $'\\xff' --detach
+                at_login "umask 027; ulimit -Sn 777; export ODD=\\$'\\xe9\\n'"
+                berth run -J $'a|b\\nc' job.sh '$(touch hurt); a  b' $'\\'"\\n!%s\\\\' $'\\xff' --detach
                 """);
 
-        assertThat(result.out()).isEqualTo("$(touch hurt); a  b|\uDCFF|--detach|\uDCE9\n|0,1|0027|777|work|1|");
+        assertThat(result.out())
+                .matches(Pattern.quote("$(touch hurt); a  b|'\"\n!%s\\|\uDCFF|--detach|\uDCE9\n|")
+                        + "\\d,\\d\\|0027\\|777\\|work\\|1\\|");
         assertThat(result.status()).isEqualTo(7);
         assertThat(result.err())
                 .contains("bad\n", "(false) failed (exit code 1)", "FAILED (exit code 7)", "output: a|b\\x0ac-71")
-                .containsPattern("started on (simulated )?c7-1 with 3 CPUs, 2G of memory and 2 (simulated )?GPUs");
+                .containsPattern("started on (simulated )?c7-[12] with 3 CPUs, 2G of memory and 2 (simulated )?GPUs");
         assertThat(lab().folder().resolve("hurt")).doesNotExist();
     }
 
@@ -58,8 +62,8 @@ abstract class EngineContract {
         assertThat(out("""
                 berth run -p nowhere -- true 2>said || echo $?; grep -qi 'partition' said
                 berth run --attach 99 2>&1 || echo $?
-                berth run --test-only -p accel -c 2 -- true 2>&1 | sed -E 's/ at [^ ]+//; s/simulated //'
-                squeue -h
+                berth run --test-only -p accel -c 2 -- true 2>&1 | sed -E 's/ at [^ ]+//; s/simulated //; s/c7-2/c7-1/'
+                ours
                 """)).isEqualTo("""
                 125
                 berth: error: there is no job 99 on this target
@@ -88,7 +92,7 @@ abstract class EngineContract {
                 squeue -h -j $id -o %T
                 berth run --attach $id >again 2>said & run=$!
                 await 'grep working again'; kill -TERM $run; wait $run || echo $?
-                says "job $id CANCELLED"; squeue -h
+                says "job $id CANCELLED"; ours
                 """)).isEqualTo("129\nworking\nRUNNING\n143\n");
     }
 
@@ -106,11 +110,12 @@ abstract class EngineContract {
     void cancellingAnArrayEndsTheTasksThatRunAndThoseThatWait() {
         assertThat(out("""
                 follow --array=1-9%1 --wrap "$hold"
-                await 'ls pid.*'; kill -INT $run; finish; squeue -h; tail -1 said | sed s/$id/ID/g
+                await 'ls pid.*'; kill -INT $run; finish; ours; tail -1 said | sed s/$id/ID/g
                 """)).matches("130\nberth: array ID: some CANCELLED \\(ID_1, ID_\\[2-9%1]\\)\n");
     }
 
     @Test
+    @ResourceLock("gpu01")
     void aJobThatAppendsShowsOnlyWhatIsNewAcrossAPreemption() {
         assertThat(out("""
                 echo old >log
@@ -128,7 +133,17 @@ abstract class EngineContract {
         lab().write(
                         "child.sh",
                         "#!/bin/sh\n#SBATCH --mem=1G\nsrun sh -c 'echo ${SLURM_MEM_PER_CPU-none} ${SLURM_NTASKS_PER_NODE-none}'\n");
-        assertThat(out("job --mem-per-cpu=500 --ntasks-per-node=2 --wrap 'berth run -Q child.sh'"))
+        assertThat(out("berth run -Q --mem-per-cpu=500 --ntasks-per-node=2 --wrap 'berth run -Q child.sh'"))
                 .isEqualTo("none none\n");
+    }
+
+    @Test
+    void slurmsCommandsCarryTheirArgumentsStreamsAndExitCodes() {
+        lab().write("job.sh", "#!/bin/sh\nprintf '%s|' $SLURM_JOB_NAME \"$@\" ${PWD##*/}\n");
+        assertThat(out("""
+                id=$(berth sbatch --parsable -o log job.sh '$(touch hurt)' $'a \\'"\\nb'); ended $id; cat log; echo
+                echo typed | berth srun -Q sh -c 'cat; echo bad >&2; exit 9' 2>said || echo $?; head -1 said
+                eval "$(berth env)"; env sbatch -p nowhere job.sh 2>said || echo $?; grep -c 'invalid partition' said
+                """)).isEqualTo("job.sh|$(touch hurt)|a '\"\nb|work|\ntyped\n9\nbad\n1\n1\n");
     }
 }

@@ -5,7 +5,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ServiceEngineTest extends EngineContract {
     @RegisterExtension
-    final Lab lab = Lab.onMixed();
+    final Lab lab = Lab.onMixed().asUser();
 
     @Override
     Lab lab() {

@@ -5,11 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.Lab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** The contract on real Slurm, and the ways in which a cluster misbehaves, made by wrapping its commands. */
-@Execution(ExecutionMode.SAME_THREAD)
 class SlurmEngineTest extends EngineContract {
     /** {@code wrap COMMAND LINES} puts a script before it on PATH. {@code once} succeeds only the first time. */
     private static final String WRAP = """
@@ -19,7 +16,7 @@ class SlurmEngineTest extends EngineContract {
             """;
 
     @RegisterExtension
-    final Lab lab = Lab.onSlurm();
+    final Lab lab = Lab.onSlurm().asUser().sharing();
 
     @Override
     Lab lab() {
@@ -35,6 +32,26 @@ class SlurmEngineTest extends EngineContract {
                 PATH=$(dirname $(type -P berth)) berth --on slurm run -- true 2>&1 | grep -o 'no real sbatch is on PATH'
                 ls -A $BERTH_HOME
                 """)).isEqualTo("slurm-wlm\n1\nno real sbatch is on PATH\n");
+    }
+
+    @Test
+    void aConfiguredSlurmIsTheDefaultTarget() {
+        assertThat(out("""
+                unset BERTH_ON
+                berth sinfo --version | cut -d' ' -f1; berth doctor | cut -c1-17
+                berth service start 2>&1 | grep -o 'runs no service'
+                export SLURM_CONF=$PWD/missing
+                berth service status || true; berth sinfo -h -o %P
+                """)).matches("""
+                slurm-wlm
+                ok +target *
+                ok +slurm *
+                ok +queue *
+                ok +accounts
+                runs no service
+                not running
+                \\w+\\*
+                """);
     }
 
     @Test
@@ -54,9 +71,9 @@ class SlurmEngineTest extends EngineContract {
     void aSubmitWhoseAnswerIsLostQueuesOneJob() {
         assertThat(out(WRAP + """
                 wrap sbatch "once && { \\$real \\"\\$@\\" >/dev/null; $timed_out; }; exec \\$real \\"\\$@\\""
-                id=$(berth run --detach --hold -- true); [[ $(squeue -h -o %i) == $id ]] && echo queued once
+                id=$(berth run --detach --hold -- true); [[ $(ours -o %i) == $id ]] && echo queued once
                 rmdir once.sbatch
-                berth run --comment=mine --hold -- true 2>&1 | grep -o 'may have queued the job'; squeue -h -o %k | grep -c mine
+                berth run --comment=mine --hold -- true 2>&1 | grep -o 'may have queued the job'; ours -o %k | grep -c mine
                 """)).isEqualTo("queued once\nmay have queued the job\n1\n");
     }
 
@@ -65,10 +82,10 @@ class SlurmEngineTest extends EngineContract {
         assertThat(out(WRAP + """
                 printf '#!/bin/sh\\necho ran >>runs\\n' >job.sh
                 wrap sbatch "once && { echo \\"\\$@\\" >late; $timed_out; }; \\$real \\$(<late) >/dev/null; exec \\$real \\"\\$@\\""
-                berth run job.sh; await '[[ -z $(squeue -h) ]]'; wc -l <runs
+                berth run job.sh; await '[[ -z $(ours) ]]'; wc -l <runs
                 rmdir once.sbatch
                 wrap sbatch "once && { $timed_out; }; exec \\$real \\"\\$@\\""
-                berth run job.sh; squeue -h; wc -l <runs
+                berth run job.sh; ours; wc -l <runs
                 """)).isEqualTo("1\n2\n");
     }
 

@@ -1,28 +1,30 @@
 package berth.cluster.ssh;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.ArrayList;
-import berth.model.Caller;
+import static java.util.stream.Collectors.joining;
+
+import berth.cluster.RealPrograms;
 import berth.engine.Child;
-import java.util.function.Consumer;
+import berth.engine.Host;
+import berth.engine.Unreachable;
+import berth.model.Caller;
+import berth.model.Problem;
+import berth.model.Text;
 import berth.os.Disk;
-import java.time.Duration;
+import berth.os.ShellText;
 import java.io.File;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
-import berth.engine.Host;
-import java.io.IOException;
-import java.util.List;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
-import berth.model.Problem;
-import berth.cluster.RealPrograms;
-import berth.os.ShellText;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import berth.model.Text;
-import berth.engine.Unreachable;
-import static java.util.stream.Collectors.joining;
+
 /**
  * One connection to the host, made by the user's own ssh and shared by all of berth's commands, so that its prompts are
  * answered once. Only the call that opens it can reach the terminal.
@@ -57,10 +59,12 @@ public final class Connection {
         this.caller = programs.caller();
         this.notices = notices;
         this.program = Disk.name(programs.find("ssh")
-                .orElseThrow(() -> new Problem("the target is " + target.name() + ", but no ssh is on PATH; install OpenSSH's client")));
+                .orElseThrow(() -> new Problem(
+                        "the target is " + target.name() + ", but no ssh is on PATH; install OpenSSH's client")));
         Host.Reply settings = locally(List.of("-G"));
         if (settings.status() != 0) {
-            throw new Problem("ssh cannot read its configuration for " + target.host() + "\n" + printable(settings.errors()));
+            throw new Problem(
+                    "ssh cannot read its configuration for " + target.host() + "\n" + printable(settings.errors()));
         }
         this.route = Route.configured(settings.out());
         if (!route.isKeptByUser() && !(route.hasUsersSocket() && isOpen())) {
@@ -105,7 +109,8 @@ public final class Connection {
 
     /** The words that run a command there. Should the connection be gone, they make their own, and never prompt. */
     List<String> channel(String... options) {
-        return words(Stream.concat(Stream.of("-oControlMaster=no", "-oBatchMode=yes"), Stream.of(options)).toList());
+        return words(Stream.concat(Stream.of("-oControlMaster=no", "-oBatchMode=yes"), Stream.of(options))
+                .toList());
     }
 
     /** With pipes for its streams, and out of Ctrl-C's reach. */
@@ -136,43 +141,53 @@ public final class Connection {
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start();
         var said = new StringBuffer();
-        Thread listener = Thread.ofPlatform().daemon().start(() -> ssh.errorReader(UTF_8).lines().map(Text::printable).forEach(line -> {
-said.append(line).append('\n');
-if (showsBanner) {notices.accept(line);}
-}));
+        Thread listener = Thread.ofPlatform()
+                .daemon()
+                .start(() -> ssh.errorReader(UTF_8).lines().map(Text::printable).forEach(line -> {
+                    said.append(line).append('\n');
+                    if (showsBanner) {
+                        notices.accept(line);
+                    }
+                }));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> abandon(ssh)));
-if (ssh.waitFor() != 0) {
+        if (ssh.waitFor() != 0) {
             listener.join(LAST_WORDS);
             throw failure(said.toString().strip(), showsBanner);
         }
     }
 
-    
     /** With TERM, so that one that is asking for a password gives the terminal its echo back. */
-private static void abandon(Process ssh) {
-if (ssh.isAlive()) {
-ssh.descendants().forEach(ProcessHandle::destroy);
-ssh.toHandle().destroy();
-}
-}
+    private static void abandon(Process ssh) {
+        if (ssh.isAlive()) {
+            ssh.descendants().forEach(ProcessHandle::destroy);
+            ssh.toHandle().destroy();
+        }
+    }
 
-private Problem failure(String said, boolean wasShown) {
+    private Problem failure(String said, boolean wasShown) {
         String cause = wasShown ? "" : "\n" + said;
         if (!REFUSED.matcher(said).find()) {
             return new Unreachable("no answer from " + target.host() + cause);
         }
         return new Problem("cannot log in to " + target.host() + cause + "\n"
                 + (caller.terminals().error()
-                        ? "berth uses your own ssh and its configuration; get this to work first: ssh " + ShellText.words(target.words())
-                        : "if ssh must ask you something, first run this in a terminal: berth --on " + target.name() + " service start"));
+                        ? "berth uses your own ssh and its configuration; get this to work first: ssh "
+                                + ShellText.words(target.words())
+                        : "if ssh must ask you something, first run this in a terminal: berth --on " + target.name()
+                                + " service start"));
     }
 
     private boolean control(String order) {
-        return locally(Stream.concat(route.options().stream(), Stream.of("-O", order)).toList()).status() == 0;
+        return locally(Stream.concat(route.options().stream(), Stream.of("-O", order))
+                                .toList())
+                        .status()
+                == 0;
     }
 
     private Host.Reply locally(List<String> options) {
-        List<String> words = Stream.of(List.of("ssh"), options, target.words()).flatMap(List::stream).toList();
+        List<String> words = Stream.of(List.of("ssh"), options, target.words())
+                .flatMap(List::stream)
+                .toList();
         try {
             return new Child(programs.start(words, caller.environment(), "/"))
                     .converse(new byte[0], PATIENCE, null)
@@ -184,7 +199,9 @@ private Problem failure(String said, boolean wasShown) {
 
     /** Of two values for an option, ssh takes the first. */
     private List<String> words(List<String> options) {
-        return Stream.of(List.of(program), options, route.options(), target.words()).flatMap(List::stream).toList();
+        return Stream.of(List.of(program), options, route.options(), target.words())
+                .flatMap(List::stream)
+                .toList();
     }
 
     static String printable(String lines) {

@@ -1,20 +1,21 @@
 package berth.cluster.ssh;
 
-import berth.slurm.Signals;
-import java.util.function.IntConsumer;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
+import berth.cluster.SlurmEngine;
 import berth.engine.Child;
-import java.util.function.Consumer;
+import berth.engine.Unreachable;
+import berth.model.Text;
+import berth.os.ShellText;
+import berth.slurm.Signals;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.io.OutputStream;
-import berth.os.ShellText;
-import berth.cluster.SlurmEngine;
-import berth.model.Text;
-import berth.engine.Unreachable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+
 /**
  * One of Slurm's commands, run on the far side with this process's streams.
  *
@@ -47,7 +48,8 @@ public record FarCommand(Connection connection, Workplace workplace, List<String
         var shell = LoginShell.fresh();
         Process ssh = connection.start(shell.running(setUp() + (input instanceof Input.Whole ? gathering() : exec())));
         var noise = new StringBuffer();
-        Thread errorCopier = Thread.ofPlatform().daemon().start(() -> copyErrors(shell, ssh.getErrorStream(), errors, noise));
+        Thread errorCopier =
+                Thread.ofPlatform().daemon().start(() -> copyErrors(shell, ssh.getErrorStream(), errors, noise));
         Optional<String> pid = shell.nextMarked(ssh.getInputStream(), noise);
         if (pid.isEmpty()) {
             errorCopier.join();
@@ -57,7 +59,8 @@ public record FarCommand(Connection connection, Workplace workplace, List<String
         onStart.accept(signal -> {
             lastSignal.set(signal);
             // sshd has made the command the leader of a process group.
-            connection.start(LoginShell.inAnyShell("kill -s " + Signals.name(signal) + " -- -" + Long.parseLong(pid.get())));
+            connection.start(
+                    LoginShell.inAnyShell("kill -s " + Signals.name(signal) + " -- -" + Long.parseLong(pid.get())));
         });
         var _ = Child.inBackground(() -> feed(input, shell, ssh.getOutputStream()));
         try {
@@ -75,10 +78,12 @@ public record FarCommand(Connection connection, Workplace workplace, List<String
     private String setUp() {
         String folder = Text.shellQuoted(workplace.far());
         String otherwise = makesFolder
-                ? " || { mkdir -p " + folder + " 2>/dev/null && cd " + folder + " && " + saying(workplace.madeEmpty(host())) + "; } || { "
+                ? " || { mkdir -p " + folder + " 2>/dev/null && cd " + folder + " && "
+                        + saying(workplace.madeEmpty(host())) + "; } || { "
                         + saying("error: " + workplace.cannotMake(host())) + "; exit 1; }"
                 : "";
-        return "command -v " + words.getFirst() + " >/dev/null || { " + saying("error: " + SshLoginNode.notFound(words.getFirst(), host())) + "; exit 127; }\n"
+        return "command -v " + words.getFirst() + " >/dev/null || { "
+                + saying("error: " + SshLoginNode.notFound(words.getFirst(), host())) + "; exit 127; }\n"
                 + "export BERTH_ON=" + SlurmEngine.TARGET + "\n"
                 + "cd; cd " + folder + " 2>/dev/null" + otherwise + "\n";
     }
@@ -89,7 +94,8 @@ public record FarCommand(Connection connection, Workplace workplace, List<String
 
     private String gathering() {
         return "berth_input=$(cat)\n"
-                + "case $berth_input in *\"$berth_mark\") printf %s \"${berth_input%\"$berth_mark\"}\" | " + exec() + " ;; *) exit 1 ;; esac";
+                + "case $berth_input in *\"$berth_mark\") printf %s \"${berth_input%\"$berth_mark\"}\" | " + exec()
+                + " ;; *) exit 1 ;; esac";
     }
 
     private static String saying(String message) {

@@ -1,12 +1,13 @@
 package berth.cluster.ssh;
 
+import berth.model.PathNames;
+import berth.model.Problem;
+import berth.model.User;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import berth.model.PathNames;
-import berth.model.Problem;
 import java.util.TreeMap;
-import berth.model.User;
+
 /**
  * What a login shell there has.
  *
@@ -17,8 +18,11 @@ record Login(String home, User user, int umask, Optional<String> release, Map<St
 
     /** Of what berth_describe prints. */
     static Login read(List<String> fields) {
-        if (fields.size() <= FACTS || !String.join(" ", fields.get(2), fields.get(4), fields.get(5)).matches("\\d+ \\d+ [0-7]+")) {
-            throw new Problem("cannot read the login's variables; the far side needs awk and id on its PATH, and room in /tmp");
+        if (fields.size() <= FACTS
+                || !String.join(" ", fields.get(2), fields.get(4), fields.get(5))
+                        .matches("\\d+ \\d+ [0-7]+")) {
+            throw new Problem(
+                    "cannot read the login's variables; the far side needs awk and id on its PATH, and room in /tmp");
         }
         var environment = new TreeMap<String, String>();
         for (String assignment : fields.subList(FACTS, fields.size())) {

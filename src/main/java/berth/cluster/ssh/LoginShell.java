@@ -1,13 +1,14 @@
 package berth.cluster.ssh;
 
+import berth.engine.Unreachable;
+import berth.model.Problem;
+import berth.model.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
-import berth.model.Problem;
-import berth.model.Text;
 import java.util.UUID;
-import berth.engine.Unreachable;
+
 /**
  * Has a POSIX script run under the user's login shell, whichever that is. Start-up files print what they like, so the
  * script's output begins with a line that holds a mark.
@@ -21,12 +22,13 @@ record LoginShell(String mark) {
     private static final int KEPT_NOISE = 2_000;
 
     /**
-     * The script waits in a variable, and its input on descriptor 7, out of the start-up files' reach. One of those may
-     * exec another shell, which then finds the command on its input. csh takes -l only alone, and closes descriptor 7.
+     * The script waits in a variable, escaped since fish would recode it, and its input on descriptor 7, out of the
+     * start-up files' reach. One of those may exec another shell, which then finds the command on its input. csh takes
+     * -l only alone, and closes descriptor 7.
      */
     private static final String LOG_IN = """
-            export berth_script
-            berth_next='exec /bin/sh -c '\\''eval "$berth_script"'\\'
+            export berth_script="$1"
+            berth_next='exec /bin/sh -c '\\''eval "$(printf "$berth_script")"'\\'
             case ${SHELL:=/bin/sh} in
               *csh) exec "$SHELL" -c "if (-r /etc/csh.login) source /etc/csh.login
             if (-r ~/.login) source ~/.login
@@ -49,7 +51,7 @@ record LoginShell(String mark) {
             case $SHELL in */bash) berth_shell="$SHELL --posix" ;; esac
             """;
 
-private static final String MARK = """
+    private static final String MARK = """
             printf '\\n%s %s\\n' "$berth_mark" "$$"
             printf '\\n%s \\n' "$berth_mark" >&2
             """;
@@ -65,11 +67,19 @@ private static final String MARK = """
 
     /** The same for a terminal, on which no mark may show. */
     static String runningUnmarked(String script) {
-        return inAnyShell("berth_script=" + Text.shellQuoted(BEGIN + script) + "\n" + LOG_IN);
+        return inAnyShell(LOG_IN) + " '" + escaped(BEGIN + script) + "'";
     }
 
-    /** sshd hands its command to the user's shell. This one holds nothing that sh, csh and fish read differently. */
+    /**
+     * sshd hands its command to the user's shell. This one holds nothing that sh, csh and fish read differently. Words
+     * that are added to it become the script's arguments.
+     */
     static String inAnyShell(String script) {
+        return "exec /bin/sh -c 'eval \"$(printf \"" + escaped(script) + "\")\"' sh";
+    }
+
+    /** As a format for printf. */
+    private static String escaped(String script) {
         var escaped = new StringBuilder();
         for (byte each : Text.encode(script)) {
             boolean plain = each >= ' ' && each <= '~' && "'\"\\$`!%".indexOf(each) < 0;
@@ -83,7 +93,8 @@ private static final String MARK = """
         if (escaped.length() > LONGEST_COMMAND) {
             throw new Problem("the command is too long for ssh, which takes about 100 KB; put it in a script");
         }
-        return "exec /bin/sh -c 'eval \"$(printf \"" + escaped + "\")\"'";
+
+        return escaped.toString();
     }
 
     /**
@@ -105,7 +116,9 @@ private static final String MARK = """
                 return Optional.of(text.substring(mark.length() + 1));
             }
             if (!text.isBlank()) {
-                noise.append(Text.printable(text.strip())).append('\n').delete(0, Math.max(0, noise.length() - KEPT_NOISE));
+                noise.append(Text.printable(text.strip()))
+                        .append('\n')
+                        .delete(0, Math.max(0, noise.length() - KEPT_NOISE));
             }
             line.reset();
         }

@@ -1,17 +1,18 @@
 package berth.cluster.ssh;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.function.Function;
 import berth.engine.Futures;
 import berth.engine.Host;
-import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import berth.model.Text;
-import java.util.UUID;
 import berth.engine.Unreachable;
+import berth.model.Text;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Runs a command exactly once, however often the connection drops. It is claimed by making a folder, and its reply is
  * kept there, so asking again gives the first reply. The folder is in the home, since the next login may land on another
@@ -27,7 +28,8 @@ record Once(Sessions sessions, String folder) {
     static Optional<Once> prepare(Sessions sessions) {
         return sessions.persisting(SshHost.BRIEFLY, session -> {
             String folder = session.login().absolute(".local/state/berth/submits/" + UUID.randomUUID());
-            String script = "umask 077; mkdir -p %1$s && echo 1 >%1$s/version || { rm -rf %1$s; false; }".formatted(Text.shellQuoted(folder));
+            String script = "umask 077; mkdir -p %1$s && echo 1 >%1$s/version || { rm -rf %1$s; false; }"
+                    .formatted(Text.shellQuoted(folder));
             return session.ask(script).status() == 0 ? Optional.of(new Once(sessions, folder)) : Optional.empty();
         });
     }
@@ -50,7 +52,8 @@ record Once(Sessions sessions, String folder) {
         return reply;
     }
 
-    private Optional<Host.Reply> heardEnough(Session session, CompletableFuture<Optional<Host.Reply>> end, Pattern enough) {
+    private Optional<Host.Reply> heardEnough(
+            Session session, CompletableFuture<Optional<Host.Reply>> end, Pattern enough) {
         while (!end.isDone()) {
             Host.Reply soFar = session.ask("cd " + Text.shellQuoted(folder) + " && cat out && cat err >&2");
             if (enough.matcher(soFar.out()).find()) {

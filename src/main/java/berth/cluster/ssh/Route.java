@@ -1,25 +1,26 @@
 package berth.cluster.ssh;
 
-import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.attribute.PosixFilePermission;
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import berth.model.Caller;
+import berth.model.Problem;
+import berth.model.Text;
 import berth.os.Disk;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
-import java.io.IOException;
-import java.nio.file.LinkOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import berth.model.Problem;
 import java.util.Set;
-import berth.model.Text;
 import java.util.UUID;
-import static java.util.stream.Collectors.joining;
+
 /**
  * Which control socket a connection is shared through, and the options that berth adds to the user's configuration.
  *
@@ -81,15 +82,21 @@ record Route(Map<String, String> settings, Optional<String> socket) {
         Set<PosixFilePermission> closed = PosixFilePermissions.fromString("rwx------");
         try {
             Files.createDirectories(path, PosixFilePermissions.asFileAttribute(closed));
-            if (uidOf(path) != uid || !Files.getPosixFilePermissions(path, LinkOption.NOFOLLOW_LINKS).equals(closed)) {
+            if (uidOf(path) != uid
+                    || !Files.getPosixFilePermissions(path, LinkOption.NOFOLLOW_LINKS)
+                            .equals(closed)) {
                 throw new IOException("it is not yours alone");
             }
         } catch (IOException failure) {
             throw new Problem("cannot keep ssh's socket in " + folder + ": " + Disk.reason(failure)
                     + "; remove it, or set XDG_RUNTIME_DIR to a private folder with a short path");
         }
-        String identity = IDENTITY.stream().map(name -> settings.getOrDefault(name, "")).collect(joining("\n"));
-        return folder + "/" + HexFormat.of().toHexDigits(UUID.nameUUIDFromBytes(Text.encode(identity)).getLeastSignificantBits());
+        String identity =
+                IDENTITY.stream().map(name -> settings.getOrDefault(name, "")).collect(joining("\n"));
+        return folder + "/"
+                + HexFormat.of()
+                        .toHexDigits(
+                                UUID.nameUUIDFromBytes(Text.encode(identity)).getLeastSignificantBits());
     }
 
     /** For every call. An option that an older ssh would refuse is not among its settings, and so is left out. */

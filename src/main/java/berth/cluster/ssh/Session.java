@@ -1,28 +1,30 @@
 package berth.cluster.ssh;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import berth.engine.Child;
+import berth.engine.Host;
+import berth.engine.Unreachable;
+import berth.model.Text;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import java.io.EOFException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import berth.engine.Host;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import berth.model.Text;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import berth.engine.Unreachable;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.atomic.AtomicInteger;
+
 /**
  * One login there, which runs any number of scripts, also at the same time, at one round trip each. serve.sh is its far
  * end. Once it has failed it stays closed, and every request throws {@link Unreachable}.
@@ -34,7 +36,7 @@ final class Session {
     private static final int MOST_OUTPUT = 256 << 20;
 
     /** A shell runs none of this until it has all of it, so a request that is cut short does nothing. */
-private static final String REQUEST = """
+    private static final String REQUEST = """
         ({
           (berth_id=%1$s
         %2$s
@@ -45,7 +47,7 @@ private static final String REQUEST = """
         } 2>/dev/null & echo "$!" >%1$s.pid)
         """;
 
-private final String host;
+    private final String host;
     private final LoginShell shell = LoginShell.fresh();
     private final Process ssh;
     private final StringBuffer noise = new StringBuffer();
@@ -54,7 +56,8 @@ private final String host;
     private final AtomicInteger lastId = new AtomicInteger();
 
     /** Writes on a thread of its own, since a dead network makes a write wait. */
-    private final ExecutorService writer = Executors.newSingleThreadExecutor(Thread.ofPlatform().name("ssh writer").daemon().factory());
+    private final ExecutorService writer = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().name("ssh writer").daemon().factory());
 
     private final Login login;
     private volatile boolean closed;
@@ -72,7 +75,8 @@ private final String host;
             }
         } catch (TimeoutException | ExecutionException | InterruptedException _) {
             close();
-            throw new Unreachable("no answer from the login shell on " + host + "; a start-up file may be waiting for input\n" + noise);
+            throw new Unreachable("no answer from the login shell on " + host
+                    + "; a start-up file may be waiting for input\n" + noise);
         }
         send("berth_mark=" + shell.mark() + "\n" + resource("requests.sh"));
         this.login = Login.read(split(ask("berth_describe").out()));
@@ -136,8 +140,12 @@ private final String host;
         InputStream in = ssh.getInputStream();
         try {
             ready.complete(shell.nextMarked(in, noise).isPresent());
-            for (Optional<String> head = shell.nextMarked(in, noise); head.isPresent(); head = shell.nextMarked(in, noise)) {
-                List<Integer> numbers = Text.words(head.get(), ' ').stream().map(Integer::valueOf).toList();
+            for (Optional<String> head = shell.nextMarked(in, noise);
+                    head.isPresent();
+                    head = shell.nextMarked(in, noise)) {
+                List<Integer> numbers = Text.words(head.get(), ' ').stream()
+                        .map(Integer::valueOf)
+                        .toList();
                 var reply = new Host.Reply(numbers.get(1), read(in, numbers.get(2)), read(in, numbers.get(3)));
                 Optional.ofNullable(waiting.get(numbers.get(0))).ifPresent(asker -> asker.complete(reply));
             }

@@ -1,16 +1,17 @@
 package berth.cluster.ssh;
 
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.Collections;
-import java.util.function.Consumer;
+import berth.engine.Unreachable;
+import berth.model.Problem;
 import java.time.Duration;
-import java.util.function.Function;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import berth.model.Problem;
-import berth.engine.Unreachable;
+
 /** The session that is open now. One that is lost is replaced, at once and then after pauses that double. */
 final class Sessions {
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);

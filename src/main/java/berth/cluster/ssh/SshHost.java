@@ -1,22 +1,23 @@
 package berth.cluster.ssh;
 
 import berth.advice.shell.Command;
-import java.time.Duration;
 import berth.engine.Host;
+import berth.engine.Piece;
+import berth.engine.TargetFiles;
+import berth.model.PathNames;
+import berth.model.Text;
+import berth.model.User;
+import berth.os.ShellText;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Optional;
-import berth.model.PathNames;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import berth.engine.Piece;
-import berth.os.ShellText;
-import berth.engine.TargetFiles;
-import berth.model.Text;
-import berth.model.User;
+
 /** The far side's files and commands. Each method is one request to requests.sh. */
 final class SshHost implements Host {
     /** Enough to connect again after a short drop. */
@@ -44,7 +45,8 @@ final class SshHost implements Host {
     @Override
     public Optional<Reply> run(Command command) {
         Session session = sessions.persisting(BRIEFLY, open -> open);
-        return session.ask(script(session, command.words(), command.environment(), command.folder()), command.patience());
+        return session.ask(
+                script(session, command.words(), command.environment(), command.folder()), command.patience());
     }
 
     @Override
@@ -57,19 +59,25 @@ final class SshHost implements Host {
         return ask("berth_inspect " + ShellText.words(paths))
                 .out()
                 .lines()
-                .map(line -> new Status(Status.Kind.valueOf(line.substring(0, line.indexOf(' '))), line.contains("w"), line.contains("x")))
+                .map(line -> new Status(
+                        Status.Kind.valueOf(line.substring(0, line.indexOf(' '))),
+                        line.contains("w"),
+                        line.contains("x")))
                 .toList();
     }
 
     @Override
     public byte[] read(String path, int limit) throws IOException {
-        return Text.encode(succeeded(ask("head -c " + limit + " " + Text.shellQuoted(path))).out());
+        return Text.encode(succeeded(ask("head -c " + limit + " " + Text.shellQuoted(path)))
+                .out());
     }
 
     @Override
     public Map<String, byte[]> readAll(List<String> paths, int limit) {
         List<String> fields = sessions.persisting(
-                BRIEFLY, session -> session.split(session.ask("berth_read " + limit + " " + ShellText.words(paths)).out()));
+                BRIEFLY,
+                session -> session.split(session.ask("berth_read " + limit + " " + ShellText.words(paths))
+                        .out()));
         var contents = new LinkedHashMap<String, byte[]>();
         for (int i = 0; i < fields.size(); i++) {
             if (!fields.get(i).isEmpty()) {
@@ -87,7 +95,9 @@ final class SshHost implements Host {
     /** Whoever follows a file asks again anyway, and must be free to act on Ctrl-C meanwhile. */
     @Override
     public Piece piece(String path, long offset, int limit) {
-        String out = sessions.current().ask("berth_piece " + Text.shellQuoted(path) + " " + offset + " " + limit).out();
+        String out = sessions.current()
+                .ask("berth_piece " + Text.shellQuoted(path) + " " + offset + " " + limit)
+                .out();
         Matcher facts = FILE_FACTS.matcher(out);
         if (!facts.lookingAt()) {
             return Piece.NONE;
@@ -101,12 +111,15 @@ final class SshHost implements Host {
 
     @Override
     public List<String> list(String folder) {
-        return Text.words(ask("berth_list " + Text.shellQuoted(folder)).out(), '/').stream().sorted().toList();
+        return Text.words(ask("berth_list " + Text.shellQuoted(folder)).out(), '/').stream()
+                .sorted()
+                .toList();
     }
 
     @Override
     public void write(String path, byte[] content) throws IOException {
-        succeeded(ask(ShellText.printing(Text.decode(content)) + " | berth_write " + ShellText.words(List.of(PathNames.folderOf(path), path))));
+        succeeded(ask(ShellText.printing(Text.decode(content)) + " | berth_write "
+                + ShellText.words(List.of(PathNames.folderOf(path), path))));
     }
 
     @Override

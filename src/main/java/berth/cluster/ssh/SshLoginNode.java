@@ -1,20 +1,21 @@
 package berth.cluster.ssh;
 
-import berth.model.Caller;
 import berth.advice.shell.Command;
-import java.util.function.Consumer;
+import berth.cluster.LoginNode;
+import berth.cluster.RealPrograms;
+import berth.cluster.SlurmEngine;
 import berth.engine.Host;
+import berth.engine.TargetFiles;
+import berth.engine.Unreachable;
+import berth.model.Caller;
+import berth.model.Problem;
+import berth.model.Text;
+import berth.os.ShellText;
 import java.util.LinkedHashMap;
 import java.util.List;
-import berth.cluster.LoginNode;
 import java.util.Optional;
-import berth.model.Problem;
-import berth.cluster.RealPrograms;
-import berth.os.ShellText;
-import berth.cluster.SlurmEngine;
-import berth.engine.TargetFiles;
-import berth.model.Text;
-import berth.engine.Unreachable;
+import java.util.function.Consumer;
+
 /** A login node at the far end of a connection. Making one logs in. */
 public final class SshLoginNode implements LoginNode {
     /** The status of a shell that has not found the program. */
@@ -51,7 +52,10 @@ public final class SshLoginNode implements LoginNode {
                     .map(once -> submit(once, command))
                     .orElseGet(() -> attempt(command))
                     .map(reply -> reply.status() == NOT_FOUND && reply.errors().contains("not found")
-                            ? new Reply(NOT_FOUND, "", notFound(name, connection.target().host()))
+                            ? new Reply(
+                                    NOT_FOUND,
+                                    "",
+                                    notFound(name, connection.target().host()))
                             : Reply.of(reply))
                     .orElse(Reply.none(name));
         } catch (Unreachable lost) {
@@ -66,7 +70,8 @@ public final class SshLoginNode implements LoginNode {
         CARRIED.forEach(name -> near.variable(name).ifPresent(value -> variables.put(name, value)));
         variables.put("PWD", folder);
         variables.put("BERTH_ON", SlurmEngine.TARGET);
-        return new Caller(near.arguments(), variables, folder, login.umask(), near.session(), near.terminals(), List.of());
+        return new Caller(
+                near.arguments(), variables, folder, login.umask(), near.session(), near.terminals(), List.of());
     }
 
     /** What a user should know of the folder that {@link #callerIn} has given. */
@@ -90,11 +95,13 @@ public final class SshLoginNode implements LoginNode {
     }
 
     public void copy(Workplace workplace, RealPrograms programs) {
-        new Sync(connection, host, programs, workplace.project(), login.absolute(workplace.farProject()), notices).run();
+        new Sync(connection, host, programs, workplace.project(), login.absolute(workplace.farProject()), notices)
+                .run();
     }
 
     static String notFound(String command, String host) {
-        return host + " has no " + command + " on a login shell's PATH; have your start-up files there add Slurm's folder";
+        return host + " has no " + command
+                + " on a login shell's PATH; have your start-up files there add Slurm's folder";
     }
 
     private boolean has(Workplace workplace) {
@@ -106,7 +113,8 @@ public final class SshLoginNode implements LoginNode {
         try {
             return once.run(session -> script(session, command), command.patience(), command.enough());
         } catch (Problem gaveUp) {
-            throw new Problem(gaveUp.getMessage() + "\nSlurm may have queued the job all the same; look with `squeue --me` before you try again");
+            throw new Problem(gaveUp.getMessage()
+                    + "\nSlurm may have queued the job all the same; look with `squeue --me` before you try again");
         }
     }
 

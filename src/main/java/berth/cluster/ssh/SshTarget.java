@@ -1,15 +1,17 @@
 package berth.cluster.ssh;
 
+import static java.util.Objects.requireNonNullElse;
+
+import berth.model.Problem;
+import berth.model.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import berth.model.Problem;
 import java.util.stream.Stream;
-import berth.model.Text;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * {@code ssh://[USER@]HOST[:PORT][/FOLDER]}. No part can be taken for an option of ssh, or be obeyed by the shell that
  * runs a ProxyCommand.
@@ -32,7 +34,9 @@ public record SshTarget(Optional<String> user, String host, OptionalInt port, Op
         if (!parts.matches()) {
             throw malformed(target);
         }
-        OptionalInt port = Stream.ofNullable(parts.group("port")).mapToInt(Integer::parseInt).findFirst();
+        OptionalInt port = Stream.ofNullable(parts.group("port"))
+                .mapToInt(Integer::parseInt)
+                .findFirst();
         if (port.orElse(0) > HIGHEST_PORT) {
             throw malformed(target);
         }
@@ -47,7 +51,9 @@ public record SshTarget(Optional<String> user, String host, OptionalInt port, Op
 
     /** Without the folder, which does not change the cluster. */
     public String name() {
-        return SCHEME + user.map(name -> name + "@").orElse("") + (host.contains(":") ? "[" + host + "]" : host)
+        return SCHEME
+                + user.map(name -> name + "@").orElse("")
+                + (host.contains(":") ? "[" + host + "]" : host)
                 + (port.isPresent() ? ":" + port.getAsInt() : "");
     }
 
@@ -61,7 +67,8 @@ public record SshTarget(Optional<String> user, String host, OptionalInt port, Op
     }
 
     private static Problem malformed(String target) {
-        return new Problem("the target " + Text.shownWord(target) + " is not ssh://[USER@]HOST[:PORT][/FOLDER]\n"
-                + "a user and a host start with a letter or a digit; write a folder in your home there as ssh://HOST/~/FOLDER");
+        return new Problem(
+                "the target " + Text.shownWord(target) + " is not ssh://[USER@]HOST[:PORT][/FOLDER]\n"
+                        + "a user and a host start with a letter or a digit; write a folder in your home there as ssh://HOST/~/FOLDER");
     }
 }

@@ -1,34 +1,40 @@
 package berth.cluster.ssh;
 
+import berth.cluster.RealPrograms;
+import berth.engine.Child;
+import berth.engine.Host;
+import berth.engine.LocalHost;
+import berth.model.Problem;
+import berth.model.Text;
+import berth.os.Disk;
+import berth.os.ShellText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import berth.engine.Child;
-import java.util.function.Consumer;
-import java.time.format.DateTimeFormatter;
-import berth.os.Disk;
-import java.time.Duration;
-import java.nio.file.Files;
-import berth.engine.Host;
-import java.io.IOException;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
-import berth.engine.LocalHost;
 import java.util.Locale;
-import berth.model.PathNames;
-import berth.model.Problem;
-import berth.cluster.RealPrograms;
 import java.util.Set;
-import berth.os.ShellText;
-import berth.model.Text;
-import java.time.ZoneOffset;
+import java.util.function.Consumer;
+
 /**
  * Copies the project with rsync, over the shared connection. Nothing there is deleted, and a file that is replaced is
  * kept aside.
  *
  * @param farProject absolute
  */
-record Sync(Connection connection, SshHost host, RealPrograms programs, String project, String farProject, Consumer<String> notices) {
+record Sync(
+        Connection connection,
+        SshHost host,
+        RealPrograms programs,
+        String project,
+        String farProject,
+        Consumer<String> notices) {
     private static final String REPLACED = ".berth-replaced";
     private static final Duration GIT_PATIENCE = Duration.ofMinutes(2);
     private static final int MOST_TRIES = 3;
@@ -52,15 +58,15 @@ record Sync(Connection connection, SshHost host, RealPrograms programs, String p
             shift; %s "$*" | { while read -r line && [ "$line" != %s ]; do :; done; exec cat; }
             """;
 
-    
-
     void run() {
-        if (programs.find("rsync").isEmpty()) {throw new Problem("--sync needs rsync on this machine; install it");}
+        if (programs.find("rsync").isEmpty()) {
+            throw new Problem("--sync needs rsync on this machine; install it");
+        }
         String farRsync = prepare();
         List<String> excluded = excluded();
         notices.accept("copying " + Text.shownWord(project) + " to " + place());
         for (int tries = 1; ; tries++) {
-            Host.Reply reply = copy( farRsync, excluded);
+            Host.Reply reply = copy(farRsync, excluded);
             if (reply.status() == 0 || reply.status() == VANISHED) {
                 return;
             }
@@ -76,30 +82,50 @@ record Sync(Connection connection, SshHost host, RealPrograms programs, String p
         Host.Reply reply = host.ask(PREPARE.formatted(Text.shellQuoted(farProject)));
         return switch (reply.status()) {
             case 0 -> reply.out().strip();
-            case 3 -> throw new Problem("--sync needs rsync on " + connection.target().host() + ", where a login shell's PATH has none");
-            case 4 -> throw new Problem("--sync would copy into " + place() + ", which holds your start-up files; name a folder for the project, as in "
-                    + connection.target().name() + "/~/PROJECT");
+            case 3 ->
+                throw new Problem("--sync needs rsync on " + connection.target().host()
+                        + ", where a login shell's PATH has none");
+            case 4 ->
+                throw new Problem("--sync would copy into " + place()
+                        + ", which holds your start-up files; name a folder for the project, as in "
+                        + connection.target().name() + "/~/PROJECT");
             default -> throw new Problem("cannot make " + place() + "\n" + Connection.printable(reply.errors()));
         };
     }
 
-    private Host.Reply copy( String farRsync, List<String> excluded) {
+    private Host.Reply copy(String farRsync, List<String> excluded) {
         String mark = LoginShell.fresh().mark();
-        String serve = "cd " + Text.shellQuoted(farProject) + " && printf '\\n%s\\n' " + mark + " && exec " + Text.shellQuoted(farRsync) + " \"$@\"";
-        String now = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss.SSS", Locale.ROOT).withZone(ZoneOffset.UTC).format(Instant.now());
+        String serve = "cd " + Text.shellQuoted(farProject) + " && printf '\\n%s\\n' " + mark + " && exec "
+                + Text.shellQuoted(farRsync) + " \"$@\"";
+        String now = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss.SSS", Locale.ROOT)
+                .withZone(ZoneOffset.UTC)
+                .format(Instant.now());
         // Not --perms or --group, which would undo a shared folder's set-group-id bit and default access lists.
         List<String> words = List.of(
-                "rsync", "--recursive", "--links", "--times", "--executability", "--compress", "--keep-dirlinks",
-                "--backup", "--backup-dir=" + REPLACED + "/" + now, "--from0", "--exclude-from=-",
+                "rsync",
+                "--recursive",
+                "--links",
+                "--times",
+                "--executability",
+                "--compress",
+                "--keep-dirlinks",
+                "--backup",
+                "--backup-dir=" + REPLACED + "/" + now,
+                "--from0",
+                "--exclude-from=-",
                 "--rsh=/bin/sh -c 'eval \"$BERTH_TRANSPORT\"' sh",
-                "--rsync-path=" + LoginShell.inAnyShell(serve) + " sh",
-                "./", "far:.");
+                "--rsync-path=" + LoginShell.inAnyShell(serve),
+                "./",
+                "far:.");
         var variables = new LinkedHashMap<>(programs.caller().environment());
-        variables.put("BERTH_TRANSPORT", TRANSPORT.formatted(ShellText.words(connection.channel("-T", "-oLogLevel=ERROR")), mark));
+        variables.put(
+                "BERTH_TRANSPORT",
+                TRANSPORT.formatted(ShellText.words(connection.channel("-T", "-oLogLevel=ERROR")), mark));
         try {
             var child = new Child(programs.start(words, variables, project));
             Runtime.getRuntime().addShutdownHook(new Thread(child::kill));
-            return child.converse(Text.encode(String.join("\0", excluded)), ChronoUnit.YEARS.getDuration(), null).orElseThrow();
+            return child.converse(Text.encode(String.join("\0", excluded)), ChronoUnit.YEARS.getDuration(), null)
+                    .orElseThrow();
         } catch (IOException failure) {
             throw new Problem("cannot run rsync: " + failure.getMessage());
         }
@@ -111,10 +137,13 @@ record Sync(Connection connection, SshHost host, RealPrograms programs, String p
         if (Files.exists(Disk.path(project + "/.git"))) {
             var ignored = new Host.Command(
                     List.of("git", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"),
-                    programs.caller().environment(), project, GIT_PATIENCE);
+                    programs.caller().environment(),
+                    project,
+                    GIT_PATIENCE);
             Host.Reply reply = new LocalHost().run(ignored).orElse(new Host.Reply(1, "", "git gave no answer"));
             if (reply.status() != 0) {
-                throw new Problem("--sync cannot tell which files git ignores\n" + Connection.printable(reply.errors()));
+                throw new Problem(
+                        "--sync cannot tell which files git ignores\n" + Connection.printable(reply.errors()));
             }
             Text.words(reply.out(), '\0').forEach(path -> patterns.add(literally(path)));
         }

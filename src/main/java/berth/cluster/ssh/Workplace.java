@@ -1,14 +1,15 @@
 package berth.cluster.ssh;
 
 import berth.model.Caller;
-import berth.os.Disk;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Optional;
 import berth.model.PathNames;
+import berth.model.Text;
+import berth.os.Disk;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import berth.model.Text;
+
 /**
  * The rule that maps the working folder to the far side. The project is the git work tree that it lies in, or else the
  * folder itself. The target's folder stands for the project. Without one, the far home stands for this one, and any
@@ -22,9 +23,10 @@ import berth.model.Text;
 public record Workplace(String project, String farProject, String inside, boolean holdsHome) {
     public static Workplace of(SshTarget target, Caller caller) {
         String folder = caller.absolute(".");
-        Optional<String> home = caller.variable("HOME").filter(path -> path.startsWith("/")).map(Workplace::real);
-        Predicate<String> holdsHome =
-                path -> path.equals("/") || home.flatMap(own -> below(path, own)).isPresent();
+        Optional<String> home =
+                caller.variable("HOME").filter(path -> path.startsWith("/")).map(Workplace::real);
+        Predicate<String> holdsHome = path ->
+                path.equals("/") || home.flatMap(own -> below(path, own)).isPresent();
         String project = Stream.iterate(folder, holdsHome.negate(), PathNames::folderOf)
                 .filter(path -> Files.exists(Disk.path(path + "/.git")))
                 .findFirst()
@@ -51,7 +53,8 @@ public record Workplace(String project, String farProject, String inside, boolea
     }
 
     String cannotMake(String host) {
-        return "cannot make or enter " + shown() + " on " + host + "; name another folder, as in ssh://" + host + "/~/FOLDER";
+        return "cannot make or enter " + shown() + " on " + host + "; name another folder, as in ssh://" + host
+                + "/~/FOLDER";
     }
 
     /** The rest of the path, if it is the folder or lies in it. */
