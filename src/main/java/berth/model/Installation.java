@@ -7,10 +7,12 @@ import java.util.List;
  *
  * @param release such as "22.05.8"
  * @param filtersJobs whether a plug-in may change or reject each job as it is submitted
+ * @param hidesJobs whether users see only their own
  * @param accountsKnown false if accounting is off or did not answer, so that the site's accounts and QOS say nothing
  * @param omissions a sentence for each kind of setting that the site leaves out or assumes
  */
-public record Installation(String release, boolean filtersJobs, boolean accountsKnown, List<String> omissions) {
+public record Installation(
+        String release, boolean filtersJobs, boolean hidesJobs, boolean accountsKnown, List<String> omissions) {
     public Installation {
         omissions = List.copyOf(omissions);
     }

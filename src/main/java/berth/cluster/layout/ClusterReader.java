@@ -100,7 +100,11 @@ public record ClusterReader(Slurm slurm) {
                                         "Slurm's accounting did not answer, so accounts, QOS and their limits are not known")
                                 : List.of())
                 .slurm(new Installation(
-                        configuration.release(), configuration.filtersJobs(), database.isKnown(), imported.notes()))
+                        configuration.release(),
+                        configuration.filtersJobs(),
+                        configuration.hidesJobs(),
+                        database.isKnown(),
+                        imported.notes()))
                 .build();
     }
 
@@ -113,8 +117,8 @@ public record ClusterReader(Slurm slurm) {
         return devices.isEmpty() ? node : node.withDevices(devices);
     }
 
-    /** {@code --all} adds the hidden partitions and their nodes. */
+    /** {@code --all} adds the hidden partitions and their nodes, and {@code --details} the GPUs in use. */
     private static List<String> show(String what) {
-        return List.of("scontrol", "--all", "--oneliner", "show", what);
+        return List.of("scontrol", "--all", "--details", "--oneliner", "show", what);
     }
 }

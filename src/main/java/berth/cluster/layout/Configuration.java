@@ -65,6 +65,10 @@ final class Configuration {
         return text("JobSubmitPlugins").or(() -> text("CliFilterPlugins")).isPresent();
     }
 
+    boolean hidesJobs() {
+        return Text.words(text("PrivateData").orElse(""), ',').contains("jobs");
+    }
+
     Map<String, String> line() {
         var line = new LinkedHashMap<String, String>();
         FOR_THE_SITE.forEach(key -> text(key).ifPresent(value -> line.put(key, value)));
