@@ -14,10 +14,13 @@ case ${FI_PROVIDER:-tcp} in
 esac
 
 # Intel's mpirun gives every rank the variables of its own node. Those of this node are still the parent's.
-of_the_node() { grep -E '^(SLURMD_NODENAME|SLURM_GPUS_ON_NODE|BERTH_SIMULATED_DEVICES|ZE_AFFINITY_MASK|[A-Z]+_VISIBLE_[A-Z]+)='; }
+of_the_node() { grep -E '^(SLURMD_NODENAME|SLURM_GPUS_ON_NODE|BERTH_SIMULATED_[A-Z]+|ZE_AFFINITY_MASK|[A-Z]+_VISIBLE_[A-Z]+)='; }
 if [ -n "${MPI_LOCALRANKID-}" ]; then
   settings=$(tr '\0' '\n' <"/proc/$PPID/environ" | of_the_node)
   if [ -n "$settings" ] && ! echo "$settings" | grep -qxF "SLURMD_NODENAME=${SLURMD_NODENAME-}"; then
+    set -f
+    IFS='
+'
     for setting in $(env | of_the_node); do unset "${setting%%=*}"; done
     for setting in $settings; do export "${setting?}"; done
   fi

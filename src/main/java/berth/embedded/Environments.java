@@ -43,7 +43,7 @@ public final class Environments {
     Map<String, String> ofAllocation(Job job, Program program) {
         Map<String, String> variables = withOwn(program, List.of());
         variables.putAll(JobVariables.ofAllocation(job, setting.site().name()));
-        MpiSettings.defaults(job, setting).forEach(variables::putIfAbsent);
+        MpiSettings.offTheNodes(job, setting).forEach(variables::putIfAbsent);
         return variables;
     }
 

@@ -3,6 +3,7 @@ package berth.embedded;
 import berth.model.Job;
 import berth.os.Disk;
 import berth.slurm.JobVariables;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -25,10 +26,22 @@ final class MpiSettings {
             // UCX's other ways go through /proc, which the user namespaces of two steps keep from each other.
             "UCX_TLS", "self,sysv,tcp");
 
+    /** Open MPI shuns the loopback interface. These are not always set, since they clash with a user's "exclude". */
+    private static final Map<String, String> OVER_LOOPBACK =
+            Map.of("OMPI_MCA_btl_tcp_if_include", "lo", "PRTE_MCA_prte_if_include", "lo");
+
     /** Intel's mpirun would take these for the end of a tool's name. */
     private static final Pattern TOOL_SYNTAX = Pattern.compile("[\\s:;=@]");
 
     private MpiSettings() {}
+
+    /** The command that salloc runs has neither the job's cores nor its masks, so mpirun must not fork ranks itself. */
+    static Map<String, String> offTheNodes(Job job, Setting setting) {
+        Map<String, String> defaults = defaults(job, setting);
+        defaults.put("OMPI_MCA_ras_base_launch_orted_on_hn", "1");
+        defaults.put("PRTE_MCA_ras_base_launch_orted_on_hn", "1");
+        return defaults;
+    }
 
     static Map<String, String> defaults(Job job, Setting setting) {
         var defaults = new TreeMap<>(EVERYWHERE);
@@ -36,6 +49,10 @@ final class MpiSettings {
             return defaults;
         }
         defaults.putAll(REHEARSING);
+        // Open MPI shuns the loopback interface. This is not always set, since it clashes with a user's "exclude".
+        if (hasNoNetwork()) {
+            defaults.put("OMPI_MCA_btl_tcp_if_include", "lo");
+        }
         String wrapper = Disk.name(setting.release().simulatedRank());
         if (!TOOL_SYNTAX.matcher(wrapper).find()) {
             defaults.put("I_MPI_GTOOL", "/bin/sh " + wrapper + ":all");
@@ -49,5 +66,12 @@ final class MpiSettings {
             defaults.put("HYDRA_ENV", "none");
         }
         return defaults;
+    }
+
+    /** The table of routes then has at most its heading. */
+    private static boolean hasNoNetwork() {
+        return Disk.read(Path.of("/proc/net/route"))
+                .filter(table -> table.lines().count() <= 1)
+                .isPresent();
     }
 }

@@ -93,7 +93,7 @@ record BrokenWorld(Arguments options, Job job, Step step) {
         words.add("mpirun");
         String hosts = hosts(step.allocation());
         if (!hosts.equals(hosts(job.allocation().orElse(step.allocation())))) {
-            words.add("--host " + hosts);
+            words.add("--oversubscribe --host " + hosts);
         }
         if (options.has("multi-prog")) {
             words.add("-n COUNT PROGRAM : -n COUNT PROGRAM");
