@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.advice.adapt.Referee;
 import berth.advice.adapt.Adaptation;
 import berth.advice.check.Subject;
 import berth.cli.check.Examination;
@@ -161,20 +162,17 @@ final class RunCommand {
                 .orElse("");
         var written = new Subject(
                 name, text, given, venue.caller(), venue.host(), venue.engine().layout());
-        Subject subject = arguments.has("adapt") ? adapted(written) : written;
+        Subject subject = arguments.has("adapt") ? adapted(written, venue.engine()) : written;
         Order plain = order(subject.caller(), subject.commandLine(), subject.text());
         Order order = subject.text().equals(text) ? venue.carrying(plain, text) : plain.withScript(subject.text());
         return checks ? checked(order.asChecked(), subject, venue.engine()) : order;
     }
 
     /** The changes are told even under --quiet, since the job is then not the one that was written. */
-    private Subject adapted(Subject written) {
-        Adaptation adaptation = Adaptation.of(written);
-        adaptation.changes().forEach(change -> console.say("adapt: " + change));
-        if (adaptation.changes().isEmpty()) {
-            console.say("adapt: nothing needed changing");
-        }
-        return adaptation.subject();
+    private Subject adapted(Subject written, Engine engine) {
+Adaptation adaptation = Adaptation.of(written, Referee.of(engine));
+adaptation.report().forEach(console::say);
+return adaptation.subject();
     }
 
     private static Order order(Caller caller, Arguments given, String script) {

@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.site.SiteSnapshot;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.cli.text.Cell;
@@ -102,7 +103,14 @@ final class SiteCommand {
         export.files().forEach(file -> console.print(Text.printable(into + "/" + file.name()) + "\n"));
     }
 
-    @Command(name = "list", description = "List the simulated sites that come with berth.")
+    @Command(name = "snapshot", description = "Print a real cluster as a site file, with its modules and no one's names.")
+void snapshot() {
+SiteSnapshot snapshot = Snapshots.take(berth.venue());
+snapshot.notes().forEach(berth.context.console()::say);
+berth.context.console().print(snapshot.text());
+}
+
+@Command(name = "list", description = "List the simulated sites that come with berth.")
     void list(@Option(names = "--json", description = "Print JSON.") boolean json) {
         List<Entry> sites = bundled().names().stream().map(this::entry).toList();
         Console console = berth.context.console();

@@ -17,7 +17,10 @@ public record Installation(
         omissions = List.copyOf(omissions);
     }
 
-    /** Whether srun takes the job's {@code --cpus-per-task}. Two releases had it ignore that. */
+    /** For a snapshot, which keeps only the release. */
+public static Installation of(String release) { return new Installation(release, false, false, true, List.of()); }
+
+/** Whether srun takes the job's {@code --cpus-per-task}. Two releases had it ignore that. */
     public boolean stepsInheritCpus() {
         return !release.startsWith("22.05") && !release.startsWith("23.02");
     }

@@ -95,7 +95,10 @@ public record Site(
         return partitions.stream().filter(Partition::isDefault).findFirst().orElseThrow();
     }
 
-    public Optional<Partition> partition(String name) {
+    /** Those that may be proposed to the user. */
+public List<Partition> openPartitions() { return partitions.stream().filter(partition -> partition.entry() == Partition.Entry.OPEN).toList(); }
+
+public Optional<Partition> partition(String name) {
         for (Partition partition : partitions) {
             if (partition.name().equals(name)) {
                 return Optional.of(partition);

@@ -1,5 +1,6 @@
 package berth.site;
 
+import static java.util.stream.Collectors.joining;
 import berth.model.Text;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -34,4 +35,9 @@ final class Omissions {
                 .map(entry -> "left out " + String.join(", ", entry.getValue()) + ": " + entry.getKey());
         return Stream.concat(assumptions.stream(), leftOut).map(Text::printable).toList();
     }
+
+/** For the head of a site file. */
+static String asComments(List<String> sentences) {
+return sentences.stream().map(note -> note.replaceAll("(.{1,100}|\\S+)(?: |$)", "#   $1\n").replaceFirst("#  ", "#")).collect(joining());
+}
 }

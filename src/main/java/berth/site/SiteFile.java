@@ -1,5 +1,7 @@
 package berth.site;
 
+import berth.model.Installation;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import berth.model.Backdrop;
@@ -36,7 +38,7 @@ public final class SiteFile {
             "qos");
 
     private static final List<String> OWN_KEYS =
-            List.of("nodes", "gpu_types", "folders", "background_jobs", "drains", "reservations");
+            List.of("nodes", "gpu_types", "folders", "background_jobs", "drains", "reservations", "slurm_version", ModuleTables.KEY);
 
     private SiteFile() {}
 
@@ -47,7 +49,7 @@ public final class SiteFile {
     }
 
     /**
-     * Creates nothing.
+     * Creates nothing, but for the modules that the file itself carries.
      *
      * @param base where the file's relative paths start
      * @param state the queue's folder, in which the rehearsal's own folders lie
@@ -67,10 +69,9 @@ public final class SiteFile {
                 policy,
                 List.of(),
                 types.models(),
-                EnvironmentKeys.modulePaths(top, base),
+                Stream.concat(EnvironmentKeys.modulePaths(top, base).stream(), ModuleFiles.unpack(ModuleTables.read(top), state).stream()).toList(),
                 EnvironmentKeys.variablesAndFolders(top, base, state),
-                Backdrop.NONE,
-                null);
+                Backdrop.NONE, top.name("slurm_version").map(Installation::of).orElse(null));
         return site.withBackdrop(BackdropTables.read(top, site));
     }
 

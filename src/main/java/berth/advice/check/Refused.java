@@ -5,9 +5,11 @@ import java.util.stream.Stream;
 
 /** The last word is the engine's. This rule finds nothing by itself, and puts a refusal into the form of a finding. */
 public final class Refused implements Rule {
+private static final String CODE = "refused";
+
     @Override
     public String code() {
-        return "refused";
+        return CODE;
     }
 
     @Override
@@ -25,7 +27,9 @@ public final class Refused implements Rule {
         return Stream.empty();
     }
 
-    public Finding because(String refusal) {
+    public static boolean isError(Finding finding) { return finding.isError() && finding.code().equals(CODE); }
+
+public Finding because(String refusal) {
         List<String> lines = refusal.lines().toList();
         return finding(Place.WHOLE, "the target refuses this job" + (lines.isEmpty() ? "" : ": " + lines.getFirst()))
                 .withNotes(lines.stream().skip(1).toList());

@@ -1,5 +1,9 @@
 package berth.advice.check;
 
+import berth.slurm.option.LenientOptions;
+import java.util.Map;
+import berth.engine.Order;
+import java.util.UUID;
 import berth.advice.shell.Script;
 import berth.engine.Host;
 import berth.engine.Layout;
@@ -117,7 +121,17 @@ public final class Subject {
         return layout.filter(known -> !known.site().isRealCluster()).isPresent();
     }
 
-    /** Empty if it is no shell script, or cannot be read with certainty. */
+    /** Whether {@code --clusters} sends the job to a cluster other than the layout's. */
+public boolean isForAnotherCluster() {
+return !isForOwnQueue() && options().list("clusters").stream().anyMatch(cluster -> layout.filter(known -> known.site().name().equalsIgnoreCase(cluster)).isEmpty());
+}
+
+/** For a trial of the job. */
+public Order order() {
+return new Order(UUID.randomUUID().toString(), caller, commandLine, LenientOptions.inForce(commandLine, caller, text), Map.of()).asChecked();
+}
+
+/** Empty if it is no shell script, or cannot be read with certainty. */
     public Optional<Script> body() {
         return get(BODY);
     }

@@ -1,5 +1,8 @@
 package berth.cli.check;
 
+import berth.advice.adapt.Adaptation;
+import berth.advice.adapt.Referee;
+import berth.cli.Venue;
 import static java.util.stream.Collectors.joining;
 
 import berth.advice.check.*;
@@ -38,9 +41,10 @@ public final class CheckCommand {
     private static final int NOT_CHECKED = 2;
 
     private static final List<Option> OWN = List.of(
-            Option.own("--on=TARGET", "\"local\" (the default), \"slurm\", a bundled site or a site file."),
+            Option.own("--on=TARGET", "\"local\" (the default), \"slurm\", ssh://HOST, a bundled site or a site file."),
             Option.own("--fix", "Make the safe corrections in the file, and check it again."),
-            Option.own("--json", "Print the result as JSON."),
+            Option.own("--adapt", "Check the job as berth run --adapt would change it."),
+Option.own("--json", "Print the result as JSON."),
             Option.own("--explain[=CODE]", "Describe a rule, or list them all."));
 
     private static final OptionTable OPTIONS = new OptionTable(OWN).plus(JobOptions.SBATCH.options());
@@ -118,14 +122,14 @@ public final class CheckCommand {
         if (arguments.has("fix") && !fixable) {
             throw new Problem("--fix corrects a file in place; save the script in one");
         }
-        Engine engine = context.venue(arguments.value("on"), host).engine();
+        Venue venue = context.venue(arguments.value("on"), host);
+venue.notes().forEach(console::say);
+Engine engine = venue.engine();
         var subject = new Subject(
                 file.orElse(given.has("wrap") ? "wrap" : "stdin"),
                 text,
                 given,
-                context.caller(),
-                host,
-                engine.layout());
+                venue.caller(), venue.host(), engine.layout());
         Checker.Repair repair = arguments.has("fix") ? Checker.repair(subject) : new Checker.Repair(subject, List.of());
         if (!repair.steps().isEmpty()) {
             ScriptFile.replace(
@@ -133,7 +137,9 @@ public final class CheckCommand {
                     text,
                     repair.subject().text());
         }
-        Examination examined = Examination.inFull(repair.subject(), engine, order(repair.subject()));
+        Subject checked = arguments.has("adapt") ? adapted(repair.subject(), engine) : repair.subject();
+Order order = checked.text().equals(repair.subject().text()) ? venue.carrying(checked.order(), checked.text()) : checked.order().withScript(checked.text());
+Examination examined = Examination.inFull(checked, engine, order);
         if (arguments.has("verbose")) {
             console.say(examined.subject().options().describe());
         }
@@ -144,10 +150,9 @@ public final class CheckCommand {
                     + examined.text(screen())
                     + (arguments.has("quiet") ? "" : summary(examined, repair, fixable)));
         }
-        if (subject.layout().isEmpty() && !arguments.has("quiet")) {
-            console.say(
-                    "this target does not tell its partitions, nodes and limits, so only its own sbatch --test-only judges those");
-        }
+        if (!subject.isForOwnQueue() && !arguments.has("quiet")) {
+subject.layout().ifPresent(layout -> layout.site().notes().forEach(console::say));
+}
         return examined.hasErrors() ? HAS_ERRORS : 0;
     }
 
@@ -186,16 +191,11 @@ public final class CheckCommand {
         }
     }
 
-    private static Order order(Subject subject) {
-        Arguments given = subject.commandLine();
-        return new Order(
-                        UUID.randomUUID().toString(),
-                        subject.caller(),
-                        given,
-                        LenientOptions.inForce(given, subject.caller(), subject.text()),
-                        Map.of())
-                .asChecked();
-    }
+    private Subject adapted(Subject written, Engine engine) {
+Adaptation adaptation = Adaptation.of(written, Referee.of(engine));
+adaptation.report().forEach(console::say);
+return adaptation.subject();
+}
 
     private String corrections(Checker.Repair repair) {
         return repair.steps().stream()

@@ -1,5 +1,6 @@
 package berth.cli.check;
 
+import berth.advice.check.LastWord;
 import static java.util.stream.Collectors.joining;
 
 import berth.advice.check.*;
@@ -21,28 +22,46 @@ import java.util.stream.Stream;
 
 /** A script's findings; and, if it was tried and accepted, what it would get. */
 public record Examination(Subject subject, List<Finding> findings, Optional<Trial> trial) {
-    /** The rules alone, for a job that the engine is about to judge anyway. */
-    public static Examination byRules(Subject subject, Engine engine, Order order) {
-        var first = new Examination(subject, Checker.check(subject), Optional.empty());
-        boolean discovered =
-                subject.layout().filter(layout -> !layout.site().simulated()).isPresent();
-        if (!first.hasErrors()
-                || !discovered
-                || first.tried(engine, order).trial.isEmpty()) {
-            return first;
-        }
-        // Before it refuses a job, the engine looks for devices again, so the layout may have changed.
-        Subject fresh = subject.withLayout(engine.layout());
-        return new Examination(fresh, Checker.check(fresh), Optional.empty());
-    }
+    /**
+ * For a job that the engine is about to judge anyway, so it is tried only if a finding hangs on that. A refusal that
+ * no rule explains is left to the submit itself.
+ */
+public static Examination byRules(Subject subject, Engine engine, Order order) {
+var first = new Examination(subject, Checker.check(subject), Optional.empty());
+if (subject.isForOwnQueue()) {
+return first.afterDiscovery(engine, order);
+}
+if (!LastWord.bearsOn(first.findings)) {
+return first;
+}
+try {
+Examination tried = first.tried(engine, order);
+List<Finding> own = tried.findings.stream().filter(finding -> !Refused.isError(finding)).toList();
+return own.stream().anyMatch(Finding::isError) ? tried : tried.with(own);
+} catch (Unreachable noAnswer) {
+return first.with(LastWord.unanswered(first.findings));
+}
+}
 
-    /** Whatever the engine refuses that no rule has explained is a finding too. */
-    static Examination inFull(Subject subject, Engine engine, Order order) {
-        Examination examined = byRules(subject, engine, order);
-        return examined.hasErrors() ? examined : examined.tried(engine, order);
-    }
+/** Whatever the engine refuses that no rule has explained is a finding too. */
+static Examination inFull(Subject subject, Engine engine, Order order) {
+var first = new Examination(subject, Checker.check(subject), Optional.empty());
+if (subject.isForOwnQueue()) {
+Examination examined = first.afterDiscovery(engine, order);
+return examined.hasErrors() ? examined : examined.tried(engine, order);
+}
+try {
+return first.tried(engine, order);
+} catch (Unreachable noAnswer) {
+Examination alone = first.with(LastWord.unanswered(first.findings));
+if (alone.hasErrors()) {
+return alone;
+}
+throw noAnswer;
+}
+}
 
-    public boolean hasErrors() {
+public boolean hasErrors() {
         return findings.stream().anyMatch(Finding::isError);
     }
 
@@ -60,17 +79,35 @@ public record Examination(Subject subject, List<Finding> findings, Optional<Tria
         return FindingText.tally(findings) + (fixable && safe > 0 ? "; `berth check --fix` corrects " + safe : "");
     }
 
-    private Examination tried(Engine engine, Order order) {
-        try {
-            return new Examination(subject, findings, Optional.of(engine.trial(order)));
-        } catch (Unreachable noAnswer) {
-            throw noAnswer;
-        } catch (Problem refusal) {
-            Finding refused = new Refused().because(refusal.getMessage());
-            return new Examination(
-                    subject,
-                    Stream.concat(findings.stream(), Stream.of(refused)).toList(),
-                    Optional.empty());
-        }
-    }
+    /** Before it refuses a job, this machine's engine looks for devices again, so the layout may have changed. */
+private Examination afterDiscovery(Engine engine, Order order) {
+boolean discovered = subject.layout().filter(layout -> layout.site().isThisMachine()).isPresent();
+if (!hasErrors() || !discovered || tried(engine, order).trial.isEmpty()) {
+return this;
+}
+Subject fresh = subject.withLayout(engine.layout());
+return new Examination(fresh, Checker.check(fresh), Optional.empty());
+}
+
+private Examination tried(Engine engine, Order order) {
+Trial granted;
+try {
+granted = engine.trial(order);
+} catch (Unreachable noAnswer) {
+throw noAnswer;
+} catch (Problem refusal) {
+return with(subject.isForOwnQueue()
+? Stream.concat(findings.stream(), Stream.of(new Refused().because(refusal.getMessage()))).toList()
+: LastWord.refused(subject, findings, refusal.getMessage()));
+}
+if (subject.isForOwnQueue()) {
+return new Examination(subject, findings, Optional.of(granted));
+}
+List<Finding> left = LastWord.accepted(subject, findings, granted);
+return new Examination(subject, left, Optional.of(LastWord.outlook(granted, left)).filter(_ -> left.stream().noneMatch(Finding::isError)));
+}
+
+private Examination with(List<Finding> others) {
+return new Examination(subject, others, Optional.empty());
+}
 }

@@ -1,5 +1,6 @@
 package berth.advice.adapt;
 
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -164,6 +165,6 @@ class AdaptationTest {
     }
 
     private static Adaptation adapt(Draft draft) {
-        return Adaptation.of(draft.subject());
+        return Adaptation.of(draft.subject(), _ -> Optional.empty());
     }
 }

@@ -8,7 +8,7 @@ public final class BodyRules {
             new NoGpuRequested(),
             new NoLauncher(),
             new StepTooWide(),
-            new TooManyRanks(),
+            new CpusNotInherited(), new TooManyRanks(),
             new WorkerCount(),
             new LauncherPerTask(),
             new MaskOverwritten(),

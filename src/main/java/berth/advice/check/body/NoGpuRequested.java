@@ -63,7 +63,7 @@ final class NoGpuRequested implements BodyRule {
                     .help("ask for one", ask);
         }
         Site site = subject.layout().orElseThrow().site();
-        List<String> withGpus = site.partitions().stream()
+        List<String> withGpus = site.openPartitions().stream()
                 .filter(partition -> site.nodesOf(partition).stream()
                         .anyMatch(node -> !node.devices().isEmpty()))
                 .map(Partition::name)

@@ -33,7 +33,7 @@ public final class Destination {
     private Destination(Subject subject) {
         this.subject = subject;
         this.modules =
-                Modules.of(subject.host(), subject.caller(), subject.layout().map(Layout::site));
+                Modules.of(subject.host(), subject.caller(), subject.layout().map(Layout::site).filter(_ -> subject.isForOwnQueue()));
         this.eligible = subject.layout().flatMap(this::eligible);
         this.exported = exported(subject);
     }
@@ -94,7 +94,7 @@ public final class Destination {
         }
         return trees().stream()
                 .flatMap(tree -> tree.folders().stream())
-                .filter(folder -> subject.layout().isEmpty()
+                .filter(folder -> !subject.isForOwnQueue()
                         && subject.host()
                                         .inspect(subject.caller().absolute(folder))
                                         .kind()

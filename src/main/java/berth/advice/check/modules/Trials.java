@@ -60,7 +60,7 @@ record Trials(List<Trouble> troubles, Optional<String> obstacle) {
                     ? NOTHING
                     : new Trials(
                             List.of(),
-                            Optional.of(Modules.noPaths(subject.layout().isPresent())));
+                            Optional.of(Modules.noPaths(subject.isForOwnQueue())));
         }
         try {
             return new Trials(troubles(course, destination, trees), Optional.empty());

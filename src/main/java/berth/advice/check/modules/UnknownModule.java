@@ -72,7 +72,7 @@ final class UnknownModule implements Rule {
             finding =
                     finding.note(system.name() + " cannot tell whether it would appear once another module is loaded");
         }
-        if (subject.layout().isEmpty()) {
+        if (!subject.isForOwnQueue()) {
             finding = finding.errorIf(false)
                     .note("that is as this login node has it; if only the job's nodes have the module, silence this");
         }

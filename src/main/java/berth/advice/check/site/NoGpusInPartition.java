@@ -51,7 +51,7 @@ final class NoGpusInPartition implements SiteRule {
         boolean hasOthers = Prospect.hasGpus(site, attempt.partition());
         String kind = attempt.request().resources().shards() != null ? "shards" : "GPUs";
         String wanted = type == null ? kind : type + " " + kind;
-        List<String> others = site.partitions().stream()
+        List<String> others = site.openPartitions().stream()
                 .filter(other -> offers(attempt, other))
                 .map(other -> other.name() + (type == null ? typesIn(site, other) : ""))
                 .toList();

@@ -36,4 +36,9 @@ public final class SiteRules {
             .toList();
 
     private SiteRules() {}
+
+/** Whether the rule of this code says that the target will refuse the job. */
+public static boolean foreseesRefusal(String code) {
+return ALL.stream().anyMatch(rule -> rule instanceof SiteRule && rule.code().equals(code));
+}
 }

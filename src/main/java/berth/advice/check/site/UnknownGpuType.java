@@ -29,9 +29,7 @@ public final class UnknownGpuType implements SiteRule {
         String type = named(attempt);
         return !type.isEmpty()
                 && attempt.site().hasDevices()
-                && attempt.site().nodes().stream()
-                        .flatMap(node -> node.devices().stream())
-                        .noneMatch(device -> device.isOfType(type));
+                && !attempt.hasGpuType(type);
     }
 
     @Override

@@ -67,6 +67,6 @@ public final class UnknownPartition implements SiteRule {
     }
 
     private static List<String> known(Attempt attempt) {
-        return attempt.site().partitions().stream().map(Partition::name).toList();
+        return attempt.choices().stream().map(Partition::name).toList();
     }
 }

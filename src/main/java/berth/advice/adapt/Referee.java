@@ -1,0 +1,25 @@
+package berth.advice.adapt;
+
+import berth.engine.Engine;
+import java.util.Optional;
+import berth.model.Problem;
+import berth.advice.check.Subject;
+import berth.engine.Unreachable;
+/** Asks a real Slurm what it makes of a job. */
+public interface Referee {
+    /** Empty if it would take the job. */
+    Optional<String> refusal(Subject subject);
+
+    static Referee of(Engine engine) {
+        return subject -> {
+            try {
+                var _ = engine.trial(subject.order().withScript(subject.text()));
+                return Optional.empty();
+            } catch (Unreachable noAnswer) {
+                throw noAnswer;
+            } catch (Problem refusal) {
+                return Optional.of(refusal.getMessage());
+            }
+        };
+    }
+}
