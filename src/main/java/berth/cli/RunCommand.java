@@ -1,7 +1,7 @@
 package berth.cli;
 
-import berth.advice.adapt.Referee;
 import berth.advice.adapt.Adaptation;
+import berth.advice.adapt.Referee;
 import berth.advice.check.Subject;
 import berth.cli.check.Examination;
 import berth.cli.text.Screen;
@@ -170,9 +170,9 @@ final class RunCommand {
 
     /** The changes are told even under --quiet, since the job is then not the one that was written. */
     private Subject adapted(Subject written, Engine engine) {
-Adaptation adaptation = Adaptation.of(written, Referee.of(engine));
-adaptation.report().forEach(console::say);
-return adaptation.subject();
+        Adaptation adaptation = Adaptation.of(written, Referee.of(engine));
+        adaptation.report().forEach(console::say);
+        return adaptation.subject();
     }
 
     private static Order order(Caller caller, Arguments given, String script) {

@@ -1,6 +1,5 @@
 package berth.cli;
 
-import berth.site.SiteSnapshot;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.cli.text.Cell;
@@ -16,6 +15,7 @@ import berth.os.Disk;
 import berth.service.Target;
 import berth.site.BundledSites;
 import berth.site.SiteFile;
+import berth.site.SiteSnapshot;
 import berth.site.SiteText;
 import berth.site.SlurmExport;
 import berth.site.SlurmImport;
@@ -103,14 +103,16 @@ final class SiteCommand {
         export.files().forEach(file -> console.print(Text.printable(into + "/" + file.name()) + "\n"));
     }
 
-    @Command(name = "snapshot", description = "Print a real cluster as a site file, with its modules and no one's names.")
-void snapshot() {
-SiteSnapshot snapshot = Snapshots.take(berth.venue());
-snapshot.notes().forEach(berth.context.console()::say);
-berth.context.console().print(snapshot.text());
-}
+    @Command(
+            name = "snapshot",
+            description = "Print a real cluster as a site file, with its modules and no one's names.")
+    void snapshot() {
+        SiteSnapshot snapshot = Snapshots.take(berth.venue());
+        snapshot.notes().forEach(berth.context.console()::say);
+        berth.context.console().print(snapshot.text());
+    }
 
-@Command(name = "list", description = "List the simulated sites that come with berth.")
+    @Command(name = "list", description = "List the simulated sites that come with berth.")
     void list(@Option(names = "--json", description = "Print JSON.") boolean json) {
         List<Entry> sites = bundled().names().stream().map(this::entry).toList();
         Console console = berth.context.console();

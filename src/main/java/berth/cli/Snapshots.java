@@ -1,16 +1,17 @@
 package berth.cli;
 
-import java.time.Duration;
-import java.util.HashSet;
 import berth.engine.Host;
 import berth.engine.Layout;
-import berth.modules.Likeness;
-import java.util.List;
-import java.util.regex.Pattern;
 import berth.model.Problem;
 import berth.model.Site;
+import berth.modules.Likeness;
 import berth.site.SiteSnapshot;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+
 /** Takes a snapshot of a real cluster. */
 final class Snapshots {
     private static final Duration PATIENCE = Duration.ofSeconds(20);
@@ -24,7 +25,8 @@ final class Snapshots {
         Layout layout = venue.engine().layout().orElseThrow(() -> new Problem("no snapshot was taken"));
         Site site = layout.site();
         if (!site.isRealCluster()) {
-            throw new Problem("a snapshot is of a real cluster; name one with --on slurm or --on ssh://HOST\nfor this target's file, use `berth site show`");
+            throw new Problem(
+                    "a snapshot is of a real cluster; name one with --on slurm or --on ssh://HOST\nfor this target's file, use `berth site show`");
         }
         var people = new HashSet<>(people(SiteSnapshot.possibleLogins(site), venue));
         people.add(layout.user().name());
@@ -37,11 +39,17 @@ final class Snapshots {
         if (names.isEmpty()) {
             return List.of();
         }
-        List<String> words = Stream.concat(Stream.of("getent", "passwd"), names.stream()).toList();
+        List<String> words =
+                Stream.concat(Stream.of("getent", "passwd"), names.stream()).toList();
         Host.Reply reply = venue.host()
                 .run(new Host.Command(words, venue.caller().environment(), "/", PATIENCE))
                 .filter(answer -> answer.status() == 0 || answer.status() == 2)
-                .orElseThrow(() -> new Problem("`getent passwd` failed on the cluster, so berth cannot tell which accounts are named after people"));
-        return PERSON.matcher(reply.out()).results().map(person -> person.group(1)).toList();
+                .orElseThrow(
+                        () -> new Problem(
+                                "`getent passwd` failed on the cluster, so berth cannot tell which accounts are named after people"));
+        return PERSON.matcher(reply.out())
+                .results()
+                .map(person -> person.group(1))
+                .toList();
     }
 }

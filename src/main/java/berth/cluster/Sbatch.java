@@ -31,9 +31,10 @@ record Sbatch(LoginNode node, Order order) {
             Pattern.compile("(?m)^sbatch: Job \\d+ to start at (?<start>\\d{1,12}) (?:a )?"
                     + "using (?<cpus>\\d{1,12}) processors on nodes (?<nodes>\\S+) in partition (?<partition>\\S+)$");
     /** What sbatch puts around the cause when a trial fails. */
-private static final Pattern TRIAL_WORDS = Pattern.compile("(?m)^(sbatch|allocation failure): |\\nTry \"sbatch --help\".*");
+    private static final Pattern TRIAL_WORDS =
+            Pattern.compile("(?m)^(sbatch|allocation failure): |\\nTry \"sbatch --help\".*");
 
-private static final String RUN_ARGUMENTS = "#!/bin/sh\nexec \"$@\"\n";
+    private static final String RUN_ARGUMENTS = "#!/bin/sh\nexec \"$@\"\n";
 
     /** {@code cluster} is named only where there is a choice of them. */
     record Queued(Receipt receipt, Optional<String> cluster) {}
@@ -46,7 +47,9 @@ private static final String RUN_ARGUMENTS = "#!/bin/sh\nexec \"$@\"\n";
         variables.put("SLURM_TIME_FORMAT", "%s");
         LoginNode.Reply reply = run(List.of("--test-only"), variables);
         if (reply.status() != 0) {
-            throw reply.isOutOfTouch() ? new Unreachable(reply.complaint()) : new Problem(TRIAL_WORDS.matcher(reply.complaint()).replaceAll(""));
+            throw reply.isOutOfTouch()
+                    ? new Unreachable(reply.complaint())
+                    : new Problem(TRIAL_WORDS.matcher(reply.complaint()).replaceAll(""));
         }
         List<String> remarks = reply.remarks().stream()
                 .filter(FORESEEN.asMatchPredicate().negate())

@@ -18,9 +18,11 @@ public record Installation(
     }
 
     /** For a snapshot, which keeps only the release. */
-public static Installation of(String release) { return new Installation(release, false, false, true, List.of()); }
+    public static Installation of(String release) {
+        return new Installation(release, false, false, true, List.of());
+    }
 
-/** Whether srun takes the job's {@code --cpus-per-task}. Two releases had it ignore that. */
+    /** Whether srun takes the job's {@code --cpus-per-task}. Two releases had it ignore that. */
     public boolean stepsInheritCpus() {
         return !release.startsWith("22.05") && !release.startsWith("23.02");
     }

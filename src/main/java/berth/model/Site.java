@@ -96,9 +96,13 @@ public record Site(
     }
 
     /** Those that may be proposed to the user. */
-public List<Partition> openPartitions() { return partitions.stream().filter(partition -> partition.entry() == Partition.Entry.OPEN).toList(); }
+    public List<Partition> openPartitions() {
+        return partitions.stream()
+                .filter(partition -> partition.entry() == Partition.Entry.OPEN)
+                .toList();
+    }
 
-public Optional<Partition> partition(String name) {
+    public Optional<Partition> partition(String name) {
         for (Partition partition : partitions) {
             if (partition.name().equals(name)) {
                 return Optional.of(partition);

@@ -1,17 +1,19 @@
 package berth.site;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import berth.model.Problem;
+import berth.model.Text;
 import berth.os.Disk;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import berth.model.Problem;
-import java.util.stream.Stream;
-import berth.model.Text;
+import java.util.List;
 import java.util.UUID;
-import static java.util.stream.Collectors.joining;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+
 /**
  * Unpacks a site file's modules for Lmod. A tree is named after its content and appears whole, so commands may race to
  * make it, and running jobs keep theirs when the site file changes.
@@ -24,20 +26,27 @@ final class ModuleFiles {
         if (folders.isEmpty()) {
             return List.of();
         }
-        Path tree = state.resolve("modules").resolve(UUID.nameUUIDFromBytes(Text.encode(ModuleTables.text(folders))).toString());
+        Path tree = state.resolve("modules")
+                .resolve(UUID.nameUUIDFromBytes(Text.encode(ModuleTables.text(folders)))
+                        .toString());
         try {
             if (!Files.isDirectory(tree)) {
                 write(folders, tree);
             }
         } catch (IOException failure) {
-            throw new Problem("cannot unpack the site's modules in " + Text.printable(Disk.name(tree)) + ": " + Disk.reason(failure));
+            throw new Problem("cannot unpack the site's modules in " + Text.printable(Disk.name(tree)) + ": "
+                    + Disk.reason(failure));
         }
-        return folders.stream().filter(ModuleFolder::searched).map(folder -> Disk.name(tree.resolve(folder.name()))).toList();
+        return folders.stream()
+                .filter(ModuleFolder::searched)
+                .map(folder -> Disk.name(tree.resolve(folder.name())))
+                .toList();
     }
 
     private static void write(List<ModuleFolder> folders, Path tree) throws IOException {
         Path trees = Files.createDirectories(
-                requireNonNull(tree.getParent()), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+                requireNonNull(tree.getParent()),
+                PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         Path draft = Files.createTempDirectory(trees, "draft");
         try {
             for (ModuleFolder folder : folders) {
@@ -68,8 +77,11 @@ final class ModuleFiles {
                         Stream.of(call("whatis", description)),
                         module.families().stream().map(family -> call("family", family)),
                         module.conflicts().stream().map(other -> call("conflict", other)),
-                        module.needs().stream().map(anyOf -> call(anyOf.size() == 1 ? "prereq" : "prereq_any", anyOf.toArray(String[]::new))),
-                        module.opens().stream().map(folder -> call("prepend_path", "MODULEPATH", Disk.name(tree.resolve(folder)))),
+                        module.needs().stream()
+                                .map(anyOf -> call(
+                                        anyOf.size() == 1 ? "prereq" : "prereq_any", anyOf.toArray(String[]::new))),
+                        module.opens().stream()
+                                .map(folder -> call("prepend_path", "MODULEPATH", Disk.name(tree.resolve(folder)))),
                         module.loads().stream().map(other -> call("depends_on", other)))
                 .flatMap(lines -> lines)
                 .collect(joining());

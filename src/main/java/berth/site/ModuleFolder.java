@@ -2,6 +2,7 @@ package berth.site;
 
 import java.util.List;
 import java.util.regex.Pattern;
+
 /**
  * One folder of a cluster's modules, as a site file carries it: what decides whether each one loads, and no software.
  *
@@ -21,8 +22,15 @@ public record ModuleFolder(String name, boolean searched, List<Module> modules) 
      * @param loads those that it loads by itself
      */
     public record Module(
-            String name, String description, boolean marked, boolean hidden, List<String> opens,
-            List<List<String>> needs, List<String> loads, List<String> conflicts, List<String> families) {}
+            String name,
+            String description,
+            boolean marked,
+            boolean hidden,
+            List<String> opens,
+            List<List<String>> needs,
+            List<String> loads,
+            List<String> conflicts,
+            List<String> families) {}
 
     public ModuleFolder {
         modules = List.copyOf(modules);

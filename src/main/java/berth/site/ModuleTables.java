@@ -1,13 +1,15 @@
 package berth.site;
 
-import java.util.function.BiConsumer;
+import static java.util.stream.Collectors.joining;
+
+import berth.model.Text;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
 import java.util.StringJoiner;
-import berth.model.Text;
-import static java.util.stream.Collectors.joining;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+
 /** Reads and writes the [[module_folders]] tables. */
 final class ModuleTables {
     static final String KEY = "module_folders";
@@ -29,7 +31,9 @@ final class ModuleTables {
             return new ModuleFolder(
                     name,
                     table.flag("searched").orElse(false),
-                    table.sections("modules").stream().map(module -> module(module, names)).toList());
+                    table.sections("modules").stream()
+                            .map(module -> module(module, names))
+                            .toList());
         });
     }
 
@@ -37,9 +41,12 @@ final class ModuleTables {
     static String text(List<ModuleFolder> folders) {
         var text = new StringBuilder();
         for (ModuleFolder folder : folders) {
-            text.append("\n[[" + KEY + "]]\nname = ").append(SiteText.quoted(folder.name())).append('\n');
+            text.append("\n[[" + KEY + "]]\nname = ")
+                    .append(SiteText.quoted(folder.name()))
+                    .append('\n');
             text.append(folder.searched() ? "searched = true\n" : "").append("modules = [\n");
-            folder.modules().forEach(module -> text.append("  ").append(line(module)).append(",\n"));
+            folder.modules()
+                    .forEach(module -> text.append("  ").append(line(module)).append(",\n"));
             text.append("]\n");
         }
         return text.toString();
@@ -52,13 +59,18 @@ final class ModuleTables {
             throw table.problem("opens", "names a folder that no [[" + KEY + "]] table has");
         }
         return new ModuleFolder.Module(
-                table.parsed("name", name -> Optional.of(name).filter(ModuleFolder.NAME.asMatchPredicate()), "a module's name, such as \"gcc/13.2.0\"")
+                table.parsed(
+                                "name",
+                                name -> Optional.of(name).filter(ModuleFolder.NAME.asMatchPredicate()),
+                                "a module's name, such as \"gcc/13.2.0\"")
                         .orElseThrow(() -> table.missing("name")),
                 table.line("description", ModuleFolder.LONGEST_DESCRIPTION).orElse(""),
                 table.flag("default").orElse(false),
                 table.flag("hidden").orElse(false),
                 opens,
-                table.words("needs", ANY_OF, "[\"gcc|intel\", \"cuda/12.4\"]").stream().map(anyOf -> Text.split(anyOf, '|')).toList(),
+                table.words("needs", ANY_OF, "[\"gcc|intel\", \"cuda/12.4\"]").stream()
+                        .map(anyOf -> Text.split(anyOf, '|'))
+                        .toList(),
                 table.words("loads", ModuleFolder.NAME, EXAMPLE),
                 table.words("conflicts", ModuleFolder.NAME, EXAMPLE),
                 table.words("families", Pattern.compile("\\w{1,64}"), "[\"compiler\"]"));
@@ -79,7 +91,9 @@ final class ModuleTables {
         }
         list.accept("families", module.families());
         list.accept("conflicts", module.conflicts());
-        list.accept("needs", module.needs().stream().map(anyOf -> String.join("|", anyOf)).toList());
+        list.accept(
+                "needs",
+                module.needs().stream().map(anyOf -> String.join("|", anyOf)).toList());
         list.accept("loads", module.loads());
         list.accept("opens", module.opens());
         if (!module.description().isEmpty()) {

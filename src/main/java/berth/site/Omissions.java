@@ -1,6 +1,7 @@
 package berth.site;
 
 import static java.util.stream.Collectors.joining;
+
 import berth.model.Text;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -36,8 +37,11 @@ final class Omissions {
         return Stream.concat(assumptions.stream(), leftOut).map(Text::printable).toList();
     }
 
-/** For the head of a site file. */
-static String asComments(List<String> sentences) {
-return sentences.stream().map(note -> note.replaceAll("(.{1,100}|\\S+)(?: |$)", "#   $1\n").replaceFirst("#  ", "#")).collect(joining());
-}
+    /** For the head of a site file. */
+    static String asComments(List<String> sentences) {
+        return sentences.stream()
+                .map(note ->
+                        note.replaceAll("(.{1,100}|\\S+)(?: |$)", "#   $1\n").replaceFirst("#  ", "#"))
+                .collect(joining());
+    }
 }

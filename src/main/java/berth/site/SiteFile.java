@@ -1,10 +1,9 @@
 package berth.site;
 
-import berth.model.Installation;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import berth.model.Backdrop;
+import berth.model.Installation;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Policy;
@@ -12,6 +11,7 @@ import berth.model.Site;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Reads a site of simulated nodes. docs/site-files.md describes the format. */
 public final class SiteFile {
@@ -37,8 +37,15 @@ public final class SiteFile {
             "accounts",
             "qos");
 
-    private static final List<String> OWN_KEYS =
-            List.of("nodes", "gpu_types", "folders", "background_jobs", "drains", "reservations", "slurm_version", ModuleTables.KEY);
+    private static final List<String> OWN_KEYS = List.of(
+            "nodes",
+            "gpu_types",
+            "folders",
+            "background_jobs",
+            "drains",
+            "reservations",
+            "slurm_version",
+            ModuleTables.KEY);
 
     private SiteFile() {}
 
@@ -69,9 +76,13 @@ public final class SiteFile {
                 policy,
                 List.of(),
                 types.models(),
-                Stream.concat(EnvironmentKeys.modulePaths(top, base).stream(), ModuleFiles.unpack(ModuleTables.read(top), state).stream()).toList(),
+                Stream.concat(
+                                EnvironmentKeys.modulePaths(top, base).stream(),
+                                ModuleFiles.unpack(ModuleTables.read(top), state).stream())
+                        .toList(),
                 EnvironmentKeys.variablesAndFolders(top, base, state),
-                Backdrop.NONE, top.name("slurm_version").map(Installation::of).orElse(null));
+                Backdrop.NONE,
+                top.name("slurm_version").map(Installation::of).orElse(null));
         return site.withBackdrop(BackdropTables.read(top, site));
     }
 

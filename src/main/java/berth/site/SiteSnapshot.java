@@ -1,23 +1,25 @@
 package berth.site;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.model.Account;
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import berth.model.Installation;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import berth.model.Partition;
-import java.util.regex.Pattern;
 import berth.model.Policy;
 import berth.model.Problem;
 import berth.model.Qos;
-import java.util.Set;
 import berth.model.Site;
-import java.util.stream.Stream;
 import berth.model.Text;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * A real cluster as a site file that may be shared. It has what one user may use, and names no person.
  *
@@ -33,11 +35,16 @@ public record SiteSnapshot(Site site, List<ModuleFolder> modules, List<String> n
 
     /** The parts of the accounts' and QOS' names that could be someone's login, as in "pi_NAME". */
     public static List<String> possibleLogins(Site cluster) {
-        return names(cluster.policy()).flatMap(SiteSnapshot::parts).filter(part -> part.matches("[A-Za-z][\\w.-]*")).distinct().toList();
+        return names(cluster.policy())
+                .flatMap(SiteSnapshot::parts)
+                .filter(part -> part.matches("[A-Za-z][\\w.-]*"))
+                .distinct()
+                .toList();
     }
 
     /** {@code people} are those of {@link #possibleLogins} that are. */
-    public static SiteSnapshot of(Site cluster, Set<String> people, List<ModuleFolder> modules, List<String> moduleNotes) {
+    public static SiteSnapshot of(
+            Site cluster, Set<String> people, List<ModuleFolder> modules, List<String> moduleNotes) {
         Installation slurm = requireNonNull(cluster.slurm());
         Map<Boolean, List<Partition>> byUse = cluster.partitions().stream()
                 .collect(Collectors.partitioningBy(partition -> partition.entry() != Partition.Entry.CLOSED));
@@ -45,23 +52,33 @@ public record SiteSnapshot(Site site, List<ModuleFolder> modules, List<String> n
         Policy usable = withUsableQos(cluster.policy());
         var aliases = new LinkedHashMap<String, String>();
         names(usable)
-                .filter(name -> parts(name).anyMatch(people::contains) || !Section.NAME.matcher(name).matches())
-                .forEach(name -> aliases.putIfAbsent(name, aliases.isEmpty() ? PERSONAL : PERSONAL + "-" + (aliases.size() + 1)));
+                .filter(name -> parts(name).anyMatch(people::contains)
+                        || !Section.NAME.matcher(name).matches())
+                .forEach(name -> aliases.putIfAbsent(
+                        name, aliases.isEmpty() ? PERSONAL : PERSONAL + "-" + (aliases.size() + 1)));
         Set<String> kept = names(usable).collect(Collectors.toSet());
-        UnaryOperator<List<String>> renamed =
-                names -> names.stream().filter(kept::contains).map(name -> aliases.getOrDefault(name, name)).toList();
+        UnaryOperator<List<String>> renamed = names -> names.stream()
+                .filter(kept::contains)
+                .map(name -> aliases.getOrDefault(name, name))
+                .toList();
         List<Partition> partitions = requireNonNull(byUse.get(true)).stream()
                 .map(each -> each.withAccounts(renamed.apply(each.accounts())).withQos(renamed.apply(each.qos())))
                 .toList();
         if (partitions.isEmpty()) {
-            throw new Problem("no partition of this cluster takes your jobs at present, so there is nothing to rehearse on");
+            throw new Problem(
+                    "no partition of this cluster takes your jobs at present, so there is nothing to rehearse on");
         }
-        Policy policy = usable
-                .withAccounts(usable.accounts().stream()
+        Policy policy = usable.withAccounts(usable.accounts().stream()
                         .map(account -> new Account(
-                                aliases.getOrDefault(account.name(), account.name()), account.shares(), List.of(), renamed.apply(account.qos()), account.inAll()))
+                                aliases.getOrDefault(account.name(), account.name()),
+                                account.shares(),
+                                List.of(),
+                                renamed.apply(account.qos()),
+                                account.inAll()))
                         .toList())
-                .withQos(usable.qos().stream().map(qos -> qos.withName(aliases.getOrDefault(qos.name(), qos.name()))).toList());
+                .withQos(usable.qos().stream()
+                        .map(qos -> qos.withName(aliases.getOrDefault(qos.name(), qos.name())))
+                        .toList());
         var notes = new ArrayList<>(cluster.notes());
         slurm.omissions().stream()
                 .filter(note -> closed.stream().noneMatch(partition -> mentions(note, partition.name())))
@@ -70,7 +87,8 @@ public record SiteSnapshot(Site site, List<ModuleFolder> modules, List<String> n
             notes.add("left out " + Text.count(closed.size(), "partition") + " that you may not use");
         }
         if (!aliases.isEmpty()) {
-            notes.add("wrote " + String.join(", ", aliases.values()) + " for each account or QOS that is named after a user");
+            notes.add("wrote " + String.join(", ", aliases.values())
+                    + " for each account or QOS that is named after a user");
         }
         notes.addAll(moduleNotes);
         Site site = cluster.with()
@@ -91,25 +109,35 @@ public record SiteSnapshot(Site site, List<ModuleFolder> modules, List<String> n
 
     /** Other people's QOS are often named after them. */
     private static Policy withUsableQos(Policy policy) {
-        boolean restricted = !policy.accounts().isEmpty() && policy.accounts().stream().noneMatch(account -> account.qos().isEmpty());
+        boolean restricted = !policy.accounts().isEmpty()
+                && policy.accounts().stream().noneMatch(account -> account.qos().isEmpty());
         return policy.withQos(policy.qos().stream()
-                .filter(qos -> !restricted || policy.accounts().stream().anyMatch(account -> account.qos().contains(qos.name())))
+                .filter(qos -> !restricted
+                        || policy.accounts().stream()
+                                .anyMatch(account -> account.qos().contains(qos.name())))
                 .toList());
     }
 
     private static Stream<String> names(Policy policy) {
-        return Stream.concat(policy.accounts().stream().map(Account::name), policy.qos().stream().map(Qos::name)).distinct();
+        return Stream.concat(
+                        policy.accounts().stream().map(Account::name),
+                        policy.qos().stream().map(Qos::name))
+                .distinct();
     }
 
     /** Each run of its words, since a login may hold the same separators: "def-a-b" could be for "a-b". */
     private static Stream<String> parts(String name) {
-        List<java.util.regex.MatchResult> words = Pattern.compile("[^_.-]+").matcher(name).results().toList();
-        return words.stream().flatMap(first -> words.stream()
-                .filter(last -> last.start() >= first.start())
-                .map(last -> name.substring(first.start(), last.end())));
+        List<java.util.regex.MatchResult> words =
+                Pattern.compile("[^_.-]+").matcher(name).results().toList();
+        return words.stream()
+                .flatMap(first -> words.stream()
+                        .filter(last -> last.start() >= first.start())
+                        .map(last -> name.substring(first.start(), last.end())));
     }
 
     private static boolean mentions(String note, String name) {
-        return Pattern.compile("(?<![\\w-])" + Pattern.quote(name) + "(?![\\w-])").matcher(note).find();
+        return Pattern.compile("(?<![\\w-])" + Pattern.quote(name) + "(?![\\w-])")
+                .matcher(note)
+                .find();
     }
 }

@@ -52,7 +52,7 @@ public final class SiteText {
         Policy policy = site.policy();
         set("version", Section.FORMAT_VERSION);
         set("name", site.name());
-set("slurm_version", site.slurm() == null ? null : site.slurm().release());
+        set("slurm_version", site.slurm() == null ? null : site.slurm().release());
         set("default_memory_per_cpu", site.defaultMemoryPerCpu());
         set("kill_wait_seconds", site.killWait().toSeconds(), SiteFile.DEFAULT_KILL_WAIT.toSeconds());
         set(

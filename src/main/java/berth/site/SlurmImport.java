@@ -123,7 +123,8 @@ public record SlurmImport(Site site, List<String> notes) {
 
     /** The site file, headed by the notes. */
     public String text() {
-        return "# Imported from Slurm's configuration. Its nodes and GPUs are simulated.\n" + Omissions.asComments(notes) + SiteText.of(site);
+        return "# Imported from Slurm's configuration. Its nodes and GPUs are simulated.\n"
+                + Omissions.asComments(notes) + SiteText.of(site);
     }
 
     /** Where Slurm has no default, the largest one that lets jobs use every CPU of every node. */

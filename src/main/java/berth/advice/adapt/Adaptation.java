@@ -20,18 +20,20 @@ public record Adaptation(Subject subject, List<String> changes) {
     }
 
     /** The referee is asked only on a real cluster. */
-public static Adaptation of(Subject original, Referee referee) {
-if (original.layout().isEmpty()) {
-throw new Problem("--adapt needs to know what the target has, which it did not tell; try again, or leave --adapt out");
-}
-var copy = new Copy(original);
-boolean taken = !original.isForOwnQueue() && new RefusedParts(copy, referee).adapt();
-if (original.isForOwnQueue()) {
-new ForeignOptions(copy).drop();
-new ForeignNames(copy).adapt();
-}
-ForeignModules.adapt(copy);
-Stream<String> shortfall = Shortfall.options(copy.subject()).filter(_ -> !taken)
+    public static Adaptation of(Subject original, Referee referee) {
+        if (original.layout().isEmpty()) {
+            throw new Problem(
+                    "--adapt needs to know what the target has, which it did not tell; try again, or leave --adapt out");
+        }
+        var copy = new Copy(original);
+        boolean taken = !original.isForOwnQueue() && new RefusedParts(copy, referee).adapt();
+        if (original.isForOwnQueue()) {
+            new ForeignOptions(copy).drop();
+            new ForeignNames(copy).adapt();
+        }
+        ForeignModules.adapt(copy);
+        Stream<String> shortfall = Shortfall.options(copy.subject())
+                .filter(_ -> !taken)
                 .map(options -> "nothing was shrunk; to make the job fit, add " + options)
                 .stream();
         return new Adaptation(
@@ -42,11 +44,12 @@ Stream<String> shortfall = Shortfall.options(copy.subject()).filter(_ -> !taken)
     }
 
     /** What to tell the user, a line at a time. */
-public List<String> report() {
-return (changes.isEmpty() ? List.of("nothing needed changing") : changes).stream().map("adapt: "::concat).toList();
-}
+    public List<String> report() {
+        return (changes.isEmpty() ? List.of("nothing needed changing") : changes)
+                .stream().map("adapt: "::concat).toList();
+    }
 
-/** With the operands. */
+    /** With the operands. */
     public Arguments commandLine() {
         return subject.commandLine();
     }

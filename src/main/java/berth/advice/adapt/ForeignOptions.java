@@ -33,12 +33,17 @@ record ForeignOptions(Copy copy) {
     }
 
     private static boolean isAPlugIns(Given given) {
-Scanned scanned = given.scanned();
-return scanned.verdict() == Scanned.Verdict.UNKNOWN && given.name().length() > 1 && !scanned.complaint().contains("ambiguous") && !isASlip(given);
-}
+        Scanned scanned = given.scanned();
+        return scanned.verdict() == Scanned.Verdict.UNKNOWN
+                && given.name().length() > 1
+                && !scanned.complaint().contains("ambiguous")
+                && !isASlip(given);
+    }
 
-/** One such as "--gpu-per-node" stays, to be refused: without it the job would quietly lose its GPUs. */
-static boolean isASlip(Given given) {
-return given.scanned().verdict() == Scanned.Verdict.UNKNOWN && given.scanned().meant().isPresent() && !PLUG_INS.matcher(given.name()).matches();
-}
+    /** One such as "--gpu-per-node" stays, to be refused: without it the job would quietly lose its GPUs. */
+    static boolean isASlip(Given given) {
+        return given.scanned().verdict() == Scanned.Verdict.UNKNOWN
+                && given.scanned().meant().isPresent()
+                && !PLUG_INS.matcher(given.name()).matches();
+    }
 }

@@ -1,10 +1,11 @@
 package berth.advice.adapt;
 
-import berth.engine.Engine;
-import java.util.Optional;
-import berth.model.Problem;
 import berth.advice.check.Subject;
+import berth.engine.Engine;
 import berth.engine.Unreachable;
+import berth.model.Problem;
+import java.util.Optional;
+
 /** Asks a real Slurm what it makes of a job. */
 public interface Referee {
     /** Empty if it would take the job. */

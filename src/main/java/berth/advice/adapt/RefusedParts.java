@@ -1,8 +1,9 @@
 package berth.advice.adapt;
 
-import java.util.regex.Matcher;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /**
  * Adapts a job to a real cluster. Its plug-ins, licences and submit filter may accept what berth does not know, so an
  * option goes only when Slurm has named it, and nothing more changes once Slurm takes the job.
@@ -23,7 +24,9 @@ record RefusedParts(Copy copy, Referee referee) {
             }
             int changes = copy.changes().size();
             dropWhatItNames(refusal.get());
-            if (copy.changes().size() == changes && !namesAdapted && !copy.subject().isForAnotherCluster()) {
+            if (copy.changes().size() == changes
+                    && !namesAdapted
+                    && !copy.subject().isForAnotherCluster()) {
                 new ForeignNames(copy).adapt();
                 namesAdapted = true;
             }
@@ -37,7 +40,8 @@ record RefusedParts(Copy copy, Referee referee) {
     private void dropWhatItNames(String refusal) {
         Matcher unknown = UNRECOGNIZED.matcher(refusal);
         if (unknown.find()) {
-            if (copy.subject().given().stream().anyMatch(given -> given.name().equals(unknown.group(1)) && !ForeignOptions.isASlip(given))) {
+            if (copy.subject().given().stream()
+                    .anyMatch(given -> given.name().equals(unknown.group(1)) && !ForeignOptions.isASlip(given))) {
                 copy.drop(unknown.group(1), "this cluster's sbatch has no such option");
             }
         } else if (refusal.contains("Invalid license")) {

@@ -1,17 +1,18 @@
 package berth.advice.check;
 
-import java.util.ArrayList;
 import berth.advice.check.site.Attempt;
+import berth.advice.check.site.SiteRules;
+import berth.engine.Trial;
 import berth.model.Installation;
 import berth.slurm.option.JobOptions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.Set;
-import berth.advice.check.site.SiteRules;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import berth.engine.Trial;
+
 /**
  * Puts what a real Slurm said to a job above what the rules foresaw. A submit filter, a plug-in or a setting that berth
  * does not model can make any forecast wrong, so one is an error only if Slurm refuses the job for that kind of cause.
@@ -23,8 +24,14 @@ public final class LastWord {
     private static final String NO_SUCH_NODES = "Requested node configuration is not available";
 
     private static final Set<String> OF_HARDWARE = Set.of(
-            "unknown-gpu-type", "no-shards", "no-gpus-in-partition", "no-matching-node", "too-many-nodes",
-            "too-many-gpus", "too-many-cpus", "too-much-memory");
+            "unknown-gpu-type",
+            "no-shards",
+            "no-gpus-in-partition",
+            "no-matching-node",
+            "too-many-nodes",
+            "too-many-gpus",
+            "too-many-cpus",
+            "too-much-memory");
 
     /** Unless a site says otherwise, Slurm queues a job that is over one of these limits, and never starts it. */
     private static final Set<String> OF_LIMITS = Set.of("time-over-limit", "too-many-nodes", "over-quota");
@@ -57,14 +64,18 @@ public final class LastWord {
 
     /** Whether Slurm's answer could change any of these. */
     public static boolean bearsOn(List<Finding> findings) {
-        return findings.stream().anyMatch(finding -> finding.isError() || finding.code().equals(UNKNOWN_OPTION));
+        return findings.stream()
+                .anyMatch(finding -> finding.isError() || finding.code().equals(UNKNOWN_OPTION));
     }
 
     /** What is left to say of a job that Slurm would take. */
     public static List<Finding> accepted(Subject subject, List<Finding> findings, Trial trial) {
         Optional<Trial.Grant> grant = Optional.ofNullable(trial.grant());
-        boolean widened = grant.filter(given -> given.nodeCount() > subject.request().resources().leastNodes()).isPresent();
-        return grant.map(Trial.Grant::partition)
+        boolean widened = grant.filter(given ->
+                        given.nodeCount() > subject.request().resources().leastNodes())
+                .isPresent();
+        return grant
+                .map(Trial.Grant::partition)
                 .filter(partition -> wasMovedTo(partition, subject))
                 .map(partition -> checkedIn(partition, subject))
                 .orElse(findings)
@@ -73,33 +84,53 @@ public final class LastWord {
                         && (!isForecast(finding) || OF_LIMITS.contains(finding.code())))
                 .map(finding -> {
                     if (isForecast(finding)) {
-                        return finding.errorIf(false).note("Slurm would queue the job all the same, and never start it" + (filters(subject) ? ", unless the site's submit filter changes it" : ", unless it is exempt"));
+                        return finding.errorIf(false)
+                                .note("Slurm would queue the job all the same, and never start it"
+                                        + (filters(subject)
+                                                ? ", unless the site's submit filter changes it"
+                                                : ", unless it is exempt"));
                     }
-                    boolean disproved = OF_READING.contains(finding.code()) || (widened && finding.code().equals("step-too-wide"));
+                    boolean disproved = OF_READING.contains(finding.code())
+                            || (widened && finding.code().equals("step-too-wide"));
                     return disproved ? finding.errorIf(false) : finding;
                 })
                 .toList();
     }
 
     /** Slurm's trial overlooks limits, and foresees a start for a job that they will hold back. */
-public static Trial outlook(Trial trial, List<Finding> findings) {
-return findings.stream().noneMatch(LastWord::isForecast) ? trial : new Trial(trial.taken(), trial.grant(), null, "the job seems to be over a limit", trial.notes(), trial.remarks());
-}
+    public static Trial outlook(Trial trial, List<Finding> findings) {
+        return findings.stream().noneMatch(LastWord::isForecast)
+                ? trial
+                : new Trial(
+                        trial.taken(),
+                        trial.grant(),
+                        null,
+                        "the job seems to be over a limit",
+                        trial.notes(),
+                        trial.remarks());
+    }
 
-/** The findings, with Slurm's words on the error that they bear out, or else in a finding of their own. */
+    /** The findings, with Slurm's words on the error that they bear out, or else in a finding of their own. */
     public static List<Finding> refused(Subject subject, List<Finding> findings, String refusal) {
         // A filter may have sent the job to nodes that would do, if they were in service.
         boolean provesNothing = refusal.contains(NO_SUCH_NODES)
-                && subject.layout().filter(layout -> filters(subject) && !layout.upkeep().drains().isEmpty()).isPresent();
+                && subject.layout()
+                        .filter(layout ->
+                                filters(subject) && !layout.upkeep().drains().isEmpty())
+                        .isPresent();
         Predicate<Finding> borneOut = finding -> !provesNothing
-                && BORNE_OUT.entrySet().stream().anyMatch(entry -> refusal.contains(entry.getKey()) && entry.getValue().contains(finding.code()));
+                && BORNE_OUT.entrySet().stream()
+                        .anyMatch(entry -> refusal.contains(entry.getKey())
+                                && entry.getValue().contains(finding.code()));
         var judged = new ArrayList<>(findings.stream()
                 .map(finding -> borneOut.test(finding) ? finding.errorIf(true) : unconfirmed(finding))
                 .toList());
         Optional<Finding> cause = judged.stream()
                 .filter(borneOut)
                 .findFirst()
-                .or(() -> judged.stream().filter(each -> each.isError() && OF_READING.contains(each.code())).findFirst());
+                .or(() -> judged.stream()
+                        .filter(each -> each.isError() && OF_READING.contains(each.code()))
+                        .findFirst());
         cause.ifPresentOrElse(
                 found -> judged.set(judged.indexOf(found), quoting(found, refusal)),
                 () -> judged.add(withOutages(new Refused().because(refusal), subject, refusal)));
@@ -116,31 +147,43 @@ return findings.stream().noneMatch(LastWord::isForecast) ? trial : new Trial(tri
     }
 
     private static Finding unconfirmed(Finding finding) {
-        return isForecast(finding) ? finding.errorIf(false).note("that is berth's estimate, which Slurm has not confirmed") : finding;
+        return isForecast(finding)
+                ? finding.errorIf(false).note("that is berth's estimate, which Slurm has not confirmed")
+                : finding;
     }
 
     private static Finding quoting(Finding finding, String refusal) {
-        return finding.withNotes(Stream.concat(finding.notes().stream(), refusal.lines().map("Slurm says: "::concat)).toList());
+        return finding.withNotes(
+                Stream.concat(finding.notes().stream(), refusal.lines().map("Slurm says: "::concat))
+                        .toList());
     }
 
     /** sbatch queues a job whose nodes are all out of service, though its trial fails. */
     private static Finding withOutages(Finding refused, Subject subject, String refusal) {
-        boolean waitsForNodes = refusal.contains(NO_SUCH_NODES) && Attempt.of(subject).filter(Attempt::needsNodesOutOfService).isPresent();
+        boolean waitsForNodes = refusal.contains(NO_SUCH_NODES)
+                && Attempt.of(subject).filter(Attempt::needsNodesOutOfService).isPresent();
         return waitsForNodes
                 ? refused.errorIf(false)
                         .withMessage("Slurm cannot place the job now: " + NO_SUCH_NODES)
-                        .withNotes(List.of("it needs nodes that are drained or down, and would wait for them; `sinfo -R` lists those"))
+                        .withNotes(
+                                List.of(
+                                        "it needs nodes that are drained or down, and would wait for them; `sinfo -R` lists those"))
                 : refused;
     }
 
     private static boolean filters(Subject subject) {
-        return subject.layout().map(layout -> layout.site().slurm()).filter(Installation::filtersJobs).isPresent();
+        return subject.layout()
+                .map(layout -> layout.site().slurm())
+                .filter(Installation::filtersJobs)
+                .isPresent();
     }
 
     private static boolean wasMovedTo(String partition, Subject subject) {
         return filters(subject)
                 && !subject.request().partitions().contains(partition)
-                && Attempt.of(subject).filter(attempt -> attempt.site().partition(partition).isPresent()).isPresent();
+                && Attempt.of(subject)
+                        .filter(attempt -> attempt.site().partition(partition).isPresent())
+                        .isPresent();
     }
 
     /** As if the command line had named the partition, though no finding may point there. */
@@ -151,7 +194,8 @@ return findings.stream().noneMatch(LastWord::isForecast) ? trial : new Trial(tri
                 .withOperands(subject.commandLine().operands()));
         Place added = moved.placeOf("partition");
         return Checker.check(moved).stream()
-                .map(finding -> finding.place().equals(added) ? finding.withPlace(subject.placeOf("partition")) : finding)
+                .map(finding ->
+                        finding.place().equals(added) ? finding.withPlace(subject.placeOf("partition")) : finding)
                 .toList();
     }
 }

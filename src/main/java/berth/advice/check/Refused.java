@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 
 /** The last word is the engine's. This rule finds nothing by itself, and puts a refusal into the form of a finding. */
 public final class Refused implements Rule {
-private static final String CODE = "refused";
+    private static final String CODE = "refused";
 
     @Override
     public String code() {
@@ -27,9 +27,11 @@ private static final String CODE = "refused";
         return Stream.empty();
     }
 
-    public static boolean isError(Finding finding) { return finding.isError() && finding.code().equals(CODE); }
+    public static boolean isError(Finding finding) {
+        return finding.isError() && finding.code().equals(CODE);
+    }
 
-public Finding because(String refusal) {
+    public Finding because(String refusal) {
         List<String> lines = refusal.lines().toList();
         return finding(Place.WHOLE, "the target refuses this job" + (lines.isEmpty() ? "" : ": " + lines.getFirst()))
                 .withNotes(lines.stream().skip(1).toList());

@@ -1,18 +1,16 @@
 package berth.advice.check;
 
-import berth.slurm.option.LenientOptions;
-import java.util.Map;
-import berth.engine.Order;
-import java.util.UUID;
 import berth.advice.shell.Script;
 import berth.engine.Host;
 import berth.engine.Layout;
+import berth.engine.Order;
 import berth.model.Caller;
 import berth.model.PathNames;
 import berth.model.Request;
 import berth.slurm.Typography;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.Directives;
+import berth.slurm.option.LenientOptions;
 import berth.slurm.option.Scanned;
 import java.util.*;
 import java.util.ArrayList;
@@ -20,8 +18,10 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
@@ -122,16 +122,26 @@ public final class Subject {
     }
 
     /** Whether {@code --clusters} sends the job to a cluster other than the layout's. */
-public boolean isForAnotherCluster() {
-return !isForOwnQueue() && options().list("clusters").stream().anyMatch(cluster -> layout.filter(known -> known.site().name().equalsIgnoreCase(cluster)).isEmpty());
-}
+    public boolean isForAnotherCluster() {
+        return !isForOwnQueue()
+                && options().list("clusters").stream()
+                        .anyMatch(cluster -> layout.filter(
+                                        known -> known.site().name().equalsIgnoreCase(cluster))
+                                .isEmpty());
+    }
 
-/** For a trial of the job. */
-public Order order() {
-return new Order(UUID.randomUUID().toString(), caller, commandLine, LenientOptions.inForce(commandLine, caller, text), Map.of()).asChecked();
-}
+    /** For a trial of the job. */
+    public Order order() {
+        return new Order(
+                        UUID.randomUUID().toString(),
+                        caller,
+                        commandLine,
+                        LenientOptions.inForce(commandLine, caller, text),
+                        Map.of())
+                .asChecked();
+    }
 
-/** Empty if it is no shell script, or cannot be read with certainty. */
+    /** Empty if it is no shell script, or cannot be read with certainty. */
     public Optional<Script> body() {
         return get(BODY);
     }

@@ -1,15 +1,15 @@
 package berth.cli.check;
 
-import berth.advice.adapt.Adaptation;
-import berth.advice.adapt.Referee;
-import berth.cli.Venue;
 import static java.util.stream.Collectors.joining;
 
+import berth.advice.adapt.Adaptation;
+import berth.advice.adapt.Referee;
 import berth.advice.check.*;
 import berth.advice.check.Checker;
 import berth.advice.check.Subject;
 import berth.cli.Console;
 import berth.cli.Context;
+import berth.cli.Venue;
 import berth.cli.text.Screen;
 import berth.engine.*;
 import berth.engine.Engine;
@@ -30,9 +30,7 @@ import berth.slurm.option.OptionTable;
 import java.io.IOException;
 import java.util.*;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Finds a script's mistakes, and says what it would get. It takes sbatch's options, so it is parsed as sbatch is. */
@@ -44,7 +42,7 @@ public final class CheckCommand {
             Option.own("--on=TARGET", "\"local\" (the default), \"slurm\", ssh://HOST, a bundled site or a site file."),
             Option.own("--fix", "Make the safe corrections in the file, and check it again."),
             Option.own("--adapt", "Check the job as berth run --adapt would change it."),
-Option.own("--json", "Print the result as JSON."),
+            Option.own("--json", "Print the result as JSON."),
             Option.own("--explain[=CODE]", "Describe a rule, or list them all."));
 
     private static final OptionTable OPTIONS = new OptionTable(OWN).plus(JobOptions.SBATCH.options());
@@ -123,13 +121,15 @@ Option.own("--json", "Print the result as JSON."),
             throw new Problem("--fix corrects a file in place; save the script in one");
         }
         Venue venue = context.venue(arguments.value("on"), host);
-venue.notes().forEach(console::say);
-Engine engine = venue.engine();
+        venue.notes().forEach(console::say);
+        Engine engine = venue.engine();
         var subject = new Subject(
                 file.orElse(given.has("wrap") ? "wrap" : "stdin"),
                 text,
                 given,
-                venue.caller(), venue.host(), engine.layout());
+                venue.caller(),
+                venue.host(),
+                engine.layout());
         Checker.Repair repair = arguments.has("fix") ? Checker.repair(subject) : new Checker.Repair(subject, List.of());
         if (!repair.steps().isEmpty()) {
             ScriptFile.replace(
@@ -138,8 +138,10 @@ Engine engine = venue.engine();
                     repair.subject().text());
         }
         Subject checked = arguments.has("adapt") ? adapted(repair.subject(), engine) : repair.subject();
-Order order = checked.text().equals(repair.subject().text()) ? venue.carrying(checked.order(), checked.text()) : checked.order().withScript(checked.text());
-Examination examined = Examination.inFull(checked, engine, order);
+        Order order = checked.text().equals(repair.subject().text())
+                ? venue.carrying(checked.order(), checked.text())
+                : checked.order().withScript(checked.text());
+        Examination examined = Examination.inFull(checked, engine, order);
         if (arguments.has("verbose")) {
             console.say(examined.subject().options().describe());
         }
@@ -151,8 +153,8 @@ Examination examined = Examination.inFull(checked, engine, order);
                     + (arguments.has("quiet") ? "" : summary(examined, repair, fixable)));
         }
         if (!subject.isForOwnQueue() && !arguments.has("quiet")) {
-subject.layout().ifPresent(layout -> layout.site().notes().forEach(console::say));
-}
+            subject.layout().ifPresent(layout -> layout.site().notes().forEach(console::say));
+        }
         return examined.hasErrors() ? HAS_ERRORS : 0;
     }
 
@@ -192,10 +194,10 @@ subject.layout().ifPresent(layout -> layout.site().notes().forEach(console::say)
     }
 
     private Subject adapted(Subject written, Engine engine) {
-Adaptation adaptation = Adaptation.of(written, Referee.of(engine));
-adaptation.report().forEach(console::say);
-return adaptation.subject();
-}
+        Adaptation adaptation = Adaptation.of(written, Referee.of(engine));
+        adaptation.report().forEach(console::say);
+        return adaptation.subject();
+    }
 
     private String corrections(Checker.Repair repair) {
         return repair.steps().stream()

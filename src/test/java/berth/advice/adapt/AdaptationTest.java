@@ -1,6 +1,5 @@
 package berth.advice.adapt;
 
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +8,7 @@ import berth.advice.check.Subject;
 import berth.advice.check.site.Campus;
 import berth.model.Problem;
 import berth.slurm.option.LenientOptions;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

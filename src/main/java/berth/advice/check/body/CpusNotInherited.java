@@ -2,9 +2,10 @@ package berth.advice.check.body;
 
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
+import berth.advice.check.Subject;
 import berth.model.Installation;
 import java.util.stream.Stream;
-import berth.advice.check.Subject;
+
 final class CpusNotInherited implements BodyRule {
     private static final String VARIABLE = "SRUN_CPUS_PER_TASK";
 
@@ -24,16 +25,18 @@ final class CpusNotInherited implements BodyRule {
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
         Integer cpus = subject.request().resources().cpusPerTask();
-        if (subject.option("cpus-per-task").isEmpty() || cpus == null || cpus < 2
-                || body.touches(VARIABLE) || subject.caller().variable(VARIABLE).isPresent()) {
+        if (subject.option("cpus-per-task").isEmpty()
+                || cpus == null
+                || cpus < 2
+                || body.touches(VARIABLE)
+                || subject.caller().variable(VARIABLE).isPresent()) {
             return Stream.empty();
         }
         return subject.layout().map(layout -> layout.site().slurm()).filter(slurm -> !slurm.stepsInheritCpus()).stream()
                 .flatMap(slurm -> body.calls().stream()
                         .filter(call -> call.kind() == Call.Kind.SRUN
                                 && call.options().complete()
-                                && !call.options().has("cpus-per-task", "cpus-per-gpu", "tres-per-task", "jobid")
-                                )
+                                && !call.options().has("cpus-per-task", "cpus-per-gpu", "tres-per-task", "jobid"))
                         .map(call -> report(call, cpus, slurm)));
     }
 
@@ -41,6 +44,8 @@ final class CpusNotInherited implements BodyRule {
         return finding(call.place(), "this srun does not inherit --cpus-per-task=" + cpus)
                 .note("on Slurm " + slurm.release() + ", its tasks may get one CPU each")
                 .withHelp("pass it on")
-                .withFix(call.editable(Fix.insert(call.words().getFirst().end(), " --cpus-per-task=\"$SLURM_CPUS_PER_TASK\"")).orElse(null));
+                .withFix(call.editable(
+                                Fix.insert(call.words().getFirst().end(), " --cpus-per-task=\"$SLURM_CPUS_PER_TASK\""))
+                        .orElse(null));
     }
 }

@@ -32,8 +32,10 @@ public final class Destination {
 
     private Destination(Subject subject) {
         this.subject = subject;
-        this.modules =
-                Modules.of(subject.host(), subject.caller(), subject.layout().map(Layout::site).filter(_ -> subject.isForOwnQueue()));
+        this.modules = Modules.of(
+                subject.host(),
+                subject.caller(),
+                subject.layout().map(Layout::site).filter(_ -> subject.isForOwnQueue()));
         this.eligible = subject.layout().flatMap(this::eligible);
         this.exported = exported(subject);
     }

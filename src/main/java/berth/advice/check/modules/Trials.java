@@ -58,9 +58,7 @@ record Trials(List<Trouble> troubles, Optional<String> obstacle) {
         if (!destination.modules().areTheSites() && trees.getFirst().folders().isEmpty()) {
             return destination.readsProfile()
                     ? NOTHING
-                    : new Trials(
-                            List.of(),
-                            Optional.of(Modules.noPaths(subject.isForOwnQueue())));
+                    : new Trials(List.of(), Optional.of(Modules.noPaths(subject.isForOwnQueue())));
         }
         try {
             return new Trials(troubles(course, destination, trees), Optional.empty());

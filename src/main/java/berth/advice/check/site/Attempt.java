@@ -1,9 +1,9 @@
 package berth.advice.check.site;
 
-import berth.model.Installation;
 import berth.advice.check.Subject;
 import berth.engine.Layout;
 import berth.model.Demand;
+import berth.model.Installation;
 import berth.model.Partition;
 import berth.model.Problem;
 import berth.model.Refusal;
@@ -128,11 +128,14 @@ public final class Attempt {
     }
 
     /** The partitions that it names, and those that may be proposed. */
-List<Partition> choices() {
-return site().partitions().stream().filter(each -> each.entry() == Partition.Entry.OPEN || request.partitions().contains(each.name())).toList();
-}
+    List<Partition> choices() {
+        return site().partitions().stream()
+                .filter(each -> each.entry() == Partition.Entry.OPEN
+                        || request.partitions().contains(each.name()))
+                .toList();
+    }
 
-Optional<Reservation> reservation() {
+    Optional<Reservation> reservation() {
         return Optional.ofNullable(request.placement().reservation()).flatMap(layout.upkeep()::reservation);
     }
 
@@ -146,32 +149,39 @@ Optional<Reservation> reservation() {
     }
 
     /** Whether the site could hold the job, but not without a node that is drained or down. */
-public boolean needsNodesOutOfService() {
-return isAdmitted() && admission(request).demands().stream().noneMatch(demand -> Admission.fitsWhatIsInService(demand, site(), layout.upkeep()));
-}
+    public boolean needsNodesOutOfService() {
+        return isAdmitted()
+                && admission(request).demands().stream()
+                        .noneMatch(demand -> Admission.fitsWhatIsInService(demand, site(), layout.upkeep()));
+    }
 
-/** berth's own queue takes "a100" for "a100_80gb", and Slurm only the whole name. */
-boolean hasGpuType(String type) {
-return site().nodes().stream().flatMap(node -> node.devices().stream()).anyMatch(device -> site().slurm() == null ? device.isOfType(type) : type.equalsIgnoreCase(device.type()));
-}
+    /** berth's own queue takes "a100" for "a100_80gb", and Slurm only the whole name. */
+    boolean hasGpuType(String type) {
+        return site().nodes().stream()
+                .flatMap(node -> node.devices().stream())
+                .anyMatch(device ->
+                        site().slurm() == null ? device.isOfType(type) : type.equalsIgnoreCase(device.type()));
+    }
 
-/** Where a cluster's QOS are not known, any that the job names may be right. */
-private Request judgeable(Request asked) {
-Installation slurm = site().slurm();
-return slurm == null || slurm.accountsKnown() ? asked : asked.withQueueing(asked.queueing().withQos(null));
-}
+    /** Where a cluster's QOS are not known, any that the job names may be right. */
+    private Request judgeable(Request asked) {
+        Installation slurm = site().slurm();
+        return slurm == null || slurm.accountsKnown()
+                ? asked
+                : asked.withQueueing(asked.queueing().withQos(null));
+    }
 
-private Admission admission(Request asked) {
-return Admission.of(judgeable(asked), layout.user(), site(), layout.upkeep());
-}
+    private Admission admission(Request asked) {
+        return Admission.of(judgeable(asked), layout.user(), site(), layout.upkeep());
+    }
 
-private Optional<Refusal> judge(Request asked) {
-try {
-var _ = admission(asked);
-String type = asked.resources().gpuType();
-if (type != null && site().slurm() != null && !hasGpuType(type)) {
-return Optional.of(new Refusal(Refusal.Kind.GPU_TYPE, "no GPU has exactly that type"));
-}
+    private Optional<Refusal> judge(Request asked) {
+        try {
+            var _ = admission(asked);
+            String type = asked.resources().gpuType();
+            if (type != null && site().slurm() != null && !hasGpuType(type)) {
+                return Optional.of(new Refusal(Refusal.Kind.GPU_TYPE, "no GPU has exactly that type"));
+            }
             return Optional.empty();
         } catch (Refusal refusal) {
             return Optional.of(refusal);

@@ -24,7 +24,9 @@ final class Diagnosis {
 
     private Diagnosis(Subject subject) {
         this.subject = subject;
-        this.corrected = Attempt.of(subject).filter(_ -> !subject.isForAnotherCluster()).flatMap(attempt -> satisfy(SiteRules.OF_THE_SITE, attempt))
+        this.corrected = Attempt.of(subject)
+                .filter(_ -> !subject.isForAnotherCluster())
+                .flatMap(attempt -> satisfy(SiteRules.OF_THE_SITE, attempt))
                 .map(this::inOnePartition)
                 .flatMap(attempt -> satisfy(SiteRules.OF_A_PARTITION, attempt));
     }
@@ -130,7 +132,9 @@ final class Diagnosis {
             finding = plain.note("of the job's partitions, " + here + " comes nearest to taking it");
         }
 
-        List<String> others = attempt.site().openPartitions().stream().filter(Partition::up).map(Partition::name)
+        List<String> others = attempt.site().openPartitions().stream()
+                .filter(Partition::up)
+                .map(Partition::name)
                 .filter(name -> attempt.after(Remedy.set("partition", name))
                         .filter(Attempt::isAdmitted)
                         .isPresent())

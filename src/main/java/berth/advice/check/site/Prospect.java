@@ -21,7 +21,8 @@ public record Prospect(Partition partition, Remedy move, long objections) {
      */
     public static List<Prospect> ranked(Attempt attempt) {
         Site site = attempt.site();
-        return attempt.choices().stream().flatMap(partition -> of(attempt, partition).stream())
+        return attempt.choices().stream()
+                .flatMap(partition -> of(attempt, partition).stream())
                 .sorted(Comparator.comparingLong(Prospect::objections)
                         .thenComparing(each -> !each.partition.up())
                         .thenComparing(each -> !attempt.wantsDevices() && hasGpus(site, each.partition))

@@ -37,8 +37,9 @@ public final class SiteRules {
 
     private SiteRules() {}
 
-/** Whether the rule of this code says that the target will refuse the job. */
-public static boolean foreseesRefusal(String code) {
-return ALL.stream().anyMatch(rule -> rule instanceof SiteRule && rule.code().equals(code));
-}
+    /** Whether the rule of this code says that the target will refuse the job. */
+    public static boolean foreseesRefusal(String code) {
+        return ALL.stream()
+                .anyMatch(rule -> rule instanceof SiteRule && rule.code().equals(code));
+    }
 }

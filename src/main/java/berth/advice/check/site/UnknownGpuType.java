@@ -27,9 +27,7 @@ public final class UnknownGpuType implements SiteRule {
     @Override
     public boolean objectsTo(Attempt attempt) {
         String type = named(attempt);
-        return !type.isEmpty()
-                && attempt.site().hasDevices()
-                && !attempt.hasGpuType(type);
+        return !type.isEmpty() && attempt.site().hasDevices() && !attempt.hasGpuType(type);
     }
 
     @Override
