@@ -1,5 +1,6 @@
 package berth.os;
 
+import java.util.LinkedHashMap;
 import berth.model.Core;
 import berth.model.CpuLists;
 import berth.model.Memory;
@@ -48,8 +49,13 @@ public record Machine(Path root) {
 
     /** Those that it was started with; none if it is another user's. */
     public Map<String, String> variablesOf(String pid) {
-        var variables = new HashMap<String, String>();
-        for (String assignment : Text.words(read("proc/" + pid + "/environ").orElse(""), '\0')) {
+        return variables(Text.split(read("proc/" + pid + "/environ").orElse(""), '\0'));
+    }
+
+    /** Of two assignments to one name the first counts, as it does for getenv. */
+    public static Map<String, String> variables(List<String> assignments) {
+        var variables = new LinkedHashMap<String, String>();
+        for (String assignment : assignments) {
             int equals = assignment.indexOf('=');
             if (equals > 0) {
                 variables.putIfAbsent(assignment.substring(0, equals), assignment.substring(equals + 1));

@@ -23,7 +23,7 @@ public final class DeviceMasks {
     static final String MODULE = "HLS_MODULE_ID";
     static final String CUDA_ORDER = "CUDA_DEVICE_ORDER";
     static final String OPENCL = "GPU_DEVICE_ORDINAL";
-    static final String COMPOSITE = "COMPOSITE";
+    public static final String COMPOSITE = "COMPOSITE";
 
     /** Level Zero takes an empty mask for none, but skips a number that no device has. */
     private static final String NO_SUCH_DEVICE = "9999";

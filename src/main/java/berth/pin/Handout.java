@@ -58,26 +58,18 @@ record Handout(Premises premises, Rank rank, int ranks, Map<String, String> envi
                 .toList();
     }
 
-    /** The ranks that see the same devices as this one, if the launcher or a wrapper has dealt those out. */
+    /** The ranks that see the same devices as this one, if srun has dealt those out. */
     Optional<List<Integer>> peers(Sight sight) {
-        int seen = sight.cells(Cell.Kind.DEVICE).size();
+        boolean isBlind = sight.cells(Cell.Kind.DEVICE).isEmpty();
         int granted = Grant.of(premises.devices(), environment).indices().size();
-        if (seen == 0 || ranks == 1) {
-            return Optional.empty();
-        }
-        if (rank.launcher() == Launcher.SRUN
-                && granted > 0
-                && granted < gpusOfStep().orElse(0)) {
+        if (rank.launcher() != Launcher.SRUN || ranks == 1 || isBlind || granted == 0 || granted >= gpusOfStep().orElse(0)) { return Optional.empty(); }
             IntFunction<Object> group =
                     groups(Math.ceilDiv(ranks * granted, gpusOfStep().orElseThrow()));
             Object own = group.apply(rank.local());
             return Optional.of(IntStream.range(0, ranks)
                     .filter(other -> group.apply(other).equals(own))
                     .boxed()
-                    .toList());
-        }
-        return Optional.empty();
-    }
+                    .toList()); }
 
     /** Gives the same for ranks that srun's --gpu-bind shows the same GPUs. Unless it says more, those are neighbours. */
     private IntFunction<Object> groups(int neighbours) {

@@ -114,7 +114,7 @@ final class ListedSight implements Sight {
     private List<String> listed() {
         String module = maker == Device.Maker.GAUDI ? environment.getOrDefault(MODULE, "") : "";
         String mask = module.isEmpty() ? environment.get(variable()) : module;
-        String filter = maker == Device.Maker.AMD ? environment.getOrDefault(HIP, environment.get(CUDA)) : null;
+        String filter = maker == Device.Maker.AMD ? environment.get(environment.containsKey(HIP) ? HIP : CUDA) : null;
         if (mask == null && found.isEmpty()) {
             return filter == null ? List.of() : valid(filter);
         }

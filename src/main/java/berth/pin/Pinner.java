@@ -96,7 +96,7 @@ final class Pinner {
         return seat(cell, premises.cores());
     }
 
-    /** Unbinding helps only if the job has nearer cores, which is certain only where Slurm lists them. */
+    /** Unbinding cannot help where Slurm lists all the ranks' cores, and none is nearer. */
     private boolean hasCoresNear(Device device) {
         List<Integer> all =
                 handout.everyRanksCpus().stream().flatMap(List::stream).toList();

@@ -1,5 +1,6 @@
 package berth.pin;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param notes what explains the plan
  * @param warnings what defeats it, and the way out
  */
+@RecordBuilder
 public record Pinning(
         Premises premises,
         Rank rank,
@@ -21,14 +23,18 @@ public record Pinning(
         boolean masked,
         List<Place> places,
         List<String> notes,
-        List<String> warnings) {
+        List<String> warnings) implements PinningBuilder.With {
     public static final String THREADS = "OMP_NUM_THREADS";
 
     /**
      * @param home the NUMA domain of its device, if that is known
      * @param threads how many it can keep busy
      */
-    public record Place(Seat seat, @Nullable Integer home, int threads, Map<String, String> masks) {}
+    public record Place(Seat seat, @Nullable Integer home, int threads, Map<String, String> masks) {
+        public Place unmasked() {
+            return new Place(seat, home, threads, Map.of());
+        }
+    }
 
     /** With no {@code kind}, ranks get whole devices while there are enough of those. */
     public static Pinning of(
@@ -36,16 +42,8 @@ public record Pinning(
         return new Pinner(premises, rank, environment, kind, masked).decide();
     }
 
-    public Pinning withNotes(List<String> more) {
-        return new Pinning(
-                premises,
-                rank,
-                ranks,
-                sight,
-                masked,
-                places,
-                Stream.concat(notes.stream(), more.stream()).toList(),
-                warnings);
+    public Pinning noting(List<String> more) {
+        return withNotes(Stream.concat(notes.stream(), more.stream()).toList());
     }
 
     public List<MpiSetting> mpiSettings() {

@@ -1,5 +1,6 @@
 package berth.service;
 
+import berth.os.Machine;
 import berth.model.Caller;
 import berth.model.Text;
 import berth.os.Disk;
@@ -21,7 +22,7 @@ public final class Callers {
     public static Caller read(Frames frames) throws IOException {
         List<String> arguments = frames.next().expect("arguments", 0).texts();
         Map<String, String> environment =
-                environment(frames.next().expect("environment", 0).texts());
+                Machine.variables(frames.next().expect("environment", 0).texts());
         Frame process = frames.next().expect("process", 6);
         List<Long> limits = frames.next().expect("limits", 0).texts().stream()
                 .map(Long::valueOf)
@@ -33,20 +34,7 @@ public final class Callers {
 
     /** Stands for this process where only its variables matter. */
     static Caller ownVariables() {
-        List<String> variables =
-                Text.split(Disk.read(Path.of("/proc/self/environ")).orElse(""), '\0');
-        return new Caller(
-                List.of(), environment(variables), "/", 0, 0, new Caller.Terminals(false, false, false), List.of());
-    }
-
-    private static Map<String, String> environment(List<String> assignments) {
-        var environment = new LinkedHashMap<String, String>();
-        for (String assignment : assignments) {
-            int equals = assignment.indexOf('=');
-            if (equals > 0) {
-                environment.putIfAbsent(assignment.substring(0, equals), assignment.substring(equals + 1));
-            }
-        }
-        return environment;
+                return new Caller(
+                List.of(), Machine.THIS.variablesOf("self"), "/", 0, 0, new Caller.Terminals(false, false, false), List.of());
     }
 }

@@ -15,25 +15,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What the relay is to do to itself before it becomes the program. Its pin.c reads them. */
-record Orders(Pinning pinning, Caller caller, MemoryPolicy memory, Surroundings here) {
+record Orders(Pinning pinning, Caller caller, MemoryPolicy memory) {
     private static final String FILE = "BERTH_PIN_ORDERS";
     private static final int MPOL_PREFERRED = 1;
     private static final int MPOL_BIND = 2;
 
-    /** On what is left undone. */
-    List<String> notes() {
-        var notes = new ArrayList<String>();
-        if (here.hidesRealDevices(pinning.premises())) {
-            notes.add("The masks stay as they are, since they hide this machine's real devices.");
-        }
-        inheritedPolicy().ifPresent(policy -> notes.add("The inherited memory policy stays: " + policy + "."));
-        return notes;
-    }
-
     void send(List<String> command) {
         Pinning.Place place = pinning.own();
-        var variables = new LinkedHashMap<>(
-                here.hidesRealDevices(pinning.premises()) ? Map.<String, String>of() : place.masks());
+        var variables = new LinkedHashMap<>(place.masks());
         if (caller.variable(Pinning.THREADS).isEmpty()) {
             variables.put(Pinning.THREADS, Integer.toString(place.threads()));
         }
@@ -46,7 +35,7 @@ record Orders(Pinning pinning, Caller caller, MemoryPolicy memory, Surroundings 
                 Frame.ofAll("arguments", command),
                 Frame.ofVariables(variables),
                 Frame.ofAll("cpus", real ? place.seat().cpus() : List.of()),
-                Frame.ofAll("domains", real && inheritedPolicy().isEmpty() ? memory.domains(place.seat()) : List.of()),
+                Frame.ofAll("domains", real ? memory.domains(place.seat()) : List.of()),
                 Frame.of("policy", memory == MemoryPolicy.PREFER ? MPOL_PREFERRED : MPOL_BIND, refusalMatters ? 1 : 0));
         String file = caller.variable(FILE).orElseThrow(() -> new Problem("only the program berth can pin a rank"));
         try (var out = new FileOutputStream(file)) {
@@ -54,10 +43,5 @@ record Orders(Pinning pinning, Caller caller, MemoryPolicy memory, Surroundings 
         } catch (IOException failure) {
             throw new Problem("cannot hand over the plan: " + Disk.reason(failure));
         }
-    }
-
-    /** One that numactl or srun --mem-bind has set is the user's own choice. */
-    private Optional<String> inheritedPolicy() {
-        return pinning.premises().simulated() ? Optional.empty() : Machine.THIS.memoryPolicy();
     }
 }

@@ -1,5 +1,6 @@
 package berth.cli.pin;
 
+import berth.os.Machine;
 import berth.cli.Context;
 import berth.model.PathNames;
 import berth.model.Problem;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public record PinCommand(Context context) {
     private static final int FAILED = 125;
     private static final List<String> LAUNCHERS = List.of("srun", "mpirun", "mpiexec", "torchrun");
-    private static final List<String> ONLY_TO_SHOW = List.of("json", "ranks", "on", "node", "partition");
+    private static final List<String> ONLY_TO_SHOW = List.of("ranks", "on", "node", "partition");
     private static final OptionTable OPTIONS = new OptionTable(List.of(
             Option.own("--cell=tile|device", "What a rank gets. By default a device, or a tile if there are too few."),
             Option.own("--no-mask", "Bind only cores and memory. The default under torchrun."),
@@ -85,11 +86,11 @@ public record PinCommand(Context context) {
                     .warn("all of " + Text.printable(program)
                             + "'s ranks will share one cell; put berth pin under it instead");
         }
-        var orders = new Orders(pinning, context.caller(), memory(arguments), here);
+        MemoryPolicy memory = memory(arguments, !pinning.premises().simulated());
         if (arguments.has("verbose")) {
-            context.console().say(PlanText.remarks(pinning, orders.notes()));
+            context.console().say(PlanText.remarks(pinning, memory));
         }
-        orders.send(arguments.operands());
+        new Orders(pinning, context.caller(), memory).send(arguments.operands());
     }
 
     private void show(Arguments arguments) {
@@ -98,13 +99,17 @@ public record PinCommand(Context context) {
                     + Text.shownWord(arguments.operands().getFirst()));
         }
         if (arguments.has("shell") && arguments.has("json")) {
-            throw new Problem("give --shell or --json, not both");
+ throw new Problem("give --shell or --json, not both");
+ }
+ if (arguments.has("verbose")) {
+ throw new Problem("--verbose goes with a program; a plan already shows all that it would say");
         }
         Optional<Integer> ranks = arguments.value("ranks", PinCommand::ranks);
-        Pinning pinning = Preview.isOfASite(arguments, context.caller())
+        boolean isOfASite = Preview.isOfASite(arguments, context.caller());
+Pinning pinning = isOfASite
                 ? new Preview(context, arguments).pinning(ranks, kind(arguments), isMasked(arguments, Rank.ALONE))
                 : here(arguments, ranks);
-        MemoryPolicy memory = memory(arguments);
+        MemoryPolicy memory = memory(arguments, !isOfASite && !pinning.premises().simulated());
         pinning.warnings().forEach(context.console()::warn);
         if (arguments.has("shell")) {
             context.console().print(new PlanScript(pinning, memory).text());
@@ -135,8 +140,17 @@ public record PinCommand(Context context) {
         return choice(arguments, "cell", Cell.Kind.values()).orElse(null);
     }
 
-    private static MemoryPolicy memory(Arguments arguments) {
-        return choice(arguments, "memory", MemoryPolicy.values()).orElse(MemoryPolicy.BIND);
+    /** A policy that numactl or srun --mem-bind has set is the user's own choice, and stays. */
+    private MemoryPolicy memory(Arguments arguments, boolean isForThisProcess) {
+        Optional<MemoryPolicy> asked = choice(arguments, "memory", MemoryPolicy.values());
+        Optional<String> inherited = isForThisProcess ? Machine.THIS.memoryPolicy() : Optional.empty();
+        if (inherited.isEmpty()) {
+            return asked.orElse(MemoryPolicy.BIND);
+        }
+        if (asked.filter(policy -> policy != MemoryPolicy.NONE).isPresent()) {
+            context.console().warn("--memory has no effect, since the rank inherits the policy " + inherited.get());
+        }
+        return MemoryPolicy.NONE;
     }
 
     private static <E extends Enum<E>> Optional<E> choice(Arguments arguments, String option, E[] choices) {

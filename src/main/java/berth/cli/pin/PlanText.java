@@ -58,7 +58,7 @@ final class PlanText {
                 .collect(joining("\n"));
     }
 
-    /** "bgi1001 (simulated): 8 ranks, a tile each". */
+    /** "bgi1001 (simulated): 8 ranks, by tile". */
     static String title(Pinning pinning) {
         Launcher launcher = pinning.rank().launcher();
         String cells =
@@ -69,14 +69,14 @@ final class PlanText {
     }
 
     /** This rank's place in a line, and from the first rank the notes too. */
-    static String remarks(Pinning pinning, List<String> moreNotes) {
+    static String remarks(Pinning pinning, MemoryPolicy memory) {
         Place place = pinning.own();
         var parts = new ArrayList<String>();
         cellOf(place).ifPresent(cell -> parts.add("device " + cell.device().index()));
         tileOf(place).ifPresent(tile -> parts.add("tile " + tile));
         parts.add("CPUs " + CpuLists.format(place.seat().cpus()));
-        if (!place.seat().memory().isEmpty()) {
-            parts.add("NUMA " + CpuLists.format(place.seat().memory()));
+        if (!memory.domains(place.seat()).isEmpty()) {
+            parts.add("memory on NUMA " + CpuLists.format(memory.domains(place.seat())));
         }
         if (!place.masks().isEmpty()) {
             parts.add(Text.printable(assignments(place)));
@@ -84,7 +84,7 @@ final class PlanText {
         int rank = pinning.rank().local();
         return Stream.concat(
                         Stream.of("local rank " + rank + " on " + node(pinning) + ": " + String.join(", ", parts)),
-                        Stream.concat(pinning.notes().stream(), moreNotes.stream())
+                        pinning.notes().stream()
                                 .filter(_ -> rank == 0))
                 .collect(joining("\n"));
     }

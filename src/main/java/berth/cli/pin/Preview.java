@@ -44,26 +44,25 @@ record Preview(Context context, Arguments arguments) {
                 .findFirst()
                 .orElse(candidates.getFirst());
         var premises = new Premises(node.name(), site.simulated(), node.topology(), node.devices(), node.cores(), null);
-        // Of the caller's variables, only this one would reach a job's masks.
-        Map<String, String> environment = context.caller()
-                .variable(DeviceMasks.HIERARCHY)
+        // Slurm does not tell of tiles, without which only a mask that counts cards can be right.
+        Map<String, String> environment = (site.simulated() ? context.caller().variable(DeviceMasks.HIERARCHY) : Optional.of(DeviceMasks.COMPOSITE))
                 .map(hierarchy -> Map.of(DeviceMasks.HIERARCHY, hierarchy))
                 .orElse(Map.of());
         var notes = new ArrayList<String>();
         if (candidates.stream().anyMatch(other -> !other.describe().equals(node.describe()))) {
             notes.add("Other nodes differ from this one; choose with --partition or --node.");
         }
-        if (!site.simulated()) {
-            notes.add("A scheduler does not know all of a node's layout. For the exact plan: srun berth pin --show");
+        if (!site.simulated() || arguments.has("shell")) {
+            notes.add("A real node may lay out and number its CPUs otherwise. For its own plan: srun berth pin "
+                    + (arguments.has("shell") ? "--shell" : "--show"));
         }
         return Pinning.of(premises, Rank.firstOf(ranks.orElse(null)), environment, kind, masked)
-                .withNotes(notes);
+                .noting(notes);
     }
 
     /** A site is read from its file, so that no service starts. */
     private Site site(Optional<String> on) {
-        String name = Target.named(on, context.caller());
-        if (!name.equals(SlurmEngine.TARGET) && !name.startsWith("ssh://")) {
+        if (!Target.isCluster(Target.named(on, context.caller()))) {
             return Target.of(on, context.caller(), context.release()).loadSite(context.release());
         }
         return context.venue(on, new LocalHost())

@@ -1,5 +1,7 @@
 package berth.cli.pin;
 
+import berth.model.Device;
+import java.util.Set;
 import berth.device.Backend;
 import berth.device.Glimpse;
 import berth.model.Caller;
@@ -49,24 +51,20 @@ final class Surroundings {
 
     Pinning pinning(Rank rank, Cell.@Nullable Kind kind, boolean masked) {
         Map<String, String> environment = environment(rank);
-        Premises premises = caller.variable(ROOT)
-                .map(folder -> read(copy(folder), true))
-                .or(() -> Optional.ofNullable(environment.get(SimulatedNode.VARIABLE))
-                        .filter(text -> !text.isEmpty())
-                        .map(SimulatedNode::read))
-                .orElseGet(() -> read(Machine.THIS, false));
-        if (hidesRealDevices(premises)) {
-            environment.keySet().removeAll(DeviceMasks.VARIABLES);
+        Optional<Machine> copy = caller.variable(ROOT).map(this::copy);
+        String description = environment.getOrDefault(SimulatedNode.VARIABLE, "");
+        if (copy.isPresent() || description.isEmpty()) {
+            return Pinning.of(read(copy.orElse(Machine.THIS), copy.isPresent()), rank, environment, kind, masked);
         }
-        return Pinning.of(premises, rank, environment, kind, masked);
-    }
-
-    /** Whether the masks keep a rehearsal off this machine's own devices, and so say nothing of the simulated ones. */
-    boolean hidesRealDevices(Premises premises) {
-        return premises.simulated()
-                && !premises.devices().isEmpty()
-                && Backend.installed(Machine.THIS.root())
-                        .contains(premises.devices().getFirst().maker());
+        Premises simulated = SimulatedNode.read(description);
+        Set<Device.Maker> real = simulated.devices().isEmpty() ? Set.of() : Backend.installed(Machine.THIS.root());
+        if (simulated.devices().stream().map(Device::maker).noneMatch(real::contains)) {
+            return Pinning.of(simulated, rank, environment, kind, masked);
+        }
+        environment.keySet().removeAll(DeviceMasks.VARIABLES);
+        Pinning pinning = Pinning.of(simulated, rank, environment, kind, masked);
+        return pinning.withPlaces(pinning.places().stream().map(Pinning.Place::unmasked).toList())
+                .noting(List.of("The masks stay as they are, to keep the rehearsal off this machine's own devices."));
     }
 
     /**
