@@ -1,6 +1,5 @@
 package berth.os;
 
-import java.util.LinkedHashMap;
 import berth.model.Core;
 import berth.model.CpuLists;
 import berth.model.Memory;
@@ -12,7 +11,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -62,14 +62,21 @@ record Handout(Premises premises, Rank rank, int ranks, Map<String, String> envi
     Optional<List<Integer>> peers(Sight sight) {
         boolean isBlind = sight.cells(Cell.Kind.DEVICE).isEmpty();
         int granted = Grant.of(premises.devices(), environment).indices().size();
-        if (rank.launcher() != Launcher.SRUN || ranks == 1 || isBlind || granted == 0 || granted >= gpusOfStep().orElse(0)) { return Optional.empty(); }
-            IntFunction<Object> group =
-                    groups(Math.ceilDiv(ranks * granted, gpusOfStep().orElseThrow()));
-            Object own = group.apply(rank.local());
-            return Optional.of(IntStream.range(0, ranks)
-                    .filter(other -> group.apply(other).equals(own))
-                    .boxed()
-                    .toList()); }
+        if (rank.launcher() != Launcher.SRUN
+                || ranks == 1
+                || isBlind
+                || granted == 0
+                || granted >= gpusOfStep().orElse(0)) {
+            return Optional.empty();
+        }
+        IntFunction<Object> group =
+                groups(Math.ceilDiv(ranks * granted, gpusOfStep().orElseThrow()));
+        Object own = group.apply(rank.local());
+        return Optional.of(IntStream.range(0, ranks)
+                .filter(other -> group.apply(other).equals(own))
+                .boxed()
+                .toList());
+    }
 
     /** Gives the same for ranks that srun's --gpu-bind shows the same GPUs. Unless it says more, those are neighbours. */
     private IntFunction<Object> groups(int neighbours) {

@@ -23,7 +23,8 @@ public record Pinning(
         boolean masked,
         List<Place> places,
         List<String> notes,
-        List<String> warnings) implements PinningBuilder.With {
+        List<String> warnings)
+        implements PinningBuilder.With {
     public static final String THREADS = "OMP_NUM_THREADS";
 
     /**

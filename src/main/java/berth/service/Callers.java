@@ -1,13 +1,9 @@
 package berth.service;
 
-import berth.os.Machine;
 import berth.model.Caller;
-import berth.model.Text;
-import berth.os.Disk;
 import berth.os.Frame;
+import berth.os.Machine;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -34,7 +30,13 @@ public final class Callers {
 
     /** Stands for this process where only its variables matter. */
     static Caller ownVariables() {
-                return new Caller(
-                List.of(), Machine.THIS.variablesOf("self"), "/", 0, 0, new Caller.Terminals(false, false, false), List.of());
+        return new Caller(
+                List.of(),
+                Machine.THIS.variablesOf("self"),
+                "/",
+                0,
+                0,
+                new Caller.Terminals(false, false, false),
+                List.of());
     }
 }

@@ -4,15 +4,11 @@ import berth.model.Caller;
 import berth.model.Problem;
 import berth.os.Disk;
 import berth.os.Frame;
-import berth.os.Machine;
 import berth.pin.Pinning;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 
 /** What the relay is to do to itself before it becomes the program. Its pin.c reads them. */
 record Orders(Pinning pinning, Caller caller, MemoryPolicy memory) {

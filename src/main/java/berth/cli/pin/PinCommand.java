@@ -1,10 +1,10 @@
 package berth.cli.pin;
 
-import berth.os.Machine;
 import berth.cli.Context;
 import berth.model.PathNames;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.os.Machine;
 import berth.pin.Cell;
 import berth.pin.Pinning;
 import berth.pin.Rank;
@@ -99,17 +99,18 @@ public record PinCommand(Context context) {
                     + Text.shownWord(arguments.operands().getFirst()));
         }
         if (arguments.has("shell") && arguments.has("json")) {
- throw new Problem("give --shell or --json, not both");
- }
- if (arguments.has("verbose")) {
- throw new Problem("--verbose goes with a program; a plan already shows all that it would say");
+            throw new Problem("give --shell or --json, not both");
+        }
+        if (arguments.has("verbose")) {
+            throw new Problem("--verbose goes with a program; a plan already shows all that it would say");
         }
         Optional<Integer> ranks = arguments.value("ranks", PinCommand::ranks);
         boolean isOfASite = Preview.isOfASite(arguments, context.caller());
-Pinning pinning = isOfASite
+        Pinning pinning = isOfASite
                 ? new Preview(context, arguments).pinning(ranks, kind(arguments), isMasked(arguments, Rank.ALONE))
                 : here(arguments, ranks);
-        MemoryPolicy memory = memory(arguments, !isOfASite && !pinning.premises().simulated());
+        MemoryPolicy memory =
+                memory(arguments, !isOfASite && !pinning.premises().simulated());
         pinning.warnings().forEach(context.console()::warn);
         if (arguments.has("shell")) {
             context.console().print(new PlanScript(pinning, memory).text());

@@ -84,8 +84,7 @@ final class PlanText {
         int rank = pinning.rank().local();
         return Stream.concat(
                         Stream.of("local rank " + rank + " on " + node(pinning) + ": " + String.join(", ", parts)),
-                        pinning.notes().stream()
-                                .filter(_ -> rank == 0))
+                        pinning.notes().stream().filter(_ -> rank == 0))
                 .collect(joining("\n"));
     }
 

@@ -1,7 +1,6 @@
 package berth.cli.pin;
 
 import berth.cli.Context;
-import berth.cluster.SlurmEngine;
 import berth.engine.Layout;
 import berth.engine.LocalHost;
 import berth.model.Caller;
@@ -45,7 +44,9 @@ record Preview(Context context, Arguments arguments) {
                 .orElse(candidates.getFirst());
         var premises = new Premises(node.name(), site.simulated(), node.topology(), node.devices(), node.cores(), null);
         // Slurm does not tell of tiles, without which only a mask that counts cards can be right.
-        Map<String, String> environment = (site.simulated() ? context.caller().variable(DeviceMasks.HIERARCHY) : Optional.of(DeviceMasks.COMPOSITE))
+        Map<String, String> environment = (site.simulated()
+                        ? context.caller().variable(DeviceMasks.HIERARCHY)
+                        : Optional.of(DeviceMasks.COMPOSITE))
                 .map(hierarchy -> Map.of(DeviceMasks.HIERARCHY, hierarchy))
                 .orElse(Map.of());
         var notes = new ArrayList<String>();

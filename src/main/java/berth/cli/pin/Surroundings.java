@@ -1,11 +1,10 @@
 package berth.cli.pin;
 
-import berth.model.Device;
-import java.util.Set;
 import berth.device.Backend;
 import berth.device.Glimpse;
 import berth.model.Caller;
 import berth.model.Core;
+import berth.model.Device;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.os.Disk;
@@ -26,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +63,8 @@ final class Surroundings {
         }
         environment.keySet().removeAll(DeviceMasks.VARIABLES);
         Pinning pinning = Pinning.of(simulated, rank, environment, kind, masked);
-        return pinning.withPlaces(pinning.places().stream().map(Pinning.Place::unmasked).toList())
+        return pinning.withPlaces(
+                        pinning.places().stream().map(Pinning.Place::unmasked).toList())
                 .noting(List.of("The masks stay as they are, to keep the rehearsal off this machine's own devices."));
     }
 
