@@ -11,13 +11,10 @@ import berth.slurm.Times;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** Why a job waits, in plain words, with what would change it. */
 public final class Reasons {
-    private static final Pattern LIMIT = Pattern.compile("(QOS|Assoc|Max)\\w+");
-
-    private static final String HELD = "it is held";
+    static final String HELD = "it is held";
 
     private Reasons() {}
 
@@ -62,7 +59,7 @@ public final class Reasons {
                                 + "` ends it";
                     case Reason.Reported(String word)
                     when word.equals("PENDING") -> "the scheduler has yet to look at it";
-                    case Reason.Reported(String word) -> reported(word, id);
+                    case Reason.Reported(String word) -> SlurmReasons.explain(word, id);
                 });
     }
 
@@ -84,11 +81,11 @@ public final class Reasons {
         return job.replaceFirst("_\\[.*", "");
     }
 
-    private static String release(String id) {
+    static String release(String id) {
         return "; `scontrol release " + id + "` lets it start";
     }
 
-    private static String doomed(String id) {
+    static String doomed(String id) {
         return "its dependency can no longer be met, so it will never start; `scancel " + id + "` ends it";
     }
 
@@ -125,42 +122,5 @@ public final class Reasons {
             case ACCOUNT -> "the account ";
         };
         return who + capped.name() + " may have at most " + capped.measure().describe(capped.most());
-    }
-
-    /** Slurm's own word follows, for looking up in a centre's guide. */
-    private static String reported(String said, String id) {
-        String word = Text.split(said, ',').getFirst();
-        String words = switch (word) {
-            case "Resources" -> "it is next, but what it needs is in use";
-            case "Priority" -> "jobs with a higher priority are ahead of it";
-            case "Dependency" -> "it depends on another job";
-            case "DependencyNeverSatisfied" -> doomed(id);
-            case "JobHeldUser", "job requeued in held state", "launch failed requeued held", "JobHoldMaxRequeue" ->
-                HELD + release(id);
-            case "JobHeldAdmin" -> "an administrator holds it";
-            case "BeginTime" -> "its begin time has not come";
-            case "JobArrayTaskLimit" -> "its array runs as many tasks as it may";
-            case "ReqNodeNotAvail", "NodeDown" ->
-                "nodes that it needs are down or reserved; before maintenance, a shorter --time may fit";
-            case "Reservation" -> "its reservation has not begun, or is full";
-            case "Licenses" -> "a licence that it needs is in use";
-            case "PartitionDown", "PartitionInactive" -> "its partition is closed";
-            case "PartitionTimeLimit" -> "its --time is more than its partition allows, so it will not start as it is";
-            case "PartitionNodeLimit", "PartitionConfig", "BadConstraints" ->
-                "its partition cannot give what it asks for, so it will not start as it is";
-            case "InvalidAccount", "AccountNotAllowed" ->
-                "its account may not be used there, so it will not start as it is";
-            case "InvalidQOS", "QOSNotAllowed" -> "its QOS may not be used there, so it will not start as it is";
-            case "Prolog", "CONFIGURING" -> "its nodes are being made ready";
-            case "Cleaning" -> "its last run is being cleaned up";
-            case "SUSPENDED", "STOPPED" -> "it has been paused";
-            default ->
-                !LIMIT.matcher(word).matches()
-                        ? ""
-                        : word.contains("PerJob") || word.startsWith("QOSMin")
-                                ? "it is outside what its QOS or account allows one job, so it will not start as it is"
-                                : "its QOS or account is at a limit";
-        };
-        return words.isEmpty() ? "Slurm says: " + said : words + " (" + said + ")";
     }
 }

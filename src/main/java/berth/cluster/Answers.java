@@ -62,9 +62,10 @@ public final class Answers {
                 target + "\n" + Disk.read(Path.of("/proc/sys/kernel/hostname")).orElse(""));
     }
 
-    Optional<Kept> find(String key) {
+    /** It may have run out. Another process may have a newer one than this. */
+    Optional<Kept> find(String key, Instant now) {
         return Optional.ofNullable(inMemory.get(key))
-                .filter(kept -> kept.holdsAt(Instant.now()))
+                .filter(kept -> kept.holdsAt(now))
                 .or(() -> fileOf(key).flatMap(Answers::load))
                 .or(() -> Optional.ofNullable(inMemory.get(key)));
     }

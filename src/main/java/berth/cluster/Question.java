@@ -8,24 +8,35 @@ import java.util.List;
  *
  * @param interval the same words are not put to Slurm again within it, by this process or another of the user's
  * @param mustBeNew whether to wait out the interval, where otherwise the last answer would do
+ * @param patience after which it counts as unanswered
  */
-public record Question(List<String> words, Duration interval, boolean mustBeNew) {
+public record Question(List<String> words, Duration interval, boolean mustBeNew, Duration patience) {
+    private static final Duration FOR_SETTINGS = Duration.ofMinutes(1);
+
     /** Who answers. Either may be down while the other is up. */
     enum Daemon {
         CONTROLLER("Slurm's controller", Duration.ofSeconds(30)),
-        ACCOUNTS("Slurm's accounting", Duration.ofSeconds(15));
+        ACCOUNTS("Slurm's accounting", Duration.ofSeconds(10));
 
         final String title;
-        final Duration patience;
+        private final Duration patience;
 
         Daemon(String title, Duration patience) {
             this.title = title;
             this.patience = patience;
         }
+
+        private static Daemon of(List<String> words) {
+            return words.getFirst().startsWith("sacct") ? ACCOUNTS : CONTROLLER;
+        }
     }
 
     public Question {
         words = List.copyOf(words);
+    }
+
+    private Question(List<String> words, Duration interval, boolean mustBeNew) {
+        this(words, interval, mustBeNew, Daemon.of(words).patience);
     }
 
     /** For a few named jobs. It costs Slurm little, and the user may just have changed them. */
@@ -40,10 +51,19 @@ public record Question(List<String> words, Duration interval, boolean mustBeNew)
 
     /** For what an administrator sets: the configuration, partitions, accounts and limits. */
     public static Question aboutSettings(List<String> words) {
-        return new Question(words, Duration.ofMinutes(1), false);
+        return new Question(words, FOR_SETTINGS, false);
+    }
+
+    public Question withPatience(Duration other) {
+        return new Question(words, interval, mustBeNew, other);
     }
 
     Daemon daemon() {
-        return words.getFirst().startsWith("sacct") ? Daemon.ACCOUNTS : Daemon.CONTROLLER;
+        return Daemon.of(words);
+    }
+
+    /** Whether its answer is out of date once a job has been submitted or cancelled. */
+    boolean isChangedByJobs() {
+        return interval.compareTo(FOR_SETTINGS) < 0;
     }
 }

@@ -9,98 +9,105 @@ import berth.slurm.FilePattern;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 
-/** What squeue says. The controller knows a job until some minutes after its end. */
-final class Queue {
-    private static final String NOT_A_TASK = "N/A";
+/** Where jobs stand, as squeue says. The controller knows a job until some minutes after its end. */
+public final class Queue {
+    /** What {@link #status} reads beside {@link QueueRow#FIELDS}. */
+    public static final String FIELDS = " RestartCnt exit_code TimeUsed BatchHost BatchFlag WorkDir StdOut StdErr ";
+
+    /** Why a job may be unknown when the accounts have not answered. */
+    public static final String FORGETS =
+            "it forgets jobs some minutes after their end, and its accounts are off or out of reach";
+
+    static final Table TABLE = new Table(QueueRow.FIELDS + FIELDS);
 
     /** Slurm's own errors start here, and stand in for a wait status when a job cannot be launched. */
     private static final int FIRST_ERROR = 1000;
 
-    private final Table table = new Table("""
-            JobID ArrayJobID ArrayTaskID State Reason Dependency RestartCnt exit_code StartTime TimeUsed TimeLimit
-            NodeList BatchHost BatchFlag tres-alloc UserName Name WorkDir StdOut StdErr""");
+    private Queue() {}
 
-    List<String> question(JobRef job) {
-        return List.of(
-                "squeue", "--jobs=" + job, "--all", "--states=all", "--noheader", "--noconvert", table.forSqueue());
+    static List<String> question(JobRef job) {
+        return QueueRow.question(TABLE, "--jobs=" + job, "--states=all");
+    }
+
+    /** squeue fails, where it could list nothing, when it is asked for one job that the controller does not know. */
+    public static boolean knowsNone(LoginNode.Reply reply) {
+        return reply.status() != 0 && reply.errors().contains("Invalid job id");
     }
 
     /** Leaves out the other parts of a heterogeneous job, whose first part has the script. */
-    List<JobStatus> read(JobRef job, String output) {
-        String id = job.id().toString();
-        return table.read(output).stream()
-                .filter(row ->
-                        row.text("JobID").equals(id) || row.text("ArrayJobID").equals(id))
-                .map(Queue::status)
+    static List<JobStatus> read(JobRef job, String output) {
+        List<QueueRow> own = QueueRow.read(TABLE, output).stream()
+                .filter(each -> each.id().equals(job.id()) || each.family().equals(job.id()))
                 .toList();
+        if (!own.stream().allMatch(Queue::isBatch)) {
+            throw new Problem("job " + job + " belongs to an srun or an salloc, which has its output");
+        }
+        return own.stream().map(Queue::status).toList();
     }
 
-    private static JobStatus status(Table.Row row) {
-        if (row.text("BatchFlag").equals("0")) {
-            throw new Problem("job " + row.text("JobID") + " belongs to an srun or an salloc, which has its output");
-        }
-        JobState state = Values.state(row.text("State"));
+    static JobStatus status(QueueRow job) {
+        Table.Row row = job.row();
+        JobState state = job.state();
         JobStatus.Grant grant =
                 state == JobState.PENDING ? null : Values.grant(row.text("NodeList"), row.text("tres-alloc"));
-        JobStatus.End end = state.isFinal() ? end(row) : null;
+        JobStatus.End end = state.isFinal() ? end(job) : null;
         // While a run that was requeued is completing, its count of restarts is already the next run's.
         boolean opened = grant != null && state != JobState.COMPLETING && (end == null || end.failure() == null);
         return new JobStatus(
-                name(row),
+                job.label(),
                 state,
-                row.number("RestartCnt").orElse(0L).intValue(),
+                job.count("RestartCnt"),
                 null,
-                state == JobState.PENDING ? reason(row) : null,
+                state == JobState.PENDING ? reason(job) : null,
                 grant,
-                opened ? output(row) : null,
+                opened && isBatch(job) ? output(job) : null,
                 end);
     }
 
-    private static String name(Table.Row row) {
-        String tasks = row.text("ArrayTaskID");
-        if (tasks.equals(NOT_A_TASK)) {
-            return row.text("JobID");
-        }
-        return row.text("ArrayJobID") + "_" + (row.number("ArrayTaskID").isPresent() ? tasks : "[" + tasks + "]");
+    public static boolean isBatch(QueueRow job) {
+        return job.count("BatchFlag") > 0;
     }
 
-    private static Reason reason(Table.Row row) {
-        String word = row.text("Reason");
-        if (word.equals("None")) {
-            return new Reason.Reported(row.text("State"));
+    private static Reason reason(QueueRow job) {
+        String word = job.reason();
+        Optional<Instant> begin = job.row().time("StartTime");
+        if (word.equals("BeginTime") && begin.isPresent()) {
+            return new Reason.NotBefore(begin.get());
         }
-        if (word.equals("BeginTime") && row.time("StartTime").isPresent()) {
-            return new Reason.NotBefore(row.time("StartTime").get());
-        }
-        return new Reason.Reported(word.startsWith("Dependency") ? word + ", " + row.text("Dependency") : word);
+        return new Reason.Reported(
+                word.startsWith("Dependency") ? word + ", " + job.row().text("Dependency") : word);
     }
 
-    private static JobStatus.End end(Table.Row row) {
-        int status = row.number("exit_code")
-                .filter(number -> number <= 0xffff)
-                .orElse(0L)
-                .intValue();
-        int signal = status & 0x7f;
+    public static JobStatus.End end(QueueRow job) {
+        Table.Row row = job.row();
         JobStatus.End end = Values.end(
-                new JobStatus.Exit(signal == 0 ? status >> 8 : 0, signal),
+                Values.exit(row.text("exit_code")),
                 Values.duration(row.text("TimeUsed")).orElse(Duration.ZERO),
                 row.text("TimeLimit"));
-        boolean notLaunched = status >= FIRST_ERROR && signal != 0 && end.failure() == null;
+        int status = job.count("exit_code");
+        boolean notLaunched = status >= FIRST_ERROR && end.exit().signal() != 0;
         return notLaunched
                 ? end.withExit(JobStatus.Exit.CLEAN).withFailure("Slurm could not launch it (its error " + status + ")")
                 : end;
     }
 
-    /** For a task that names no file, squeue gives the name that a lone job's would have. */
-    private static String pattern(Table.Row row, String stream) {
-        boolean unnamed = row.text(stream).equals(row.text("WorkDir") + "/slurm-" + row.text("JobID") + ".out");
-        return !unnamed
-                ? row.text(stream)
-                : row.text("ArrayTaskID").equals(NOT_A_TASK) ? "slurm-%j.out" : "slurm-%A_%a.out";
+    /** The pattern for the name of its error output. */
+    public static String errorPattern(QueueRow job) {
+        return pattern(job, job.value("StdErr").isPresent() ? "StdErr" : "StdOut");
     }
 
-    private static JobStatus.Output output(Table.Row row) {
+    /** For a task that names no file, some releases give the name that a lone job's would have, and some none. */
+    private static String pattern(QueueRow job, String stream) {
+        String ofALoneJob = job.row().text("WorkDir") + "/slurm-" + job.id() + ".out";
+        return job.value(stream)
+                .filter(named -> !named.equals(ofALoneJob))
+                .orElse(Values.usualOutput(job.tasks().isPresent()));
+    }
+
+    private static JobStatus.Output output(QueueRow job) {
+        Table.Row row = job.row();
         var fields = new FilePattern.Fields(
                 row.text("WorkDir"),
                 row.text("Name"),
@@ -109,8 +116,9 @@ final class Queue {
                 row.text("ArrayJobID"),
                 row.number("ArrayTaskID").map(Long::intValue).orElse(null),
                 row.text("BatchHost"));
-        String out = FilePattern.expand(pattern(row, "StdOut"), fields);
-        String error = row.text("StdErr").isEmpty() ? out : FilePattern.expand(pattern(row, "StdErr"), fields);
-        return new JobStatus.Output(out, error, row.time("StartTime").orElse(Instant.EPOCH));
+        return new JobStatus.Output(
+                FilePattern.expand(pattern(job, "StdOut"), fields),
+                FilePattern.expand(errorPattern(job), fields),
+                row.time("StartTime").orElse(Instant.EPOCH));
     }
 }

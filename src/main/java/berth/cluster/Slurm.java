@@ -1,10 +1,10 @@
 package berth.cluster;
 
-import berth.engine.Futures;
 import berth.engine.Order;
 import berth.model.Caller;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -33,7 +32,7 @@ public final class Slurm {
 
     /** Each of these is an option of its command, which would filter or reshape the answer. */
     private static final Pattern RESHAPES = Pattern.compile(
-            "(SQUEUE|SACCT|SCANCEL|SINFO|SCONTROL|SPRIO|SSTAT)_\\w+|SLURM_(BITSTR_LEN|JSON|YAML|DEBUG_FLAGS)");
+            "(SQUEUE|SACCT|SCANCEL|SACCTMGR|SINFO|SCONTROL|SPRIO|SSTAT)_\\w+|SLURM_(BITSTR_LEN|JSON|YAML|DEBUG_FLAGS)");
 
     /** These choose the cluster that answers. */
     private static final List<String> ROUTES = List.of("PATH", "SLURM_CONF", "SLURM_CONF_SERVER", "SLURM_CLUSTERS");
@@ -44,12 +43,21 @@ public final class Slurm {
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(5);
     private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
 
+    /** The key under which the time of the user's last change to the queue is kept. */
+    private static final String CHANGED = "changed";
+
     private final LoginNode node;
     private final Caller caller;
     private final Answers answers;
+    private final InstantSource clock;
     private volatile Optional<String> cluster = Optional.empty();
 
     public Slurm(LoginNode node, Caller caller, Answers answers) {
+        this(node, caller, answers, InstantSource.system());
+    }
+
+    Slurm(LoginNode node, Caller caller, Answers answers, InstantSource clock) {
+        this.clock = clock;
         this.node = node;
         this.caller = caller;
         this.answers = answers;
@@ -65,6 +73,18 @@ public final class Slurm {
         return node.run(new LoginNode.Command(words, variables(), "/", "", null));
     }
 
+    /** After a job has been submitted or cancelled, so that the next look shows it. */
+    void outdateAnswers() {
+        mark(route() + CHANGED, LONGEST_PAUSE);
+    }
+
+    /** For a command that asks but is not a plain {@link Question}: holds it to the rate of one about jobs. */
+    void awaitTurn(List<String> words) {
+        Question question = Question.aboutJobs(words);
+        holding(keyOf(question)).ifPresent(this::waitOut);
+        mark(keyOf(question), question.interval());
+    }
+
     public Answer look(Question question) {
         return look(List.of(question)).getFirst();
     }
@@ -76,15 +96,11 @@ public final class Slurm {
         for (Question question : questions.stream().distinct().toList()) {
             recall(question).ifPresentOrElse(answer -> found.put(question, answer), () -> open.add(question));
         }
-        Instant asked = Instant.now();
-        List<LoginNode.Reply> replies = open.stream()
-                .map(question -> CompletableFuture.supplyAsync(
-                        () -> ask(question.words()), Thread.ofPlatform().daemon()::start))
-                .toList()
-                .stream()
-                .map(Futures::join)
-                .toList();
-        Instant now = Instant.now();
+        Instant asked = clock.instant();
+        List<LoginNode.Reply> replies = open.isEmpty()
+                ? List.of()
+                : node.runAll(open.stream().map(this::command).toList());
+        Instant now = clock.instant();
         for (int i = 0; i < open.size(); i++) {
             found.put(open.get(i), remember(open.get(i), new Answer(replies.get(i), now), asked));
         }
@@ -93,25 +109,47 @@ public final class Slurm {
 
     private Optional<Answer> recall(Question question) {
         Optional<Answers.Kept> kept = holding(keyOf(question));
-        if (kept.isPresent() && !question.mustBeNew()) {
+        if (kept.isPresent()
+                && !question.mustBeNew()
+                && !isOutdated(question, kept.get().answer())) {
             return kept.map(Answers.Kept::answer);
         }
         Optional<Answers.Kept> silence = holding(keyOf(question.daemon()));
-        if (silence.isEmpty()) {
-            kept.ifPresent(last -> Pace.sleep(Duration.between(Instant.now(), last.until())));
+        if (silence.isEmpty() && question.mustBeNew()) {
+            kept.ifPresent(this::waitOut);
         }
         return silence.map(last -> unanswered(question.daemon(), last));
     }
 
+    private boolean isOutdated(Question question, Answer answer) {
+        return question.isChangedByJobs()
+                && holding(route() + CHANGED)
+                        .filter(change -> change.answer().taken().isAfter(answer.taken()))
+                        .isPresent();
+    }
+
+    private void waitOut(Answers.Kept last) {
+        Pace.sleep(Duration.between(clock.instant(), last.until()));
+    }
+
+    private void mark(String key, Duration life) {
+        Instant now = clock.instant();
+        answers.keep(key, new Answers.Kept(new Answer(new LoginNode.Reply(0, "", ""), now), now.plus(life)));
+    }
+
+    private LoginNode.Command command(Question question) {
+        return new LoginNode.Command(question.words(), variables(), "/", "", null, question.patience());
+    }
+
     private Optional<Answers.Kept> holding(String key) {
-        return answers.find(key).filter(kept -> kept.holdsAt(Instant.now()));
+        return answers.find(key, clock.instant()).filter(kept -> kept.holdsAt(clock.instant()));
     }
 
     private Answer remember(Question question, Answer answer, Instant asked) {
         if (answer.reply().isOutOfTouch()) {
             String key = keyOf(question.daemon());
             Answers.Kept silence = holding(key).orElseGet(() -> {
-                Duration pause = pauseAfter(answers.find(key), asked);
+                Duration pause = pauseAfter(answers.find(key, asked), asked);
                 return new Answers.Kept(answer, answer.taken().plus(pause));
             });
             answers.keep(key, silence);
@@ -135,9 +173,9 @@ public final class Slurm {
         return Collections.max(List.of(shortest, Collections.min(List.of(wanted, LONGEST_PAUSE))));
     }
 
-    private static Answer unanswered(Question.Daemon daemon, Answers.Kept silence) {
+    private Answer unanswered(Question.Daemon daemon, Answers.Kept silence) {
         long seconds =
-                Math.ceilDiv(Duration.between(Instant.now(), silence.until()).toMillis(), 1000);
+                Math.ceilDiv(Duration.between(clock.instant(), silence.until()).toMillis(), 1000);
         String message = "no answer from %s (%s); berth leaves it alone for the next %d s"
                 .formatted(daemon.title, silence.answer().reply().remarks().getLast(), Math.max(1, seconds));
         return new Answer(new LoginNode.Reply(1, "", message), silence.answer().taken());

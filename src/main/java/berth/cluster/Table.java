@@ -18,7 +18,7 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Table {
     /** The same for a whole process, so that {@link Answers} can trade an earlier process's for it. */
     static final String SEPARATOR =
-            "|" + Long.toString(ThreadLocalRandom.current().nextLong(1L << 36, 1L << 41), 36) + "|";
+            "|" + Integer.toString(ThreadLocalRandom.current().nextInt(1 << 26, 1 << 30), 36) + "|";
 
     private static final int MOST_DIGITS = 18;
 
@@ -65,6 +65,13 @@ public final class Table {
     /** sinfo takes the same. */
     public String forSqueue() {
         return "--Format=" + names.stream().map(name -> name + ":" + SEPARATOR).collect(joining(","));
+    }
+
+    /** For squeue's fields that only {@code --format} has in every release: one letter for each name. */
+    public String forSqueueByLetters(String letters) {
+        return letters.chars()
+                .mapToObj(letter -> "%" + (char) letter + SEPARATOR)
+                .collect(joining("", "--format=", ""));
     }
 
     public List<String> forSacct() {

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import berth.engine.JobStatus;
 import berth.model.JobState;
 import berth.model.Memory;
-import berth.model.Text;
+import berth.model.Problem;
+import berth.model.Request;
 import berth.model.TimeLimit;
+import berth.slurm.IndexLists;
+import berth.slurm.Tres;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +24,7 @@ public final class Values {
     private static final int FILES_FAILED = 53;
 
     private static final Pattern AMOUNT = Pattern.compile("(\\d{1,15}(?:\\.\\d{1,9})?)([KMGTP]?)");
+    private static final Pattern EXIT = Pattern.compile("(\\d{1,5})(?::(\\d{1,3}))?");
     private static final Pattern TIME =
             Pattern.compile("(?:(\\d{1,9})-)?(?:(\\d{1,9}):)?(\\d{1,9}):(\\d\\d)(?:\\.(\\d{3}))?");
 
@@ -29,7 +32,7 @@ public final class Values {
 
     /** A state that berth does not know, such as a later release's, is taken to be one that passes. */
     public static JobState state(String text) {
-        return switch (Text.split(text, ' ').getFirst()) {
+        return switch (text.startsWith("CANCELLED by") ? "CANCELLED" : text) {
             case "RUNNING", "RESIZING", "SIGNALING" -> JobState.RUNNING;
             case "COMPLETING", "STAGE_OUT" -> JobState.COMPLETING;
             case "COMPLETED" -> JobState.COMPLETED;
@@ -49,22 +52,58 @@ public final class Values {
         if (nodes.isEmpty() || nodes.equals("None assigned")) {
             return null;
         }
-        Function<String, Optional<String>> amount = name -> Text.words(resources, ',').stream()
-                .filter(item -> item.startsWith(name + "="))
-                .map(item -> item.substring(name.length() + 1))
-                .findFirst();
-        ToLongFunction<String> count =
-                name -> amount.apply(name).flatMap(Values::amount).orElse(0L);
-        Memory memory =
-                amount.apply("mem").flatMap(Values::amount).map(Memory::ofBytes).orElse(null);
+        Tres total = tres(resources);
+        Memory memory = total.memory().equals(Memory.NONE) ? null : total.memory();
         return new JobStatus.Grant(
-                nodes,
-                false,
-                count.applyAsLong("cpu"),
-                memory,
-                count.applyAsLong("gres/gpu"),
-                count.applyAsLong("gres/shard"),
-                List.of());
+                nodes, false, total.cpus(), memory, total.gpus(), count(resources, "gres/shard"), List.of());
+    }
+
+    /** Zero for whatever the list leaves out. */
+    public static Tres tres(String list) {
+        return new Tres(
+                count(list, "cpu"), Memory.ofBytes(count(list, "mem")), count(list, "node"), count(list, "gres/gpu"));
+    }
+
+    private static long count(String list, String name) {
+        String items = "," + list + ",";
+        int at = items.indexOf("," + name + "=");
+        return at < 0
+                ? 0
+                : amount(items.substring(items.indexOf('=', at) + 1, items.indexOf(',', at + 1)))
+                        .orElse(0L);
+    }
+
+    /** "3:0" is a code and a signal. Until 22.05, squeue gives a wait status in its place. */
+    public static JobStatus.Exit exit(String text) {
+        Matcher exit = EXIT.matcher(text);
+        if (!exit.matches()) {
+            return JobStatus.Exit.CLEAN;
+        }
+        int first = Integer.parseInt(exit.group(1));
+        if (exit.group(2) != null) {
+            return new JobStatus.Exit(first, Integer.parseInt(exit.group(2)));
+        }
+        int signal = first & 0x7f;
+        return new JobStatus.Exit(signal == 0 ? (first >> 8) & 0xff : 0, signal);
+    }
+
+    /** "3", or "1-19:3%2" for those that wait together. Empty if Slurm has cut the list short. */
+    public static Optional<Request.Array> tasks(String text) {
+        try {
+            return Optional.of(IndexLists.parseArray(text));
+        } catch (Problem _) {
+            return Optional.empty();
+        }
+    }
+
+    /** Empty for "UNLIMITED", and for a limit that is left to the partition. */
+    public static Optional<TimeLimit> limit(String text) {
+        return duration(text).map(time -> new TimeLimit(time.toMinutes()));
+    }
+
+    /** The pattern for the output of a job that names no file. */
+    public static String usualOutput(boolean ofArray) {
+        return ofArray ? "slurm-%A_%a.out" : "slurm-%j.out";
     }
 
     /** "12", "1024K" or "1.50G", where each unit is 1024 of the one before. */
@@ -92,8 +131,7 @@ public final class Values {
     }
 
     public static JobStatus.End end(JobStatus.Exit exit, Duration elapsed, String timeLimit) {
-        TimeLimit limit =
-                duration(timeLimit).map(time -> new TimeLimit(time.toMinutes())).orElse(null);
+        TimeLimit limit = limit(timeLimit).orElse(null);
         String failure = exit.signal() == FILES_FAILED
                 ? "Slurm could not open the job's output, error or input file; its folder must exist before the job starts"
                 : null;

@@ -18,9 +18,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a job waits, or why it ended as it did.
  *
+ * @param source who keeps the queue, and so the jobs' states, times and exit codes
  * @param cases one for a job; for an array, those of its tasks, of which several may have the same cause
  */
-public record Explanation(Instant taken, JobRef job, String name, boolean array, boolean simulated, List<Case> cases) {
+@RecordBuilder
+public record Explanation(
+        Instant taken, JobRef job, String name, boolean array, boolean simulated, Source source, List<Case> cases)
+        implements ExplanationBuilder.With {
+    /** Whose answer something is. */
+    public enum Source {
+        BERTH,
+        SLURM
+    }
+
     /**
      * What to explain.
      *
@@ -67,9 +77,15 @@ public record Explanation(Instant taken, JobRef job, String name, boolean array,
     }
 
     /** {@code code} is stable, and {@code message} is the same for all jobs that ended for this cause. */
-    public record Cause(String code, String message, List<String> details) {
+    @RecordBuilder
+    public record Cause(String code, String message, List<String> details, Source source)
+            implements ExplanationCauseBuilder.With {
         public Cause {
             details = List.copyOf(details);
+        }
+
+        public Cause(String code, String message, List<String> details) {
+            this(code, message, details, Source.BERTH);
         }
 
         public static final Cause SUCCESS = of("completed", "it ended with exit code 0");
@@ -84,20 +100,36 @@ public record Explanation(Instant taken, JobRef job, String name, boolean array,
      *
      * @param holders the jobs in its way, the first to end first
      * @param moreHolders how many others there are
-     * @param start an estimate; null where there is none
+     * @param start berth's estimate; null where there is none
      * @param changes those that would start it sooner, the best first
      * @param search how far such changes were looked for
+     * @param slurm null unless a real Slurm has the job
      */
+    @RecordBuilder
     public record Wait(
             Reason reason,
             List<Holder> holders,
             int moreHolders,
             @Nullable Start start,
             List<Change> changes,
-            Search search) {
+            Search search,
+            @Nullable SlurmsView slurm)
+            implements ExplanationWaitBuilder.With {
         public Wait {
             holders = List.copyOf(holders);
             changes = List.copyOf(changes);
+        }
+    }
+
+    /**
+     * What a real Slurm says of a waiting job, and what it keeps from berth.
+     *
+     * @param start its own estimate, whose nodes are empty until it has planned them; null where it has none
+     * @param unseen what berth's estimates do not take into account; each follows "berth could not see"
+     */
+    public record SlurmsView(String reason, @Nullable Start start, List<String> unseen) {
+        public SlurmsView {
+            unseen = List.copyOf(unseen);
         }
     }
 

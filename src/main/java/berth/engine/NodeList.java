@@ -1,5 +1,7 @@
 package berth.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.model.Device;
 import berth.model.Memory;
 import berth.model.Node;
@@ -25,8 +27,9 @@ public record NodeList(Instant taken, boolean simulated, List<Entry> nodes) {
         OCCUPIED
     }
 
-    /** {@code idleShards} is how many parts of it no job holds; zero where GPUs are not divided. */
-    public record Gpu(Device device, String model, Use use, int idleShards) {}
+    /** {@code idleShards} is how many parts of it no job holds; zero where GPUs are not divided, and null if unknown. */
+    public record Gpu(
+            Device device, String model, Use use, @Nullable Integer idleShards) {}
 
     /** {@code closed} is why the partition can start no new job on the node now; null if it can. */
     public record Membership(String partition, @Nullable String closed) {}
@@ -36,6 +39,7 @@ public record NodeList(Instant taken, boolean simulated, List<Entry> nodes) {
      *
      * @param state as sinfo spells it
      * @param features those that are stated for it; its devices bring more
+     * @param indicesKnown false if it is known only how many GPUs of each type are held, and not which
      * @param idleCpus those that no job holds; null if that is not known, as with {@code idleMemory}
      */
     @RecordBuilder
@@ -45,6 +49,7 @@ public record NodeList(Instant taken, boolean simulated, List<Entry> nodes) {
             List<String> features,
             List<Membership> partitions,
             List<Gpu> gpus,
+            boolean indicesKnown,
             @Nullable Integer idleCpus,
             @Nullable Memory idleMemory)
             implements NodeListEntryBuilder.With {
@@ -73,14 +78,18 @@ public record NodeList(Instant taken, boolean simulated, List<Entry> nodes) {
             return (int) gpus.stream().filter(this::isFree).count();
         }
 
-        /** The shards that a job could get now of the devices that are being shared. */
-        public int freeShards() {
-            return closed().isPresent()
-                    ? 0
-                    : gpus.stream()
-                            .filter(gpu -> gpu.use == Use.SHARED)
-                            .mapToInt(Gpu::idleShards)
-                            .sum();
+        /** The shards that a job could get now of the devices that are being shared; empty if that is not known. */
+        public Optional<Integer> freeShards() {
+            if (closed().isPresent()) {
+                return Optional.of(0);
+            }
+            List<Gpu> shared =
+                    gpus.stream().filter(gpu -> gpu.use == Use.SHARED).toList();
+            return shared.stream().anyMatch(gpu -> gpu.idleShards == null)
+                    ? Optional.empty()
+                    : Optional.of(shared.stream()
+                            .mapToInt(gpu -> requireNonNull(gpu.idleShards))
+                            .sum());
         }
 
         /** Its devices and features, as a constraint sees them. It has no cores and no memory. */

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * @param waitingCount counts each task of an array
  */
 public record Overview(Instant taken, List<Entry> running, long runningCount, List<Entry> waiting, long waitingCount) {
+    public static final int MOST_RUNNING = 1000;
+    public static final int MOST_WAITING = 200;
+
     /**
      * One job, or the tasks of an array that wait together.
      *

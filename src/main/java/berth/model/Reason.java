@@ -62,7 +62,15 @@ public sealed interface Reason {
     record ReservationGone(String reservation) implements Reason {}
 
     /** A real Slurm's reason, in its own word. */
-    record Reported(String word) implements Reason {}
+    record Reported(String word) implements Reason {
+        private static final List<String> FOR_NODES = List.of(
+                "PENDING", "Priority", "Resources", "ReqNodeNotAvail", "Nodes required", "Constraints", "SchedDefer");
+
+        /** Whether all that the job lacks is nodes, or its turn, so that berth's scheduler can foresee its start. */
+        public boolean isForNodes() {
+            return FOR_NODES.stream().anyMatch(word::startsWith);
+        }
+    }
 
     /** For example "2 GPUs" wanted and "1" free. */
     record Lack(String wanted, String free) {}

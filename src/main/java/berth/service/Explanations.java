@@ -1,12 +1,12 @@
 package berth.service;
 
 import berth.advice.why.Explainer;
+import berth.advice.why.Prerequisites;
 import berth.embedded.EmbeddedEngine;
 import berth.engine.Explanation;
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.engine.UseQuery;
-import berth.model.Dependencies;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
@@ -24,9 +24,6 @@ import java.util.stream.Stream;
 
 /** Tells why the embedded engine's jobs wait or have ended. The work is done off the engine's thread. */
 record Explanations(EmbeddedEngine engine) {
-    /** An explanation names only a few of the jobs that one depends on. */
-    private static final int MOST_PREREQUISITES = 100;
-
     Explanation of(Explanation.Query query) {
         JobRef job = query.job() != null
                 ? query.job()
@@ -44,7 +41,7 @@ record Explanations(EmbeddedEngine engine) {
         Snapshot own = engine.snapshot(JobFilter.only(List.of(job.id())));
         List<Job> named = own.jobs().stream().filter(job::matches).toList();
         Set<JobId> ids =
-                Stream.concat(Stream.of(job.id()), failedPrerequisites(named)).collect(Collectors.toSet());
+                Stream.concat(Stream.of(job.id()), Prerequisites.failed(named)).collect(Collectors.toSet());
         boolean requeued = named.stream().anyMatch(each -> each.restarts() > 0);
         boolean waits = named.stream().anyMatch(each -> each.state() == JobState.PENDING);
         if (!waits && !requeued && ids.size() == 1) {
@@ -60,16 +57,5 @@ record Explanations(EmbeddedEngine engine) {
                 .filter(each -> each.ended() != null && !each.ended().isAfter(queue.taken()))
                 .forEach(jobs::add);
         return queue.withJobs(List.copyOf(jobs));
-    }
-
-    private static Stream<JobId> failedPrerequisites(List<Job> jobs) {
-        return jobs.stream()
-                .flatMap(job -> Stream.ofNullable(job.request().queueing().dependencies()))
-                .flatMap(dependencies -> dependencies.conditions().stream())
-                .filter(Dependencies.Condition::failed)
-                .flatMap(condition -> Stream.ofNullable(condition.job()))
-                .map(JobRef::id)
-                .distinct()
-                .limit(MOST_PREREQUISITES);
     }
 }

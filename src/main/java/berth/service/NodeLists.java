@@ -2,24 +2,20 @@ package berth.service;
 
 import berth.embedded.EmbeddedEngine;
 import berth.engine.NodeList;
+import berth.engine.NodeRoom;
 import berth.engine.Snapshot;
 import berth.model.Device;
-import berth.model.Node;
 import berth.model.Outage;
 import berth.model.Partition;
 import berth.model.Share;
 import berth.model.Site;
-import berth.model.Upkeep;
 import berth.slurm.NodeUse;
-import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Tells what is free on the embedded engine's nodes. */
 record NodeLists(EmbeddedEngine engine) {
@@ -27,14 +23,7 @@ record NodeLists(EmbeddedEngine engine) {
         // With no job in the queue nothing watches the devices, so an outsider on one would go unseen.
         engine.devices().monitor().read(Set.of(), false);
         Snapshot now = engine.holding();
-        var partitions = new HashMap<String, List<Partition>>();
-        for (Partition partition : now.site().partitions()) {
-            partition
-                    .nodes()
-                    .forEach(node -> partitions
-                            .computeIfAbsent(node, _ -> new ArrayList<>())
-                            .add(partition));
-        }
+        Map<String, List<Partition>> partitions = NodeRoom.partitionsByNode(now.site());
         Map<String, List<Outage>> outages = now.upkeep().outages().stream()
                 .sorted(Comparator.comparing(Outage::cause))
                 .collect(Collectors.groupingBy(Outage::node));
@@ -52,41 +41,11 @@ record NodeLists(EmbeddedEngine engine) {
     }
 
     private static NodeList.Entry entry(Site site, NodeUse use, List<Partition> partitions, List<Outage> outages) {
-        Node node = use.node();
-        return new NodeList.Entry(
-                node.name(),
-                use.spelledState(),
-                node.features(),
-                partitions.stream()
-                        .map(partition -> new NodeList.Membership(partition.name(), closed(use, partition)))
-                        .toList(),
-                node.devices().stream()
-                        .map(device -> gpu(device, site.modelOf(device), use, outages))
-                        .toList(),
-                Math.max(0, node.cpuCount() - use.cpus()),
-                node.memory().minus(use.memory()));
-    }
-
-    private static @Nullable String closed(NodeUse use, Partition partition) {
-        if (use.drain().isPresent()) {
-            Upkeep.Drain drain = use.drain().get();
-            return (drain.down() ? "node down: " : "node drained: ") + drain.reason();
-        }
-        if (!use.reservations().isEmpty()) {
-            return "in reservation " + use.reservations().getFirst().name();
-        }
-        if (!partition.up()) {
-            return "partition " + partition.name() + " is down";
-        }
-        if (use.cpus() >= use.node().cpuCount()) {
-            return "no CPU left";
-        }
-        if (!use.node().memory().exceeds(use.memory())) {
-            return "no memory left";
-        }
-        return partition.exclusive() && !use.shares().isEmpty()
-                ? "partition " + partition.name() + " gives only whole nodes"
-                : null;
+        List<NodeList.Gpu> gpus = use.node().devices().stream()
+                .map(device -> gpu(device, site.modelOf(device), use, outages))
+                .toList();
+        return new NodeRoom(use.node(), NodeRoom.trouble(use.drain(), use.reservations()), use.cpus(), use.memory())
+                .entry(use.spelledState(), partitions, gpus);
     }
 
     private static NodeList.Gpu gpu(Device device, String model, NodeUse node, List<Outage> outages) {

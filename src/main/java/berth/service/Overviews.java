@@ -15,11 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells of the embedded engine's queue, at a cost that does not grow with its length. */
 record Overviews(EmbeddedEngine engine) {
-    private static final int MOST_RUNNING = 1000;
-    private static final int MOST_WAITING = 200;
-
     Overview now() {
-        Front front = engine.front(MOST_RUNNING, MOST_WAITING);
+        Front front = engine.front(Overview.MOST_RUNNING, Overview.MOST_WAITING);
         return new Overview(
                 front.taken(),
                 front.holding().stream().map(job -> entry(job, null)).toList(),

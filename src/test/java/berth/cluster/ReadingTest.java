@@ -3,6 +3,8 @@ package berth.cluster;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.engine.JobStatus;
+import berth.model.Gpus;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -34,6 +36,31 @@ class ReadingTest {
         assertThat(Values.duration("Partition_Limit")).isEmpty();
         assertThat(Values.amount("1.50G")).contains(3L << 29);
         assertThat(Values.amount("16?")).isEmpty();
+    }
+
+    @Test
+    void anExitIsReadAsEachReleaseWritesIt() {
+        assertThat(Stream.of("768", "3:0").map(Values::exit)).containsOnly(new JobStatus.Exit(3, 0));
+        assertThat(Stream.of("139", "0:11").map(Values::exit)).containsOnly(new JobStatus.Exit(0, 11));
+        assertThat(Stream.of("", "4294967294").map(Values::exit)).containsOnly(JobStatus.Exit.CLEAN);
+    }
+
+    @Test
+    void gpusAreReadAsEachReleaseWritesThem() {
+        var table = new Table("tres-per-task");
+        assertThat(Stream.of(
+                                "gres:gpu:1g.5gb:2",
+                                "gres/gpu:1g.5gb:2",
+                                "cpu=4,gres/gpu:1g.5gb=2",
+                                "gres/gpu=2",
+                                "gres:gpu:a100",
+                                "gres/gpumem=2")
+                        .map(list -> new QueueRow(
+                                        table.read(list + Table.SEPARATOR).getFirst())
+                                .gres("tres-per-task", "gpu")
+                                .map(Gpus::toString)
+                                .orElse("none")))
+                .containsExactly("1g.5gb:2", "1g.5gb:2", "1g.5gb:2", "2", "a100:1", "none");
     }
 
     @Test

@@ -105,7 +105,7 @@ class WhyTest {
                         "TimeLimit=2:00:00"),
                 new Scene("queue --gres=gpu:1", "--gres=gpu:2", "Gres=gpu:1"),
                 new Scene("queue -c3", "-c7", "CPUsPerTask=5"),
-                new Scene("queue --mem=20G", "--mem=16G", "MinMemoryNode=12G"),
+                new Scene("queue --mem=20G", "--mem=16G", "MinMemoryNode=12288"),
                 new Scene("queue -pboth -c8", "-pboth -N2", "NumNodes=1"),
                 new Scene("queue --gres=gpu:2", "--gres=gpu:1 -t 60", "Partition=both"),
                 new Scene("queue --gres=gpu:2", "-pboth --gres=gpu:v100:1", "Gres=gpu:a100:1"),

@@ -21,8 +21,13 @@ enum Clue {
             "OOM when allocating tensor(?!.*device:CPU)",
             "Allocator \\(GPU_\\w+\\) ran out of memory(?!.*not a failure)",
             "RESOURCE_EXHAUSTED: Out of memory while trying to allocate"),
+    MEMORY_LIMIT(
+            Endings.OUT_OF_MEMORY,
+            "one of its processes was killed for using more memory than the job had",
+            "Detected \\d+ oom.kill event",
+            "Exceeded (?:job|step) memory limit|exceeded memory limit \\("),
     HOST_MEMORY(
-            "memory",
+            Endings.OUT_OF_MEMORY,
             "it could not get the main memory that it asked for",
             "^(?:[\\w.]*\\.)?_?(?:Array)?MemoryError\\b",
             "std::bad_alloc",
@@ -83,9 +88,9 @@ enum Clue {
         return switch (this) {
             case GPU_MEMORY ->
                 List.of(moreGpuMemory(gpus), "--mem and --mem-per-gpu ask for the node's memory, and not the card's");
+            case MEMORY_LIMIT -> List.of("ask for more with --mem");
             case HOST_MEMORY ->
-                List.of(
-                        "the system refused it: the machine had too little left, or `ulimit -v` is set; berth does not enforce --mem");
+                List.of("the system refused it: the machine had too little left, or `ulimit -v` is set");
             case PORT_IN_USE ->
                 List.of(
                         "jobs on one machine share its ports; make one from the job's id, as in: export MASTER_PORT=$((20000 + SLURM_JOB_ID % 10000))");

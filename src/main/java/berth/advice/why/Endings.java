@@ -27,6 +27,8 @@ record Endings(Snapshot snapshot, ZoneId zone) {
 
     static final String FAILED_STEP = "failed-step";
 
+    static final String OUT_OF_MEMORY = "memory";
+
     private static final int MOST_STEPS_NAMED = 5;
 
     /** Samples count a little more than the kernel would. */
@@ -42,7 +44,8 @@ record Endings(Snapshot snapshot, ZoneId zone) {
             return List.of(neverRan(job));
         }
         var causes = new ArrayList<Cause>();
-        Optional<Cause> steps = job.state() == JobState.COMPLETED || job.state() == JobState.FAILED
+        Optional<Cause> steps = List.of(JobState.COMPLETED, JobState.FAILED, JobState.OUT_OF_MEMORY)
+                        .contains(job.state())
                 ? stepsCause(job)
                 : Optional.empty();
         if (job.state() != JobState.COMPLETED || steps.isEmpty()) {
@@ -60,6 +63,9 @@ record Endings(Snapshot snapshot, ZoneId zone) {
                     "deadline",
                     "it never started, since it could no longer end by its deadline",
                     "give a later --deadline, or a shorter --time");
+        }
+        if (job.state() != JobState.CANCELLED) {
+            return Cause.of("not-launched", "it failed before it was given any node");
         }
         if (queueing.isDoomed()) {
             return new Cause(
@@ -88,12 +94,21 @@ record Endings(Snapshot snapshot, ZoneId zone) {
                         .orElseGet(() -> Cause.of("cancelled", "it was cancelled, as by scancel or Ctrl-C"));
             case PREEMPTED -> preempted(job);
             case NODE_FAIL -> nodeFailed(job, outcome);
-            case OUT_OF_MEMORY ->
-                Cause.of("memory", "it was killed for using more memory than it had", "ask for more with --mem");
+            case OUT_OF_MEMORY -> outOfMemory(job);
             case REQUEUED -> Cause.of("requeued", "it was stopped to be put back in the queue");
             case PENDING, RUNNING, COMPLETING, DEADLINE ->
                 throw new IllegalArgumentException("no run ends as " + job.state());
         };
+    }
+
+    private static Cause outOfMemory(Job job) {
+        long peak = job.usage().map(Outcome.Usage::peakKibibytes).orElse(0L) << 10;
+        return Cause.of(
+                OUT_OF_MEMORY,
+                "it was killed for using more memory than it had",
+                "it had " + job.allocation().orElseThrow().memory() + " in all"
+                        + (peak == 0 ? "" : ", and the highest sample of a task was " + Quantities.bytes(peak)),
+                "ask for more with --mem");
     }
 
     private Cause timedOut(Job job) {

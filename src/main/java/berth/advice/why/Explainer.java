@@ -87,6 +87,7 @@ public final class Explainer {
                 first.request().name(),
                 array,
                 snapshot.site().simulated(),
+                snapshot.site().isRealCluster() ? Explanation.Source.SLURM : Explanation.Source.BERTH,
                 cases);
     }
 

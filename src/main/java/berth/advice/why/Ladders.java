@@ -5,6 +5,7 @@ import berth.model.Demand;
 import berth.model.Gpus;
 import berth.model.Job;
 import berth.model.Memory;
+import berth.model.Partition;
 import berth.model.Placement;
 import berth.model.Qos;
 import berth.model.Queueing;
@@ -149,6 +150,7 @@ record Ladders(Site site, Job job, Instant now) {
                                 Edit.resources(resources -> resources.withTasksPerNode(tasks))));
     }
 
+    /** A real scontrol takes no unit. */
     private List<Edit> memory() {
         Memory perCpu = asked().memoryPerCpu();
         Demand demand = job.demand();
@@ -165,20 +167,22 @@ record Ladders(Site site, Job job, Instant now) {
             var less = new Memory(units * unit);
             return perCpu != null
                     ? Edit.setting(
-                            Topic.MEMORY,
-                            size,
-                            "--mem-per-cpu",
-                            "MinMemoryCPU",
-                            less,
-                            Edit.resources(resources -> resources.withMemoryPerCpu(less)))
+                                    Topic.MEMORY,
+                                    size,
+                                    "--mem-per-cpu",
+                                    null,
+                                    less,
+                                    Edit.resources(resources -> resources.withMemoryPerCpu(less)))
+                            .withField("MinMemoryCPU=" + less.mebibytes())
                     : Edit.setting(
                                     Topic.MEMORY,
                                     size,
                                     "--mem",
-                                    "MinMemoryNode",
+                                    null,
                                     less,
                                     Edit.resources(resources ->
                                             resources.withMemoryPerGpu(null).withMemoryPerNode(less)))
+                            .withField("MinMemoryNode=" + less.mebibytes())
                             .withDropped(asked().memoryPerGpu() == null ? null : "--mem-per-gpu");
         });
     }
@@ -251,7 +255,9 @@ record Ladders(Site site, Job job, Instant now) {
 
     private Stream<Edit> partitions() {
         return site.partitions().stream()
-                .filter(partition -> partition.up() && !job.partitions().contains(partition.name()))
+                .filter(partition -> partition.up()
+                        && partition.entry() == Partition.Entry.OPEN
+                        && !job.partitions().contains(partition.name()))
                 .map(Edit::partition);
     }
 

@@ -8,6 +8,7 @@ import berth.model.Device;
 import berth.model.Features;
 import berth.model.Gpus;
 import berth.model.Job;
+import berth.model.Partition;
 import berth.model.Refusal;
 import berth.model.Request;
 import berth.schedule.Admission;
@@ -34,9 +35,18 @@ record LargerGpus(Snapshot snapshot, Job job, Device had) {
                 .toList();
         List<List<Edit>> partitions = Stream.concat(
                         Stream.of(List.<Edit>of()),
-                        snapshot.site().partitions().stream().map(other -> List.of(Edit.partition(other))))
+                        snapshot.site().partitions().stream()
+                                .filter(other -> other.entry() == Partition.Entry.OPEN)
+                                .map(other -> List.of(Edit.partition(other))))
                 .toList();
         for (List<Edit> partition : partitions) {
+            for (Edit type : largerTypes()) {
+                List<Edit> edits =
+                        Stream.concat(Stream.of(type), partition.stream()).toList();
+                if (isAdmitted(Edit.applied(edits, request))) {
+                    return Optional.of(Edit.words(edits));
+                }
+            }
             for (String size : sizes()) {
                 for (Edit constraint : constraints(size)) {
                     for (List<Edit> type : types) {
@@ -53,19 +63,38 @@ record LargerGpus(Snapshot snapshot, Job job, Device had) {
         return Optional.empty();
     }
 
-    /** For each larger kind of GPU, the highest feature of its memory that is worth naming. */
-    private List<String> sizes() {
+    /** A real Slurm has no features for a GPU's memory unless the site has made them, but it has types. */
+    private List<Edit> largerTypes() {
+        return GpuCount.of(job.request().resources())
+                .filter(_ -> snapshot.site().isRealCluster())
+                .stream()
+                .flatMap(count -> bySize().filter(
+                                device -> requireNonNull(device.memory()).exceeds(requireNonNull(had.memory())))
+                        .flatMap(device -> Stream.ofNullable(device.type()))
+                        .distinct()
+                        .map(type -> count.changedTo(new Gpus(count.gpus().count(), type))))
+                .toList();
+    }
+
+    private Stream<Device> bySize() {
         return snapshot.site().nodes().stream()
                 .flatMap(node -> node.devices().stream())
                 .filter(device -> device.maker() == had.maker() && device.memory() != null)
                 .sorted(Comparator.comparingLong(
-                        device -> requireNonNull(device.memory()).mebibytes()))
-                .flatMap(device -> Features.of(List.of(device)).stream()
+                        device -> requireNonNull(device.memory()).mebibytes()));
+    }
+
+    /** For each larger kind of GPU, the highest feature of its memory that is worth naming. */
+    private List<String> sizes() {
+        return bySize().flatMap(device -> Features.of(List.of(device)).stream()
                         .filter(feature -> feature.startsWith("vram"))
                         .reduce((_, higher) -> higher)
                         .stream())
                 .distinct()
                 .filter(feature -> !Features.has(had, feature))
+                .filter(feature -> !snapshot.site().isRealCluster()
+                        || snapshot.site().nodes().stream()
+                                .anyMatch(node -> node.features().contains(feature)))
                 .toList();
     }
 

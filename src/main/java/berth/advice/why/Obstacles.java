@@ -71,8 +71,8 @@ record Obstacles(Snapshot snapshot, Job job, ZoneId zone) {
                     Reason.DevicesOut _,
                     Reason.NodesReserved _,
                     Reason.AwaitsReservation _,
-                    Reason.ReservationGone _,
-                    Reason.Reported _ -> List.of();
+                    Reason.ReservationGone _ -> List.of();
+            case Reason.Reported reported -> reported.isForNodes() ? onItsNodes(foreseen) : List.of();
         };
     }
 
@@ -96,11 +96,9 @@ record Obstacles(Snapshot snapshot, Job job, ZoneId zone) {
             case Reason.DevicesOut out -> out.isBrief() ? List.of() : outages(out);
             case Reason.NodesReserved(String name) -> reservation(name);
             case Reason.AwaitsReservation own -> reservation(own.reservation());
-            case Reason.NotBefore _,
-                    Reason.Throttled _,
-                    Reason.PartitionDown _,
-                    Reason.ReservationGone _,
-                    Reason.Reported _ -> List.of();
+            case Reason.NotBefore _, Reason.Throttled _, Reason.PartitionDown _, Reason.ReservationGone _ -> List.of();
+            case Reason.Reported reported ->
+                reported.isForNodes() ? outOfReach().toList() : List.of();
         };
     }
 
@@ -128,7 +126,7 @@ record Obstacles(Snapshot snapshot, Job job, ZoneId zone) {
 
     private List<Job> running(Predicate<Job> which) {
         return snapshot.jobs().stream()
-                .filter(other -> other.state().holdsResources() && which.test(other))
+                .filter(other -> other.state().holdsResources() && !Unseen.includes(other) && which.test(other))
                 .sorted(Comparator.comparing(Obstacles::end).thenComparing(Job::id))
                 .toList();
     }

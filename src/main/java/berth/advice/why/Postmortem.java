@@ -3,12 +3,14 @@ package berth.advice.why;
 import berth.engine.Explanation;
 import berth.engine.Explanation.Case;
 import berth.engine.Explanation.Cause;
+import berth.model.JobState;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
 /**
@@ -20,19 +22,22 @@ public record Postmortem(Explanation explanation, List<Case> cases, Map<String, 
     /** These say only that the job failed, so a clue in its output says more. */
     private static final Set<String> VAGUE = Set.of(Exits.EXIT_CODE, Endings.FAILED_STEP);
 
+    /** Each may be a round trip to another machine. */
+    private static final int MOST_READS_AT_ONCE = 4;
+
     public static Postmortem of(Explanation explanation, ErrorOutput.Source files) {
-        var outputs = new HashMap<String, ErrorOutput>();
-        var cases = new ArrayList<Case>();
-        for (Case each : explanation.cases()) {
-            Explanation.Run run = each.run();
-            if (run == null || run.log() == null) {
-                cases.add(each);
-                continue;
-            }
-            ErrorOutput output = ErrorOutput.of(run.log(), files);
-            outputs.put(run.job(), new ErrorOutput(output.path(), output.status(), List.of(), output.tail()));
-            cases.add(withClues(each, run, new Errors(output.lines()), explanation.simulated()));
-        }
+        var outputs = new ConcurrentHashMap<String, ErrorOutput>();
+        List<Case> cases = explanation.cases().stream()
+                .gather(Gatherers.mapConcurrent(MOST_READS_AT_ONCE, each -> {
+                    Explanation.Run run = each.run();
+                    if (run == null || run.log() == null) {
+                        return each;
+                    }
+                    ErrorOutput output = ErrorOutput.of(run.log(), files);
+                    outputs.put(run.job(), new ErrorOutput(output.path(), output.status(), List.of(), output.tail()));
+                    return withClues(each, run, new Errors(output.lines()), explanation.simulated());
+                }))
+                .toList();
         return new Postmortem(explanation, Grouping.byCause(cases), outputs);
     }
 
@@ -46,9 +51,14 @@ public record Postmortem(Explanation explanation, List<Case> cases, Map<String, 
         var blamed = new ArrayList<Cause>();
         var besides = new ArrayList<Cause>();
         for (Clue clue : Clue.values()) {
+            if (clue == Clue.MEMORY_LIMIT && ended.state() == JobState.OUT_OF_MEMORY) {
+                continue;
+            }
             Optional<String> fatal = errors.fatal(clue);
             if (fatal.isPresent()) {
-                (vague ? blamed : besides).add(clue.shownBy(fatal.get(), run, simulated));
+                // Slurm's word on a kill says more than the signal does.
+                boolean explainsAKill = clue == Clue.MEMORY_LIMIT && ended.state() == JobState.FAILED;
+                (vague || explainsAKill ? blamed : besides).add(clue.shownBy(fatal.get(), run, simulated));
             } else {
                 errors.first(clue).ifPresent(line -> besides.add(earlier(clue.shownBy(line, run, simulated))));
             }
@@ -65,9 +75,7 @@ public record Postmortem(Explanation explanation, List<Case> cases, Map<String, 
     }
 
     private static Cause quoting(String error, Cause cause) {
-        return new Cause(
-                cause.code(),
-                cause.message(),
+        return cause.withDetails(
                 Stream.concat(Stream.of("its last error is: " + ErrorOutput.clipped(error)), cause.details().stream())
                         .toList());
     }

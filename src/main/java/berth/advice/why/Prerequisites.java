@@ -3,6 +3,7 @@ package berth.advice.why;
 import berth.engine.Snapshot;
 import berth.model.Dependencies;
 import berth.model.Job;
+import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Text;
@@ -12,8 +13,23 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The jobs that one job depends on. */
-record Prerequisites(Snapshot snapshot, Job job) {
+public record Prerequisites(Snapshot snapshot, Job job) {
     private static final int MOST_NAMED = 5;
+
+    /** An explanation names only a few. */
+    private static final int MOST_LOOKED_UP = 100;
+
+    /** Those that have ended in a way that dooms one of these jobs. An {@link Explainer} needs them in its snapshot. */
+    public static Stream<JobId> failed(List<Job> jobs) {
+        return jobs.stream()
+                .flatMap(job -> Stream.ofNullable(job.request().queueing().dependencies()))
+                .flatMap(dependencies -> dependencies.conditions().stream())
+                .filter(Dependencies.Condition::failed)
+                .flatMap(condition -> Stream.ofNullable(condition.job()))
+                .map(JobRef::id)
+                .distinct()
+                .limit(MOST_LOOKED_UP);
+    }
 
     boolean includes(Job other) {
         return conditions().anyMatch(condition -> !condition.failed() && names(condition, other));

@@ -62,7 +62,7 @@ final class Runs {
                 .build();
     }
 
-    private static Explanation.@Nullable Log log(Job job) {
+    private Explanation.@Nullable Log log(Job job) {
         Request.Streams streams = job.request().streams();
         if (streams == null || !job.request().batch()) {
             return null;
@@ -74,10 +74,12 @@ final class Runs {
                 .map(step -> requireNonNull(step.outcome()).at())
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
+        // A real site may add a summary of its own to the file, at any time after the job.
+        boolean mayGrow = ownName && snapshot.site().isRealCluster();
         return new Explanation.Log(
                 path,
                 requireNonNull(job.run()).started().minus(CLOCK_SLACK),
-                ended.plus(ownName ? CLOCK_SLACK : SLACK_OF_A_SHARED_FILE),
+                mayGrow ? Instant.MAX : ended.plus(ownName ? CLOCK_SLACK : SLACK_OF_A_SHARED_FILE),
                 streams.append() && (!ownName || job.restarts() > 0));
     }
 

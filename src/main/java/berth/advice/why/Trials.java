@@ -116,8 +116,15 @@ final class Trials {
                 .allMatch(device -> makers.contains(device.maker()));
     }
 
-    private static boolean isInPlace(List<Edit> edits) {
-        return edits.stream().allMatch(edit -> edit.field() != null || edit.topic() == Edit.Topic.HOLD);
+    private boolean isInPlace(List<Edit> edits) {
+        return edits.stream()
+                .allMatch(edit -> edit.topic() == Edit.Topic.HOLD
+                        || (edit.field() != null && !(site.isRealCluster() && isBeyondSlurm(edit))));
+    }
+
+    /** A real scontrol cannot take back {@code --exclusive}, nor one option in favour of another. */
+    private static boolean isBeyondSlurm(Edit edit) {
+        return edit.topic() == Edit.Topic.EXCLUSIVE || (edit.option() != null && edit.dropped() != null);
     }
 
     private static boolean has(List<Edit> edits, Edit.Topic topic) {

@@ -45,9 +45,10 @@ final class Waits {
                 snapshot.taken());
     }
 
-    /** {@code job} is the first of the case's. Without {@code foresee} it has no estimate and no changes. */
-    Case explain(Case plain, Job job, boolean foresee) {
+    /** {@code job} is the first of the case's. Without {@code mayForesee} it has no estimate and no changes. */
+    Case explain(Case plain, Job job, boolean mayForesee) {
         Reason reason = snapshot.reasonFor(job).orElse(new Reason.Reported("PENDING"));
+        boolean foresee = mayForesee && !(reason instanceof Reason.Reported reported && !reported.isForNodes());
         WhatIf.Answer asItIs = foresee ? whatIf.asItIs(plain.jobs()) : new WhatIf.Answer(null, snapshot.taken());
         var obstacles = new Obstacles(snapshot, job, zone);
         List<Job> holders = obstacles.holders(reason, Optional.ofNullable(asItIs.run()));
@@ -68,7 +69,8 @@ final class Waits {
                         changes,
                         !searches || !ladders.gates().isEmpty()
                                 ? Explanation.Search.NOT_MADE
-                                : whatIf.isSpent() ? Explanation.Search.CUT_SHORT : Explanation.Search.COMPLETE));
+                                : whatIf.isSpent() ? Explanation.Search.CUT_SHORT : Explanation.Search.COMPLETE,
+                        null));
     }
 
     private Optional<String> whyNoEstimate(WhatIf.Answer answer, List<Job> holders) {

@@ -27,6 +27,8 @@ import java.util.regex.Pattern;
 record GpuTables(Screen screen) {
     private static final Pattern AT_LEAST = Pattern.compile("(cc|vram)[\\d.]+g?");
 
+    private static final Pattern BEFORE_A_TYPE = Pattern.compile("(^|,)gpu:(?=[^,]*:)");
+
     /** All that a line says of each of its nodes. */
     private record Look(String gpus, String features, String partitions, int free, String state, String rest) {
         List<String> hardware() {
@@ -98,7 +100,7 @@ record GpuTables(Screen screen) {
 
     private static Look look(NodeList.Entry node) {
         return new Look(
-                node.gres().replaceAll("(^|,)gpu:(?=[^,]*:)", "$1"),
+                BEFORE_A_TYPE.matcher(node.gres()).replaceAll("$1"),
                 String.join(",", features(node)),
                 node.partitions().stream().map(NodeList.Membership::partition).collect(joining(",")),
                 node.free(),
@@ -124,7 +126,11 @@ record GpuTables(Screen screen) {
         Integer idle = counts.remove(NodeList.Use.IDLE);
         var parts = new StringJoiner(", ");
         counts.forEach((use, count) -> parts.add(count + " " + use.name().toLowerCase(Locale.ROOT)
-                + (use == NodeList.Use.SHARED ? " (" + Text.count(node.freeShards(), "shard") + " free)" : "")));
+                + (use == NodeList.Use.SHARED
+                        ? node.freeShards()
+                                .map(free -> " (" + Text.count(free, "shard") + " free)")
+                                .orElse("")
+                        : "")));
         node.closed().filter(_ -> idle != null).ifPresent(parts::add);
         return parts.toString();
     }

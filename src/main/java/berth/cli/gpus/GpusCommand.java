@@ -3,9 +3,12 @@ package berth.cli.gpus;
 import berth.cli.Console;
 import berth.cli.Root;
 import berth.cli.text.Screen;
+import berth.device.Quantities;
 import berth.engine.NodeList;
 import berth.model.Text;
 import berth.slurm.Constraints;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,9 @@ import picocli.CommandLine.ParentCommand;
         footer = "%nA GPU is free if a job could get all of it now.",
         sortOptions = false)
 public final class GpusCommand implements Runnable {
+    /** A cluster is not asked again each time. */
+    private static final Duration WORTH_DATING = Duration.ofSeconds(5);
+
     @ParentCommand
     @SuppressWarnings("NullAway.Init")
     Root root;
@@ -71,6 +77,10 @@ public final class GpusCommand implements Runnable {
         }
         if (shown.isEmpty()) {
             console.say(whyNone(all, matching));
+        }
+        Duration age = Duration.between(all.taken(), Instant.now());
+        if (!json && age.compareTo(WORTH_DATING) >= 0) {
+            console.say("this is as of " + Quantities.briefDuration(age) + " ago");
         }
     }
 

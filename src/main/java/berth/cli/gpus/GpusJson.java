@@ -21,14 +21,14 @@ record GpusJson(Instant taken, boolean simulated, @Nullable List<NodeJson> nodes
             List<GpuJson> gpus) {}
 
     record GpuJson(
-            int index,
+            @Nullable Integer index,
             String maker,
             @Nullable String type,
             @Nullable Long memoryBytes,
             int tiles,
             String use,
             boolean free,
-            int idleShards) {}
+            @Nullable Integer idleShards) {}
 
     record ModelJson(
             String maker,
@@ -63,7 +63,7 @@ record GpusJson(Instant taken, boolean simulated, @Nullable List<NodeJson> nodes
                 node.free(),
                 node.gpus().stream()
                         .map(gpu -> new GpuJson(
-                                gpu.device().index(),
+                                node.indicesKnown() ? gpu.device().index() : null,
                                 word(gpu.device().maker()),
                                 gpu.device().type(),
                                 bytes(gpu.device().memory()),

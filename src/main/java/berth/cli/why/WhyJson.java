@@ -18,23 +18,29 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code berth why --json} prints. A job is one group; an array has one for each cause. */
-record WhyJson(Instant taken, String job, String name, boolean array, boolean simulated, List<Group> groups) {
+record WhyJson(
+        Instant taken, String job, String name, boolean array, boolean simulated, String source, List<Group> groups) {
     record Group(
             String jobs,
             int count,
             JobState state,
-            List<Explanation.Cause> causes,
+            List<Cause> causes,
             List<String> notes,
             @Nullable Wait waiting,
             @Nullable Run run) {}
 
+    record Cause(String code, String message, List<String> details, String source) {}
+
+    /** {@code estimatedStart} is Slurm's where it has one, and otherwise the same as {@code berthStart}. */
     record Wait(
             String slurmReason,
             List<Holder> holders,
             int moreHolders,
             @Nullable Start estimatedStart,
+            @Nullable Start berthStart,
             List<Change> changes,
-            String search) {}
+            String search,
+            List<String> unseen) {}
 
     record Holder(
             String job,
@@ -47,7 +53,13 @@ record WhyJson(Instant taken, String job, String name, boolean array, boolean si
             long shards,
             @Nullable Instant until) {}
 
-    record Start(Instant time, long waitSeconds, String partition, String nodes, List<String> gpuTypes) {}
+    record Start(
+            Instant time,
+            long waitSeconds,
+            String partition,
+            @Nullable String nodes,
+            List<String> gpuTypes,
+            String source) {}
 
     record Change(
             String summary,
@@ -76,6 +88,7 @@ record WhyJson(Instant taken, String job, String name, boolean array, boolean si
                 all.name(),
                 all.array(),
                 all.simulated(),
+                word(all.source()),
                 postmortem.cases().stream()
                         .map(each -> group(each, postmortem, zone))
                         .toList());
@@ -88,9 +101,15 @@ record WhyJson(Instant taken, String job, String name, boolean array, boolean si
                 jobs,
                 each.count(),
                 each.state(),
-                wait == null
-                        ? each.causes()
-                        : List.of(Explanation.Cause.of(code(wait.reason()), Reasons.cause(wait.reason(), jobs, zone))),
+                (wait == null
+                                ? each.causes()
+                                : List.of(Explanation.Cause.of(
+                                                code(wait.reason()), Reasons.cause(wait.reason(), jobs, zone))
+                                        .withSource(postmortem.explanation().source())))
+                        .stream()
+                                .map(cause ->
+                                        new Cause(cause.code(), cause.message(), cause.details(), word(cause.source())))
+                                .toList(),
                 each.notes(),
                 wait == null ? null : waiting(wait, postmortem.explanation().taken()),
                 each.run() == null ? null : run(each.run(), postmortem.outputOf(each)));
@@ -117,8 +136,11 @@ record WhyJson(Instant taken, String job, String name, boolean array, boolean si
     }
 
     private static Wait waiting(Explanation.Wait wait, Instant now) {
+        Optional<Explanation.SlurmsView> slurm = Optional.ofNullable(wait.slurm());
+        Optional<Start> berths =
+                Optional.ofNullable(wait.start()).map(start -> start(start, Explanation.Source.BERTH, now));
         return new Wait(
-                JobText.reason(wait.reason()),
+                slurm.map(Explanation.SlurmsView::reason).orElseGet(() -> JobText.reason(wait.reason())),
                 wait.holders().stream()
                         .map(each -> new Holder(
                                 each.job(),
@@ -132,26 +154,32 @@ record WhyJson(Instant taken, String job, String name, boolean array, boolean si
                                 each.until()))
                         .toList(),
                 wait.moreHolders(),
-                wait.start() == null ? null : start(wait.start(), now),
+                slurm.map(Explanation.SlurmsView::start)
+                        .map(start -> start(start, Explanation.Source.SLURM, now))
+                        .or(() -> berths)
+                        .orElse(null),
+                berths.orElse(null),
                 wait.changes().stream()
                         .map(each -> new Change(
                                 each.words(),
                                 each.options(),
                                 each.dropped(),
                                 each.command(),
-                                start(each.start(), now),
+                                start(each.start(), Explanation.Source.BERTH, now),
                                 each.catches()))
                         .toList(),
-                word(wait.search()));
+                word(wait.search()),
+                slurm.map(Explanation.SlurmsView::unseen).orElse(List.of()));
     }
 
-    private static Start start(Explanation.Start start, Instant now) {
+    private static Start start(Explanation.Start start, Explanation.Source source, Instant now) {
         return new Start(
                 start.time(),
-                Math.ceilDiv(Duration.between(now, start.time()).toMillis(), 1000),
+                Math.max(0, Math.ceilDiv(Duration.between(now, start.time()).toMillis(), 1000)),
                 start.partition(),
-                start.nodes(),
-                start.gpuTypes());
+                start.nodes().isEmpty() ? null : start.nodes(),
+                start.gpuTypes(),
+                word(source));
     }
 
     private static Run run(Explanation.Run run, Optional<ErrorOutput> output) {

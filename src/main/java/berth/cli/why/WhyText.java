@@ -17,6 +17,7 @@ import berth.engine.Explanation.Case;
 import berth.model.Caller;
 import berth.model.JobRef;
 import berth.model.JobState;
+import berth.model.Reason;
 import berth.model.Text;
 import berth.slurm.Times;
 import java.time.Duration;
@@ -31,6 +32,9 @@ final class WhyText {
     private static final int LONGEST_TASK_LIST = 60;
     private static final int LONGEST_NAME = 40;
     private static final int MOST_GROUPS = 12;
+
+    private static final String SLURMS = "Slurm";
+    private static final String BERTHS_ESTIMATE = "berth's estimate";
 
     private final Postmortem postmortem;
     private final Explanation explanation;
@@ -85,7 +89,7 @@ final class WhyText {
         String is = explanation.array() && each.count() > 1 ? " are " : " is ";
         if (each.waiting() != null) {
             String cause = Reasons.cause(each.waiting().reason(), each.jobs().toString(), caller.timeZone());
-            line("", subject + is + "waiting: " + cause, Tint.BOLD);
+            line("", subject + is + "waiting: " + cause + slurmsReason(each.waiting()), Tint.BOLD);
             each.notes().forEach(this::detail);
             waiting(each.waiting(), each.jobs());
         } else if (each.state().isFinal()) {
@@ -99,17 +103,12 @@ final class WhyText {
         if (!wait.holders().isEmpty()) {
             holders(wait);
         }
-        line(
-                "",
-                wait.start() == null
-                        ? "estimated start: unknown"
-                        : "estimated start: " + when(wait.start())
-                                + (isNow(wait.start()) ? "" : ", if jobs use all their time"),
-                Tint.PLAIN);
+        estimates(wait);
         for (Explanation.Change change : wait.changes()) {
             line(
                     "",
-                    change.words() + " it starts " + (isNow(change.start()) ? "" : "at ") + when(change.start()),
+                    change.words() + " it starts " + (isNow(change.start()) ? "" : "at ") + when(change.start())
+                            + by(BERTHS_ESTIMATE),
                     Tint.GREEN);
             change.catches().forEach(this::detail);
             line(
@@ -124,11 +123,48 @@ final class WhyText {
             line("", "the queue is too long to try every change to the job", Tint.DIM);
         } else if (wait.search() == Explanation.Search.COMPLETE
                 && wait.changes().isEmpty()) {
-            line("", "no change to one or two of its options would start it sooner", Tint.PLAIN);
+            line("", "no change to one or two of its options would start it sooner" + by(BERTHS_ESTIMATE), Tint.PLAIN);
+        }
+        if (wait.slurm() != null) {
+            wait.slurm().unseen().forEach(unseen -> line("", "berth could not see " + unseen, Tint.DIM));
         }
     }
 
+    private void estimates(Explanation.Wait wait) {
+        Explanation.Start slurms = wait.slurm() == null ? null : wait.slurm().start();
+        if (slurms != null) {
+            line("", "estimated start: " + when(slurms) + by(SLURMS), Tint.PLAIN);
+        }
+        if (wait.start() != null) {
+            line(
+                    "",
+                    "estimated start: " + when(wait.start())
+                            + (isNow(wait.start()) ? "" : ", if jobs use all their time") + by(BERTHS_ESTIMATE),
+                    Tint.PLAIN);
+        } else if (slurms == null) {
+            line("", "estimated start: unknown", Tint.PLAIN);
+        }
+    }
+
+    /** A reason that berth has no word of its own for already ends with Slurm's. */
+    private String slurmsReason(Explanation.Wait wait) {
+        return wait.slurm() == null
+                ? ""
+                : by(
+                        wait.reason() instanceof Reason.Reported
+                                ? SLURMS
+                                : SLURMS + ": " + wait.slurm().reason());
+    }
+
+    /** Whose answer a line is. On berth's own queue that goes without saying. */
+    private String by(String source) {
+        return explanation.source() == Explanation.Source.BERTH ? "" : " [" + source + "]";
+    }
+
     private void holders(Explanation.Wait wait) {
+        if (wait.slurm() != null) {
+            detail("in its way" + by(BERTHS_ESTIMATE) + ":");
+        }
         var table = new Table<Explanation.Holder>(List.of(
                 Column.left("JOB", holder -> Cell.of(holder.job())),
                 Column.left("USER", holder -> Cell.of(holder.background() ? "(simulated background)" : holder.user())),
@@ -178,12 +214,18 @@ final class WhyText {
                 : " after " + Quantities.briefDuration(run.elapsed()) + " on " + nodes(run.nodes());
         String lead = subject + " " + each.state() + after + ": ";
         for (Explanation.Cause cause : each.causes()) {
-            line("", lead + cause.message(), Tint.BOLD);
+            line(
+                    "",
+                    lead
+                            + cause.message()
+                            + by(cause.source() == Explanation.Source.SLURM ? SLURMS : "berth's reading of its output"),
+                    Tint.BOLD);
             cause.details().forEach(this::detail);
             lead = "also: ";
         }
         each.notes().forEach(this::detail);
-        if (run != null && !each.causes().equals(List.of(Explanation.Cause.SUCCESS))) {
+        if (run != null
+                && !each.causes().stream().allMatch(cause -> cause.code().equals(Explanation.Cause.SUCCESS.code()))) {
             postmortem.outputOf(each).ifPresent(output -> output(output, each, run));
         }
     }
@@ -214,7 +256,7 @@ final class WhyText {
     /** "now on gpu01 (a100)", or "2030-01-20T12:00:00 (in 2h05m) on gpu01 (a100)". */
     private String when(Explanation.Start start) {
         return (isNow(start) ? "now" : moment(start.time()))
-                + " on " + nodes(start.nodes())
+                + (start.nodes().isEmpty() ? "" : " on " + nodes(start.nodes()))
                 + (start.gpuTypes().isEmpty() ? "" : " (" + String.join(", ", start.gpuTypes()) + ")");
     }
 

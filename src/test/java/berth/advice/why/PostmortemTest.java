@@ -161,7 +161,7 @@ class PostmortemTest {
                 null);
         var failed = new Explanation.Case(job, JobState.FAILED, List.of(Exits.cause(1, 0)), List.of(), null, run);
         return Postmortem.of(
-                new Explanation(END, job, "train", false, false, List.of(failed)),
+                new Explanation(END, job, "train", false, false, Explanation.Source.BERTH, List.of(failed)),
                 (_, offset, limit) -> new Piece(
                         Arrays.copyOfRange(log, (int) offset, (int) Math.min(log.length, offset + limit)),
                         log.length,

@@ -1,0 +1,64 @@
+package berth.cluster.why;
+
+import berth.cluster.QueueRow;
+import berth.model.ArrayPart;
+import berth.model.Cap;
+import berth.model.Demand;
+import berth.model.Job;
+import berth.model.Policy;
+import berth.model.Queueing;
+import berth.model.Reason;
+import berth.model.Site;
+import berth.slurm.JobText;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Slurm's reason for a waiting job as one of berth's own, where they mean the same, and otherwise as it is. */
+final class Translation {
+    private Translation() {}
+
+    static Reason of(QueueRow row, Job job, Site site) {
+        Queueing queueing = job.request().queueing();
+        if (queueing.hold() != Queueing.Hold.NONE) {
+            return new Reason.Held(queueing.hold());
+        }
+        String word = row.reason();
+        Optional<Reason> same = switch (word) {
+            case "Resources" -> Optional.of(new Reason.Shortage(List.of()));
+            case "BeginTime" -> Optional.ofNullable(queueing.begin()).map(Reason.NotBefore::new);
+            case "Dependency", "DependencyNeverSatisfied" ->
+                Optional.ofNullable(queueing.dependencies()).map(Reason.Dependent::new);
+            case "JobArrayTaskLimit" ->
+                Optional.ofNullable(job.array())
+                        .map(ArrayPart::throttle)
+                        .filter(most -> most > 0)
+                        .map(Reason.Throttled::new);
+            case "PartitionDown" -> Optional.of(new Reason.PartitionDown(String.join(",", job.partitions())));
+            default ->
+                limits(job.demand(), site.policy())
+                        .filter(limit -> JobText.reason(limit).equals(word))
+                        .findFirst();
+        };
+        return same.orElseGet(() -> new Reason.Reported(word));
+    }
+
+    /** Those that berth knows the job to be under. */
+    private static Stream<Reason> limits(Demand demand, Policy policy) {
+        return Stream.concat(
+                policy.qos(demand.qos()).stream()
+                        .flatMap(qos -> Stream.of(
+                                        limits(Reason.Capped.Scope.JOB_IN_QOS, qos.name(), qos.perJob()),
+                                        limits(Reason.Capped.Scope.USER_IN_QOS, qos.name(), qos.perUser()),
+                                        limits(Reason.Capped.Scope.QOS, qos.name(), qos.inAll()))
+                                .flatMap(limits -> limits)),
+                policy.account(demand.account()).stream()
+                        .flatMap(account -> limits(Reason.Capped.Scope.ACCOUNT, account.name(), account.inAll())));
+    }
+
+    private static Stream<Reason> limits(Reason.Capped.Scope scope, String name, Cap cap) {
+        return Stream.of(Cap.Measure.values())
+                .flatMap(measure -> Stream.ofNullable(cap.most(measure))
+                        .map(most -> new Reason.Capped(scope, name, measure, most)));
+    }
+}
