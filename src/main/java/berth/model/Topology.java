@@ -75,6 +75,10 @@ public record Topology(List<Domain> domains, List<Socket> sockets, List<Slot> sl
         return deviceIndex < slots.size() ? slots.get(deviceIndex) : Slot.UNKNOWN;
     }
 
+    public boolean hasLinks() {
+        return slots.stream().anyMatch(slot -> !slot.links.isEmpty());
+    }
+
     public Optional<Domain> domain(@Nullable Integer id) {
         return domains.stream().filter(domain -> id != null && domain.id == id).findFirst();
     }

@@ -74,7 +74,7 @@ record Choice(List<List<Device>> kinds) {
     }
 
     /** Breaking up a larger Gaudi group can make a job wait, so that counts before all else. */
-    Optional<List<Device>> best(int count, Supplier<DeviceSearch> search) {
+    Optional<DeviceSearch.Merit> best(int count, Supplier<DeviceSearch> search) {
         return kinds.stream()
                 .filter(kind -> has(kind, count))
                 .flatMap(kind -> isGaudi(kind)

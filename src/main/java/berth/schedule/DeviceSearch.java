@@ -3,11 +3,8 @@ package berth.schedule;
 import berth.model.Device;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -16,13 +13,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One search for the best group among a node's free devices. Of equal groups it keeps the first.
  *
- * <p>It tries every group, except that of devices that are alike it takes the first. That is complete for 16 devices,
- * and for many more if they are regular. Past its limit it grows one group greedily from each device.
+ * <p>It tries every group, except that of devices that are alike it takes the first. If that needs too many steps, it
+ * also grows one group greedily from each device.
  */
 final class DeviceSearch {
-    /** Enough for every way to take 8 of 16. */
-    private static final int MOST_STEPS = 25_000;
-
     /**
      * What the job's cores make of a group.
      *
@@ -33,7 +27,7 @@ final class DeviceSearch {
     }
 
     /** What the job needs comes before what it leaves. A cut is the closeness to the devices that stay free. */
-    private record Merit(List<Device> group, long routes, long shortfall, long linksCut, long pcie, long pcieCut) {
+    record Merit(List<Device> group, long routes, long shortfall, long linksCut, long pcie, long pcieCut) {
         static final Comparator<Merit> BEST_FIRST = Comparator.comparingLong((Merit merit) -> -merit.routes)
                 .thenComparingLong(Merit::shortfall)
                 .thenComparingLong(Merit::linksCut)
@@ -44,28 +38,30 @@ final class DeviceSearch {
     private final Closeness closeness;
     private final List<Device> free;
     private final Reach reach;
+    private final int mostSteps;
     private final List<Device> group = new ArrayList<>();
     private @Nullable Merit best;
     private int steps;
 
-    DeviceSearch(Closeness closeness, List<Device> free, Reach reach) {
+    DeviceSearch(Closeness closeness, List<Device> free, Reach reach, int mostSteps) {
+        this.mostSteps = mostSteps;
         this.closeness = closeness;
         this.free = free;
         this.reach = reach;
     }
 
-    Optional<List<Device>> bestOf(List<List<Device>> groups) {
+    Optional<Merit> bestOf(List<List<Device>> groups) {
         for (List<Device> each : groups) {
             group.clear();
             consider(each.stream().mapToLong(this::add).sum());
         }
-        return found();
+        return Optional.ofNullable(best);
     }
 
-    Optional<List<Device>> best(List<Device> candidates, int count) {
+    Optional<Merit> best(List<Device> candidates, int count) {
         extend(candidates, earlierTwins(candidates), new BitSet(), count, 0);
-        return steps <= MOST_STEPS
-                ? found()
+        return steps <= mostSteps
+                ? Optional.ofNullable(best)
                 : bestOf(candidates.stream()
                         .map(seed -> grown(seed, candidates, count))
                         .toList());
@@ -76,7 +72,7 @@ final class DeviceSearch {
             consider(routes);
             return;
         }
-        for (int next = taken.length(); next <= candidates.size() - missing && ++steps <= MOST_STEPS; next++) {
+        for (int next = taken.length(); next <= candidates.size() - missing && ++steps <= mostSteps; next++) {
             if (twins[next] < 0 || taken.get(twins[next])) {
                 taken.set(next);
                 extend(candidates, twins, taken, missing - 1, routes + add(candidates.get(next)));
@@ -101,13 +97,19 @@ final class DeviceSearch {
 
     private List<Device> grown(Device seed, List<Device> candidates, int count) {
         var grown = new ArrayList<>(List.of(seed));
-        var pulls = new LinkedHashMap<Device, Long>();
-        candidates.forEach(device -> pulls.put(device, 0L));
+        var others = new ArrayList<>(candidates);
+        others.remove(seed);
+        long[] pulls = new long[free.stream().mapToInt(Device::index).max().orElseThrow() + 1];
         while (grown.size() < count) {
-            pulls.remove(grown.getLast());
-            pulls.replaceAll((device, pull) -> pull + closeness.route(device, grown.getLast()));
-            grown.add(Collections.max(pulls.entrySet(), Map.Entry.comparingByValue())
-                    .getKey());
+            int nearest = 0;
+            for (int place = 0; place < others.size(); place++) {
+                Device other = others.get(place);
+                pulls[other.index()] += closeness.route(other, grown.getLast());
+                if (pulls[other.index()] > pulls[others.get(nearest).index()]) {
+                    nearest = place;
+                }
+            }
+            grown.add(others.remove(nearest));
         }
         return grown;
     }
@@ -148,9 +150,5 @@ final class DeviceSearch {
             }
         }
         return new Merit(List.copyOf(group), routes, reach.shortfall.applyAsLong(group), linksCut, pcie, pcieCut);
-    }
-
-    private Optional<List<Device>> found() {
-        return Optional.ofNullable(best).map(Merit::group);
     }
 }

@@ -1,7 +1,9 @@
 package berth.schedule;
 
+import berth.model.Core;
 import berth.model.Demand;
 import berth.model.Device;
+import berth.model.Node;
 import berth.model.Topology;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -9,97 +11,100 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
- * Chooses devices and cores that lie close together, and says which nodes suit a job. It only ever chooses among ways
- * to start a job now. What it learns of a kind of node it keeps, so one serves a whole pass.
+ * Chooses devices and cores that lie close together, and says which nodes suit a job. What it learns of a kind of node
+ * it keeps, so one serves a whole pass.
  */
 final class Locality {
+    /** Enough for every way to take 8 of 16. */
+    private static final int STEPS_TO_CHOOSE = 25_000;
+
+    /** Enough for every way to take 4 of 8, and few enough to spend on each of thousands of nodes. */
+    private static final int STEPS_TO_COMPARE = 130;
+
     /**
      * How well a node suits a job.
      *
      * @param linked the pairs of the job's GPUs that have a link
      * @param harm the links that it parts from GPUs that stay free; for a job without GPUs, 1 if any GPU is free
      */
-    record Fit(int linked, int harm) {
+    record Fit(long linked, long harm) {
         static final Fit PLAIN = new Fit(0, 0);
         static final Comparator<Fit> BEST_FIRST =
-                Comparator.comparingInt((Fit fit) -> -fit.linked).thenComparingInt(Fit::harm);
+                Comparator.comparingLong((Fit fit) -> -fit.linked).thenComparingLong(Fit::harm);
     }
 
-    /** Nodes of one topology that agree in this fit alike. */
+    /** Nodes of one kind that agree in this fit alike. */
     private record Situation(BitSet free, Device.Maker maker, BitSet candidates, int count) {}
 
-    private record Known(Closeness closeness, boolean hasLinks, Map<Situation, Fit> fits) {}
+    /** What holds for all the nodes that have one topology and these cores. */
+    private record Kind(List<Core> cores, Banks banks, Closeness all, Closeness links, Map<Situation, Fit> fits) {
+        static Kind of(Node node) {
+            return new Kind(
+                    node.cores(),
+                    new Banks(node),
+                    Closeness.of(node.topology()),
+                    Closeness.ofLinks(node.topology()),
+                    new HashMap<>());
+        }
+    }
 
     /** Nodes that are alike share a topology, which is slow to hash. */
-    @SuppressWarnings("IdentityHashMapUsage")
-    private final Map<Topology, Known> known = new IdentityHashMap<>();
+    private final IdentityHashMap<Topology, Kind> kinds = new IdentityHashMap<>();
 
     /** For a job that would get up to this many of the node's GPUs. */
-    Fit fit(Offer offer, Demand demand, int gpus) {
+    Fit fit(Offer offer, int gpus) {
         Vacancy vacancy = offer.vacancy();
-        if (vacancy.devices().isEmpty() || demand.resources().shards() != null) {
+        if (vacancy.devices().isEmpty() || offer.shared() != null) {
             return Fit.PLAIN;
         }
         if (gpus == 0) {
             return new Fit(0, 1);
         }
-        Known kind = knownOf(vacancy);
-        int count = kind.hasLinks ? offer.choice().most(gpus) : 0;
+        int count = vacancy.node().topology().hasLinks() ? offer.choice().most(gpus) : 0;
         if (count == 0) {
             return Fit.PLAIN;
         }
+        Kind kind = kindOf(vacancy.node());
         List<Device> candidates = offer.choice().kindFor(count).orElseThrow();
+        Supplier<DeviceSearch> search =
+                () -> new DeviceSearch(kind.links, vacancy.devices(), DeviceSearch.Reach.ANY, STEPS_TO_COMPARE);
         return kind.fits.computeIfAbsent(
                 new Situation(indices(vacancy.devices()), candidates.getFirst().maker(), indices(candidates), count),
-                _ -> fit(
-                        offer.choice()
-                                .best(count, () -> search(vacancy, DeviceSearch.Reach.ANY))
-                                .orElseThrow(),
-                        vacancy));
+                _ -> offer.choice()
+                        .best(count, search)
+                        .map(best -> new Fit(best.routes(), best.linksCut()))
+                        .orElseThrow());
     }
 
-    /** The offer {@linkplain Offer#gives gives} this many. */
-    List<Device> devices(Offer offer, Demand demand, int count, CorePool cores, long cpus) {
+    CorePool cores(Vacancy vacancy, Demand demand) {
+        return new CorePool(vacancy, kindOf(vacancy.node()).banks, demand.resources());
+    }
+
+    /** The offer {@linkplain Offer#gives gives} this many, for a job that takes so many of the cores. */
+    List<Device> devices(Offer offer, int count, CorePool cores, long cpus) {
+        Vacancy vacancy = offer.vacancy();
         var reach = new DeviceSearch.Reach(
-                group -> !demand.placement().onlyNearCores() || cores.near(group) >= cpus,
-                group -> cores.shortfall(group, cpus));
+                group -> offer.tether() == null || cores.near(group) >= cpus, group -> cores.shortfall(group, cpus));
         return offer.choice()
-                .best(count, () -> search(offer.vacancy(), reach))
+                .best(
+                        count,
+                        () -> new DeviceSearch(kindOf(vacancy.node()).all, vacancy.devices(), reach, STEPS_TO_CHOOSE))
+                .map(DeviceSearch.Merit::group)
                 // A search that was cut short may have met no group with enough cores.
                 .or(() -> offer.choice().roomiest(count, cores))
                 .orElseThrow();
     }
 
-    private Fit fit(List<Device> group, Vacancy vacancy) {
-        Closeness closeness = knownOf(vacancy).closeness;
-        int ends = 0;
-        int cut = 0;
-        for (Device other : vacancy.devices()) {
-            int links = (int) group.stream()
-                    .filter(member -> closeness.link(member, other) > 0)
-                    .count();
-            if (group.contains(other)) {
-                ends += links;
-            } else {
-                cut += links;
-            }
+    private Kind kindOf(Node node) {
+        Kind kind = kinds.get(node.topology());
+        if (kind == null || !kind.cores.equals(node.cores())) {
+            kind = Kind.of(node);
+            kinds.put(node.topology(), kind);
         }
-        return new Fit(ends / 2, cut);
-    }
-
-    private DeviceSearch search(Vacancy vacancy, DeviceSearch.Reach reach) {
-        return new DeviceSearch(knownOf(vacancy).closeness, vacancy.devices(), reach);
-    }
-
-    private Known knownOf(Vacancy vacancy) {
-        return known.computeIfAbsent(
-                vacancy.node().topology(),
-                topology -> new Known(
-                        new Closeness(topology),
-                        topology.slots().stream().anyMatch(slot -> !slot.links().isEmpty()),
-                        new HashMap<>()));
+        return kind;
     }
 
     private static BitSet indices(List<Device> devices) {

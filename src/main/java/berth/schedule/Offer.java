@@ -29,7 +29,7 @@ record Offer(
         int tasks,
         int gpus) {
     /** Null if the node cannot take even the least part of the job. */
-    static @Nullable Offer of(int position, Vacancy vacancy, Demand demand) {
+    static @Nullable Offer of(int position, Vacancy vacancy, Demand demand, Locality locality) {
         Resources wanted = demand.resources();
         if (vacancy.cores().isEmpty() || (wanted.exclusive() && !vacancy.isIdle())) {
             return null;
@@ -41,7 +41,7 @@ record Offer(
         }
         Choice choice = wanted.gpusOn(1) == 0 ? Choice.NONE : Choice.of(vacancy, demand);
         long gpus = choice.most(mostGpus(vacancy, wanted, cpus));
-        Tether tether = Tether.of(demand, choice, vacancy);
+        Tether tether = Tether.of(demand, choice, vacancy, locality);
         Device shared = wanted.shards() == null ? null : toShare(vacancy.sharable(wanted.shards(), demand), tether);
         if (wanted.shards() != null && shared == null) {
             return null;
@@ -84,12 +84,10 @@ record Offer(
                 || (tether == null ? choice.gives(gpuCount) : tether.reaches(taskCount, gpuCount));
     }
 
-    /** In the vacancy's order, unless the job can use only cores near its GPUs. */
+    /** Devices and cores in the vacancy's order. */
     Share takeFirst(Demand demand, int taskCount, int gpuCount) {
         Resources wanted = demand.resources();
-        if (tether != null) {
-            return takeNearby(demand, taskCount, gpuCount, new Locality());
-        }
+
         List<Device> devices = wanted.exclusive()
                 ? vacancy.devices()
                 : shared != null ? List.of(shared) : choice.first(gpuCount).orElseThrow();
@@ -101,11 +99,10 @@ record Offer(
         if (demand.resources().exclusive() || (vacancy.devices().isEmpty() && shared == null)) {
             return takeFirst(demand, taskCount, gpuCount);
         }
-        var cores = new CorePool(vacancy, demand.resources());
+        CorePool cores = locality.cores(vacancy, demand);
         long cpus = demand.cpusFor(taskCount, gpuCount);
-        List<Device> devices = gpuCount == 0
-                ? Stream.ofNullable(shared).toList()
-                : locality.devices(this, demand, gpuCount, cores, cpus);
+        List<Device> devices =
+                gpuCount == 0 ? Stream.ofNullable(shared).toList() : locality.devices(this, gpuCount, cores, cpus);
         return share(demand, taskCount, gpuCount, devices, cores.take(devices, cpus));
     }
 

@@ -48,16 +48,18 @@ final class Placer {
 
     private final Demand demand;
     private final Resources wanted;
+    private final Locality locality;
     private final List<Offer> required = new ArrayList<>();
     private final List<Offer> optional = new ArrayList<>();
     private final List<Ranking> rankings = new ArrayList<>();
 
-    private Placer(Demand demand, List<Vacancy> vacancies) {
+    private Placer(Demand demand, List<Vacancy> vacancies, Locality locality) {
         this.demand = demand;
+        this.locality = locality;
         this.wanted = demand.resources();
         Set<String> named = Set.copyOf(demand.placement().required());
         for (int i = 0; i < vacancies.size(); i++) {
-            Offer offer = Offer.of(i, vacancies.get(i), demand);
+            Offer offer = Offer.of(i, vacancies.get(i), demand, locality);
             if (offer != null) {
                 (named.contains(offer.vacancy().node().name()) ? required : optional).add(offer);
             }
@@ -69,19 +71,17 @@ final class Placer {
      * are those of nodes that the job may use.
      */
     static Optional<Allocation> place(Demand demand, List<Vacancy> vacancies) {
-        return new Placer(demand, vacancies)
-                .spread()
-                .map(spread -> spread.allocation(part -> part.offer().takeFirst(demand, part.tasks(), part.gpus())));
+        var placer = new Placer(demand, vacancies, new Locality());
+        return placer.spread()
+                .map(spread -> placer.take(spread, demand.placement().onlyNearCores()));
     }
 
     /** For starting the job. It finds room exactly when {@link #place} does. */
     static Optional<Allocation> placeNearby(Demand demand, List<Vacancy> vacancies, Locality locality) {
-        var placer = new Placer(demand, vacancies);
+        var placer = new Placer(demand, vacancies, locality);
         return placer.spread()
                 .map(plain ->
-                        placer.onSuitedNodes(plain.parts().size(), locality).orElse(plain))
-                .map(spread -> spread.allocation(
-                        part -> part.offer().takeNearby(demand, part.tasks(), part.gpus(), locality)));
+                        placer.take(placer.onSuitedNodes(plain.parts().size()).orElse(plain), true));
     }
 
     static Optional<Allocation> placeWhenIdle(Demand demand, List<Node> nodes) {
@@ -116,13 +116,13 @@ final class Placer {
     }
 
     /** Empty if it makes no difference which nodes the job gets, or if those that suit it best fall short. */
-    private Optional<Spread> onSuitedNodes(int count, Locality locality) {
+    private Optional<Spread> onSuitedNodes(int count) {
         if (wanted.exclusive() || count == required.size() || count == required.size() + optional.size()) {
             return Optional.empty();
         }
         int gpusOnEach = (int) Math.ceilDiv(wanted.gpusOn(count), count);
         var fits = new Locality.Fit[optional.getLast().position() + 1];
-        optional.forEach(offer -> fits[offer.position()] = locality.fit(offer, demand, gpusOnEach));
+        optional.forEach(offer -> fits[offer.position()] = locality.fit(offer, gpusOnEach));
         Locality.Fit first = fits[optional.getFirst().position()];
         if (optional.stream().allMatch(offer -> fits[offer.position()].equals(first))) {
             return Optional.empty();
@@ -130,6 +130,14 @@ final class Placer {
         Comparator<Offer> order = BY_WEIGHT.thenComparing(offer -> fits[offer.position()], Locality.Fit.BEST_FIRST);
         return (count == 1 ? chooseOne(order) : firstOf(ranking(order), count))
                 .flatMap(offers -> Spread.of(demand, offers));
+    }
+
+    private Allocation take(Spread spread, boolean nearby) {
+        return new Allocation(spread.parts().stream()
+                .map(part -> nearby
+                        ? part.offer().takeNearby(demand, part.tasks(), part.gpus(), locality)
+                        : part.offer().takeFirst(demand, part.tasks(), part.gpus()))
+                .toList());
     }
 
     /** Every node gets a task, and a GPU if the job has any. */

@@ -1,13 +1,10 @@
 package berth.schedule;
 
-import berth.model.Allocation;
 import berth.model.Demand;
 import berth.model.Resources;
-import berth.model.Share;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -23,10 +20,6 @@ record Spread(List<Part> parts) {
         return wanted.tasksPerGpu() != null && Offer.leastGpus(wanted) > 0
                 ? gpusFirst(demand, offers, wanted.tasksPerGpu())
                 : tasksFirst(demand, offers);
-    }
-
-    Allocation allocation(Function<Part, Share> share) {
-        return new Allocation(parts.stream().map(share).toList());
     }
 
     private static Optional<Spread> gpusFirst(Demand demand, List<Offer> offers, int perGpu) {

@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** What one node can give a job that takes only cores near its GPUs. */
 record Tether(Demand demand, Choice choice, CorePool cores) {
     /** Null for any other job. A whole node comes with all its cores. */
-    static @Nullable Tether of(Demand demand, Choice choice, Vacancy vacancy) {
+    static @Nullable Tether of(Demand demand, Choice choice, Vacancy vacancy, Locality locality) {
         Resources wanted = demand.resources();
         return demand.placement().onlyNearCores()
                         && !wanted.exclusive()
                         && (wanted.gpusOn(1) > 0 || wanted.shards() != null)
-                ? new Tether(demand, choice, new CorePool(vacancy, wanted))
+                ? new Tether(demand, choice, locality.cores(vacancy, demand))
                 : null;
     }
 
