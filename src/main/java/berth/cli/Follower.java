@@ -12,6 +12,8 @@ import berth.model.JobRef;
 import berth.model.JobState;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
@@ -21,10 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class Follower {
     private static final Duration BRISK = Duration.ofMillis(20);
     private static final Duration LEISURELY = Duration.ofMillis(200);
-    private static final Duration SLOWEST = Duration.ofSeconds(2);
-
-    /** A look that finds nothing is followed by a rest so many times as long, which spares a login node far away. */
-    private static final int REST_FOR_LOOK = 30;
 
     private final Context context;
     private final Console console;
@@ -84,20 +82,14 @@ final class Follower {
             } else if (asking && next.isDone() && Futures.join(next).isOver()) {
                 endPrompt();
             }
-            long began = System.nanoTime();
+
             boolean copied = !asking && display != null && display.copyOutput();
-            pause = copied ? Duration.ZERO : longer(pause, Duration.ofNanos(System.nanoTime() - began));
+            pause = copied ? Duration.ZERO : Collections.min(List.of(pause.plus(BRISK), LEISURELY));
             OptionalInt leaving = react(interruptions.next(pause));
             if (leaving.isPresent()) {
                 return leaving.getAsInt();
             }
         }
-    }
-
-    private static Duration longer(Duration pause, Duration look) {
-        long most = Math.clamp(look.multipliedBy(REST_FOR_LOOK).toMillis(), LEISURELY.toMillis(), SLOWEST.toMillis());
-        return Duration.ofMillis(
-                Math.min(most, pause.plus(pause.dividedBy(4)).plus(BRISK).toMillis()));
     }
 
     private CompletableFuture<Standing> watch(@Nullable Standing seen) {

@@ -65,8 +65,7 @@ final class Interruptions {
 
     /** Starts the work, whose end wakes the reader. */
     <T> CompletableFuture<T> inBackground(Supplier<T> work) {
-        CompletableFuture<T> result = CompletableFuture.supplyAsync(
-                work, task -> Thread.ofPlatform().name("engine").daemon().start(task));
+        CompletableFuture<T> result = Futures.inBackground(work);
         var _ = result.whenComplete((_, _) -> events.add(new Nudged()));
         return result;
     }

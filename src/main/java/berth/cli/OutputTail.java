@@ -1,18 +1,33 @@
 package berth.cli;
 
 import berth.engine.Engine;
+import berth.engine.Futures;
 import berth.engine.Piece;
 import berth.engine.Unreachable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Copies what is added to one of a job's output files. */
 final class OutputTail {
     private static final int PIECE = 1 << 20;
-    private static final Duration WHILE_CUT_OFF = Duration.ofMillis(200);
+
+    /** A look that takes longer goes on in the background, so that a dead network cannot keep Ctrl-C waiting. */
+    private static final Duration BRIEFLY = Duration.ofMillis(200);
+
+    /** A quiet file is left alone for so many times as long as a look takes, which spares a login node far away. */
+    private static final int REST_FOR_LOOK = 30;
+
+    private static final Duration LONGEST_REST = Duration.ofSeconds(2);
+
+    /** {@code isLast} if it began after the job had ended, so that it misses nothing. */
+    private record Look(CompletableFuture<Piece> piece, Instant began, boolean isLast) {}
 
     private final Engine engine;
     private final String path;
@@ -21,6 +36,10 @@ final class OutputTail {
     private long offset;
     private boolean midLine;
     private boolean rewound;
+    private boolean jobEnded;
+    private Instant lastNews = Instant.now();
+    private Instant nextLook = Instant.EPOCH;
+    private @Nullable Look look;
 
     /** Nothing is copied until {@code isTheJobs} says that the file no longer holds another job's output. */
     OutputTail(Engine engine, String path, OutputStream destination, long offset, Predicate<Piece> isTheJobs) {
@@ -31,25 +50,51 @@ final class OutputTail {
         this.isTheJobs = isTheJobs;
     }
 
-    /** The job is known to have opened the file, whatever a file server's clock says. */
+    /** The job has ended, and so is known to have opened the file, whatever a file server's clock says. */
     void trust() {
         isTheJobs = _ -> true;
+        jobEnded = true;
     }
 
-    /** Copies one piece, so that a job that floods its output cannot keep Ctrl-C waiting. Throws if nobody reads. */
+    /**
+     * Copies one piece, so that a job that floods its output cannot keep Ctrl-C waiting. Returns whether there may be more
+     * now. Throws if nobody reads.
+     */
     boolean copyPiece() throws IOException {
-        Piece piece;
-        try {
-            piece = engine.output(path, offset, PIECE);
-        } catch (Unreachable _) {
-            // There may be more, so the job's end must not be reported yet.
-            LockSupport.parkNanos(WHILE_CUT_OFF.toNanos());
+        if (look == null && !jobEnded && Instant.now().isBefore(nextLook)) {
+            return false;
+        }
+        Look current = look != null
+                ? look
+                : new Look(Futures.inBackground(() -> engine.output(path, offset, PIECE)), Instant.now(), jobEnded);
+        look = current;
+        if (!Futures.endsWithin(current.piece, BRIEFLY)) {
             return true;
         }
+        look = null;
+        try {
+            boolean copied = copy(Futures.join(current.piece));
+            planNextLook(current, copied);
+            return copied || (jobEnded && !current.isLast);
+        } catch (Unreachable _) {
+            return true;
+        }
+    }
+
+    private void planNextLook(Look last, boolean copied) {
+        Instant now = Instant.now();
+        lastNews = copied ? now : lastNews;
+        nextLook = now.plus(Collections.min(List.of(
+                Duration.between(lastNews, now).dividedBy(4),
+                Duration.between(last.began, now).multipliedBy(REST_FOR_LOOK),
+                LONGEST_REST)));
+    }
+
+    private boolean copy(Piece piece) throws IOException {
         if (piece.isOfSameVersionAs(Piece.NONE) || !isTheJobs.test(piece)) {
             return false;
         }
-        trust();
+        isTheJobs = _ -> true;
         if (piece.fileSize() < offset) {
             offset = 0;
             rewound = true;

@@ -75,7 +75,8 @@ record PassThrough(Context context, String name, List<String> arguments) {
     private boolean readsInput() {
         return switch (name) {
             case "srun", "salloc" -> true;
-            case "scontrol", "sacctmgr" -> arguments.stream().allMatch(word -> word.startsWith("-"));
+            case "sacctmgr" -> !arguments.contains("show") && !arguments.contains("list");
+            case "scontrol" -> arguments.stream().allMatch(word -> word.startsWith("-"));
             case "scancel" -> arguments.contains("-i") || arguments.contains("--interactive");
             default -> false;
         };

@@ -83,8 +83,7 @@ public interface LoginNode {
     /** All at once, with the replies in the same order. */
     default List<Reply> runAll(List<Command> commands) {
         List<CompletableFuture<Reply>> replies = commands.stream()
-                .map(command -> CompletableFuture.supplyAsync(
-                        () -> run(command), work -> Thread.ofPlatform().daemon().start(work)))
+                .map(command -> Futures.inBackground(() -> run(command)))
                 .toList();
         return replies.stream().map(Futures::join).toList();
     }

@@ -142,7 +142,7 @@ abstract class EngineContract {
         lab().write("job.sh", "#!/bin/sh\nprintf '%s|' $SLURM_JOB_NAME \"$@\" ${PWD##*/}\n");
         assertThat(out("""
                 id=$(berth sbatch --parsable -o log job.sh '$(touch hurt)' $'a \\'"\\nb'); ended $id; cat log; echo
-                echo typed | berth srun -Q sh -c 'cat; echo bad >&2; exit 9' 2>said || echo $?; head -1 said
+                echo typed | berth srun -Q sh -c 'cat; echo bad >&2; exit 9' 2>said || echo $?; grep -x bad said
                 eval "$(berth env)"; env sbatch -p nowhere job.sh 2>said || echo $?; grep -c 'invalid partition' said
                 """)).isEqualTo("job.sh|$(touch hurt)|a '\"\nb|work|\ntyped\n9\nbad\n1\n1\n");
     }

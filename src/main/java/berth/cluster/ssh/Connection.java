@@ -43,6 +43,10 @@ public final class Connection {
     private static final Pattern REFUSED =
             Pattern.compile("Permission denied|Too many authentication|Host key verification failed");
 
+    /** What -v adds. */
+    private static final Pattern VERBOSE =
+            Pattern.compile("^(debug\\d: |OpenSSH_|Authenticated (to|using) |Transferred: |Bytes per second)");
+
     /** A jump host's ssh stays in this process group, and must outlive a Ctrl-C that is meant for berth. */
     private static final String SHIELDED = "trap '' HUP INT QUIT TSTP; exec \"$@\"";
 
@@ -143,12 +147,16 @@ public final class Connection {
         var said = new StringBuffer();
         Thread listener = Thread.ofPlatform()
                 .daemon()
-                .start(() -> ssh.errorReader(UTF_8).lines().map(Text::printable).forEach(line -> {
-                    said.append(line).append('\n');
-                    if (showsBanner) {
-                        notices.accept(line);
-                    }
-                }));
+                .start(() -> ssh.errorReader(UTF_8)
+                        .lines()
+                        .filter(VERBOSE.asPredicate().negate())
+                        .map(Text::printable)
+                        .forEach(line -> {
+                            said.append(line).append('\n');
+                            if (showsBanner) {
+                                notices.accept(line);
+                            }
+                        }));
         Runtime.getRuntime().addShutdownHook(new Thread(() -> abandon(ssh)));
         if (ssh.waitFor() != 0) {
             listener.join(LAST_WORDS);

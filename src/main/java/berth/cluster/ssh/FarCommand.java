@@ -25,6 +25,9 @@ public record FarCommand(Connection connection, Workplace workplace, List<String
     private static final int AFTER_SIGNAL = 128;
     private static final int SIGPIPE = 13;
 
+    /** If berth has been interrupted during a slow login, nothing may run after it. */
+    private static final String AWAIT_GO = "read -r berth_go || exit\n";
+
     /** What the command reads. */
     public sealed interface Input {
         /** All of it or nothing reaches the command, so that half a script is never queued. */
@@ -46,7 +49,8 @@ public record FarCommand(Connection connection, Workplace workplace, List<String
             throws IOException, InterruptedException {
         connection.open(true);
         var shell = LoginShell.fresh();
-        Process ssh = connection.start(shell.running(setUp() + (input instanceof Input.Whole ? gathering() : exec())));
+        Process ssh = connection.start(
+                shell.running(AWAIT_GO + setUp() + (input instanceof Input.Whole ? gathering() : exec())));
         var noise = new StringBuffer();
         Thread errorCopier =
                 Thread.ofPlatform().daemon().start(() -> copyErrors(shell, ssh.getErrorStream(), errors, noise));
@@ -104,6 +108,8 @@ public record FarCommand(Connection connection, Workplace workplace, List<String
 
     private static boolean feed(Input input, LoginShell shell, OutputStream to) throws IOException {
         try (to) {
+            to.write('\n');
+            to.flush();
             switch (input) {
                 case Input.Whole(String text) -> to.write(Text.encode(text + shell.mark()));
                 case Input.Flowing(InputStream stream) -> copy(stream, to);

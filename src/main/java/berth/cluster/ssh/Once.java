@@ -38,14 +38,13 @@ record Once(Sessions sessions, String folder) {
     Optional<Host.Reply> run(Function<Session, String> script, Duration patience, @Nullable Pattern enough) {
         String quoted = Text.shellQuoted(folder);
         Optional<Host.Reply> reply = sessions.persisting(PATIENCE, session -> {
-            CompletableFuture<Optional<Host.Reply>> end = CompletableFuture.supplyAsync(
-                    () -> session.ask("berth_work() {\n" + script.apply(session) + "}\nberth_once " + quoted, patience),
-                    Thread.ofPlatform().daemon()::start);
+            CompletableFuture<Optional<Host.Reply>> end = Futures.inBackground(() ->
+                    session.ask("berth_work() {\n" + script.apply(session) + "}\nberth_once " + quoted, patience));
             return enough == null ? Futures.join(end) : heardEnough(session, end, enough);
         });
         try {
             // With the folder gone, a request that is still on its way can claim nothing.
-            sessions.current().ask("[ -s %1$s/status ] || kill \"$(cat %1$s/pid)\"; rm -rf %1$s".formatted(quoted));
+            sessions.current().ask("rm -rf " + quoted);
         } catch (Unreachable _) {
             // A few small files stay behind.
         }
@@ -57,6 +56,7 @@ record Once(Sessions sessions, String folder) {
         while (!end.isDone()) {
             Host.Reply soFar = session.ask("cd " + Text.shellQuoted(folder) + " && cat out && cat err >&2");
             if (enough.matcher(soFar.out()).find()) {
+                session.ask("berth_end_once " + Text.shellQuoted(folder));
                 return Optional.of(new Host.Reply(0, soFar.out(), soFar.errors()));
             }
             LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());

@@ -120,6 +120,10 @@ record Route(Map<String, String> settings, Optional<String> socket) {
         if (!isKeptByUser()) {
             options.add("-oControlPersist=" + KEPT_WHILE_IDLE);
         }
+        if (settings.containsKey("proxyjump") || settings.containsKey("proxycommand")) {
+            // Otherwise a connection that persists discards the jump host's banner, and its reason for a refusal.
+            options.add("-v");
+        }
         if ("0".equals(settings.get("serveraliveinterval"))) {
             options.add("-oServerAliveInterval=15");
         }

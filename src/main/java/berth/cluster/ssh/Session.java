@@ -152,6 +152,7 @@ final class Session {
             return true;
         } finally {
             closed = true;
+            ready.complete(false);
             waiting.values().forEach(asker -> asker.completeExceptionally(lost()));
             ssh.getOutputStream().close();
         }

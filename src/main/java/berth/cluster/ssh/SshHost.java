@@ -92,11 +92,9 @@ final class SshHost implements Host {
         return here.readInput(limit);
     }
 
-    /** Whoever follows a file asks again anyway, and must be free to act on Ctrl-C meanwhile. */
     @Override
     public Piece piece(String path, long offset, int limit) {
-        String out = sessions.current()
-                .ask("berth_piece " + Text.shellQuoted(path) + " " + offset + " " + limit)
+        String out = ask("berth_piece " + Text.shellQuoted(path) + " " + offset + " " + limit)
                 .out();
         Matcher facts = FILE_FACTS.matcher(out);
         if (!facts.lookingAt()) {

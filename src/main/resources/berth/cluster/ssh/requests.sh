@@ -1,15 +1,20 @@
 # shellcheck shell=sh disable=SC2154
 # What a Session's requests call. Every name starts with berth_, so that none of the login's variables changes.
 
-# berth_kill ID: ends a request that is still running, with all that it has started.
-berth_kill() {
-  [ -e "$1.out" ] && [ ! -e "$1.done" ] && read -r berth_pid <"$1.pid" || return 0
+# berth_kill_family FILE: ends the process whose pid is in the file, with all that it has started.
+berth_kill_family() {
+  read -r berth_pid <"$1" || return
   # shellcheck disable=SC2046
   kill -s KILL $(ps -A -o pid= -o ppid= | awk -v top="$berth_pid" '
     function family(pid,  each) { print pid; for (each in parent) if (parent[each] == pid) family(each) }
     { parent[$1] = $2 }
     END { family(top) }')
 } 2>/dev/null
+
+# berth_kill ID: ends a request, if it is still running.
+berth_kill() {
+  [ -e "$1.out" ] && [ ! -e "$1.done" ] && berth_kill_family "$1.pid" && true >"$1.done"
+}
 
 trap 'for berth_file in *.pid; do berth_kill "${berth_file%.pid}"; done' EXIT
 
@@ -91,7 +96,7 @@ berth_once() {
     # As an orphan it outlives the session. cat returns once it has ended.
     ({
       berth_work >"$1/out" 2>"$1/err" &
-      echo "$!" >"$1/pid"
+      echo "$!" >"$1/pid.$(uname -n)"
       wait "$!" 2>/dev/null
       echo "$?" >"$1/status"
     } &) | cat
@@ -100,4 +105,9 @@ berth_once() {
   cat "$1/out"
   cat "$1/err" >&2
   return "$(cat "$1/status")"
+}
+
+# berth_end_once FOLDER: ends that work, if it is still running on this machine.
+berth_end_once() {
+  [ -s "$1/status" ] || berth_kill_family "$1/pid.$(uname -n)"
 }

@@ -65,17 +65,44 @@ class OverSshTest {
     }
 
     @Test
-    void aJumpHostsPromptIsAnsweredOnceAndTheUsersOwnMasterIsUsed() {
+    void promptsThroughAJumpHostAreAnsweredOnceAndOutliveCtrlC() {
+        lab.needProgram("tmux");
         assertThat(out("""
                 ssh-keygen -qp -N secret -f $SSHD/user-key >/dev/null
+                printf 'Host inner\\nProxyJump cluster\\n' >~/.ssh/config.d/jump; export BERTH_ON=ssh://inner
                 berth squeue 2>&1 | grep -o 'first run this in a terminal'
-                printf '#!/bin/sh\\necho >>~/asked; echo secret\\n' >ask; chmod +x ask
-                export SSH_ASKPASS=$PWD/ask SSH_ASKPASS_REQUIRE=force
-                printf 'Host inner\\nProxyJump cluster\\n' >~/.ssh/config.d/jump
-                queue --on ssh://inner -- true; queue --on ssh://nobody@inner/~/other -- true; wc -l <~/asked
-                printf 'ControlPath %s/own\\n' $XDG_RUNTIME_DIR >~/.ssh/config.d/jump
-                ssh -MNf cluster; queue -- true; wc -l <~/asked; berth service stop 2>&1 | grep -o 'ssh -O exit cluster'
-                """)).isEqualTo("first run this in a terminal\n7\n7\n2\n7\n3\nssh -O exit cluster\n");
+                far srun 'trap "exit 5" INT; echo ready; while sleep 0.05; do :; done'
+
+                tmux() { command tmux -S "$PWD/tmux" "$@"; }
+                seen() { await "[[ \\$(tmux capture-pane -pJ | grep -c '$2') == $1 ]]"; }
+                trap 'tmux kill-server' EXIT
+                tmux new-session -d -x 150 'bash --norc'; tmux send-keys 'berth srun; echo left $?' Enter
+                for prompt in 1 2; do seen $prompt passphrase; tmux send-keys secret Enter; done
+                seen 1 ready; tmux send-keys C-c; seen 1 'left 5'
+                queue --on ssh://nobody@inner/~/other -- true; logins
+                """)).isEqualTo("first run this in a terminal\n7\n2\n");
+    }
+
+    @Test
+    void theUsersOwnMasterIsUsedAndLeftOpen() {
+        assertThat(out("""
+                printf 'ControlPath %s/own\\n' $XDG_RUNTIME_DIR >~/.ssh/config.d/own
+                ssh -MNf cluster; queue -- true; berth service stop 2>&1 | grep -o 'ssh -O exit cluster'; logins
+                """)).isEqualTo("7\nssh -O exit cluster\n1\n");
+    }
+
+    @Test
+    void nothingIsLeftRunningThereAndNothingRunsAfterAnInterruptedLogin() {
+        assertThat(out("""
+                sessions() { pgrep -P "$(pgrep -P "$(pgrep -P $SSHD_PID)")"; }
+                far sbatch 'echo $$ >$HOME/pid; echo 7; exec sleep 600'
+                far squeue 'echo gone >&2; exit 1'; printf '#!/bin/sh\\n#SBATCH --wait\\n' >job.sh
+                BERTH_SAMPLE=off berth run --parsable --no-check job.sh || true
+                await "gone $(<$FAR/pid)"; await '! sessions'
+                rm $FAR/pid; at_login 'touch ~/slow; until [ -e ~/go ]; do sleep 0.05; done'
+                berth sbatch --wrap true & await 'test -e $FAR/slow'; kill $!; wait $! || true
+                touch $FAR/go; await '! sessions'; test ! -e $FAR/pid
+                """)).isEqualTo("7\n");
     }
 
     @Test
