@@ -95,8 +95,8 @@ final class SiteCommand {
                     @Nullable
                     String controller,
             @Option(names = "--force", description = "Replace files that differ.") boolean force) {
-        Target target = name == null ? berth.target() : berth.context.target(Optional.of(name));
-        SlurmExport export = SlurmExport.of(target.loadSite(berth.context.release()), Optional.ofNullable(controller));
+        SlurmExport export =
+                SlurmExport.of(target(name).loadSite(berth.context.release()), Optional.ofNullable(controller));
         new ExportFolder(berth.context.caller().absolute(into)).write(export.files(), force);
         Console console = berth.context.console();
         export.notes().forEach(console::say);
@@ -132,10 +132,14 @@ final class SiteCommand {
                             description = "A bundled site or a file. By default, the target.")
                     @Nullable
                     String name) {
-        Target target = name == null ? berth.target() : berth.context.target(Optional.of(name));
-        Site site = target.loadSite(berth.context.release());
+        if (name == null && berth.isOnCluster()) {
+            snapshot();
+            return;
+        }
+        Site site = target(name).loadSite(berth.context.release());
         String label = site.simulated()
-                ? "# A simulated site, as read from " + Text.printable(Disk.name(target.settingsFile())) + "\n"
+                ? "# A simulated site, as read from "
+                        + Text.printable(Disk.name(target(name).settingsFile())) + "\n"
                 : "";
         berth.context.console().print(label + SiteText.of(site));
     }
@@ -159,6 +163,10 @@ final class SiteCommand {
             throw new Problem("there is no bundled site \"%s\"; choose from %s, or name none to start from this machine"
                     .formatted(Text.printable(wanted), String.join(", ", names)));
         }
+    }
+
+    private Target target(@Nullable String name) {
+        return name == null ? berth.target() : berth.context.target(Optional.of(name));
     }
 
     private BundledSites bundled() {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +36,7 @@ public final class Training {
             printf '#!/bin/sh\\n#SBATCH -t 1\\n' >job.sh
             for round in $(seq 300); do sbatch --gres=gpu:1 job.sh; squeue; done
             sbatch --array=1-3 --dependency=afterany:1 job.sh; sbatch --test-only job.sh 2>&1
+            srun -n 2 --gpus=2 --gpu-bind=closest --cpu-bind=cores true; srun -G 1 printenv BERTH_SIMULATED_NODE >node
             srun -n 2 -l true; salloc -Q true; sinfo; sacct; squeue --start; scontrol show job 1; scancel --me
             """;
 
@@ -64,6 +66,9 @@ public final class Training {
             "modules",
             "modules cuda",
             "modules cdua",
+            "pin --show --on pvc-tiles",
+            "pin --json --on pvc-tiles",
+            "pin --shell --on pvc-tiles",
             "site list",
             "site show p100",
             "nvidia-smi",
@@ -92,17 +97,7 @@ public final class Training {
                 site.toString(),
                 "PATH",
                 Release.current().commands() + ":" + System.getenv("PATH"));
-        Function<String, Context> context = line -> new Context(
-                new Caller(
-                        Text.split(line, ' '),
-                        variables,
-                        folder.toString(),
-                        022,
-                        0,
-                        new Caller.Terminals(false, false, false),
-                        List.of()),
-                new Console(OutputStream.nullOutputStream(), OutputStream.nullOutputStream()),
-                Release.current());
+        Function<String, Context> context = line -> context(line, variables, folder);
 
         var service = new Service(context.apply("").target(Optional.empty()), Release.current());
         var served = new FutureTask<>(() -> {
@@ -122,7 +117,29 @@ public final class Training {
         for (String line : OWN_COMMANDS) {
             Main.run(context.apply(line));
         }
+        String node = Files.readString(folder.resolve("node")).strip();
+        for (Map<String, String> rank : List.of(
+                Map.of("CUDA_VISIBLE_DEVICES", "0,1", "SLURM_LOCALID", "0", "SLURM_STEP_TASKS_PER_NODE", "2"),
+                Map.of("BERTH_SIMULATED_NODE", node, "MPI_LOCALRANKID", "1", "MPI_LOCALNRANKS", "2"))) {
+            var ofRank = new HashMap<>(rank);
+            ofRank.put("BERTH_PIN_ORDERS", "/dev/null");
+            Main.run(context("pin -v -- true", ofRank, folder));
+        }
         ProbeMain.rehearse(folder);
         System.exit(0);
+    }
+
+    private static Context context(String line, Map<String, String> variables, Path folder) {
+        return new Context(
+                new Caller(
+                        Text.split(line, ' '),
+                        variables,
+                        folder.toString(),
+                        022,
+                        0,
+                        new Caller.Terminals(false, false, false),
+                        List.of()),
+                new Console(OutputStream.nullOutputStream(), OutputStream.nullOutputStream()),
+                Release.current());
     }
 }
