@@ -25,4 +25,9 @@ if [ -n "${MPI_LOCALRANKID-}" ]; then
     for setting in $settings; do export "${setting?}"; done
   fi
 fi
-exec "$@"
+
+# Launchers also find a program in the current folder.
+program=$1
+shift
+command -v "$program" >/dev/null || [ ! -x "./$program" ] || program=./$program
+exec "$program" "$@"

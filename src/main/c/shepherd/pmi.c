@@ -167,7 +167,7 @@ static void answer_value(struct step *step, const struct rank *rank, const char 
                  : text("%s-response;rc=0;found=FALSE;", command));
 }
 
-/* No key that a rank can write has a lone semicolon, so these are apart from the world's. */
+/* No PMI-2 key has a lone semicolon, so these are apart from the world's. */
 static char *node_key(const struct step *step, const struct rank *rank, const struct request *request) {
     return text("%s;%s", step->spec.tasks[rank->number].node->name, field(request, "key"));
 }

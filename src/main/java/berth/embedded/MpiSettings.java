@@ -4,6 +4,7 @@ import berth.model.Job;
 import berth.os.Disk;
 import berth.slurm.JobVariables;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -21,14 +22,10 @@ final class MpiSettings {
             // Ranks that spin would starve each other on the few real ones.
             "I_MPI_WAIT_MODE", "1",
             "OMPI_MCA_mpi_yield_when_idle", "1",
-            // Asked for a route to another node with the same address, the kernel names none.
+            // Open MPI 5's default finds no route between nodes that have one address.
             "OMPI_MCA_reachable", "weighted",
-            // UCX's other ways go through /proc, which the user namespaces of two steps keep from each other.
-            "UCX_TLS", "self,sysv,tcp");
-
-    /** Open MPI shuns the loopback interface. These are not always set, since they clash with a user's "exclude". */
-    private static final Map<String, String> OVER_LOOPBACK =
-            Map.of("OMPI_MCA_btl_tcp_if_include", "lo", "PRTE_MCA_prte_if_include", "lo");
+            // UCX's other shared memory fails between user namespaces, and its TCP can hang MPICH at the end.
+            "UCX_TLS", "self,sysv");
 
     /** Intel's mpirun would take these for the end of a tool's name. */
     private static final Pattern TOOL_SYNTAX = Pattern.compile("[\\s:;=@]");
@@ -58,14 +55,18 @@ final class MpiSettings {
             defaults.put("I_MPI_GTOOL", "/bin/sh " + wrapper + ":all");
         }
         // Otherwise MPICH's mpirun gives the ranks on every node the first node's mask.
-        if (job.allocation().orElseThrow().shares().stream()
-                        .map(share -> JobVariables.indices(share.devices()))
-                        .distinct()
-                        .count()
-                > 1) {
+        if (masksDiffer(job)) {
             defaults.put("HYDRA_ENV", "none");
         }
         return defaults;
+    }
+
+    private static boolean masksDiffer(Job job) {
+        List<String> masks = job.allocation().orElseThrow().shares().stream()
+                .map(share -> JobVariables.indices(share.devices()))
+                .distinct()
+                .toList();
+        return masks.size() > 1;
     }
 
     /** The table of routes then has at most its heading. */

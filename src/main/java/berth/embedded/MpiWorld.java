@@ -24,10 +24,7 @@ record MpiWorld(Job job, Step step, Program program) {
 
     /** Makes inherited variables into those that all the step's tasks have. */
     void settle(Map<String, String> variables) {
-        variables
-                .keySet()
-                .removeIf(name ->
-                        name.startsWith("PMI") && OF_ANOTHER_WORLD.matcher(name).matches());
+        variables.keySet().removeIf(OF_ANOTHER_WORLD.asMatchPredicate());
         if (!isServed()) {
             return;
         }

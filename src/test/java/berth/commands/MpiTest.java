@@ -19,7 +19,7 @@ class MpiTest {
         return List.of("c7-1" + mask + first, "c7-1" + mask + second, "c7-2" + mask + third, "c7-2" + mask + fourth);
     }
 
-    /** Another job has the first node's GPU 0, so a rank that is given the other node's mask shows it. */
+    /** Another job has the first node's GPUs 0 and 1, so a rank that is given the other node's mask shows it. */
     @ParameterizedTest(name = "as an ordinary user: {0}")
     @ValueSource(booleans = {false, true})
     void everyLauncherMakesOneWorldOnTheJobsNodesAndGpus(boolean asUser) {
@@ -33,12 +33,12 @@ class MpiTest {
                     [ $# != 0 ] || mpirun.mpich -launcher ssh ./allreduce.mpich
                     """);
             String submit = setup + "job -p accel -N2 --ntasks-per-node=2 --gpus-per-node=2 job.sh ";
-            lab.out("running $(sbatch --parsable -p accel -w c7-1 --gpus=1 --wrap \"$hold\")");
+            lab.out("running $(sbatch --parsable -p accel -w c7-1 --gpus=2 --wrap \"$hold\")");
             assertThat(lab.out(submit + "| brief"))
-                    .isEqualTo(world(pairs("1,2", "1,2", "0,1", "0,1")).repeat(4));
+                    .isEqualTo(world(pairs("2,3", "2,3", "0,1", "0,1")).repeat(4));
             if (asUser) {
                 assertThat(lab.out(submit + "berth pin -- | brief"))
-                        .isEqualTo(world(pairs("1", "2", "0", "1")).repeat(3));
+                        .isEqualTo(world(pairs("2", "3", "0", "1")).repeat(3));
             }
         }
     }
@@ -162,7 +162,7 @@ class MpiTest {
                     #!/bin/bash -e
                     unset ZE_AFFINITY_MASK I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS
                     export I_MPI_HYDRA_BOOTSTRAP=ssh FI_PROVIDER=psm3 I_MPI_OFFLOAD=1 I_MPI_OFFLOAD_CELL=tile
-                    mpirun ./allreduce.intel
+                    mpirun allreduce.intel
                     I_MPI_PMI_LIBRARY=/usr/lib64/libpmi2.so srun --mpi=pmi2 -n2 --ntasks-per-node=1 ./allreduce.intel
                     """);
             String centres = lab.out(setup + """

@@ -10,6 +10,7 @@ import berth.model.Allocation;
 import berth.model.Caller;
 import berth.model.Job;
 import berth.model.Outcome;
+import berth.model.PathNames;
 import berth.model.Step;
 import berth.model.Text;
 import berth.slurm.option.Arguments;
@@ -62,6 +63,7 @@ record BrokenWorld(Arguments options, Job job, Step step) {
      */
     Optional<String> explain(Outcome outcome, TargetFiles files, Caller caller) {
         boolean mayBeOpenMpi = outcome.exitCode() == 1
+                && options.operands().stream().map(PathNames::nameOf).noneMatch(name -> name.matches("mpi(run|exec).*"))
                 && options.operands().stream()
                         .limit(WORDS_LOOKED_AT)
                         .anyMatch(word -> needsOpenMpi(caller.absolute(word), files));
