@@ -36,6 +36,10 @@ public final class Catalog {
         return folders;
     }
 
+    List<Entry> all() {
+        return entries;
+    }
+
     /** Those that a listing shows. */
     public List<Entry> visible() {
         return entries.stream().filter(entry -> !entry.hidden()).toList();

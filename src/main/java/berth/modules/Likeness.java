@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -43,7 +44,7 @@ public record Likeness(List<ModuleFolder> folders, List<String> notes) {
                     List.of(), List.of("left out modules: this shell has no MODULEPATH, or no module system"));
         }
         var owner = new Owner(host.user().name(), caller.variable("HOME").filter(home -> !home.equals("/")));
-        List<Entry> all = modules.catalog(tree).visible();
+        List<Entry> all = modules.catalog(tree).all();
         List<Entry> shared = all.stream()
                 .filter(entry -> !owner.owns(entry.folder())
                         && ModuleFolder.NAME.matcher(entry.fullName()).matches())
@@ -177,7 +178,7 @@ public record Likeness(List<ModuleFolder> folders, List<String> notes) {
                     .filter(rule -> rule.group(1).equals(verb))
                     .flatMap(rule -> WORD.matcher(requireNonNullElse(rule.group(2), rule.group(3)))
                             .results())
-                    .map(java.util.regex.MatchResult::group);
+                    .map(MatchResult::group);
         }
 
         private static List<String> plain(Stream<String> names) {

@@ -37,7 +37,8 @@ final class ImportedPartitions {
             "Exclusive",
             "DefMemPerCPU",
             "DefMemPerGPU",
-            "DefCpuPerGPU");
+            "DefCpuPerGPU",
+            "TRESBillingWeights");
 
     private final SlurmConf conf;
     private final List<String> allNodes;

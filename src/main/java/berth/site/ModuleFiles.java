@@ -9,6 +9,8 @@ import berth.os.Disk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.UUID;
@@ -55,10 +57,16 @@ final class ModuleFiles {
                     Path file = place.resolve(module.name() + ".lua");
                     Files.createDirectories(requireNonNull(file.getParent()));
                     Files.write(file, Text.encode(lua(module, tree)));
+                    if (module.marked() || module.hidden()) {
+                        Files.write(
+                                file.resolveSibling(".modulerc.lua"),
+                                Text.encode(marks(module)),
+                                StandardOpenOption.CREATE,
+                                StandardOpenOption.APPEND);
+                    }
                 }
-                Files.write(place.resolve(".modulerc.lua"), Text.encode(marks(folder)));
             }
-            Files.move(draft, tree, java.nio.file.StandardCopyOption.ATOMIC_MOVE);
+            Files.move(draft, tree, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException failure) {
             try (Stream<Path> all = Files.walk(draft)) {
                 for (Path path : all.toList().reversed()) {
@@ -87,11 +95,10 @@ final class ModuleFiles {
                 .collect(joining());
     }
 
-    private static String marks(ModuleFolder folder) {
-        return folder.modules().stream()
-                .map(module -> (module.marked() ? call("module_version", module.name(), "default") : "")
-                        + (module.hidden() ? call("hide_version", module.name()) : ""))
-                .collect(joining());
+    /** Lmod takes a default only from the file beside the versions. */
+    private static String marks(ModuleFolder.Module module) {
+        return (module.marked() ? call("module_version", module.name(), "default") : "")
+                + (module.hidden() ? call("hide_version", module.name()) : "");
     }
 
     private static String call(String function, String... texts) {

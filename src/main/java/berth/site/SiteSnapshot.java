@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -127,7 +128,7 @@ public record SiteSnapshot(Site site, List<ModuleFolder> modules, List<String> n
 
     /** Each run of its words, since a login may hold the same separators: "def-a-b" could be for "a-b". */
     private static Stream<String> parts(String name) {
-        List<java.util.regex.MatchResult> words =
+        List<MatchResult> words =
                 Pattern.compile("[^_.-]+").matcher(name).results().toList();
         return words.stream()
                 .flatMap(first -> words.stream()

@@ -48,7 +48,7 @@ public record SlurmImport(Site site, List<String> notes) {
 
     /** Settings that need no key, because berth always behaves so. */
     private static final Pattern AS_BERTH_IS = Pattern.compile("""
-            SchedulerType=sched/backfill | SelectTypeParameters=CR_Core_Memory | MpiDefault=none | MinJobAge=300 | JobRequeue=1 | JobFileAppend=0
+            SchedulerType=sched/backfill | SelectTypeParameters=CR_Core_Memory | MpiDefault=(none|pmi2) | MinJobAge=300 | JobRequeue=1 | JobFileAppend=0
             | KillOnBadExit=0 | OverTimeLimit=0 | EnforcePartLimits=(ANY|YES) | TaskPlugin=(task/)?none | PriorityWeight\\w+=0""", Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
 
     /** The other keys whose loss a job may notice. */
@@ -56,6 +56,10 @@ public record SlurmImport(Site site, List<String> notes) {
             (Def|Max)Mem.* | Priority.* | Preempt.* | Sched.* | Select.* | Topology.* | .*(Pro|Epi)log.* | JobSubmit.* | CliFilter.* | Licenses | MailProg
             | Max(Job|Step|Tasks).* | JobRequeue | JobFileAppend | RequeueExit.* | OverTimeLimit | KillOnBadExit | MpiDefault | Propagate.*
             | EnforcePartLimits | DownNodes | Dependency.* | MinJobAge | TaskPlugin.*""", Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
+
+    /** Only where a CPU costs 1, as it does in berth. */
+    private static final Pattern GPU_COST =
+            Pattern.compile("(?i)^(?=(?:.*,)?CPU=1(?:\\.0+)?(?:,|$))(?:.*,)?GRES/gpu=(\\d{1,3})(?:\\.0+)?(?:,|$)");
 
     private static final String NO_ACCOUNTS =
             "left out accounts, QOS and their limits: they are in Slurm's database; on the running cluster, `berth site snapshot` reads them too";
@@ -169,6 +173,15 @@ public record SlurmImport(Site site, List<String> notes) {
                         .time("PriorityDecayHalfLife")
                         .map(time -> Duration.ofMinutes(time.minutes()))
                         .orElse(usual.halfLife()),
-                usual.gpuCost());
+                gpuCost(conf).orElse(usual.gpuCost()));
+    }
+
+    /** Slurm has one for each partition and berth one in all, so the first counts. */
+    private static Optional<Integer> gpuCost(SlurmConf conf) {
+        return conf.all("PartitionName").stream()
+                .flatMap(line -> line.text("TRESBillingWeights").stream())
+                .flatMap(weights -> GPU_COST.matcher(weights).results())
+                .map(cost -> Integer.valueOf(cost.group(1)))
+                .findFirst();
     }
 }

@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import berth.Lab;
 import berth.model.Account;
 import berth.model.Cap;
+import berth.model.Node;
 import berth.model.Problem;
+import berth.model.Qos;
 import berth.model.Site;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -54,7 +58,8 @@ class SlurmExportTest {
                 Duration.ofMinutes(4),
                 "bash " + MACHINE_ROOM
                         + " slurm-config bash -ec 'slurm-config/accounts.sh root; slurm-config/accounts.sh root;"
-                        + " sacctmgr -i modify user root set DefaultAccount=users >/dev/null; bash day.sh'");
+                        + " sacctmgr -i modify user root set DefaultAccount=users >/dev/null; bash day.sh;"
+                        + " berth --on slurm site snapshot >snapshot.toml'");
 
         assertThat(real.out()).as(real.err()).isEqualTo(rehearsed).isEqualTo("""
                 lab main normal 1:00:00
@@ -67,6 +72,36 @@ class SlurmExportTest {
                 refuses -C cc9.0
                 refuses -p spare -q normal
                 """);
+        assertThatSnapshotAndImportAgreeWithTheSite();
+    }
+
+    /** Slurm keeps a GPU's memory and capability only as its node's features, and slurm.conf has no QOS. */
+    private void assertThatSnapshotAndImportAgreeWithTheSite() {
+        lab.out("berth site import slurm-config >import.toml");
+        Site site = SiteFile.read(Path.of(LAB));
+        Site snapshot = SiteFile.read(lab.folder().resolve("snapshot.toml"));
+        Site imported = SiteFile.read(lab.folder().resolve("import.toml"));
+        Function<Node, List<Object>> hardware = node -> List.of(
+                node.name(),
+                node.describe(),
+                node.cores(),
+                node.sockets(),
+                node.shardsPerGpu(),
+                Set.copyOf(node.allFeatures()),
+                node.topology());
+        for (Site copy : List.of(snapshot, imported)) {
+            assertThat(copy.nodes().stream().map(hardware))
+                    .isEqualTo(site.nodes().stream().map(hardware).toList());
+            assertThat(List.of(copy.name(), copy.defaultMemoryPerCpu(), copy.killWait()))
+                    .containsExactly(site.name(), site.defaultMemoryPerCpu(), site.killWait());
+        }
+        assertThat(snapshot.partitions()).isEqualTo(site.partitions());
+        assertThat(snapshot.policy().withAccounts(List.of())).isEqualTo(site.policy());
+        assertThat(imported.partitions())
+                .isEqualTo(site.partitions().stream()
+                        .map(each -> each.withQos(List.of()))
+                        .toList());
+        assertThat(imported.policy()).isEqualTo(site.policy().withQos(List.of(Qos.NORMAL)));
     }
 
     @Test

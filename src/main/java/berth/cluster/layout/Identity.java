@@ -6,6 +6,7 @@ import berth.model.Problem;
 import berth.model.User;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -22,8 +23,7 @@ record Identity(User user, Set<String> groups) {
         if (!line.find()) {
             throw new Problem("`id` did not say who you are on the cluster");
         }
-        List<java.util.regex.MatchResult> entries =
-                ENTRY.matcher(line.group()).results().toList();
+        List<MatchResult> entries = ENTRY.matcher(line.group()).results().toList();
         List<String> names = entries.stream()
                 .map(entry -> requireNonNullElse(entry.group(2), entry.group(1)))
                 .toList();

@@ -27,7 +27,8 @@ record PartitionDescription(Description described) {
             "PreemptMode",
             "GraceTime",
             "OverSubscribe",
-            "DefMemPerCPU");
+            "DefMemPerCPU",
+            "TRESBillingWeights");
 
     /** berth has no such settings, and the import says so of any that is in use. */
     private static final List<String> LOST = List.of(

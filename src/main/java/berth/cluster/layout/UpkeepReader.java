@@ -15,9 +15,8 @@ import java.util.regex.Pattern;
 
 /** The nodes that are out of service, and the reservations. */
 final class UpkeepReader {
-    /** Slurm adds who gave a reason, and when. From 25.05 a comment is not the only key that may follow. */
-    private static final Pattern REASON =
-            Pattern.compile("(.*?)(?: \\[([^\\s@]++(?:@[^\\s@]++(?=@))?)@(\\d{1,12})].*| [A-Z]\\w+=.*)?");
+    /** Slurm follows a reason with who gave it and when, and then perhaps with more keys. */
+    private static final Pattern REASON = Pattern.compile("(.*?)(?: \\[(\\S+)@(\\d{1,12})].*)?");
 
     private static final Set<String> DOWN = Set.of("DOWN", "ERROR", "FUTURE");
     private static final Set<String> DRAINED = Set.of("DRAIN", "FAIL", "INVALID_REG");
