@@ -32,12 +32,21 @@ public final class StandInGpus {
 
     /** Replaces the lab's local.toml. Skips the test if the header is missing. */
     public static void install(Lab lab, int count, String... compilerFlags) {
+        lab.out(installation(count, compilerFlags));
+    }
+
+    /** For a lab whose user may be unable to read the project. */
+    public static void installForUser(Lab lab, int count) {
+        lab.asRoot(installation(count));
+    }
+
+    private static String installation(int count, String... compilerFlags) {
         Optional<String> include = Stream.of(System.getenv("NVML_INCLUDE"), "/usr/local/cuda/include", "/usr/include")
                 .filter(folder -> folder != null && Files.exists(Path.of(folder, "nvml.h")))
                 .findFirst();
         Lab.need(include.isPresent(), "nvml.h");
-        lab.out("NVML_INCLUDE=%s \"$PROJECT/src/test/c/nvml/install\" %d %s"
-                .formatted(Text.shellQuoted(include.orElseThrow()), count, String.join(" ", compilerFlags)));
+        return "NVML_INCLUDE=%s \"$PROJECT/src/test/c/nvml/install\" %d %s"
+                .formatted(Text.shellQuoted(include.orElseThrow()), count, String.join(" ", compilerFlags));
     }
 
     public static Path library(Lab lab) {

@@ -1,5 +1,6 @@
 package berth.cluster;
 
+import berth.cluster.sampling.Sampling;
 import berth.engine.JobStatus;
 import berth.model.JobRef;
 import berth.model.JobState;
@@ -14,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What sacct says. A site may keep no accounts, and they lag behind the controller by some seconds. */
-final class Accounts {
+public final class Accounts {
     /**
      * One job.
      *
@@ -58,26 +59,13 @@ final class Accounts {
         var words = new ArrayList<>(List.of("sacct", "--jobs=" + job, "--noheader", "--noconvert"));
         words.addAll(table.forSacct());
         words.addAll(List.of(options));
-        LoginNode.Reply reply = slurm.ask(words);
-        return reply.status() == 0 ? Optional.of(table.read(reply.out())) : Optional.empty();
+        return slurm.look(Question.aboutJobs(words)).ifGiven().map(table::read);
     }
 
     private static Entry entry(Table.Row job, List<Table.Row> steps) {
         JobState state = Values.state(job.text("State"));
         JobStatus.Grant grant = Values.grant(job.text("NodeList"), job.text("AllocTRES"));
-        // A job that was cancelled has no exit status of its own, but its script has.
-        Table.Row main = steps.stream()
-                .filter(step -> label(step).equals("batch"))
-                .findFirst()
-                .orElse(job);
-        JobStatus.End end = Values.end(
-                        exit(main), Values.duration(job.text("Elapsed")).orElse(Duration.ZERO), job.text("Timelimit"))
-                .withUsage(usage(job, steps))
-                .withFailedSteps(steps.stream()
-                        .filter(step -> label(step).matches("\\d+")
-                                && step.text("State").matches("FAILED|OUT_OF_MEMORY"))
-                        .map(step -> new JobStatus.FailedStep(label(step), step.text("JobName"), exit(step)))
-                        .toList());
+        JobStatus.End end = end(job, steps);
         boolean settled = state.isFinal()
                 && (grant == null || !steps.isEmpty())
                 && steps.stream()
@@ -86,6 +74,36 @@ final class Accounts {
                 new JobStatus(job.text("JobID"), state, 0, null, null, grant, null, state.isFinal() ? end : null),
                 settled,
                 job.text("WorkDir") + "/slurm-" + job.text("JobID") + ".out");
+    }
+
+    /** How a job ended, as far as it has. The sampler's step is no part of that. */
+    public static JobStatus.End end(Table.Row job, List<Table.Row> allSteps) {
+        List<Table.Row> steps =
+                allSteps.stream().filter(step -> !isSamplers(step)).toList();
+        Duration cpu = allSteps.stream()
+                .filter(Accounts::isSamplers)
+                .map(Accounts::cpu)
+                .reduce(cpu(job), Duration::minus);
+        // A job that was cancelled has no exit status of its own, but its script has.
+        Table.Row main = steps.stream()
+                .filter(step -> label(step).equals("batch"))
+                .findFirst()
+                .orElse(job);
+        return Values.end(exit(main), Values.duration(job.text("Elapsed")).orElse(Duration.ZERO), job.text("Timelimit"))
+                .withUsage(usage(cpu.isNegative() ? Duration.ZERO : cpu, steps))
+                .withFailedSteps(steps.stream()
+                        .filter(step -> label(step).matches("\\d+")
+                                && step.text("State").matches("FAILED|OUT_OF_MEMORY"))
+                        .map(step -> new JobStatus.FailedStep(label(step), step.text("JobName"), exit(step)))
+                        .toList());
+    }
+
+    private static boolean isSamplers(Table.Row step) {
+        return step.text("JobName").equals(Sampling.STEP_NAME);
+    }
+
+    private static Duration cpu(Table.Row row) {
+        return Values.duration(row.text("TotalCPU")).orElse(Duration.ZERO);
     }
 
     private static String label(Table.Row step) {
@@ -101,8 +119,7 @@ final class Accounts {
     }
 
     /** Where a site measures nothing, Slurm shows zeroes. */
-    private static JobStatus.@Nullable Usage usage(Table.Row job, List<Table.Row> steps) {
-        Duration cpu = Values.duration(job.text("TotalCPU")).orElse(Duration.ZERO);
+    private static JobStatus.@Nullable Usage usage(Duration cpu, List<Table.Row> steps) {
         Long peak = steps.stream()
                 .flatMap(step -> Values.amount(step.text("MaxRSS")).stream())
                 .filter(bytes -> bytes > 0)

@@ -4,15 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Allocation;
-import berth.model.Demand;
 import berth.model.Job;
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Node;
-import berth.model.Qos;
 import berth.model.Share;
 import berth.model.Site;
-import berth.model.TimeLimit;
 import berth.usage.HostUse;
 import berth.usage.JobUse;
 import berth.usage.JobUseBuilder;
@@ -24,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Joins what the queue knows of a run with what was recorded of it. */
 final class JobUses {
@@ -46,7 +42,7 @@ final class JobUses {
                 .user(job.origin().user().name())
                 .request(job.request())
                 .demand(job.demand())
-                .longestLimit(longestLimit(job.demand()))
+                .longestLimit(site.longestTime(job.demand()))
                 .grant(grant(job.allocation().orElseThrow()))
                 .state(job.state())
                 .exit(job.outcome()
@@ -92,12 +88,5 @@ final class JobUses {
                 held.shares().stream().mapToInt(Share::shards).sum(),
                 first.map(Node::shardsPerGpu).orElse(0),
                 first.map(Node::cpuCount).orElse(0));
-    }
-
-    private @Nullable TimeLimit longestLimit(Demand demand) {
-        TimeLimit ofQos = site.policy().qos(demand.qos()).map(Qos::maxTime).orElse(TimeLimit.UNLIMITED);
-        return site.partition(demand.partition())
-                .map(partition -> partition.maxTime().atMost(ofQos))
-                .orElse(null);
     }
 }

@@ -3,8 +3,6 @@ package berth.embedded;
 import static java.util.Objects.requireNonNull;
 
 import berth.device.Card;
-import berth.device.Computing;
-import berth.device.Health;
 import berth.device.Reading;
 import berth.model.Job;
 import berth.model.JobState;
@@ -13,6 +11,7 @@ import berth.model.Policy;
 import berth.model.Share;
 import berth.model.Step;
 import berth.os.Families;
+import berth.usage.Cadence;
 import berth.usage.GpuUse;
 import berth.usage.Observation;
 import berth.usage.Recorder;
@@ -30,12 +29,6 @@ import java.util.stream.Stream;
 
 /** A run that is being recorded, or whose recording has yet to be stored. {@link Sampler}'s lock guards it. */
 final class SampledRun {
-    /** A crash loses a twentieth of a run's samples, within these bounds. */
-    private static final int PARTS = 20;
-
-    private static final Duration LEAST_BETWEEN_SAVES = Duration.ofSeconds(5);
-    private static final Duration MOST_BETWEEN_SAVES = Duration.ofMinutes(1);
-
     private final Recorder recorder;
     private Job job;
 
@@ -114,13 +107,8 @@ final class SampledRun {
 
     /** Takes a reading of any card, for what it shows beside the run's use of its own. */
     void watch(Instant at, Card card, Reading reading) {
-        if (share().devices().stream().anyMatch(device -> device.id().equals(card.id()))) {
-            Health.failure(card, reading)
-                    .filter(_ -> missing.isEmpty())
-                    .ifPresent(why -> recorder.noteFailure(card.id(), new GpuUse.Failure(job.elapsed(at), why)));
-        } else if (reading.clients().stream()
-                .anyMatch(client -> pids.contains(client.pid()) && Computing.is(client, null))) {
-            recorder.noteGpuNotGiven(card.device().index());
+        if (missing.isEmpty()) {
+            recorder.watch(job.elapsed(at), card, reading, pids);
         }
     }
 
@@ -163,10 +151,7 @@ final class SampledRun {
     }
 
     boolean isDueForSaving() {
-        long wait = Math.clamp(saved.toMillis() / PARTS, LEAST_BETWEEN_SAVES.toMillis(), MOST_BETWEEN_SAVES.toMillis());
-        return hasEnded()
-                || idleStage == IdleGuard.Stage.CANCELLED
-                || recorder.reached().minus(saved).toMillis() >= wait;
+        return hasEnded() || idleStage == IdleGuard.Stage.CANCELLED || Cadence.isSaveDue(saved, recorder.reached());
     }
 
     Recording takeForSaving(Instant now) {

@@ -9,12 +9,15 @@ import berth.model.Policy;
 import berth.model.Problem;
 import berth.os.Families;
 import berth.os.Heap;
+import berth.usage.Cadence;
 import berth.usage.Recorder;
 import berth.usage.Recording;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +33,6 @@ import java.util.function.Predicate;
  * over either. A job that ends before its first sample costs one entry in a map.
  */
 public final class Sampler {
-    private static final Duration YOUTH = Duration.ofSeconds(15);
-    private static final Duration PACE_WHILE_YOUNG = Duration.ofSeconds(1);
-    private static final Duration PACE = Duration.ofSeconds(3);
-
     private final Setting setting;
     private final Shepherds shepherds;
     private final IdleGuard guard;
@@ -149,10 +148,11 @@ public final class Sampler {
         if (!isTicking && !runs.isEmpty()) {
             isTicking = true;
             Instant now = now();
-            boolean anyIsYoung =
-                    running().stream().anyMatch(run -> run.job().elapsed(now).compareTo(YOUTH) < 0);
-            var _ = thread.schedule(
-                    this::tick, (anyIsYoung ? PACE_WHILE_YOUNG : PACE).toMillis(), TimeUnit.MILLISECONDS);
+            Duration youngest = running().stream()
+                    .map(run -> run.job().elapsed(now))
+                    .min(Comparator.naturalOrder())
+                    .orElse(ChronoUnit.FOREVER.getDuration());
+            var _ = thread.schedule(this::tick, Cadence.betweenSamples(youngest).toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 

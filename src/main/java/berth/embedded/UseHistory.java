@@ -8,6 +8,7 @@ import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
 import berth.model.Problem;
+import berth.os.Users;
 import berth.usage.JobUse;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,6 +39,13 @@ public final class UseHistory {
                 && query.after() == null
                 && runsOfEach(UseQuery.of(query.job()), 1).isEmpty()) {
             throw new Problem("there is no job " + query.job() + "; sacct lists today's");
+        }
+        if (found.isEmpty()
+                && query.after() == null
+                && query.user() != null
+                && !query.user().equals(System.getProperty("user.name"))
+                && Users.uid(query.user()).isEmpty()) {
+            throw UseQuery.noSuchUser(query.user());
         }
         boolean withSeries = query.series() && query.job() != null && query.after() == null && found.size() == 1;
         var uses = new JobUses(setting.site(), setting.clock().instant());

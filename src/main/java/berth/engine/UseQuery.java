@@ -2,6 +2,8 @@ package berth.engine;
 
 import berth.model.JobId;
 import berth.model.JobRef;
+import berth.model.Problem;
+import berth.model.Text;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -31,5 +33,9 @@ public record UseQuery(
 
     public static UseQuery ofPeriod(@Nullable String user, @Nullable Instant since, @Nullable Instant until) {
         return new UseQuery(null, user, since, until, false, null);
+    }
+
+    public static Problem noSuchUser(String user) {
+        return new Problem("there is no user " + Text.shownWord(user) + "; give a login name");
     }
 }

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * The process that the user started, as the relay found it.
@@ -57,5 +58,16 @@ public record Caller(
         } catch (DateTimeException unknownZone) {
             return ZoneId.systemDefault();
         }
+    }
+
+    /** Where berth keeps one kind of the user's files. Empty if there is no home. */
+    public Optional<String> ownFolder(String xdgVariable, String inHome) {
+        Optional<String> home = variable("BERTH_HOME");
+        if (home.isPresent() && !home.get().startsWith("/")) {
+            throw new Problem("BERTH_HOME must be an absolute path, not " + Text.printable(home.get()));
+        }
+        Predicate<String> absolute = path -> path.startsWith("/");
+        return home.or(() -> variable(xdgVariable).filter(absolute).map(folder -> folder + "/berth"))
+                .or(() -> variable("HOME").filter(absolute).map(folder -> folder + "/" + inHome + "/berth"));
     }
 }

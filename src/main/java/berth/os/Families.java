@@ -18,11 +18,6 @@ import java.util.stream.Stream;
  * those of processes that are new. For one thread at a time.
  */
 public final class Families {
-    /** Weighing shared pages may take one part in this many of a core. */
-    private static final int WEIGHING_SHARE = 2000;
-
-    private static final long MOST_CREDIT_NANOS = Duration.ofMillis(20).toNanos();
-
     /**
      * The head itself is left out.
      *
@@ -43,8 +38,7 @@ public final class Families {
     /** One whose parent ended just as it was read may have joined a family since, so each gets a second look. */
     private List<Long> strangers = List.of();
 
-    private long creditNanos = MOST_CREDIT_NANOS;
-    private long creditedAt = System.nanoTime();
+    private final Allowance allowance = new Allowance();
 
     /** For each of the heads that is still there. */
     public Map<Long, Use> read(Set<Long> heads) {
@@ -95,15 +89,9 @@ public final class Families {
     }
 
     private void weighSome() {
-        long now = System.nanoTime();
-        creditNanos = Math.min(MOST_CREDIT_NANOS, creditNanos + (now - creditedAt) / WEIGHING_SHARE);
-        creditedAt = now;
         for (long head : List.copyOf(families.keySet())) {
             Family family = requireNonNull(families.get(head));
-            if (creditNanos > 0 && family.size() > 1) {
-                long began = System.nanoTime();
-                family.weigh();
-                creditNanos -= System.nanoTime() - began;
+            if (allowance.weigh(family)) {
                 families.putLast(head, family);
             }
         }

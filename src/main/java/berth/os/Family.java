@@ -2,6 +2,7 @@ package berth.os;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +20,9 @@ final class Family {
 
     /** Parents come before their children. */
     private final LinkedHashMap<Long, Member> members = new LinkedHashMap<>();
+
+    /** The last CPU time of those who went and left it to no member. */
+    private Duration ofTheDeparted = Duration.ZERO;
 
     Family(long head) {
         this.head = head;
@@ -56,6 +60,12 @@ final class Family {
         }
     }
 
+    /** For a family that has no head to take over the time of those who end. */
+    Families.Use readWithoutHead() {
+        refresh();
+        return use(ofTheDeparted);
+    }
+
     /** Has the kernel divide each shared page among its users. That walks all their pages, so it is slow. */
     void weigh() {
         members.replaceAll((pid, member) -> Disk.read(Path.of("/proc/" + pid + "/smaps_rollup"))
@@ -66,12 +76,18 @@ final class Family {
     }
 
     private void refresh() {
+        var passedOn = new HashSet<Long>();
         for (var entries = members.entrySet().iterator(); entries.hasNext(); ) {
             Map.Entry<Long, Member> entry = entries.next();
             Member last = entry.getValue();
             ProcessStat now = last.stat.again().orElse(null);
             if (now == null) {
                 entries.remove();
+                if (members.containsKey(last.stat.parent()) || passedOn.contains(last.stat.parent())) {
+                    passedOn.add(entry.getKey());
+                } else {
+                    ofTheDeparted = ofTheDeparted.plus(last.stat.cpu());
+                }
             } else {
                 boolean hasExecuted = last.stat.isFork() && !now.isFork();
                 entry.setValue(new Member(now, hasExecuted ? 0 : last.sharedBytes));

@@ -98,7 +98,7 @@ final class Dispatcher {
             case SURVEY -> new Surveys(engine).take(Json.read(argument, Survey.Scope.class));
             case DRAIN_OR_RESUME -> new Surveys(engine).obey(Json.read(argument, DeviceOrder.class));
             case OVERVIEW -> new Overviews(engine).now();
-            case USES -> new UseQueries(engine).answer(Json.read(argument, UseQuery.class));
+            case USES -> engine.uses().answer(Json.read(argument, UseQuery.class));
             case LAYOUT -> PackedLayout.of(layout());
             case NODES -> new NodeLists(engine).now();
             case WHY -> new Explanations(engine).of(Json.read(argument, Explanation.Query.class));

@@ -68,4 +68,13 @@ public record GpuUse(
         return new GpuUse(
                 node, device, null, memory, null, shared, Gauges.UNKNOWN, List.of(), null, Occupancy.UNKNOWN, null);
     }
+
+    /** One that Slurm counts and no sampler saw. Its device stands for none, and its node is empty if that is not known. */
+    public static GpuUse unidentified(String node) {
+        return unmeasured(node, Device.of("", -1, null, Device.Maker.NVIDIA), false);
+    }
+
+    public boolean isIdentified() {
+        return device.index() >= 0;
+    }
 }

@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
  * @param request as its owner wrote it
  * @param demand with the partition's defaults filled in, and the time limit as it stands
  * @param longestLimit the most that its partition and QOS allow; null if that is not known
+ * @param state null where only its samples are left of it
  * @param stepFailed whether a step other than the main one did, which the exit need not show
  * @param exit null while it runs
  * @param elapsed until now, if it still runs
  * @param gpus one for each that it holds, measured or not
  * @param gpusNotGiven the indices of the GPUs that it computed on and did not hold
  * @param cancelledAfterIdle null unless the site cancelled it because its GPUs had been idle for this long
+ * @param whyUnsampled why some or all of its samples are missing; null if no cause is known
  */
 @RecordBuilder
 public record JobUse(
@@ -37,7 +39,7 @@ public record JobUse(
         Demand demand,
         @Nullable TimeLimit longestLimit,
         Grant grant,
-        JobState state,
+        @Nullable JobState state,
         @Nullable Exit exit,
         boolean stepFailed,
         Instant started,
@@ -45,7 +47,8 @@ public record JobUse(
         HostUse host,
         List<GpuUse> gpus,
         List<Integer> gpusNotGiven,
-        @Nullable Duration cancelledAfterIdle)
+        @Nullable Duration cancelledAfterIdle,
+        @Nullable String whyUnsampled)
         implements JobUseBuilder.With {
 
     /**

@@ -1,11 +1,16 @@
 package berth.usage;
 
+import berth.device.Card;
+import berth.device.Computing;
+import berth.device.Health;
+import berth.device.Reading;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
@@ -77,12 +82,27 @@ public final class Recorder {
                 .orElse(0));
     }
 
-    public void noteGpuNotGiven(int index) {
+    /** Adds a GPU that was not known when the recording began. */
+    public void hold(GpuUse gpu) {
+        gpus.put(gpu.device().id(), new GpuRecorder(gpu, Meter.ZERO, 0));
+    }
+
+    /** Takes a reading of any card, for a failure of the run's own or for work by its {@code pids} on another. */
+    public void watch(Duration at, Card card, Reading reading, Set<Long> pids) {
+        if (gpus.containsKey(card.id())) {
+            Health.failure(card, reading).ifPresent(why -> noteFailure(card.id(), new GpuUse.Failure(at, why)));
+        } else if (reading.clients().stream()
+                .anyMatch(client -> pids.contains(client.pid()) && Computing.is(client, null))) {
+            noteGpuNotGiven(card.device().index());
+        }
+    }
+
+    void noteGpuNotGiven(int index) {
         gpusNotGiven.add(index);
     }
 
     /** Only the first failure of each GPU is kept. */
-    public void noteFailure(String device, GpuUse.Failure failure) {
+    void noteFailure(String device, GpuUse.Failure failure) {
         Optional.ofNullable(gpus.get(device)).ifPresent(gpu -> gpu.noteFailure(failure));
     }
 

@@ -47,6 +47,17 @@ final class Track {
                 : figures.withSeries(new Series(Duration.ofMillis(step), points));
     }
 
+    /** The series with slots of at least this length. */
+    static Series widened(Series series, Duration wanted) {
+        var track = new Track(null);
+        track.points.addAll(series.points());
+        track.step = series.step().toMillis();
+        while (track.step < wanted.toMillis()) {
+            track.coarsen();
+        }
+        return new Series(Duration.ofMillis(track.step), track.points);
+    }
+
     private void coarsen() {
         List<Series.Point> finer = points;
         points = new ArrayList<>();

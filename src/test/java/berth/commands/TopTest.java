@@ -110,7 +110,7 @@ class TopTest {
         box.needProgram("tmux");
         box.out(TERMINAL + """
                 enter 'berth top'; see '0 running'
-                pid=$(service_pid); kill -STOP $pid; see 'waiting for the service'
+                pid=$(service_pid); kill -STOP $pid; see 'waiting for an answer'
                 press '?'; see 'Cancel the job'; press Escape; see 'No jobs'
                 tmux resize-window -x 40 -y 10; await 'tmux capture-pane -p | sed -n 10p | grep "q quit"'
                 kill -9 $pid; await "gone $pid"; sbatch -H --wrap true; see '1 waiting'

@@ -20,7 +20,7 @@ record JobJson(
         String name,
         String user,
         String partition,
-        JobState state,
+        @Nullable JobState state,
         @Nullable Integer exitCode,
         @Nullable Integer signal,
         int run,
@@ -43,9 +43,9 @@ record JobJson(
             @Nullable MeasureJson memoryBytes) {}
 
     record GpuJson(
-            String node,
-            int index,
-            String id,
+            @Nullable String node,
+            @Nullable Integer index,
+            @Nullable String id,
             @Nullable String model,
             boolean shared,
             @Nullable Long memoryTotalBytes,
@@ -116,9 +116,9 @@ record JobJson(
         GpuUse.Occupancy occupancy = gpu.occupancy();
         boolean known = occupancy.samples() > 0;
         return new GpuJson(
-                gpu.node(),
-                gpu.device().index(),
-                gpu.device().id(),
+                gpu.node().isEmpty() ? null : gpu.node(),
+                gpu.isIdentified() ? gpu.device().index() : null,
+                gpu.isIdentified() ? gpu.device().id() : null,
                 gpu.model(),
                 gpu.shared(),
                 gpu.memoryTotalBytes(),

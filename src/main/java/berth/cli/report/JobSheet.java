@@ -35,8 +35,9 @@ final class JobSheet {
 
     static Cell state(JobUse job) {
         return new Cell(
-                job.state().name(),
+                Tally.nameOf(job.state()),
                 switch (job.state()) {
+                    case null -> Tint.DIM;
                     case COMPLETED -> Tint.GREEN;
                     case PENDING, RUNNING, COMPLETING -> Tint.BLUE;
                     case CANCELLED, PREEMPTED, REQUEUED -> Tint.YELLOW;
@@ -104,11 +105,13 @@ final class JobSheet {
                         job.elapsed().toSeconds() < 10
                                 ? job.elapsed()
                                 : Duration.ofSeconds(job.elapsed().toSeconds())),
-                job.demand()
-                        .timeLimit()
-                        .duration()
-                        .map(limit -> "of " + Times.full(limit))
-                        .orElse("with no limit")));
+                job.state() == null
+                        ? "or more"
+                        : job.demand()
+                                .timeLimit()
+                                .duration()
+                                .map(limit -> "of " + Times.full(limit))
+                                .orElse("with no limit")));
         if (!job.gpus().isEmpty() && !job.grant().simulated()) {
             Optional<String> utilisation = Figures.utilisation(job).map(Quantities::percent);
             figures.add(new Sheet.Figure(

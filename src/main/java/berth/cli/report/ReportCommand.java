@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import berth.cli.Console;
 import berth.cli.Root;
+import berth.cli.Venue;
 import berth.cli.text.Screen;
 import berth.engine.UseQuery;
 import berth.engine.Uses;
@@ -13,7 +14,6 @@ import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.os.Disk;
-import berth.os.Users;
 import berth.slurm.Dates;
 import berth.slurm.JobRefs;
 import berth.slurm.Times;
@@ -29,6 +29,7 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -97,8 +98,9 @@ public final class ReportCommand implements Runnable {
         if (json && "-".equals(html)) {
             throw new Problem("--json and --html=- both write to standard output; give --html a file");
         }
-        UseQuery query = query();
-        Report report = query.job() == null ? ofPeriod(query) : ofJob(query, query.job());
+        Venue venue = root.venue();
+        UseQuery query = query(venue);
+        Report report = query.job() == null ? ofPeriod(venue, query) : ofJob(venue, query, query.job());
         Console console = root.context().console();
         if (html != null) {
             write(HtmlPage.of(report.sheet, Times.date(Instant.now(), zone()) + " (" + zone() + ")"), html);
@@ -110,7 +112,7 @@ public final class ReportCommand implements Runnable {
         }
     }
 
-    private UseQuery query() {
+    private UseQuery query(Venue venue) {
         Instant from = moment("--since", since);
         Instant to = moment("--until", until);
         if (from != null && from.isAfter(to == null ? Instant.now() : to)) {
@@ -126,7 +128,7 @@ public final class ReportCommand implements Runnable {
         Optional<JobRef> own = user == null && from == null && to == null ? ownJob() : Optional.empty();
         return own.map(UseQuery::of)
                 .orElseGet(() -> UseQuery.ofPeriod(
-                        requireNonNullElse(user, System.getProperty("user.name")),
+                        requireNonNullElse(user, venue.host().user().name()),
                         from != null
                                 ? from
                                 : (to == null ? Instant.now() : to)
@@ -145,20 +147,17 @@ public final class ReportCommand implements Runnable {
                         .orElse(JobRef.of(id)));
     }
 
-    private Report ofPeriod(UseQuery query) {
+    private Report ofPeriod(Venue venue, UseQuery query) {
         refuseRun();
         var tally = new Tally();
-        Uses.pages(root.engine(), query).forEach(tally::add);
-        if (tally.runs() == 0 && user != null && Users.uid(user).isEmpty()) {
-            throw new Problem("there is no user " + Text.shownWord(user) + "; give a login name");
-        }
+        pages(venue, query).forEach(tally::add);
         return new Report(
                 new SumSheet(tally, zone()).sheet("Jobs of " + query.user(), query, List.of()),
                 SumJson.of(query, tally, List.of()));
     }
 
-    private Report ofJob(UseQuery query, JobRef named) {
-        List<Uses> pages = Uses.pages(root.engine(), query).toList();
+    private Report ofJob(Venue venue, UseQuery query, JobRef named) {
+        List<Uses> pages = pages(venue, query).toList();
         List<JobUse> runs = pages.stream().flatMap(page -> page.jobs().stream()).toList();
         var tally = new Tally();
         pages.forEach(tally::add);
@@ -186,6 +185,11 @@ public final class ReportCommand implements Runnable {
         String title = "Array " + named + ": " + runs.getFirst().request().name();
         return new Report(
                 new SumSheet(tally, zone()).sheet(title, query, verdicts), SumJson.of(query, tally, verdicts));
+    }
+
+    private Stream<Uses> pages(Venue venue, UseQuery query) {
+        return Uses.pages(venue.engine(), query)
+                .peek(page -> page.notes().forEach(root.context().console()::warn));
     }
 
     private String whyNothingRan(Tally tally) {

@@ -26,7 +26,7 @@ import java.util.concurrent.TimeoutException;
 
 /** The lines that {@code berth run} ends with. */
 public final class ShortForm {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /** {@code berth run} has said these in its own words, and how the job ended. */
     private static final Set<String> SAID_ALREADY = Set.of(Verdicts.TIMED_OUT, Verdicts.SIMULATED, Verdicts.UNFINISHED);

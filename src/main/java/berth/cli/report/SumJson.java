@@ -17,7 +17,7 @@ record SumJson(
         @Nullable String until,
         boolean simulated,
         int runs,
-        Map<JobState, Integer> states,
+        Map<String, Integer> states,
         int waiting,
         int neverRan,
         TotalsJson totals,
@@ -48,7 +48,12 @@ record SumJson(
     }
 
     record Wasteful(
-            String job, String name, JobState state, double elapsedSeconds, TotalsJson totals, List<String> verdicts) {}
+            String job,
+            String name,
+            @Nullable JobState state,
+            double elapsedSeconds,
+            TotalsJson totals,
+            List<String> verdicts) {}
 
     static SumJson of(UseQuery query, Tally tally, List<Verdict> verdicts) {
         return new SumJson(

@@ -7,10 +7,12 @@ import berth.usage.verdict.Verdict;
 import berth.usage.verdict.Verdicts;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Sums runs as they come, and keeps only the most wasteful of them whole. */
 final class Tally {
@@ -26,7 +28,8 @@ final class Tally {
 
     private final Timeline timeline = new Timeline();
     private final List<Entry> wasteful = new ArrayList<>();
-    private final Map<JobState, Integer> states = new EnumMap<>(JobState.class);
+    private final Map<@Nullable JobState, Integer> states =
+            new TreeMap<>(Comparator.nullsLast(Comparator.<JobState>naturalOrder()));
     private final Map<String, Integer> verdicts = new TreeMap<>();
     private Totals totals = Totals.NONE;
     private boolean simulated;
@@ -74,8 +77,15 @@ final class Tally {
         return wasteful;
     }
 
-    Map<JobState, Integer> states() {
-        return states;
+    /** How many runs are in each, by its name. */
+    Map<String, Integer> states() {
+        var named = new LinkedHashMap<String, Integer>();
+        states.forEach((state, count) -> named.put(nameOf(state), count));
+        return named;
+    }
+
+    static String nameOf(@Nullable JobState state) {
+        return Objects.toString(state, "UNKNOWN");
     }
 
     /** How many runs got each code. */

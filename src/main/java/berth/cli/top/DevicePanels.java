@@ -133,7 +133,7 @@ record DevicePanels(Scene scene, Area area) {
 
     private List<String> history(Survey.Entry device, ToDoubleFunction<History.Span> measure, Area half) {
         Graph graph = graph(half);
-        return graph.draw(scene.history().recent(device.card().id(), measure, scene.step(), graph.capacity()));
+        return graph.draw(scene.history().recent(History.Place.of(device), measure, scene.step(), graph.capacity()));
     }
 
     private static Graph graph(Area half) {

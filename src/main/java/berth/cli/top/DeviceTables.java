@@ -119,7 +119,7 @@ record DeviceTables(Scene scene, Area area) {
     private Column<Survey.Entry> spark(ToDoubleFunction<History.Span> measure, int width, Tint tint) {
         var graph = new Graph(Graph.Ink.BLOCKS.on(area.screen()), width, 1, SPARK_TOP);
         return Column.<Survey.Entry>left("", device -> {
-                    double[] values = scene.history().recent(device.card().id(), measure, scene.step(), width);
+                    double[] values = scene.history().recent(History.Place.of(device), measure, scene.step(), width);
                     return new Cell(graph.draw(values).getFirst(), tint);
                 })
                 .droppable(1);

@@ -71,7 +71,7 @@ final class Feeds {
                         .map(asked -> Duration.between(asked, now))
                         .max(Comparator.naturalOrder())
                         .filter(wait -> wait.compareTo(SLOW) >= 0)
-                        .map(wait -> "waiting for the service: " + Quantities.briefDuration(wait)));
+                        .map(wait -> "waiting for an answer: " + Quantities.briefDuration(wait)));
     }
 
     void cancel(Overview.Entry job) {

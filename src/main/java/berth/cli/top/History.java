@@ -18,8 +18,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Each device's recent readings, by its id. */
-record History(Map<String, List<Span>> spans) {
+/** Each device's recent readings. */
+record History(Map<Place, List<Span>> spans) {
+    /** Some makers' ids are unique only on one node. */
+    record Place(String node, String device) {
+        static Place of(Survey.Entry device) {
+            return new Place(device.node(), device.card().id());
+        }
+    }
+
     static final History EMPTY = new History(Map.of());
 
     /** Two hours at the usual interval. */
@@ -37,9 +44,9 @@ record History(Map<String, List<Span>> spans) {
     History with(Survey survey, Duration interval) {
         long now = survey.taken().toEpochMilli();
         long longest = 2 * interval.toMillis() + 2000;
-        var next = new HashMap<String, List<Span>>();
+        var next = new HashMap<Place, List<Span>>();
         for (Survey.Entry device : survey.simulated() ? List.<Survey.Entry>of() : survey.devices()) {
-            List<Span> known = of(device.card().id());
+            List<Span> known = of(Place.of(device));
             var all = new ArrayList<>(known.subList(Math.max(0, known.size() + 1 - MOST_SPANS), known.size()));
             // The clock may have been set back.
             all.removeIf(span -> span.toMillis > now);
@@ -51,7 +58,7 @@ record History(Map<String, List<Span>> spans) {
                         Devices.utilisation(device).orElse(Double.NaN),
                         Devices.memoryPercent(device).orElse(Double.NaN)));
             }
-            next.put(device.card().id(), all);
+            next.put(Place.of(device), all);
         }
         return new History(next);
     }
@@ -60,7 +67,9 @@ record History(Map<String, List<Span>> spans) {
     History withStored(JobUse run) {
         History history = this;
         for (GpuUse gpu : run.gpus()) {
-            history = gpu.shared() ? history : history.withEarlier(gpu.device().id(), spans(gpu, run.started()));
+            history = gpu.shared()
+                    ? history
+                    : history.withEarlier(new Place(gpu.node(), gpu.device().id()), spans(gpu, run.started()));
         }
         return history;
     }
@@ -91,7 +100,7 @@ record History(Map<String, List<Span>> spans) {
     }
 
     /** Takes only what is older than all that it has of the device. */
-    private History withEarlier(String device, List<Span> stored) {
+    private History withEarlier(Place device, List<Span> stored) {
         List<Span> known = of(device);
         long first = known.isEmpty() ? Long.MAX_VALUE : known.getFirst().fromMillis;
         var all = new ArrayList<>(
@@ -109,7 +118,7 @@ record History(Map<String, List<Span>> spans) {
     }
 
     /** The peak in each of the latest steps, oldest first. Steps are fixed in time, so that a graph only slides. */
-    double[] recent(String device, ToDoubleFunction<Span> measure, Duration step, int count) {
+    double[] recent(Place device, ToDoubleFunction<Span> measure, Duration step, int count) {
         double[] values = new double[count];
         Arrays.fill(values, Double.NaN);
         List<Span> known = of(device);
@@ -131,7 +140,7 @@ record History(Map<String, List<Span>> spans) {
         return values;
     }
 
-    private List<Span> of(String device) {
+    private List<Span> of(Place device) {
         return spans.getOrDefault(device, List.of());
     }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The jobs that run, and those that wait. */
@@ -34,7 +35,7 @@ record JobListings(Scene scene, Overview overview) {
         var columns = new ArrayList<>(identity("RUNNING"));
         columns.add(Column.right("TIME", this::time).droppable(1));
         columns.add(Column.right("LIMIT", JobListings::limit).droppable(7));
-        if (scene.simulated()) {
+        if (scene.simulated() || isOnSeveralNodes()) {
             columns.add(Column.left("NODES", JobListings::nodes).clippedTo(8).droppable(5));
         }
         if (!scene.devices().isEmpty()) {
@@ -67,6 +68,18 @@ record JobListings(Scene scene, Overview overview) {
         return reason == null
                 ? "the scheduler has yet to look at it"
                 : Reasons.explain(reason, job.status().name(), zone);
+    }
+
+    private boolean isOnSeveralNodes() {
+        return Stream.concat(
+                                scene.devices().stream().map(Survey.Entry::node),
+                                overview.running().stream()
+                                        .flatMap(job ->
+                                                Stream.ofNullable(job.status().grant()))
+                                        .map(JobStatus.Grant::nodes))
+                        .distinct()
+                        .count()
+                > 1;
     }
 
     private Listing<Overview.Entry> listing(

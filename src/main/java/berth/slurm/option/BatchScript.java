@@ -12,6 +12,9 @@ public record BatchScript(String name, String text) {
     /** Slurm's default limit. */
     public static final int LARGEST_BYTES = 4 << 20;
 
+    /** The script of a job that is a command. */
+    public static final String RUNS_ITS_ARGUMENTS = "#!/bin/sh\nexec \"$@\"\n";
+
     private static final Pattern LINE_END = Pattern.compile("\n");
 
     public static BatchScript of(String name, byte[] content) {

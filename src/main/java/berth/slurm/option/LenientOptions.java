@@ -5,6 +5,7 @@ import berth.model.Problem;
 import berth.model.Spelling;
 import berth.model.Text;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Reads sbatch's options without judging them, for a job whose engine will. No option is refused and no value is
@@ -24,23 +25,33 @@ public final class LenientOptions {
 
     /** The command line over the variables over the script's directives, passing over any line that makes no sense. */
     public static Arguments inForce(Arguments commandLine, Caller caller, String script) {
-        Arguments directives = Arguments.NONE;
         List<String> header = script.lines()
                 .takeWhile(line -> line.isBlank() || line.stripLeading().startsWith("#"))
-                .filter(line -> line.startsWith("#SBATCH"))
                 .toList();
+        Arguments slurms = commandLine
+                .over(relaxed(JobOptions.SBATCH, List.of()).parseVariables(caller))
+                .over(directives(
+                        header,
+                        line -> line.startsWith("#SBATCH")
+                                ? DirectiveLine.of(line.substring("#SBATCH".length()))
+                                        .words()
+                                : List.of()));
+        return slurms.has("ignore-pbs") ? slurms : slurms.over(directives(header, Directives::translated));
+    }
+
+    private static Arguments directives(List<String> header, Function<String, List<String>> reader) {
+        Arguments directives = Arguments.NONE;
         for (String line : header) {
-            List<String> words =
-                    DirectiveLine.of(line.substring("#SBATCH".length())).words();
             try {
-                directives = relaxed(JobOptions.SBATCH, words).parse(words).over(directives);
-            } catch (BadOption _) {
+                List<String> words = reader.apply(line);
+                if (!words.isEmpty()) {
+                    directives = relaxed(JobOptions.SBATCH, words).parse(words).over(directives);
+                }
+            } catch (Problem _) {
                 // The engine will say what is wrong with it.
             }
         }
-        return commandLine
-                .over(relaxed(JobOptions.SBATCH, List.of()).parseVariables(caller))
-                .over(directives);
+        return directives;
     }
 
     /** The options again, as one word each. */

@@ -48,7 +48,7 @@ record Evidence(JobUse job, List<GpuWork> gpus) {
     }
 
     boolean running() {
-        return !job.state().isFinal();
+        return job.state() != null && !job.state().isFinal();
     }
 
     /** Whether it did all its work, so that its peaks and its length are what it needs. */

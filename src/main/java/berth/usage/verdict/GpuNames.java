@@ -2,6 +2,7 @@ package berth.usage.verdict;
 
 import static java.util.stream.Collectors.joining;
 
+import berth.model.Text;
 import berth.usage.GpuUse;
 import berth.usage.JobUse;
 import java.util.List;
@@ -17,8 +18,11 @@ public final class GpuNames {
         return of(job, List.of(gpu));
     }
 
-    /** "GPUs 1, 2, 3". */
+    /** "GPUs 1, 2, 3", or how many where it is not known which. */
     static String of(JobUse job, List<GpuUse> gpus) {
+        if (!gpus.stream().allMatch(GpuUse::isIdentified)) {
+            return gpus.size() == job.gpus().size() ? the(gpus.size()) : Text.count(gpus.size(), "GPU");
+        }
         return gpus.stream()
                 .limit(MOST_NAMED)
                 .map(gpu -> (job.grant().nodes().size() > 1 ? gpu.node() + ":" : "")

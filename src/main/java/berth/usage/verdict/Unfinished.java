@@ -1,6 +1,5 @@
 package berth.usage.verdict;
 
-import berth.model.JobState;
 import java.util.Optional;
 
 /** The job ended without doing all its work, so what it used is not what it needs. */
@@ -15,7 +14,11 @@ final class Unfinished implements Rule {
         if (evidence.running() || evidence.completed()) {
             return Optional.empty();
         }
-        String cause = evidence.job().state() == JobState.COMPLETED ? "a step failed" : "the job did not complete";
+        String cause = switch (evidence.job().state()) {
+            case null -> "how the job ended is not known";
+            case COMPLETED -> "a step failed";
+            default -> "the job did not complete";
+        };
         return Optional.of(
                 Finding.of(this, Verdict.Level.NOTE, cause + ", so a whole run may need more than this one used"));
     }

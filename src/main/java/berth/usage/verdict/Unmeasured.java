@@ -33,7 +33,8 @@ final class Unmeasured implements Rule {
         }
         return gaps.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Finding.of(this, Verdict.Level.NOTE, String.join("; ", gaps)));
+                : Optional.of(Finding.of(this, Verdict.Level.NOTE, String.join("; ", gaps))
+                        .withHelp(job.whyUnsampled()));
     }
 
     private static String cause(GpuUse gpu, JobUse job) {

@@ -40,6 +40,11 @@ class HistoryTest {
     }
 
     private double[] recent(int seconds, int count) {
-        return scene.history().recent("gpu0", History.Span::utilisation, Duration.ofSeconds(seconds), count);
+        return scene.history()
+                .recent(
+                        new History.Place("box", "gpu0"),
+                        History.Span::utilisation,
+                        Duration.ofSeconds(seconds),
+                        count);
     }
 }
