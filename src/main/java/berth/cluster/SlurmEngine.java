@@ -3,6 +3,9 @@ package berth.cluster;
 import berth.cluster.layout.ClusterReader;
 import berth.cluster.load.FreeGpus;
 import berth.cluster.load.NodeLoad;
+import berth.cluster.sampling.ClusterUses;
+import berth.cluster.sampling.LiveJobs;
+import berth.cluster.sampling.Sampling;
 import berth.cluster.why.Inquiry;
 import berth.engine.DeviceOrder;
 import berth.engine.Engine;
@@ -37,18 +40,21 @@ public final class SlurmEngine implements Engine {
     private final Consumer<String> warnings;
     private final Caller caller;
     private final Watcher watcher;
+    private final LiveJobs liveJobs;
 
     public SlurmEngine(LoginNode node, Caller caller, Answers answers, Consumer<String> warnings) {
         this.node = node;
         this.slurm = new Slurm(node, caller, answers);
         this.caller = caller;
+        this.liveJobs = new LiveJobs(node.files(), caller);
         this.watcher = new Watcher(slurm, node.files(), warnings);
         this.warnings = warnings;
     }
 
     @Override
     public Receipt submit(Order order) {
-        Receipt receipt = new Submitter(new Sbatch(node, order), slurm, warnings).submit();
+        Order sampled = new Sampling(node.files(), warnings).prepare(order);
+        Receipt receipt = new Submitter(new Sbatch(node, sampled), slurm, warnings).submit();
         slurm.outdateAnswers();
         return receipt;
     }
@@ -77,22 +83,23 @@ public final class SlurmEngine implements Engine {
 
     @Override
     public Survey survey(Survey.Scope scope) {
-        throw notOnSlurm("read a cluster's devices", "for this machine's, give --on local");
+        return liveJobs.survey(scope, new OwnJobs(slurm).overview());
     }
 
     @Override
     public void drainOrResume(DeviceOrder order) {
-        throw notOnSlurm("drain one device", "an administrator can drain its node with scontrol");
+        throw new Problem(
+                "the target is a real Slurm, where berth cannot drain one device; an administrator can drain its node with scontrol");
     }
 
     @Override
     public Overview overview() {
-        return new OwnJobs(slurm).overview();
+        return liveJobs.withLoads(new OwnJobs(slurm).overview());
     }
 
     @Override
     public Uses uses(UseQuery query) {
-        throw notOnSlurm("sample jobs", "sacct has what Slurm recorded");
+        return new ClusterUses(slurm, node.files(), caller, new ClusterReader(slurm)::read).answer(query);
     }
 
     @Override
@@ -119,9 +126,5 @@ public final class SlurmEngine implements Engine {
     @Override
     public Explanation why(Explanation.Query query) {
         return new Inquiry(slurm, node.files(), caller).explain(query);
-    }
-
-    private static Problem notOnSlurm(String what, String instead) {
-        return new Problem("the target is a real Slurm, where this version of berth cannot " + what + "; " + instead);
     }
 }

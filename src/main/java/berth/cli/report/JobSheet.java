@@ -71,9 +71,11 @@ final class JobSheet {
     private List<String> about() {
         JobUse.Grant grant = job.grant();
         String label = grant.simulated() ? "simulated " : "";
+        // Some clusters' accounts do not count GPUs.
+        String none = job.whyUnsampled() != null && job.host().memory() == null ? "no GPU on record" : "no GPU";
         String gpus = grant.shards() > 0
                 ? Text.count(grant.shards(), label + "GPU shard")
-                : job.gpus().isEmpty() ? "no GPU" : Text.count(job.gpus().size(), label + "GPU");
+                : job.gpus().isEmpty() ? none : Text.count(job.gpus().size(), label + "GPU");
         String ending = switch (job.exit()) {
             case JobUse.Exit exit when exit.signal() != 0 -> ", ended by signal " + exit.signal();
             case JobUse.Exit exit when exit.code() != 0 -> ", exit code " + exit.code();

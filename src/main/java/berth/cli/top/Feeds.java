@@ -35,6 +35,9 @@ final class Feeds {
 
     private static final Duration LONGEST_EXTRA_REST = Duration.ofSeconds(3);
 
+    /** On a cluster each costs a question to Slurm. */
+    private static final int MOST_RECALLED = 16;
+
     private final Engine engine;
     private final Consumer<Event> events;
     private final Map<Thread, Instant> unanswered = new ConcurrentHashMap<>();
@@ -137,7 +140,13 @@ final class Feeds {
         if (survey.simulated()) {
             return;
         }
-        for (String job : GpuLoad.byJob(survey.devices()).keySet()) {
+        List<String> jobs = survey.devices().stream()
+                .flatMap(device -> device.holders().stream())
+                .map(Survey.Holder::job)
+                .distinct()
+                .limit(MOST_RECALLED)
+                .toList();
+        for (String job : jobs) {
             try {
                 JobRefs.parse(job).stream()
                         .flatMap(ref -> engine.uses(UseQuery.of(ref)).jobs().stream())

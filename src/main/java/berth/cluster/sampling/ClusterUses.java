@@ -2,7 +2,6 @@ package berth.cluster.sampling;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.cluster.*;
 import berth.cluster.Answer;
 import berth.cluster.Slurm;
 import berth.engine.Host;
@@ -32,7 +31,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Answers a {@link UseQuery} in one page, with two of Slurm's commands however many jobs it takes. */
-public record ClusterUses(Slurm slurm, Host host, Caller caller, Supplier<Optional<Layout>> layout) {
+public record ClusterUses(Slurm slurm, Host host, Caller caller, Supplier<Layout> layout) {
     public Uses answer(UseQuery query) {
         RunReader.Found found = new RunReader(slurm).read(query, Instant.now());
         List<Run> runs = new ArrayList<>(found.runs());
@@ -95,7 +94,7 @@ public record ClusterUses(Slurm slurm, Host host, Caller caller, Supplier<Option
     /** Advice is bounded by the cluster's limits where they can be had. */
     private Optional<Site> site() {
         try {
-            return layout.get().map(Layout::site);
+            return Optional.of(layout.get().site());
         } catch (Problem unknown) {
             return Optional.empty();
         }

@@ -2,10 +2,11 @@ package berth.cluster.sampling;
 
 import static java.util.Objects.requireNonNullElse;
 
-import berth.cluster.*;
 import berth.cluster.Accounts;
 import berth.cluster.Answer;
 import berth.cluster.Question;
+import berth.cluster.Queue;
+import berth.cluster.QueueRow;
 import berth.cluster.Slurm;
 import berth.cluster.Table;
 import berth.cluster.Values;
@@ -25,7 +26,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the accounts and the controller for the runs that a query takes. Either may be off, slow or down. */
@@ -43,15 +43,15 @@ record RunReader(Slurm slurm) {
             JobID JobIDRaw State ExitCode Start Elapsed Timelimit NodeList AllocTRES TotalCPU MaxRSS User Partition
             Account QOS JobName""");
 
-    private static final Table QUEUED = new Table("""
-            JobID ArrayJobID ArrayTaskID State RestartCnt exit_code StartTime TimeUsed TimeLimit NodeList tres-alloc
-            UserName Partition Account QOS Name""");
+    private static final Table QUEUED = new Table(QueueRow.FIELDS + Queue.FIELDS + "Account QOS");
+
+    /** A long history takes longer than Slurm is usually given. */
+    private static final Duration PATIENCE_FOR_A_PERIOD = Duration.ofMinutes(1);
 
     Found read(UseQuery query, Instant now) {
         var sacct = new ArrayList<>(List.of("sacct", "--noheader", "--noconvert", "--duplicates"));
         sacct.addAll(ACCOUNTED.forSacct());
-        var squeue = new ArrayList<>(
-                List.of("squeue", "--all", "--states=all", "--noheader", "--noconvert", QUEUED.forSqueue()));
+        var squeue = new ArrayList<>(QueueRow.question(QUEUED, "--states=all"));
         JobRef job = query.job();
         if (job != null) {
             // Neither takes every list of tasks, so they are picked out afterwards.
@@ -63,15 +63,18 @@ record RunReader(Slurm slurm) {
             sacct.addAll(period(query, now));
             Optional.ofNullable(query.user()).ifPresent(user -> squeue.add("--user=" + user));
         }
-        List<Answer> answers = slurm.look(Stream.<List<String>>of(sacct, squeue)
-                .map(job == null ? Question::aboutLoad : Question::aboutJobs)
-                .toList());
+        List<Answer> answers = slurm.look(
+                job == null
+                        ? List.of(
+                                Question.aboutLoad(sacct).withPatience(PATIENCE_FOR_A_PERIOD),
+                                Question.aboutLoad(squeue))
+                        : List.of(Question.aboutJobs(sacct), Question.aboutJobs(squeue)));
         Answer accounts = answers.getFirst();
         Answer controller = answers.getLast();
         if (query.user() != null && accounts.reply().errors().contains("Invalid user")) {
             throw UseQuery.noSuchUser(query.user());
         }
-        boolean forgotten = controller.reply().errors().contains("Invalid job id");
+        boolean forgotten = Queue.knowsNone(controller.reply());
         return new Found(
                 merged(
                         accounted(accounts.ifGiven().orElse("")),
@@ -91,7 +94,7 @@ record RunReader(Slurm slurm) {
     }
 
     /** A job's steps follow it. */
-    static List<Run> accounted(String output) {
+    private static List<Run> accounted(String output) {
         var jobs = new ArrayList<List<Table.Row>>();
         for (Table.Row row : ACCOUNTED.read(output)) {
             if (!row.text("JobID").contains(".")) {
@@ -119,30 +122,23 @@ record RunReader(Slurm slurm) {
                 .build();
     }
 
-    static List<Run> queued(String output) {
-        return QUEUED.read(output).stream().map(RunReader::queued).toList();
+    private static List<Run> queued(String output) {
+        return QueueRow.read(QUEUED, output).stream().map(RunReader::queued).toList();
     }
 
-    private static Run queued(Table.Row row) {
-        String tasks = row.text("ArrayTaskID");
-        String job = tasks.equals("N/A")
-                ? row.text("JobID")
-                : row.text("ArrayJobID") + "_" + (row.number("ArrayTaskID").isPresent() ? tasks : "[" + tasks + "]");
-        JobStatus.End end = Values.end(
-                JobStatus.Exit.CLEAN,
-                Values.duration(row.text("TimeUsed")).orElse(Duration.ZERO),
-                row.text("TimeLimit"));
+    private static Run queued(QueueRow job) {
+        Table.Row row = job.row();
         return run(
                         row,
-                        job,
+                        job.ref().toString(),
                         row.text("JobID"),
-                        Values.state(row.text("State")),
+                        job.state(),
                         row.text("tres-alloc"),
                         row.time("StartTime"),
-                        end)
+                        Queue.end(job))
                 .name(row.text("Name"))
                 .user(row.text("UserName"))
-                .restarts(row.number("RestartCnt").orElse(0L).intValue())
+                .restarts(job.count("RestartCnt"))
                 .build();
     }
 
@@ -171,7 +167,7 @@ record RunReader(Slurm slurm) {
     }
 
     /** The accounts lag, so the controller has the last word on a run that both know, and on what waits. */
-    static List<Run> merged(List<Run> accounted, List<Run> queued) {
+    private static List<Run> merged(List<Run> accounted, List<Run> queued) {
         var byJob = new LinkedHashMap<String, List<Run>>();
         Set<JobId> known = queued.stream().map(Run::id).collect(Collectors.toSet());
         for (Run run : accounted) {
