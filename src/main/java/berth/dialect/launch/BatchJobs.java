@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns sbatch's arguments into a checked submission, for sbatch and for {@code berth run}. */
 public record BatchJobs(Caller caller, TargetFiles host, String user, String key, Consumer<String> warnings) {
-    private static final String RUN_ARGUMENTS = "#!/bin/sh\nexec \"$@\"\n";
 
     /** {@code options} are those of the command line, the variables and the script together. */
     public record Prepared(Submission submission, Arguments options) {}
@@ -75,7 +74,7 @@ public record BatchJobs(Caller caller, TargetFiles host, String user, String key
         if (command.isEmpty() || commandLine.has("wrap")) {
             throw new Problem("give one command after --, and no --wrap");
         }
-        var script = new BatchScript("the command", RUN_ARGUMENTS);
+        var script = new BatchScript("the command", BatchScript.RUNS_ITS_ARGUMENTS);
         Prepared prepared =
                 prepare(commandLine, script, PathNames.nameOf(command.getFirst()), command, String.join(" ", command));
         new Preflight(host).checkCommand(command.getFirst(), prepared.submission.program());
