@@ -13,6 +13,9 @@ import java.util.List;
 public record Question(List<String> words, Duration interval, boolean mustBeNew, Duration patience) {
     private static final Duration FOR_SETTINGS = Duration.ofMinutes(1);
 
+    /** Every submit reads the accounts' limits, and can do without them. */
+    private static final Duration PATIENCE_FOR_LIMITS = Duration.ofSeconds(5);
+
     /** Who answers. Either may be down while the other is up. */
     enum Daemon {
         CONTROLLER("Slurm's controller", Duration.ofSeconds(30)),
@@ -51,7 +54,8 @@ public record Question(List<String> words, Duration interval, boolean mustBeNew,
 
     /** For what an administrator sets: the configuration, partitions, accounts and limits. */
     public static Question aboutSettings(List<String> words) {
-        return new Question(words, FOR_SETTINGS, false);
+        Question question = new Question(words, FOR_SETTINGS, false);
+        return question.daemon() == Daemon.ACCOUNTS ? question.withPatience(PATIENCE_FOR_LIMITS) : question;
     }
 
     public Question withPatience(Duration other) {

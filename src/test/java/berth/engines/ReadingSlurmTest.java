@@ -37,7 +37,7 @@ class ReadingSlurmTest extends ReadingContract {
                 wrap scontrol '$real "$@" | sed "/^PrivateData/s/none/jobs/"'
                 berth gpus -p accel | tr -s ' '
                 berth why $id | tee why; berth why --json $id | tr -d ' \\n'; echo
-                eval "$(grep -m1 'scontrol update.*Gres' why)" >/dev/null; ended $id
+                eval "$(grep -m1 'scontrol update.*Gres' why)" >/dev/null; PATH=/usr/bin ended $id
                 berth why $parts
 
                 echo "== no accounts"; wrap sacct 'echo "Slurm accounting storage is disabled" >&2; exit 1'

@@ -44,7 +44,7 @@ final class Trials {
     /** Empty unless the job then starts before the horizon, somewhere that suits it. */
     Optional<Search.Proof> run(List<Edit> edits, Instant horizon) {
         return start(edits, horizon)
-                .filter(run -> suits(run.allocation()) && hasTimeToSpare(edits, run))
+                .filter(run -> suits(run.allocation()) && hasTheTypeAskedFor(run) && hasTimeToSpare(edits, run))
                 .map(run -> new Search.Proof(List.copyOf(edits), run));
     }
 
@@ -100,6 +100,16 @@ final class Trials {
                 .map(edit -> edit.topic() == Edit.Topic.TIME ? Ladders.time(limit.minutes() + 1, 0) : edit)
                 .toList();
         return start(longer, run.started().plusNanos(1)).isPresent();
+    }
+
+    /** berth's scheduler takes "a100" to mean "a100_3g.20gb" too. Slurm does not. */
+    private boolean hasTheTypeAskedFor(Job.Run run) {
+        String type = run.demand().resources().gpuType();
+        return type == null
+                || !site.isRealCluster()
+                || run.allocation().shares().stream()
+                        .flatMap(share -> share.devices().stream())
+                        .allMatch(device -> type.equalsIgnoreCase(device.type()));
     }
 
     /** A program is built for one maker's GPUs, and one that needs none is not sent to nodes that are kept for them. */

@@ -9,6 +9,7 @@ import berth.engine.Layout;
 import berth.model.Installation;
 import berth.model.Job;
 import berth.model.JobState;
+import berth.model.Outcome;
 import berth.model.Reason;
 import berth.model.Refusal;
 import berth.model.Text;
@@ -61,7 +62,7 @@ record Attribution(Records records, List<Job> jobs, Layout layout, Optional<Scen
     private Explanation.Wait waiting(Explanation.Wait wait, QueueRow row, Job job, Instant now) {
         Optional<Explanation.Start> slurms = slurmsStart(row, now);
         var unseen = new ArrayList<>(unseen());
-        Optional<String> beyond = beyondBerth(wait, row, now);
+        Optional<String> beyond = beyondBerth(wait, row, job, now);
         beyond.ifPresent(unseen::add);
         Explanation.Wait sound = beyond.isPresent() ? wait.withStart(null) : wait;
         // The accounts that berth knows are the user's own, so it cannot try changes to another's job.
@@ -87,12 +88,19 @@ record Attribution(Records records, List<Job> jobs, Layout layout, Optional<Scen
     }
 
     /** Why berth's scheduler is not to be believed about this job. */
-    private Optional<String> beyondBerth(Explanation.Wait wait, QueueRow row, Instant now) {
+    private Optional<String> beyondBerth(Explanation.Wait wait, QueueRow row, Job job, Instant now) {
         if (row.value("HetJobID").isPresent()) {
             return Optional.of("when all parts of a heterogeneous job can start together");
         }
         if (row.value("Feature").isPresent() && Wishes.constraint(row).isEmpty()) {
             return Optional.of("which nodes meet the constraint " + row.row().text("Feature"));
+        }
+        String type = job.demand().resources().gpuType();
+        if (type != null
+                && wait.start() != null
+                && !wait.start().gpuTypes().stream().allMatch(type::equalsIgnoreCase)) {
+            return Optional.of(
+                    "when it gets GPUs of just the type " + type + ", on nodes that also have others of a like name");
         }
         boolean fitsNow = wait.start() != null && !wait.start().time().isAfter(now);
         return fitsNow && !row.reason().equals("PENDING")
@@ -152,7 +160,10 @@ record Attribution(Records records, List<Job> jobs, Layout layout, Optional<Scen
         if (job.run() != null && records.accounted().isEmpty()) {
             notes.add("Slurm's accounting is off or did not answer, so nothing is known of its steps");
         }
-        if (job.run() != null && forgotten && job.request().batch() && job.state() != JobState.COMPLETED) {
+        if (job.outcome().filter(Outcome::ran).isPresent()
+                && forgotten
+                && job.request().batch()
+                && job.state() != JobState.COMPLETED) {
             notes.add(
                     "the controller has forgotten it, so berth took its output's name from its command and its script as that is now");
         }

@@ -4,6 +4,7 @@ import berth.cluster.Queue;
 import berth.cluster.QueueRow;
 import berth.cluster.Table;
 import berth.cluster.Values;
+import berth.cluster.sampling.Sampling;
 import berth.engine.JobStatus;
 import berth.model.Allocation;
 import berth.model.Job;
@@ -86,10 +87,10 @@ record Finish(JobState state, Optional<Instant> start, Instant end, String nodes
                 null);
     }
 
-    /** Only an srun's. Some releases call one CANCELLED that crashed, which its signal gives away. */
+    /** Only an srun's, and not berth's own. Some releases call one CANCELLED that crashed, which its signal gives away. */
     private Optional<Step> step(Table.Row row, Step main) {
         String label = row.text("JobID").substring(row.text("JobID").lastIndexOf('.') + 1);
-        if (!label.matches("\\d{1,9}")) {
+        if (!label.matches("\\d{1,9}") || row.text("JobName").equals(Sampling.STEP_NAME)) {
             return Optional.empty();
         }
         JobState ended = Values.state(row.text("State"));

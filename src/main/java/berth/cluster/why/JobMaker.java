@@ -7,6 +7,7 @@ import berth.model.ArrayPart;
 import berth.model.Demand;
 import berth.model.Job;
 import berth.model.JobId;
+import berth.model.Node;
 import berth.model.Origin;
 import berth.model.Partition;
 import berth.model.Qos;
@@ -17,7 +18,9 @@ import berth.model.Step;
 import berth.model.TimeLimit;
 import berth.model.User;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class JobMaker {
     private final Layout layout;
     private final int mostGpus;
+    private final Map<String, List<String>> lookAlikes = new HashMap<>();
 
     JobMaker(Layout layout) {
         this.layout = layout;
@@ -69,6 +73,20 @@ final class JobMaker {
     Request inQos(Request request, String qos) {
         return request.withQueueing(request.queueing()
                 .withQos(layout.site().policy().qos(qos).map(Qos::name).orElse(null)));
+    }
+
+    /** The nodes whose GPUs berth's scheduler would take for this type, as "a100_3g.20gb" for "a100", and Slurm not. */
+    List<String> lookAlikes(@Nullable String type) {
+        return type == null
+                ? List.of()
+                : lookAlikes.computeIfAbsent(
+                        type,
+                        _ -> layout.site().nodes().stream()
+                                .filter(node -> node.devices().stream().anyMatch(device -> device.isOfType(type))
+                                        && node.devices().stream()
+                                                .noneMatch(device -> type.equalsIgnoreCase(device.type())))
+                                .map(Node::name)
+                                .toList());
     }
 
     /** Running in its first partition, with one step that stands for all its work. */

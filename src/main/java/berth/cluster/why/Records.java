@@ -9,6 +9,7 @@ import berth.cluster.Table;
 import berth.engine.Layout;
 import berth.model.Job;
 import berth.model.JobId;
+import berth.model.JobState;
 import berth.model.Node;
 import berth.model.Request;
 import berth.model.Site;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * All that Slurm says of some jobs, with their arrays' other tasks and their heterogeneous parts.
@@ -129,7 +131,19 @@ record Records(List<QueueRow> queued, Optional<List<Accounted>> accounted, Map<J
                 .folder(row.row().text("WorkDir"))
                 .streams(new Request.Streams("/dev/null", errors, errors, false))
                 .requeue(row.count("Requeue") > 0)
-                .placement(job.request().placement().withExcluded(excluded.getOrDefault(row.id(), List.of())))
+                .placement(job.request()
+                        .placement()
+                        .withExcluded(
+                                row.state() != JobState.PENDING
+                                        ? List.of()
+                                        : Stream.concat(
+                                                        excluded.getOrDefault(row.id(), List.of()).stream(),
+                                                        maker
+                                                                .lookAlikes(job.demand()
+                                                                        .resources()
+                                                                        .gpuType())
+                                                                .stream())
+                                                .toList()))
                 .build();
         return maker.waiting(job.id(), job.array(), job.origin().user().name(), request, job.submitted())
                 .withRestarts(row.count("RestartCnt"));

@@ -27,22 +27,23 @@ record SubmitLine(String line, Host host, Caller caller) {
         if (!words.isEmpty() && List.of("srun", "salloc").contains(PathNames.nameOf(words.getFirst()))) {
             return recorded.withKind(Request.Kind.SRUN);
         }
-        Arguments options = options(words, recorded.folder());
+        Arguments options = options(words, recorded);
         String output = options.name("output").orElse(Values.usualOutput(array));
         return recorded.withStreams(new Request.Streams(
                         "/dev/null", output, options.name("error").orElse(output), false))
                 .withResources(resources(options));
     }
 
-    private Arguments options(List<String> words, String folder) {
+    private Arguments options(List<String> words, Request recorded) {
         try {
             Arguments given = LenientOptions.ofCommandLine(
                     JobOptions.SBATCH, words.stream().skip(1).toList());
             String script = given.operands().stream()
                     .findFirst()
                     .filter(_ -> !given.has("wrap"))
-                    .map(path -> PathNames.resolve(folder, path))
-                    .filter(path -> !path.matches("/(dev|proc)/.*"))
+                    // `berth run` pipes the script, and names the job after it.
+                    .map(path -> path.equals("/dev/stdin") ? recorded.name() : path)
+                    .map(path -> PathNames.resolve(recorded.folder(), path))
                     .map(path -> Text.decode(host.piece(path, 0, HEADER_BYTES).bytes()))
                     .orElse("");
             return LenientOptions.inForce(given, caller, script);
