@@ -58,7 +58,7 @@ public record Card(
     /**
      * A working connection to another device, other than by PCIe. The tiles are null for a link of whole cards.
      *
-     * @param width how many NVLinks or Xe Link lanes; null if that is not known
+     * @param width how many NVLinks, XGMI links or Xe Link lanes; null if that is not known
      */
     public record Link(
             String peer,

@@ -6,6 +6,7 @@ import berth.model.Resources;
 import berth.pin.Nearness;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
@@ -56,6 +57,10 @@ final class CorePool {
         for (Core core : vacancy.cores()) {
             free[banks.of(core)] += size(core);
         }
+    }
+
+    List<Long> freeByBank() {
+        return Arrays.stream(free).boxed().toList();
     }
 
     /** The free CPUs that are near any of these. */

@@ -36,17 +36,37 @@ final class Locality {
                 Comparator.comparingLong((Fit fit) -> -fit.linked).thenComparingLong(Fit::harm);
     }
 
-    /** Nodes of one kind that agree in this fit alike. */
-    private record Situation(BitSet free, Device.Maker maker, BitSet candidates, int count) {}
+    /** All that a choice of devices depends on, among nodes of one kind. */
+    private record Situation(BitSet free, BitSet accepted, Device.Maker maker, int count) {
+        static Situation of(Offer offer, int count) {
+            var accepted = new BitSet();
+            offer.choice().kinds().forEach(kind -> accepted.or(indices(kind)));
+            return new Situation(
+                    indices(offer.vacancy().devices()),
+                    accepted,
+                    offer.choice().kinds().getFirst().getFirst().maker(),
+                    count);
+        }
+    }
+
+    /** The same, where the job's cores count too. */
+    private record Wish(Situation situation, List<Long> freeCpus, long cpus, boolean tethered) {}
 
     /** What holds for all the nodes that have one topology and these cores. */
-    private record Kind(List<Core> cores, Banks banks, Closeness all, Closeness links, Map<Situation, Fit> fits) {
+    private record Kind(
+            List<Core> cores,
+            Banks banks,
+            Closeness all,
+            Closeness links,
+            Map<Situation, Fit> fits,
+            Map<Wish, BitSet> choices) {
         static Kind of(Node node) {
             return new Kind(
                     node.cores(),
                     new Banks(node),
                     Closeness.of(node.topology()),
                     Closeness.ofLinks(node.topology()),
+                    new HashMap<>(),
                     new HashMap<>());
         }
     }
@@ -68,11 +88,10 @@ final class Locality {
             return Fit.PLAIN;
         }
         Kind kind = kindOf(vacancy.node());
-        List<Device> candidates = offer.choice().kindFor(count).orElseThrow();
         Supplier<DeviceSearch> search =
                 () -> new DeviceSearch(kind.links, vacancy.devices(), DeviceSearch.Reach.ANY, STEPS_TO_COMPARE);
         return kind.fits.computeIfAbsent(
-                new Situation(indices(vacancy.devices()), candidates.getFirst().maker(), indices(candidates), count),
+                Situation.of(offer, count),
                 _ -> offer.choice()
                         .best(count, search)
                         .map(best -> new Fit(best.routes(), best.linksCut()))
@@ -85,6 +104,17 @@ final class Locality {
 
     /** The offer {@linkplain Offer#gives gives} this many, for a job that takes so many of the cores. */
     List<Device> devices(Offer offer, int count, CorePool cores, long cpus) {
+        BitSet chosen = kindOf(offer.vacancy().node())
+                .choices
+                .computeIfAbsent(
+                        new Wish(Situation.of(offer, count), cores.freeByBank(), cpus, offer.tether() != null),
+                        _ -> indices(search(offer, count, cores, cpus)));
+        return offer.vacancy().devices().stream()
+                .filter(device -> chosen.get(device.index()))
+                .toList();
+    }
+
+    private List<Device> search(Offer offer, int count, CorePool cores, long cpus) {
         Vacancy vacancy = offer.vacancy();
         var reach = new DeviceSearch.Reach(
                 group -> offer.tether() == null || cores.near(group) >= cpus, group -> cores.shortfall(group, cpus));

@@ -2,26 +2,34 @@ package berth.site;
 
 import static java.util.Objects.requireNonNullElse;
 
+import berth.model.CpuLists;
 import berth.model.Device;
 import berth.model.Gpus;
 import berth.model.Node;
-import berth.model.Text;
+import berth.model.Topology;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A node's GPUs and shards. As in Slurm, its NodeName line says how many; gres.conf adds their types and maker. */
+/** A node's GPUs and shards. As in Slurm, its NodeName line says how many; gres.conf adds their types, maker and places. */
 final class ImportedGpus {
-    private static final Pattern GRES =
-            Pattern.compile("(?i)(gpu|shard)(?::([\\w.+-]{1,64}?))??(?::no_consume)?(?::(\\d{1,6})(K?))?");
+    private static final Pattern GRES = Pattern.compile(
+            "(?i)(gpu|shard)(?::([\\w.+-]{1,64}?))??(?::no_consume)?(?::(\\d{1,6})(K?))?(?:\\((?:S:([\\d,-]+)|[^()]*)\\))?");
+    /** Up to a comma, other than one in "(S:0,2)". */
+    private static final Pattern ITEM = Pattern.compile("(?:\\([^()]*+\\)|[^,])++");
+
     private static final List<String> READ =
-            List.of("NodeName", "Name", "Type", "File", "Files", "Count", "Flags", "AutoDetect");
+            List.of("NodeName", "Name", "Type", "File", "Files", "Count", "Flags", "AutoDetect", "Cores", "Links");
 
     /** What gives a maker away in flags, device files, AutoDetect and types. Plain /dev/dri files could be anyone's. */
     private static final Map<Device.Maker, Pattern> SIGNS = new EnumMap<>(Map.of(
@@ -38,7 +46,7 @@ final class ImportedGpus {
         this.omissions = omissions;
         for (ConfLine line : gresConf) {
             if (line.text("Name").isEmpty() || line.says("Name", "gpu")) {
-                omissions.addUnread(line, READ, "gres.conf's links between devices and cores are not simulated");
+                omissions.addUnread(line, READ, "berth's GPUs have no such setting");
                 line.text("NodeName")
                         .ifPresentOrElse(
                                 list -> line.hosts(list)
@@ -50,22 +58,26 @@ final class ImportedGpus {
         }
     }
 
-    /** What adds them to each of the line's nodes. Nodes that have the same lines in gres.conf are worked out once. */
-    UnaryOperator<Node> of(ConfLine line) {
+    /** What adds them to each of the line's nodes, which are like the pattern. Nodes that have the same lines in gres.conf are worked out once. */
+    UnaryOperator<Node> of(ConfLine line, Node pattern) {
         var byDetails = new HashMap<List<ConfLine>, UnaryOperator<Node>>();
         return node -> byDetails
-                .computeIfAbsent(linesByNode.getOrDefault(node.name(), List.of()), own -> of(line, own))
+                .computeIfAbsent(linesByNode.getOrDefault(node.name(), List.of()), own -> of(line, pattern, own))
                 .apply(node);
     }
 
-    private UnaryOperator<Node> of(ConfLine line, List<ConfLine> own) {
+    private UnaryOperator<Node> of(ConfLine line, Node pattern, List<ConfLine> own) {
+        var sockets = new ArrayList<Integer>();
         var kinds = new ArrayList<Gpus>();
         int shards = 0;
-        for (String item : Text.words(line.text("Gres").orElse("").replaceAll("\\([^()]*\\)", ""), ',')) {
+        for (String item : ITEM.matcher(line.text("Gres").orElse(""))
+                .results()
+                .map(MatchResult::group)
+                .toList()) {
             Matcher gres = GRES.matcher(item);
             if (!gres.matches()) {
                 omissions.add(
-                        "the resource " + item.replaceFirst(":[^:]*$", ""),
+                        "the resource " + item.replaceAll("\\(.*", "").replaceFirst(":[^:]*$", ""),
                         "berth's generic resources are gpu and shard");
                 continue;
             }
@@ -73,6 +85,10 @@ final class ImportedGpus {
                     * ("K".equalsIgnoreCase(gres.group(4)) ? 1024 : 1);
             if (gres.group(1).equalsIgnoreCase("gpu")) {
                 kinds.add(new Gpus(count, gres.group(2)));
+                Optional.ofNullable(gres.group(5))
+                        .flatMap(CpuLists::parse)
+                        .filter(near -> !near.isEmpty() && count <= SimulatedHardware.MOST_GPUS)
+                        .ifPresent(near -> sockets.addAll(StatedTopology.spread(count, near)));
             } else {
                 shards += count;
             }
@@ -91,12 +107,20 @@ final class ImportedGpus {
         }
         List<ConfLine> details =
                 Stream.concat(own.stream(), forAnyNode.stream()).toList();
-        List<Gpus> typed = kinds.stream().allMatch(kind -> kind.type() == null)
-                ? typesIn(own.isEmpty() ? details : own, count)
-                : kinds;
+        List<ConfLine> naming = own.isEmpty() ? details : own;
+        List<Gpus> typed = kinds.stream().allMatch(kind -> kind.type() == null) ? typesIn(naming, count) : kinds;
+        List<ConfLine> ofEach = lineOfEach(typed, naming);
+        if (ofEach.isEmpty()
+                && naming.stream().anyMatch(each -> each.text("Cores", "Links").isPresent())) {
+            omissions.add(
+                    "the Cores and Links of " + line.subject().value(),
+                    "gres.conf does not name one File for each GPU in their Gres");
+        }
         Device.Maker maker = maker(details, line);
         int shardsPerGpu = shardsPerGpu(shards, count, line);
+        Topology topology = new ImportedTopology(pattern, count, maker, ofEach, sockets, omissions).read();
         return node -> node.with()
+                .topology(topology)
                 .devices(SimulatedHardware.devices(node.name(), typed, maker))
                 .shardsPerGpu(shardsPerGpu)
                 .build();
@@ -119,6 +143,28 @@ final class ImportedGpus {
                 .map(line -> new Gpus(countIn(line), line.name("Type").orElseThrow()))
                 .toList();
         return kinds.stream().mapToLong(Gpus::count).sum() == count ? kinds : List.of(new Gpus(count, null));
+    }
+
+    /** In the order of the devices, which is that of their kinds. None unless the lines account for exactly those. */
+    private static List<ConfLine> lineOfEach(List<Gpus> kinds, List<ConfLine> lines) {
+        List<ConfLine> left = lines.stream()
+                .filter(line -> line.text("File", "Files").isPresent())
+                .flatMap(line -> Collections.nCopies(countIn(line), line).stream())
+                .limit(SimulatedHardware.MOST_GPUS + 1)
+                .collect(Collectors.toCollection(ArrayList::new));
+        var ordered = new ArrayList<ConfLine>();
+        for (Gpus kind : kinds) {
+            List<ConfLine> own = left.stream()
+                    .filter(line -> kind.type() == null || line.says("Type", kind.type()))
+                    .limit(kind.count())
+                    .toList();
+            if (own.size() < kind.count()) {
+                return List.of();
+            }
+            own.forEach(left::remove);
+            ordered.addAll(own);
+        }
+        return left.isEmpty() ? ordered : List.of();
     }
 
     private static int countIn(ConfLine line) {

@@ -54,7 +54,7 @@ final class ImportedNodes {
             }
             omissions.addUnread(line, READ, "berth's nodes have no such setting");
             Node pattern = withoutGpus(line);
-            UnaryOperator<Node> withGpus = gpus.of(line);
+            UnaryOperator<Node> withGpus = gpus.of(line, pattern);
             for (String name : line.hosts(list)) {
                 if (nodes.put(name, withGpus.apply(pattern.withName(name))) != null) {
                     throw line.problem("the node " + name + " is described twice");

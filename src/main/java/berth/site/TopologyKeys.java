@@ -6,7 +6,6 @@ import berth.model.Node;
 import berth.model.Text;
 import berth.model.Topology;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.TreeMap;
@@ -21,9 +20,6 @@ record TopologyKeys(Section section, Node node, int gpus) {
     static final String SWITCHES = "pcie_switches";
     static final String LINKS = "links";
 
-    /** As sysfs has it for a device whose NUMA node is not known. */
-    static final int NO_DOMAIN = -1;
-
     static final int MOST_DOMAINS = 256;
     static final int WIDEST_LINK = 100;
 
@@ -32,35 +28,7 @@ record TopologyKeys(Section section, Node node, int gpus) {
     Topology read() {
         List<Integer> sizes = domainSizes();
         List<Integer> homes = homes(sizes);
-        List<List<Integer>> switches = switches(homes);
-        List<List<Topology.Link>> links = links();
-        List<List<Integer>> domains = consecutive(sizes);
-        List<List<Integer>> sockets = consecutive(evenSizes(node.cpuCount(), node.sockets()));
-        return new Topology(
-                IntStream.range(0, domains.size())
-                        .mapToObj(id -> new Topology.Domain(id, domains.get(id), true, List.of()))
-                        .toList(),
-                IntStream.range(0, sockets.size())
-                        .mapToObj(id -> new Topology.Socket(id, sockets.get(id)))
-                        .toList(),
-                IntStream.range(0, gpus)
-                        .mapToObj(gpu -> slot(gpu, homes.get(gpu), switches, links.get(gpu)))
-                        .toList());
-    }
-
-    static List<Integer> evenSizes(int cpus, int parts) {
-        return Collections.nCopies(parts, cpus / parts);
-    }
-
-    /** The GPUs in order, spread over the domains that have CPUs. */
-    static List<Integer> evenHomes(List<Integer> sizes, int gpus) {
-        List<Integer> withCpus = IntStream.range(0, sizes.size())
-                .filter(id -> sizes.get(id) > 0)
-                .boxed()
-                .toList();
-        return IntStream.range(0, gpus)
-                .mapToObj(gpu -> withCpus.get(gpu * withCpus.size() / gpus))
-                .toList();
+        return new StatedTopology(sizes, homes, switches(homes), links()).on(node);
     }
 
     /** In CPUs. */
@@ -75,7 +43,7 @@ record TopologyKeys(Section section, Node node, int gpus) {
                         "must divide the node's %s; for unequal ones, list the CPUs of each, as in [24, 16, 0]"
                                 .formatted(Text.count(node.cores().size(), "core")));
             }
-            return evenSizes(cpus, count);
+            return StatedTopology.evenSizes(cpus, count);
         }
         List<Integer> sizes = section.numbers(DOMAINS, 0, cpus).orElseThrow();
         if (sizes.size() > MOST_DOMAINS) {
@@ -92,8 +60,8 @@ record TopologyKeys(Section section, Node node, int gpus) {
     }
 
     private List<Integer> homes(List<Integer> sizes) {
-        List<Integer> homes =
-                section.numbers(HOMES, NO_DOMAIN, sizes.size() - 1).orElse(evenHomes(sizes, gpus));
+        List<Integer> homes = section.numbers(HOMES, StatedTopology.NO_DOMAIN, sizes.size() - 1)
+                .orElse(StatedTopology.evenHomes(sizes, gpus));
         if (homes.size() != gpus) {
             throw section.problem(
                     HOMES,
@@ -178,25 +146,5 @@ record TopologyKeys(Section section, Node node, int gpus) {
             groups.add(group);
         }
         return groups;
-    }
-
-    /** Each switch, and each GPU that is under none, has a host bridge of its own. */
-    private static Topology.Slot slot(int gpu, int home, List<List<Integer>> switches, List<Topology.Link> links) {
-        List<String> bridges = switches.stream()
-                .filter(group -> group.contains(gpu))
-                .findFirst()
-                .map(group -> List.of("root" + group.getFirst(), "port", "switch", "port" + gpu))
-                .orElse(home == NO_DOMAIN ? List.of() : List.of("root" + gpu, "port"));
-        return new Topology.Slot(home == NO_DOMAIN ? null : home, bridges, links);
-    }
-
-    private static List<List<Integer>> consecutive(List<Integer> sizes) {
-        var parts = new ArrayList<List<Integer>>();
-        int first = 0;
-        for (int size : sizes) {
-            parts.add(IntStream.range(first, first + size).boxed().toList());
-            first += size;
-        }
-        return parts;
     }
 }

@@ -31,11 +31,11 @@ record TopologyText(Node node, int sockets, int threads, List<Device> gpus) {
         var keys = new LinkedHashMap<String, Object>();
         List<Integer> sizes = domainSizes();
         if (canBeStated(sizes)) {
-            if (!sizes.equals(TopologyKeys.evenSizes(node.cpuCount(), sockets))) {
+            if (!sizes.equals(StatedTopology.evenSizes(node.cpuCount(), sockets))) {
                 keys.put(TopologyKeys.DOMAINS, Set.copyOf(sizes).size() == 1 ? sizes.size() : sizes);
             }
             List<Integer> homes = gpus.stream().map(this::home).toList();
-            if (!node.topology().slots().isEmpty() && !homes.equals(TopologyKeys.evenHomes(sizes, gpus.size()))) {
+            if (!node.topology().slots().isEmpty() && !homes.equals(StatedTopology.evenHomes(sizes, gpus.size()))) {
                 keys.put(TopologyKeys.HOMES, homes);
             }
             keys.put(TopologyKeys.SWITCHES, switches());
@@ -65,7 +65,7 @@ record TopologyText(Node node, int sockets, int threads, List<Device> gpus) {
         boolean onTheOnlyOne = topology.domains().size() == 1 && !slot.bridges().isEmpty();
         return topology.domain(slot.domain())
                 .map(topology.domains()::indexOf)
-                .orElse(onTheOnlyOne ? 0 : TopologyKeys.NO_DOMAIN);
+                .orElse(onTheOnlyOne ? 0 : StatedTopology.NO_DOMAIN);
     }
 
     private List<String> switches() {

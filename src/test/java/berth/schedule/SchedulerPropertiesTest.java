@@ -7,28 +7,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.model.Account;
 import berth.model.Cap;
 import berth.model.Control;
+import berth.model.Fabric;
 import berth.model.Indices;
 import berth.model.JobId;
 import berth.model.JobRef;
+import berth.model.Node;
 import berth.model.Policy;
 import berth.model.Problem;
 import berth.model.Qos;
 import berth.model.Reason;
 import berth.model.Site;
 import berth.model.TimeLimit;
+import berth.model.Topology;
+import berth.pin.Nearness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 
 /** After every step of these stories, {@link Audit} also checks that nothing is held twice, no limit is passed, and each reason is true. */
 class SchedulerPropertiesTest {
-    private static final Site LAB =
-            Story.site(node("x", 8, 1, "a", "a", "b"), node("y", 4, 2, "a", "a"), node("z", 2, 1));
+    private static final Site LAB = Story.site(
+            withEndsLinked(node("x", 8, 1, "a", "a", "b")), withEndsLinked(node("y", 4, 2, "a", "a")), node("z", 2, 1));
 
     private static final List<String> SHAPES = List.of(
             "-N#",
@@ -48,6 +53,7 @@ class SchedulerPropertiesTest {
             "--mem-per-cpu=#G",
             "--mem-per-gpu=#G",
             "--exclusive",
+            "--gres-flags=enforce-binding",
             "-Ca",
             "-wy",
             "-xx");
@@ -142,6 +148,24 @@ class SchedulerPropertiesTest {
             trySubmit(lab, "user", some(SHAPES, 8, random) + " -t" + (1 + random.nextInt(60)));
         }
         return lab;
+    }
+
+    /** In two NUMA domains, with its first GPU in one, the others in the other, and a link from the first to the last. */
+    private static Node withEndsLinked(Node node) {
+        int half = node.cores().size() / 2;
+        int last = node.devices().size() - 1;
+        return node.withTopology(new Topology(
+                IntStream.of(0, 1)
+                        .mapToObj(id -> new Topology.Domain(
+                                id, Nearness.cpusOf(node.cores().subList(id * half, (id + 1) * half)), true, List.of()))
+                        .toList(),
+                List.of(),
+                IntStream.rangeClosed(0, last)
+                        .mapToObj(gpu -> new Topology.Slot(
+                                Math.min(gpu, 1),
+                                List.of(),
+                                gpu % last == 0 ? List.of(new Topology.Link(last - gpu, Fabric.NVLINK, 2)) : List.of()))
+                        .toList()));
     }
 
     private static Policy limits() {

@@ -106,7 +106,6 @@ class SlurmImportTest {
                         "the state of mem[1-2]",
                         "nvme",
                         "AllowGroups",
-                        "Cores",
                         "the partition later",
                         "Slurm's database",
                         "JobSubmitPlugins, Licenses, PriorityWeightJobSize: berth has no such setting",

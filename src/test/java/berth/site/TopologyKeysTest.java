@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
@@ -122,6 +123,38 @@ class TopologyKeysTest {
                 gpu_numa_nodes = [1, 1, 0]
                 links = [{ kind = "nvlink", groups = ["0,2"], width = 2 }]
                 """);
+    }
+
+    @Test
+    void anImportTakesTheSocketsAndLinksThatSlurmKnows() throws IOException {
+        Files.writeString(folder.resolve("gres.conf"), """
+   NodeName=a Name=gpu Type=t4 File=/dev/nvidia0 Cores=0-3 Links=0,0,-1
+   NodeName=a Name=gpu Type=a100 File=/dev/nvidia1 Cores=4-7 Links=-1,12,0
+   NodeName=a Name=gpu Type=a100 File=/dev/nvidia2 Cores=0-7 Links=12,-1,0
+   NodeName=c Name=gpu File=/dev/nvidia[0-1] Links=-1,2
+   NodeName=d Name=gpu Count=2 Cores=0-3
+   """);
+        Path conf = Files.writeString(folder.resolve("slurm.conf"), """
+   NodeName=DEFAULT Sockets=2 CoresPerSocket=4 ThreadsPerCore=2 RealMemory=1024
+   NodeName=a Gres=gpu:a100:2,gpu:t4:1
+   NodeName=b Gres=gpu:a100:2(S:1),shard:6(S:0,1),gpu:t4:1(S:0)
+   NodeName=c Gres=gpu:2(S:0-1)
+   NodeName=d Gres=gpu:2
+   PartitionName=all Nodes=ALL Default=YES
+   """);
+        SlurmImport imported = SlurmImport.of(conf, Optional.empty());
+
+        assertThat(imported.text().lines().filter(line -> line.matches("(names|gpu_numa|links).*")))
+                .containsExactly(
+                        "names = \"a\"",
+                        "gpu_numa_nodes = [1, -1, 0]",
+                        "links = [{ kind = \"nvlink\", groups = [\"0-1\"], width = 12 }]",
+                        "names = \"b\"",
+                        "gpu_numa_nodes = [1, 1, 0]",
+                        "names = \"c,d\"");
+        assertThat(imported.notes())
+                .anyMatch(note -> note.contains("each GPU needs a line of its own"))
+                .anyMatch(note -> note.contains("the Cores and Links of d"));
     }
 
     @ParameterizedTest

@@ -90,7 +90,7 @@ final class Census {
                 architecture != null && INTEGRATED.matcher(architecture).matches();
         List<Card.Link> links = seats.stream()
                 .filter(peer -> isLinked(seat, peer))
-                .map(peer -> new Card.Link(id(peer), Fabric.XGMI, null, null, null))
+                .map(peer -> new Card.Link(id(peer), Fabric.XGMI, width(seat, peer), null, null))
                 .toList();
         Device device = Device.of(id(seat), index, ModelNames.type(model), Device.Maker.AMD)
                 .withMemory(integrated ? null : gpu.memory())
@@ -158,7 +158,14 @@ final class Census {
                 && (from.gpu.xgmiPeers().contains(to.gpu.busId())
                         || (from.node != null
                                 && to.node != null
-                                && from.node.xgmiPeers().contains(to.node.number())));
+                                && from.node.xgmiWidths().containsKey(to.node.number())));
+    }
+
+    private static @Nullable Integer width(Seat from, Seat to) {
+        int links = from.node == null || to.node == null
+                ? 0
+                : from.node.xgmiWidths().getOrDefault(to.node.number(), 0);
+        return links > 0 ? links : null;
     }
 
     /** A source may give the PCI database's name, such as "Arcturus GL-XL [Instinct MI100]", and may cut it short. */

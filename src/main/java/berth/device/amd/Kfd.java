@@ -25,7 +25,7 @@ record Kfd(Path root) {
      * A GPU, or a partition of one.
      *
      * @param gpuId names its files in each process's folder
-     * @param xgmiPeers their node numbers
+     * @param xgmiWidths by each peer's node number, how many links lead straight to it; zero if that is not known
      */
     record Node(
             int number,
@@ -35,7 +35,7 @@ record Kfd(Path root) {
             String renderNode,
             @Nullable String architecture,
             @Nullable Memory memory,
-            List<Integer> xgmiPeers) {}
+            Map<Integer, Integer> xgmiWidths) {}
 
     boolean hasTopology() {
         return !folders().isEmpty();
@@ -98,8 +98,14 @@ record Kfd(Path root) {
                 KernelFiles.list(folder.resolve("io_links"), "\\d+").stream()
                         .map(Kfd::properties)
                         .filter(link -> link.getOrDefault("type", 0L) == XGMI)
-                        .map(link -> link.getOrDefault("node_to", -1L).intValue())
-                        .toList()));
+                        .collect(Collectors.toMap(
+                                link -> link.getOrDefault("node_to", -1L).intValue(), Kfd::width, Math::max))));
+    }
+
+    /** The least bandwidth is one link's, and the most that of all. The most is zero for a peer by way of another. */
+    private static int width(Map<String, Long> link) {
+        long one = link.getOrDefault("min_bandwidth", 0L);
+        return one > 0 ? (int) (link.getOrDefault("max_bandwidth", 0L) / one) : 0;
     }
 
     /** Lines of a name and an unsigned number. */

@@ -50,8 +50,10 @@ record AmdMachine(Lab lab) {
         put("dev/dri", "renderD" + (127 + number) + "=");
     }
 
-    void link(int from, int type, int to) {
-        put(NODES + from + "/io_links/" + to, "properties=type " + type + "\nnode_to " + to);
+    void link(int from, int type, int to, String... more) {
+        put(
+                NODES + from + "/io_links/" + to,
+                "properties=type " + type + "\nnode_to " + to + "\n" + String.join("\n", more));
     }
 
     Amd with(String library) {

@@ -128,6 +128,16 @@ class SysfsTest {
     }
 
     @Test
+    void aLinksWidthFollowsFromItsBandwidths() {
+        twoGpus();
+        machine.link(1, 11, 2, "min_bandwidth 50000", "max_bandwidth 200000");
+        machine.link(2, 11, 1, "min_bandwidth 0", "max_bandwidth 0");
+        assertThat(machine.withoutLibrary().discover().cards())
+                .extracting(card -> card.links().getFirst().width())
+                .containsExactly(4, null);
+    }
+
+    @Test
     void onlyXgmiLinksAreLinks() {
         twoGpus();
         machine.link(1, 11, 2);
