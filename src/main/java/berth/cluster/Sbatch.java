@@ -30,6 +30,9 @@ record Sbatch(LoginNode node, Order order) {
     private static final Pattern FORESEEN =
             Pattern.compile("(?m)^sbatch: Job \\d+ to start at (?<start>\\d{1,12}) (?:a )?"
                     + "using (?<cpus>\\d{1,12}) processors on nodes (?<nodes>\\S+) in partition (?<partition>\\S+)$");
+    /** A job of several parts, or with another scheduler's directives, whose options only sbatch can be sure of. */
+    private static final Pattern READ_OTHERWISE = Pattern.compile("(?mi)^#(PBS|BSUB|SBATCH.*(hetjob|packjob))");
+
     /** What sbatch puts around the cause when a trial fails. */
     private static final Pattern TRIAL_WORDS =
             Pattern.compile("(?m)^(sbatch|allocation failure): |\\nTry \"sbatch --help\".*");
@@ -83,10 +86,22 @@ record Sbatch(LoginNode node, Order order) {
         var words = new ArrayList<>(List.of("sbatch", "--parsable"));
         script.jobName.filter(_ -> !order.inForce().has("job-name")).ifPresent(name -> words.add("--job-name=" + name));
         words.addAll(moreOptions);
+        words.addAll(outputsOf(script));
         words.addAll(LenientOptions.words(order.given().without("wait", "quiet", "parsable", "test-only", "verbose")));
         words.addAll(script.operands);
         Pattern enough = order.inForce().has("wait") ? QUEUED : null;
         return node.run(new LoginNode.Command(words, variables, order.caller().absolute("."), script.input, enough));
+    }
+
+    /** The accounts keep the command line, which for a piped script is then the only record of where its output went. */
+    private List<String> outputsOf(Script script) {
+        if (script.input.isEmpty() || READ_OTHERWISE.matcher(script.input).find()) {
+            return List.of();
+        }
+        return Stream.of("output", "error")
+                .filter(name -> !order.given().has(name))
+                .flatMap(name -> order.inForce().name(name).map(file -> "--" + name + "=" + file).stream())
+                .toList();
     }
 
     /** Whatever else sbatch printed, as sites make it do, is passed on. */

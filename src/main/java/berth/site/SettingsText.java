@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 final class SettingsText {
     static final String LOOKALIKE_ADVICE = "it holds a typographic quote or a no-break space; type a plain one";
     private static final Pattern LOOKALIKE = Pattern.compile("[\\u00A0\\u2007\\u202F\\u2018\\u2019\\u201C\\u201D]");
-    private static final int LARGEST_MEBIBYTES = 4;
+    static final int LARGEST_MEBIBYTES = 4;
 
     private SettingsText() {}
 

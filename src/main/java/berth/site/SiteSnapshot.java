@@ -102,10 +102,15 @@ public record SiteSnapshot(Site site, List<ModuleFolder> modules, List<String> n
 
     /** It has no date, so a cluster that has not changed gives the same text. */
     public String text() {
-        return "# A snapshot of a real cluster. Its nodes, GPUs and modules are simulated.\n"
+        String text = "# A snapshot of a real cluster. Its nodes, GPUs and modules are simulated.\n"
                 + Omissions.asComments(notes)
                 + SiteText.of(site)
                 + ModuleTables.text(modules);
+        if (Text.encode(text).length > SettingsText.LARGEST_MEBIBYTES << 20) {
+            throw new Problem("the snapshot would be larger than the " + SettingsText.LARGEST_MEBIBYTES
+                    + " MB that a site file may have; take the folders that you do not need off MODULEPATH");
+        }
+        return text;
     }
 
     /** Other people's QOS are often named after them. */

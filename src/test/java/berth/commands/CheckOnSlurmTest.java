@@ -42,9 +42,13 @@ class CheckOnSlurmTest {
                 scontrol reconfigure
                 await 'sbatch --test-only -p auto --wrap true'
                 """);
-            lab.write("job.sh", "#!/bin/sh\n#SBATCH -p auto --image ubuntu\necho in $SLURM_JOB_PARTITION\n");
+            lab.write(
+                    "job.sh", "#!/bin/sh\n#SBATCH -p auto --image ubuntu -o 'my log'\necho in $SLURM_JOB_PARTITION\n");
             assertThat(lab.out("berth check job.sh")).contains("no findings", "partition   main");
             assertThat(lab.run("berth run -Q job.sh")).isEqualTo(new Lab.Result(0, "in main\n", ""));
+
+            assertThat(lab.out("await 'sacct -nXP -o SubmitLine | grep .'; sacct -nXP -o SubmitLine; cat 'my log'"))
+                    .contains("--output=my log", "in main");
 
             Lab.Result rejected = lab.run("berth check job.sh -J rude");
             assertThat(rejected.status()).isOne();

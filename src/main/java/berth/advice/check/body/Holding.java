@@ -19,8 +19,10 @@ import java.util.stream.Stream;
  *
  * @param partitions those that it may run in; none where the target cannot tell, or has no such partition
  * @param candidates their nodes that would do
+ * @param knowsTiles false on a real cluster or its snapshot, since Slurm knows only whole GPUs
  */
-record Holding(Request request, Resources resources, List<Partition> partitions, List<Node> candidates) {
+record Holding(
+        Request request, Resources resources, List<Partition> partitions, List<Node> candidates, boolean knowsTiles) {
     private static final String[] SIZE = {
         "nodes",
         "nodelist",
@@ -67,7 +69,12 @@ record Holding(Request request, Resources resources, List<Partition> partitions,
                 .filter(node -> !asksForGpus(resources)
                         || node.devices().stream().anyMatch(gpu -> gpu.isOfType(resources.gpuType())))
                 .toList();
-        return Optional.of(new Holding(request, resources, partitions, candidates));
+        return Optional.of(new Holding(
+                request,
+                resources,
+                partitions,
+                candidates,
+                site.map(Site::slurm).isEmpty()));
     }
 
     /** Whether the target says where the job would run. */
@@ -178,7 +185,8 @@ record Holding(Request request, Resources resources, List<Partition> partitions,
     /** How many devices a program may see for each GPU. Where the nodes are unknown, the script's words are a hint. */
     int mostTiles(String text) {
         return devices()
-                .mapToInt(Device::tiles)
+                .mapToInt(
+                        gpu -> knowsTiles || gpu.maker() != Device.Maker.INTEL ? gpu.tiles() : Math.max(2, gpu.tiles()))
                 .max()
                 .orElseGet(() -> INTEL.matcher(text).find() ? 2 : 1);
     }
