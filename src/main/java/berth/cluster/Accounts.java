@@ -4,7 +4,6 @@ import berth.cluster.sampling.Sampling;
 import berth.engine.JobStatus;
 import berth.model.JobRef;
 import berth.model.JobState;
-import berth.model.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -111,11 +110,7 @@ public final class Accounts {
     }
 
     private static JobStatus.Exit exit(Table.Row row) {
-        if (!row.text("ExitCode").matches("\\d{1,3}:\\d{1,3}")) {
-            return JobStatus.Exit.CLEAN;
-        }
-        List<String> parts = Text.split(row.text("ExitCode"), ':');
-        return new JobStatus.Exit(Integer.parseInt(parts.getFirst()), Integer.parseInt(parts.getLast()));
+        return Values.exit(row.text("ExitCode"));
     }
 
     /** Where a site measures nothing, Slurm shows zeroes. */

@@ -96,6 +96,14 @@ record Run(
                 && HostList.expand(grant.nodes()).contains(post.node());
     }
 
+    /** The accounts start a new record when a job gives up nodes. It held them all when its samplers started. */
+    Run continuing(Run earlier) {
+        return withRestarts(earlier.restarts)
+                .withStarted(earlier.started)
+                .withElapsed(earlier.elapsed.plus(elapsed))
+                .withGrant(earlier.grant);
+    }
+
     /** Whether Slurm says so. */
     boolean hasEnded() {
         return state != null && state.isFinal();

@@ -173,7 +173,9 @@ record RunReader(Slurm slurm) {
         for (Run run : accounted) {
             if (run.started() != null || !known.contains(run.id())) {
                 List<Run> runs = runsBefore(run, byJob);
-                runs.add(run.withRestarts(runs.size()));
+                boolean resized =
+                        !runs.isEmpty() && runs.getLast().state() == JobState.RUNNING && run.started() != null;
+                runs.add(resized ? run.continuing(runs.removeLast()) : run.withRestarts(runs.size()));
             }
         }
         for (Run run : queued) {

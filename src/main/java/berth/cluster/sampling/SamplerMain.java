@@ -8,6 +8,7 @@ import berth.device.Setup;
 import berth.model.Memory;
 import berth.model.Problem;
 import berth.os.Crew;
+import berth.os.Disk;
 import berth.os.Families;
 import berth.os.ProcessInfo;
 import berth.os.Processes;
@@ -16,9 +17,12 @@ import berth.site.LocalSettings;
 import berth.usage.Cadence;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
@@ -64,6 +68,16 @@ public final class SamplerMain {
         if (Files.isWritable(assignment.folder())) {
             new SamplerMain(assignment, Release.current()).run();
         }
+    }
+
+    /** Loads what a sampler uses, for the start-up cache. */
+    public static void rehearse(Path emptyFolder) {
+        var variables = new HashMap<>(Assignment.variables(Disk.name(emptyFolder), "/", false, Asked.UNKNOWN));
+        variables.putAll(Map.of("SLURM_JOB_ID", "1", Assignment.SCRIPT, "1"));
+        var sampler =
+                new SamplerMain(new Assignment(name -> Optional.ofNullable(variables.get(name))), Release.current());
+        sampler.recorder.addProcesses(Instant.now(), new Crew(sampler.assignment::covers).read());
+        sampler.writer.save(sampler.samples());
     }
 
     private void run() {

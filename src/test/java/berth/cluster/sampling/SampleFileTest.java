@@ -11,6 +11,8 @@ import berth.device.Sweep;
 import berth.model.Device;
 import berth.model.JobId;
 import berth.model.Memory;
+import berth.os.Families;
+import berth.usage.Gauges;
 import berth.usage.Series;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +24,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,6 +53,25 @@ class SampleFileTest {
                     .extracting(Series.Point::mean)
                     .containsExactly(80.0);
         });
+    }
+
+    @Test
+    void onASharedGpuOnlyTheJobsOwnMemoryIsRecorded() {
+        var post = new Post("12", new JobId(12), 0, "n1", START, 1, Memory.NONE, 1, 2, null);
+        var sharer = new NodeRecorder(post, OwnGpus.of("0", "0"));
+        Reading both = Reading.of("gpu0", Map.of(Metric.UTILISATION, 99.0, Metric.MEMORY_USED, 3e9))
+                .withClientsKnown(true)
+                .withClients(List.of(
+                        new Reading.Client(7, 1_000_000_000L, List.of()),
+                        new Reading.Client(8, 2_000_000_000L, List.of())));
+        sharer.addProcesses(START.plusSeconds(1), new Families.Use(Set.of(7L), Duration.ZERO, 1));
+        sharer.addSweep(
+                new Sweep(START.plusSeconds(1), new Inventory(CARDS, List.of()), Map.of("gpu0", both)),
+                _ -> Duration.ofSeconds(6));
+        Gauges gauges = sharer.recording(START.plusSeconds(1)).gpus().getFirst().gauges();
+
+        assertThat(gauges.memory().peak()).isEqualTo(1e9);
+        assertThat(gauges.utilisation()).isNull();
     }
 
     @Test

@@ -22,20 +22,23 @@ class SampledJobsTest {
     @Test
     void aJobIsSampledOnEachNodeAndJudgedAsOnBerthsQueue() {
         StandInGpus.installForUser(lab, 4);
+        // Whichever three Slurm gives, some work and some do not.
         StandInGpus.set(lab, "0/utilisation", 90);
+        StandInGpus.set(lab, "1/utilisation", 90);
         lab.write("train.sh", """
                 #!/bin/bash
                 #SBATCH -p gpu-pvc --nodes=2 --ntasks=6 --ntasks-per-node=3 --gpus-per-task=1 --export=NONE
                 trap 'echo warned' USR1
                 echo "${0##*/} $LINENO $SLURM_JOB_NAME $1"
-                echo $SLURM_JOB_ID >id
-                until [ -e go ]; do sleep 0.2; done
+                echo $SLURM_JOB_GPUS >held; echo $SLURM_JOB_ID >id
+                until [ -e go ]; do sleep 0.2; done 2>/dev/null
                 /usr/bin/srun --exact -N2 -n2 --ntasks-per-node=1 /bin/echo step
                 wait
                 """);
         assertThat(out("""
-                berth run --gpus-per-task=1 train.sh '$(a b)' 2>said & run=$!
+                berth run train.sh '$(a b)' 2>said & run=$!
                 await 'test -s id'; id=$(<id); sampled $id.0.bgi1008; scancel --full --signal=USR1 $id
+                slowly "grep -aE 'reached...PT([2-9][0-9]|[0-9]+M)' $BERTH_HOME/samples/$id.0.bgi1008"
                 slowly "berth report $id --json | json '[v[\\"code\\"] for v in j[\\"verdicts\\"]]' | grep -v not-measured | grep unused"
                 berth top --json | json '*[(d["node"], d["index"]) for d in j["devices"]]' >top
                 berth top >screen
@@ -43,10 +46,11 @@ class SampledJobsTest {
                 berth report $id --json >report
                 json '*[(g["node"], g["index"]) for g in j["gpus"]]' <report | diff - top
                 json 'j["state"], j["host"]["memory_bytes"]["peak"] > 0, [v["code"] for v in j["verdicts"]]' <report
-                json '*[(g["node"], g["index"], g["utilisation_percent"]["mean"]) for g in j["gpus"]]' <report
-                grep -c 'bgi100[28]:0 .* 90%' screen
-                grep -o '6 GPUs: mean utilisation 30%\\|some-gpus-unused' said
-                berth report $id --html - | grep -c 'GPU bgi1008:2<'
+                json '",".join(str(g["index"]) for g in j["gpus"][:3])' <report | diff - held
+                json '*[g["node"] for g in j["gpus"] if g["utilisation_percent"]["mean"] == 90 * (g["index"] < 2)]' <report
+                grep -o 'bgi100[28]:[01] .* 90%' screen | cut -d: -f1 | uniq | xargs
+                grep -o '6 GPUs: mean utilisation\\|some-gpus-unused' said
+                berth report $id --html - | grep -o 'GPU bgi1008:[0-3]' | sort -u | wc -l
                 sacct -nXP -j $id -o DerivedExitCode; ls $BERTH_HOME/samples | wc -l
                 """)).isEqualTo("""
                 slurm_script 4 train.sh $(a b)
@@ -54,11 +58,11 @@ class SampledJobsTest {
                 step
                 step
                 COMPLETED True ['some-gpus-unused']
-                ('bgi1002', 0, 90.0) ('bgi1002', 1, 0.0) ('bgi1002', 2, 0.0) ('bgi1008', 0, 90.0) ('bgi1008', 1, 0.0) ('bgi1008', 2, 0.0)
-                2
-                6 GPUs: mean utilisation 30%
+                bgi1002 bgi1002 bgi1002 bgi1008 bgi1008 bgi1008
+                bgi1002 bgi1008
+                6 GPUs: mean utilisation
                 some-gpus-unused
-                1
+                3
                 0:0
                 3
                 """);
