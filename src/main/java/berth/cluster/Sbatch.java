@@ -37,8 +37,6 @@ record Sbatch(LoginNode node, Order order) {
     private static final Pattern TRIAL_WORDS =
             Pattern.compile("(?m)^(sbatch|allocation failure): |\\nTry \"sbatch --help\".*");
 
-    private static final String RUN_ARGUMENTS = "#!/bin/sh\nexec \"$@\"\n";
-
     /** {@code cluster} is named only where there is a choice of them. */
     record Queued(Receipt receipt, Optional<String> cluster) {}
 
@@ -131,7 +129,7 @@ record Sbatch(LoginNode node, Order order) {
     private Script script() {
         List<String> operands = order.given().operands();
         if (order.given().afterDashes()) {
-            return piped(operands.getFirst(), RUN_ARGUMENTS, operands);
+            return piped(operands.getFirst(), BatchScript.RUNS_ITS_ARGUMENTS, operands);
         }
         if (order.script() != null && !order.given().has("wrap")) {
             return operands.isEmpty()
