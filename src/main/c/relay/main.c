@@ -42,7 +42,9 @@ static _Noreturn void exec_own_command(char **arguments) {
     if (file < 0 || !frames_send(&caller, file)) die("cannot describe the caller: %s", strerror(errno));
     /* A shell starts background commands with SIGINT ignored, and a JVM would then never see it. */
     signal(SIGINT, SIG_DFL);
-    exec_java("berth.cli.Main", (char *[]){text("/proc/self/fd/%d", file), NULL}, (char *[]){"LC_ALL=C.UTF-8", NULL});
+    /* Login nodes limit address space, and malloc would reserve some for each thread. */
+    char *environment[] = {"LC_ALL=C.UTF-8", "MALLOC_ARENA_MAX=2", NULL};
+    exec_java("berth.cli.Main", (char *[]){text("/proc/self/fd/%d", file), NULL}, environment);
 }
 
 /* For a shepherd, whose variables are the service's, and for a JVM, which sends the caller's. */

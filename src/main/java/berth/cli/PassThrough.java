@@ -96,18 +96,14 @@ record PassThrough(Context context, String name, List<String> arguments) {
         }
         var here = new LocalHost();
         if (given.operands().isEmpty()) {
-            return run(arguments, new FarCommand.Input.Whole(whole(here.readInput(BatchScript.LARGEST_BYTES + 1))));
+            return run(arguments, new FarCommand.Input.Whole(Venue.sendable(Text.decode(here.readInput(BatchScript.LARGEST_BYTES + 1)))));
         }
-        // A plug-in's option may have taken a value, which then looks like the first operand.
-        OptionalInt found = IntStream.range(arguments.size() - given.operands().size(), arguments.size())
-                .limit(LenientOptions.unknown(JobOptions.SBATCH, given).isEmpty() ? 1 : arguments.size())
-                .filter(at -> isScript(here, arguments.get(at)))
-                .findFirst();
+        OptionalInt found = scriptAmong(given, here);
         if (found.isEmpty()) {
             return run(arguments, nothing);
         }
         String file = arguments.get(found.getAsInt());
-        String script = read(here, file);
+        String script = Venue.sendable(read(here, file));
         var words = new ArrayList<>(arguments);
         words.set(found.getAsInt(), "/dev/stdin");
         if (!LenientOptions.inForce(given, context.caller(), script).has("job-name")) {
@@ -116,23 +112,30 @@ record PassThrough(Context context, String name, List<String> arguments) {
         return run(words, new FarCommand.Input.Whole(script));
     }
 
-    private boolean isScript(LocalHost here, String name) {
+    /** Its place in the arguments. The first operand may be a plug-in's value instead, or the ":" between a job's parts. */
+private OptionalInt scriptAmong(Arguments given, LocalHost here) {
+int first = arguments.size() - given.operands().size();
+boolean unsure = arguments.get(first).equals(":") || LenientOptions.unknown(JobOptions.SBATCH, given).stream().anyMatch(option -> arguments.get(first - 1).equals("--" + option));
+return IntStream.range(first, unsure ? arguments.size() : first + 1)
+.filter(at -> isFile(here, arguments.get(at)))
+.filter(at -> !unsure || read(here, arguments.get(at)).startsWith("#!"))
+.findFirst();
+}
+
+private boolean isFile(LocalHost here, String name) {
         Host.Status.Kind kind = here.inspect(context.caller().absolute(name)).kind();
         return kind == Host.Status.Kind.FILE || kind == Host.Status.Kind.SPECIAL;
     }
 
     private String read(LocalHost here, String file) {
         try {
-            return whole(here.read(context.caller().absolute(file), BatchScript.LARGEST_BYTES + 1));
+            return Text.decode(here.read(context.caller().absolute(file), BatchScript.LARGEST_BYTES + 1));
         } catch (IOException failure) {
             throw new Problem("cannot read " + Text.shownWord(file) + ": " + failure.getMessage());
         }
     }
 
-    private static String whole(byte[] script) {
-        return Venue.sendable(Text.decode(script));
-    }
-
+    
     private int run(List<String> words, FarCommand.Input input) throws IOException, InterruptedException {
         Console console = context.console();
         return command(words)

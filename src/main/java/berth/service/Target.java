@@ -60,7 +60,7 @@ public record Target(String name, String folder, Path settingsFile) {
         if (!named.equals(LOCAL)) {
             return bundled(named, caller, new BundledSites(release));
         }
-        String config = ownFolder(caller, "XDG_CONFIG_HOME", ".config").orElse("/etc/berth");
+        String config = caller.ownFolder( "XDG_CONFIG_HOME", ".config").orElse("/etc/berth");
         return new Target(LOCAL, folder(LOCAL, caller), Disk.path(config + "/local.toml"));
     }
 
@@ -131,21 +131,12 @@ public record Target(String name, String folder, Path settingsFile) {
         return caller.variable("BERTH_SOCKET")
                 .map(PathNames::folderOf)
                 .filter(folder -> PathNames.nameOf(folder).equals(key))
-                .orElseGet(() -> ownFolder(caller, "XDG_STATE_HOME", ".local/state")
+                .orElseGet(() -> caller.ownFolder( "XDG_STATE_HOME", ".local/state")
                                 .orElseThrow(() -> new Problem(
                                         "set HOME or BERTH_HOME, so that berth knows where to keep its queue"))
                         + "/" + machineKey(caller) + "/" + key);
     }
 
-    private static Optional<String> ownFolder(Caller caller, String xdgVariable, String inHome) {
-        Optional<String> home = caller.variable("BERTH_HOME");
-        if (home.isPresent() && !home.get().startsWith("/")) {
-            throw new Problem("BERTH_HOME must be an absolute path, not " + Text.printable(home.get()));
-        }
-        Predicate<String> absolute = path -> path.startsWith("/");
-        return home.or(() -> caller.variable(xdgVariable).filter(absolute).map(folder -> folder + "/berth"))
-                .or(() -> caller.variable("HOME").filter(absolute).map(folder -> folder + "/" + inHome + "/berth"));
-    }
 
     /** In a simulated job the host name is the node's, so there the key comes from the job's socket. */
     private static String machineKey(Caller caller) {

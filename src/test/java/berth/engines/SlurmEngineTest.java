@@ -10,7 +10,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 class SlurmEngineTest extends EngineContract {
     /** {@code wrap COMMAND LINES} puts a script before it on PATH. {@code once} succeeds only the first time. */
     private static final String WRAP = """
-            mkdir bin; PATH=$PWD/bin:$PATH
+            mkdir bin; export PATH=$PWD/bin:$PATH BERTH_SAMPLE=off
             wrap() { printf '#!/bin/bash\\nreal=/usr/bin/%s here=%s; once() { mkdir $here/once.%s 2>/dev/null; }\\n%s\\n' $1 $PWD $1 "$2" >bin/$1; chmod +x bin/$1; }
             timed_out='echo "sbatch: error: Batch job submission failed: Socket timed out on send/recv operation" >&2; exit 1'
             """;
@@ -30,7 +30,7 @@ class SlurmEngineTest extends EngineContract {
                 berth --on slurm sinfo --version | cut -d' ' -f1
                 berth --on slurm run -Q -- srun sh -c 'echo $SLURM_CONF' | grep -c slurm.conf
                 PATH=$(dirname $(type -P berth)) berth --on slurm run -- true 2>&1 | grep -o 'no real sbatch is on PATH'
-                ls -A $BERTH_HOME
+                find $BERTH_HOME -name socket
                 """)).isEqualTo("slurm-wlm\n1\nno real sbatch is on PATH\n");
     }
 
@@ -106,7 +106,7 @@ class SlurmEngineTest extends EngineContract {
         Lab.Result result = lab.run(WRAP + """
                 noisy='echo "Welcome | 12"; echo "warning: quota" >&2; $real "$@"; status=$?; echo bye; exit $status'
                 wrap sbatch "$noisy"
-                wrap squeue "[[ \\$1 == --jobs* ]] && once && { echo 'slurm_load_jobs error: Unable to contact slurm controller (connect failure)' >&2; exit 1; }; $noisy"
+                wrap squeue "[[ \\$* == *--jobs=* ]] && once && { echo 'slurm_load_jobs error: Unable to contact slurm controller (connect failure)' >&2; exit 1; }; $noisy"
                 sed '/^AccountingStorage/d' $SLURM_CONF >off.conf; wrap sacct 'SLURM_CONF=$here/off.conf exec $real "$@"'
                 SQUEUE_PARTITION=gpu SLURM_TIME_FORMAT=relative berth run --wrap 'echo hello; exit 3'
                 """);

@@ -144,7 +144,7 @@ public final class Connection {
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start();
-        var said = new StringBuffer();
+        var said = new Noise();
         Thread listener = Thread.ofPlatform()
                 .daemon()
                 .start(() -> ssh.errorReader(UTF_8)
@@ -152,7 +152,7 @@ public final class Connection {
                         .filter(VERBOSE.asPredicate().negate())
                         .map(Text::printable)
                         .forEach(line -> {
-                            said.append(line).append('\n');
+                            said.add(line);
                             if (showsBanner) {
                                 notices.accept(line);
                             }
@@ -160,7 +160,7 @@ public final class Connection {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> abandon(ssh)));
         if (ssh.waitFor() != 0) {
             listener.join(LAST_WORDS);
-            throw failure(said.toString().strip(), showsBanner);
+            throw failure(said.text(), showsBanner);
         }
     }
 
@@ -173,7 +173,7 @@ public final class Connection {
     }
 
     private Problem failure(String said, boolean wasShown) {
-        String cause = wasShown ? "" : "\n" + said;
+        String cause = wasShown ? "" : said;
         if (!REFUSED.matcher(said).find()) {
             return new Unreachable("no answer from " + target.host() + cause);
         }

@@ -51,7 +51,7 @@ public record FarCommand(Connection connection, Workplace workplace, List<String
         var shell = LoginShell.fresh();
         Process ssh = connection.start(
                 shell.running(AWAIT_GO + setUp() + (input instanceof Input.Whole ? gathering() : exec())));
-        var noise = new StringBuffer();
+        var noise = new Noise();
         Thread errorCopier =
                 Thread.ofPlatform().daemon().start(() -> copyErrors(shell, ssh.getErrorStream(), errors, noise));
         Optional<String> pid = shell.nextMarked(ssh.getInputStream(), noise);
@@ -118,7 +118,7 @@ public record FarCommand(Connection connection, Workplace workplace, List<String
         }
     }
 
-    private static void copyErrors(LoginShell shell, InputStream from, OutputStream to, StringBuffer noise) {
+    private static void copyErrors(LoginShell shell, InputStream from, OutputStream to, Noise noise) {
         try (from) {
             if (shell.nextMarked(from, noise).isPresent()) {
                 copy(from, to);

@@ -19,7 +19,7 @@ record LoginShell(String mark) {
     /** Linux's limit on one argument is 128 KB. */
     private static final int LONGEST_COMMAND = 120_000;
 
-    private static final int KEPT_NOISE = 2_000;
+    
 
     /**
      * The script waits in a variable, escaped since fish would recode it, and its input on descriptor 7, out of the
@@ -102,11 +102,11 @@ record LoginShell(String mark) {
      *
      * @param noise gets the last of what came before
      */
-    Optional<String> nextMarked(InputStream stream, StringBuffer noise) throws IOException {
+    Optional<String> nextMarked(InputStream stream, Noise noise) throws IOException {
         var line = new ByteArrayOutputStream();
         for (int each = stream.read(); each >= 0; each = stream.read()) {
             if (each != '\n') {
-                if (line.size() < KEPT_NOISE) {
+                if (line.size() < Noise.MOST_CHARACTERS) {
                     line.write(each);
                 }
                 continue;
@@ -115,19 +115,15 @@ record LoginShell(String mark) {
             if (text.startsWith(mark + " ")) {
                 return Optional.of(text.substring(mark.length() + 1));
             }
-            if (!text.isBlank()) {
-                noise.append(Text.printable(text.strip()))
-                        .append('\n')
-                        .delete(0, Math.max(0, noise.length() - KEPT_NOISE));
-            }
+            noise.add(text);
             line.reset();
         }
         return Optional.empty();
     }
 
     /** For a channel that ended before its mark came. ssh's own status for a failure is 255. */
-    static Problem failure(String host, int status, CharSequence noise) {
-        String said = noise.isEmpty() ? "" : "\n" + noise.toString().strip();
+    static Problem failure(String host, int status, Noise noise) {
+        String said = noise.text();
         return status == Connection.FAILED
                 ? new Unreachable("no answer from " + host + said)
                 : new Problem("the login shell on " + host + " ended before it ran berth's command; look for an exit in"

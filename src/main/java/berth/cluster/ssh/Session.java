@@ -1,5 +1,6 @@
 package berth.cluster.ssh;
 
+import java.io.OutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -50,7 +51,7 @@ final class Session {
     private final String host;
     private final LoginShell shell = LoginShell.fresh();
     private final Process ssh;
-    private final StringBuffer noise = new StringBuffer();
+    private final Noise noise = new Noise();
     private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
     private final Map<Integer, CompletableFuture<Host.Reply>> waiting = new ConcurrentHashMap<>();
     private final AtomicInteger lastId = new AtomicInteger();
@@ -76,7 +77,7 @@ final class Session {
         } catch (TimeoutException | ExecutionException | InterruptedException _) {
             close();
             throw new Unreachable("no answer from the login shell on " + host
-                    + "; a start-up file may be waiting for input\n" + noise);
+                    + "; a start-up file may be waiting for input" + noise.text());
         }
         send("berth_mark=" + shell.mark() + "\n" + resource("requests.sh"));
         this.login = Login.read(split(ask("berth_describe").out()));
@@ -167,10 +168,9 @@ final class Session {
     }
 
     private boolean keepErrors() throws IOException {
-        while (shell.nextMarked(ssh.getErrorStream(), noise).isPresent()) {
-            noise.setLength(0);
-        }
-        return true;
+        boolean loggedIn = shell.nextMarked(ssh.getErrorStream(), noise).isPresent();
+ssh.getErrorStream().transferTo(OutputStream.nullOutputStream());
+return loggedIn;
     }
 
     private void close() {

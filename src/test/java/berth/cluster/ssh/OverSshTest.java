@@ -84,6 +84,22 @@ class OverSshTest {
     }
 
     @Test
+    void sbatchSendsAScriptOfThisSideAndNamesOneOfTheOther() {
+        assertThat(out("""
+                cd; echo '#!/bin/sh' >job.sh; touch image
+                export XDG_RUNTIME_DIR=$XDG_RUNTIME_DIR/too-long-for-a-socket-and-what-ssh-adds-to-it; mkdir $XDG_RUNTIME_DIR
+                for words in 'job.sh image' '-J a --image image job.sh' 'theirs.sh job.sh'; do
+                  berth sbatch $words >/dev/null; cat $FAR/words $FAR/script
+                done
+                berth service stop; rm -r /tmp/berth-ssh-$UID
+                """)).isEqualTo("""
+                --job-name=job.sh|/dev/stdin|image|||#!/bin/sh
+                -J|a|--image|image|/dev/stdin|||#!/bin/sh
+                theirs.sh|job.sh|||disconnected
+                """);
+    }
+
+    @Test
     void theUsersOwnMasterIsUsedAndLeftOpen() {
         assertThat(out("""
                 printf 'ControlPath %s/own\\n' $XDG_RUNTIME_DIR >~/.ssh/config.d/own
@@ -114,17 +130,21 @@ class OverSshTest {
                 cd; queue --sync -- true 2>&1 | grep -o 'whole home folder'
                 mkdir -p 'my $project'/{jobs,logs} $FAR/'my $project'/jobs; cd 'my $project'; git init -q; there=$FAR/${PWD##*/}
                 queue --on ssh://cluster/~ --sync -- true 2>&1 | grep -o 'holds your start-up files'
-                printf 'logs\\n*.big\\n' >.gitignore; touch logs/old 'a[1].big'; echo new >code; printf '#!/bin/sh\\n' >jobs/job.sh
+                printf 'logs\\ndata\\n*.big\\n' >.gitignore; touch logs/old 'a[1].big'; echo new >code; printf '#!/bin/sh\\n' >jobs/job.sh
+                mkdir data $FAR/scratch; touch data/set; ln -s $FAR/scratch "$there/data"
+                far rsync 'mkdir ~/dropped 2>/dev/null || exec /usr/bin/rsync "$@"'
                 echo edited there >"$there/code"; echo kept >"$there/result"
                 cd jobs; queue --sync job.sh; tr '|' '\\n' <$FAR/words | tail -2 | head -1; cat $FAR/script
-                cd "$there"; find . -mindepth 1 ! -path './.berth-replaced*' | LC_ALL=C sort | xargs; cat code .berth-replaced/*/code
+                far rsync '/usr/bin/rsync "$@"; exit 23'; queue --sync job.sh 2>&1 | grep -o 'job was not queued'
+                cd "$there"; find . -mindepth 1 ! -path './.berth-replaced*' | LC_ALL=C sort | xargs; cat code .berth-replaced/*/code; test -L data
                 """)).isEqualTo("""
                 whole home folder
                 holds your start-up files
                 7
                 /my $project/jobs
                 #!/bin/sh
-                ./.gitignore ./code ./jobs ./jobs/job.sh ./logs ./result
+                job was not queued
+                ./.gitignore ./code ./data ./jobs ./jobs/job.sh ./logs ./result
                 new
                 edited there
                 """);
