@@ -96,7 +96,10 @@ record PassThrough(Context context, String name, List<String> arguments) {
         }
         var here = new LocalHost();
         if (given.operands().isEmpty()) {
-            return run(arguments, new FarCommand.Input.Whole(Venue.sendable(Text.decode(here.readInput(BatchScript.LARGEST_BYTES + 1)))));
+            return run(
+                    arguments,
+                    new FarCommand.Input.Whole(
+                            Venue.sendable(Text.decode(here.readInput(BatchScript.LARGEST_BYTES + 1)))));
         }
         OptionalInt found = scriptAmong(given, here);
         if (found.isEmpty()) {
@@ -113,16 +116,18 @@ record PassThrough(Context context, String name, List<String> arguments) {
     }
 
     /** Its place in the arguments. The first operand may be a plug-in's value instead, or the ":" between a job's parts. */
-private OptionalInt scriptAmong(Arguments given, LocalHost here) {
-int first = arguments.size() - given.operands().size();
-boolean unsure = arguments.get(first).equals(":") || LenientOptions.unknown(JobOptions.SBATCH, given).stream().anyMatch(option -> arguments.get(first - 1).equals("--" + option));
-return IntStream.range(first, unsure ? arguments.size() : first + 1)
-.filter(at -> isFile(here, arguments.get(at)))
-.filter(at -> !unsure || read(here, arguments.get(at)).startsWith("#!"))
-.findFirst();
-}
+    private OptionalInt scriptAmong(Arguments given, LocalHost here) {
+        int first = arguments.size() - given.operands().size();
+        boolean unsure = arguments.get(first).equals(":")
+                || LenientOptions.unknown(JobOptions.SBATCH, given).stream()
+                        .anyMatch(option -> arguments.get(first - 1).equals("--" + option));
+        return IntStream.range(first, unsure ? arguments.size() : first + 1)
+                .filter(at -> isFile(here, arguments.get(at)))
+                .filter(at -> !unsure || read(here, arguments.get(at)).startsWith("#!"))
+                .findFirst();
+    }
 
-private boolean isFile(LocalHost here, String name) {
+    private boolean isFile(LocalHost here, String name) {
         Host.Status.Kind kind = here.inspect(context.caller().absolute(name)).kind();
         return kind == Host.Status.Kind.FILE || kind == Host.Status.Kind.SPECIAL;
     }
@@ -135,7 +140,6 @@ private boolean isFile(LocalHost here, String name) {
         }
     }
 
-    
     private int run(List<String> words, FarCommand.Input input) throws IOException, InterruptedException {
         Console console = context.console();
         return command(words)

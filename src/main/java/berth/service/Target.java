@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -60,7 +59,7 @@ public record Target(String name, String folder, Path settingsFile) {
         if (!named.equals(LOCAL)) {
             return bundled(named, caller, new BundledSites(release));
         }
-        String config = caller.ownFolder( "XDG_CONFIG_HOME", ".config").orElse("/etc/berth");
+        String config = caller.ownFolder("XDG_CONFIG_HOME", ".config").orElse("/etc/berth");
         return new Target(LOCAL, folder(LOCAL, caller), Disk.path(config + "/local.toml"));
     }
 
@@ -131,12 +130,11 @@ public record Target(String name, String folder, Path settingsFile) {
         return caller.variable("BERTH_SOCKET")
                 .map(PathNames::folderOf)
                 .filter(folder -> PathNames.nameOf(folder).equals(key))
-                .orElseGet(() -> caller.ownFolder( "XDG_STATE_HOME", ".local/state")
+                .orElseGet(() -> caller.ownFolder("XDG_STATE_HOME", ".local/state")
                                 .orElseThrow(() -> new Problem(
                                         "set HOME or BERTH_HOME, so that berth knows where to keep its queue"))
                         + "/" + machineKey(caller) + "/" + key);
     }
-
 
     /** In a simulated job the host name is the node's, so there the key comes from the job's socket. */
     private static String machineKey(Caller caller) {

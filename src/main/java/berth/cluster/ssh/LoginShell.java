@@ -19,8 +19,6 @@ record LoginShell(String mark) {
     /** Linux's limit on one argument is 128 KB. */
     private static final int LONGEST_COMMAND = 120_000;
 
-    
-
     /**
      * The script waits in a variable, escaped since fish would recode it, and its input on descriptor 7, out of the
      * start-up files' reach. One of those may exec another shell, which then finds the command on its input. csh takes

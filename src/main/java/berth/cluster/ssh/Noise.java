@@ -1,6 +1,7 @@
 package berth.cluster.ssh;
 
 import berth.model.Text;
+
 /** The last of what ssh and the start-up files have printed, kept in case it explains a failure. Any thread may add. */
 final class Noise {
     static final int MOST_CHARACTERS = 2_000;

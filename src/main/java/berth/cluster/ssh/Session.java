@@ -1,6 +1,5 @@
 package berth.cluster.ssh;
 
-import java.io.OutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +10,7 @@ import berth.model.Text;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
@@ -169,8 +169,8 @@ final class Session {
 
     private boolean keepErrors() throws IOException {
         boolean loggedIn = shell.nextMarked(ssh.getErrorStream(), noise).isPresent();
-ssh.getErrorStream().transferTo(OutputStream.nullOutputStream());
-return loggedIn;
+        ssh.getErrorStream().transferTo(OutputStream.nullOutputStream());
+        return loggedIn;
     }
 
     private void close() {
