@@ -55,7 +55,7 @@ record Choice(List<List<Device>> kinds) {
     }
 
     /** The first that has a group of this many. */
-    Optional<List<Device>> kindFor(int count) {
+    private Optional<List<Device>> kindFor(int count) {
         for (List<Device> kind : kinds) {
             if (has(kind, count)) {
                 return Optional.of(kind);

@@ -87,7 +87,6 @@ record Offer(
     /** Devices and cores in the vacancy's order. */
     Share takeFirst(Demand demand, int taskCount, int gpuCount) {
         Resources wanted = demand.resources();
-
         List<Device> devices = wanted.exclusive()
                 ? vacancy.devices()
                 : shared != null ? List.of(shared) : choice.first(gpuCount).orElseThrow();

@@ -106,8 +106,7 @@ final class Placer {
         for (int tried = 0; tried <= most - least; tried++) {
             // As in Slurm: given a range, take as many nodes as are free; given none, as few as will do.
             int count = wanted.nodes() == null ? least + tried : most - tried;
-            Optional<Spread> spread =
-                    (count == 1 ? chooseOne(BY_WEIGHT) : choose(count)).flatMap(offers -> Spread.of(demand, offers));
+            Optional<Spread> spread = count == 1 ? onOne(BY_WEIGHT) : onSeveral(count);
             if (spread.isPresent()) {
                 return spread;
             }
@@ -128,8 +127,7 @@ final class Placer {
             return Optional.empty();
         }
         Comparator<Offer> order = BY_WEIGHT.thenComparing(offer -> fits[offer.position()], Locality.Fit.BEST_FIRST);
-        return (count == 1 ? chooseOne(order) : firstOf(ranking(order), count))
-                .flatMap(offers -> Spread.of(demand, offers));
+        return count == 1 ? onOne(order) : onFirstOf(ranking(order), count);
     }
 
     private Allocation take(Spread spread, boolean nearby) {
@@ -152,7 +150,7 @@ final class Placer {
         return most;
     }
 
-    private Optional<List<Offer>> chooseOne(Comparator<Offer> preference) {
+    private Optional<Spread> onOne(Comparator<Offer> preference) {
         Comparator<Offer> order = preference.thenComparing(FULLEST);
         Offer best = null;
         for (Offer offer : required.isEmpty() ? optional : required) {
@@ -162,15 +160,15 @@ final class Placer {
                 best = offer;
             }
         }
-        return Optional.ofNullable(best).map(List::of);
+        return Optional.ofNullable(best).flatMap(offer -> Spread.of(demand, List.of(offer)));
     }
 
-    private Optional<List<Offer>> choose(int count) {
+    private Optional<Spread> onSeveral(int count) {
         if (rankings.isEmpty()) {
             PREFERENCES.forEach(order -> rankings.add(ranking(order)));
         }
         return rankings.stream()
-                .flatMap(ranking -> firstOf(ranking, count).stream())
+                .flatMap(ranking -> onFirstOf(ranking, count).stream())
                 .findFirst();
     }
 
@@ -179,9 +177,9 @@ final class Placer {
                 .toList());
     }
 
-    private Optional<List<Offer>> firstOf(Ranking ranking, int count) {
+    private Optional<Spread> onFirstOf(Ranking ranking, int count) {
         return suffices(count, ranking.tasks[count], ranking.gpus[count])
-                ? Optional.of(ranking.offers.subList(0, count))
+                ? Spread.of(demand, ranking.offers.subList(0, count))
                 : Optional.empty();
     }
 

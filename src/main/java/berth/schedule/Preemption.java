@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Makes room for jobs by choosing victims in partitions of a lower tier: the youngest, and no more than are needed. */
@@ -32,8 +33,9 @@ final class Preemption {
         return List.copyOf(victims);
     }
 
-    /** The room that the job will have once the victims, old and new, have gone. It is then kept for the job. */
-    Optional<Allocation> makeRoom(JobId job, Demand demand, Partition partition, List<Node> nodes) {
+    /** The room that the job will have once the victims, old and new, have gone. It is then kept for the job. Nobody goes for room that the job would not be allowed to take. */
+    Optional<Allocation> makeRoom(
+            JobId job, Demand demand, Partition partition, List<Node> nodes, Predicate<Allocation> allowed) {
         Set<String> weaker = site.partitions().stream()
                 .filter(other -> other.tier() < partition.tier() && other.preemption() != Partition.Preemption.OFF)
                 .map(Partition::name)
@@ -50,7 +52,8 @@ final class Preemption {
             return Optional.empty();
         }
         Optional<Opening> opening = Opening.first(demand, nodes, candidates, this::free)
-                .map(first -> spareTheNeedless(first, demand, nodes));
+                .map(first -> spareTheNeedless(first, demand, nodes))
+                .filter(room -> allowed.test(room.allocation()));
         opening.ifPresent(room -> {
             room.gone().stream().filter(tenant -> !tenant.leaving()).forEach(tenant -> victims.add(tenant.job()));
             floor.claim(job, now, room.allocation(), room.vacancies());

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -165,7 +166,8 @@ final class Scheduler {
         }
         Candidates candidates = candidates(job, turn.demand());
         Demand demand = candidates.demand();
-        Optional<Allocation> allocation = placeNow(demand, candidates.nodes());
+        List<Vacancy> room = roomNow(demand, candidates.nodes());
+        Optional<Allocation> allocation = Placer.placeNearby(demand, room, locality);
         if (allocation.isEmpty()) {
             return findRoom(turn, candidates);
         }
@@ -173,8 +175,12 @@ final class Scheduler {
                 some -> caps.brokenBy(job.origin().user(), demand, some);
         Optional<Reason.Capped> cap = capped.apply(allocation.get());
         if (cap.isPresent()) {
-            allocation = placeNow(Placer.onFewestNodes(demand), candidates.nodes())
-                    .filter(fewer -> capped.apply(fewer).isEmpty());
+            // Other nodes, or fewer, may come with less of what is limited.
+            Demand fewest = Placer.onFewestNodes(demand);
+            allocation = Stream.of(Placer.placeNearby(fewest, room, locality), Placer.place(fewest, room))
+                    .flatMap(Optional::stream)
+                    .filter(other -> capped.apply(other).isEmpty())
+                    .findFirst();
             if (allocation.isEmpty()) {
                 return waits(turn, cap.get());
             }
@@ -208,7 +214,11 @@ final class Scheduler {
             return waits(turn, reason);
         }
         Optional<Allocation> promised = preemption.makeRoom(
-                job.id(), demand, site.partition(demand.partition()).orElseThrow(), nodes);
+                job.id(),
+                demand,
+                site.partition(demand.partition()).orElseThrow(),
+                nodes,
+                room -> caps.brokenBy(job.origin().user(), demand, room).isEmpty());
         if (promised.isPresent()) {
             jobReasons.putIfAbsent(job.id(), reason);
             count(job, demand, promised.get());
@@ -222,7 +232,10 @@ final class Scheduler {
             return waits(turn, new Reason.Behind(first));
         }
         if (!turns.isEmpty()) {
-            claim(job.id(), Placer.onFewestNodes(demand), nodes);
+            Demand fewest = Placer.onFewestNodes(demand);
+            boolean fewestWillDo =
+                    fewest.equals(demand) || Placer.placeWhenIdle(fewest, nodes).isPresent();
+            claim(job.id(), fewestWillDo ? fewest : demand, nodes);
         }
         return waits(turn, reason);
     }
@@ -260,14 +273,11 @@ final class Scheduler {
         return Candidates.of(job, demand, nodes, upkeep, now);
     }
 
-    private Optional<Allocation> placeNow(Demand demand, List<Node> nodes) {
+    private List<Vacancy> roomNow(Demand demand, List<Node> nodes) {
         Instant until = demand.timeLimit().after(now);
-        return Placer.placeNearby(
-                demand,
-                nodes.stream()
-                        .map(node -> floor.unclaimed(floor.free(node), until))
-                        .toList(),
-                locality);
+        return nodes.stream()
+                .map(node -> floor.unclaimed(floor.free(node), until))
+                .toList();
     }
 
     /** Nothing is claimed, and nobody preempted, for a job that can start elsewhere. */
@@ -276,7 +286,8 @@ final class Scheduler {
                 .skip(turn.choice + 1L)
                 .filter(demand -> barred(turn.job, demand).isEmpty())
                 .map(demand -> candidates(turn.job, demand))
-                .anyMatch(other -> placeNow(other.demand(), other.nodes()).isPresent());
+                .anyMatch(other -> Placer.place(other.demand(), roomNow(other.demand(), other.nodes()))
+                        .isPresent());
     }
 
     private void claim(JobId job, Demand demand, List<Node> nodes) {

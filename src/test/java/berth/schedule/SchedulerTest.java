@@ -57,6 +57,27 @@ class SchedulerTest {
     }
 
     @Test
+    void aRangeOfNodesIsClaimedEvenIfItsLowEndIsTooFew() {
+        var lab = Story.on(node("a", 4, 1), node("b", 4, 1));
+        lab.submit("-c4 --time=10");
+        var wide = lab.submit("-N1-2 -n8 --time=10");
+        assertThat(lab.reason(lab.submit("-c4 --time=60"))).isEqualTo(new Reason.Behind(wide));
+    }
+
+    @Test
+    void aLimitOnMemoryDecidesBetweenNodesAndNobodyIsPreemptedInVain() {
+        Qos small = Qos.NORMAL.withName("small").withPerJob(Cap.NONE.withMebibytes(40_000L));
+        var lab = Story.on(Story.site(node("small", 4, 1, "t"), node("large", 8, 1))
+                .withPolicy(Policy.DEFAULT.withQos(List.of(Qos.NORMAL, small))));
+        var first = lab.submit("-q small --mem=0");
+        assertThat(lab.allocation(first).nodes()).containsExactly("small");
+
+        var spare = lab.submit("-p spare -c8");
+        lab.submit("-q small --mem=0");
+        assertThat(lab.job(spare).run().eviction()).isNull();
+    }
+
+    @Test
     void aLongJobMayTakeWhatTheFirstInLineWillNotNeed() {
         var box = Story.on(BOX);
         var early = box.submit("--gpus=1 --time=10");
