@@ -48,12 +48,17 @@ public final class WhatIf {
 
     /** Takes all the jobs that wait or run, and works for about two seconds at most. */
     public WhatIf(Site site, Upkeep upkeep, Ledger ledger, List<Job> jobs, Instant now) {
+        this(site, upkeep, ledger, jobs, now, 1);
+    }
+
+    /** With only this part of the usual allowance. */
+    public WhatIf(Site site, Upkeep upkeep, Ledger ledger, List<Job> jobs, Instant now, double part) {
         this.site = site;
         this.upkeep = upkeep;
         this.ledger = ledger;
         this.jobs = List.copyOf(jobs);
         this.now = now;
-        this.left = 2 * Playback.MOST_EFFORT;
+        this.left = (long) (part * 2 * Playback.MOST_EFFORT);
         this.mostForOne = left / SHARES;
     }
 
