@@ -2,32 +2,20 @@ package berth.embedded;
 
 import berth.engine.JobFilter;
 import berth.engine.Progress;
-import berth.engine.Receipt;
 import berth.engine.Snapshot;
-import berth.engine.Submission;
 import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
-import berth.model.Ledger;
-import berth.model.Origin;
 import berth.model.Outage;
 import berth.model.Outcome;
-import berth.model.Program;
-import berth.model.Queueing;
-import berth.model.Reason;
-import berth.model.Refusal;
 import berth.model.Rejection;
-import berth.model.Request;
-import berth.model.Resources;
 import berth.model.Site;
 import berth.model.Step;
 import berth.model.Upkeep;
 import berth.os.Release;
-import berth.schedule.Admission;
 import berth.schedule.Changes;
 import berth.schedule.Controller;
-import berth.schedule.Forecast;
 import berth.schedule.Front;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,16 +24,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -61,27 +45,21 @@ public final class EmbeddedEngine {
     /** The wall clock can jump, so an alarm is never slept towards for longer than this. */
     private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
-    private static final Duration LEDGER_LAG = Duration.ofSeconds(5);
-
-    /** What a request would get if it were submitted now. It has no estimate where a {@link Forecast} gives none. */
-    public record Trial(Job job, Optional<Forecast.Estimate> estimate, List<String> notes) {}
-
     private final Setting setting;
-    private final String host;
     private final EventLoop loop = new EventLoop(this::settle, this::act, this::patience);
     private final Steps steps;
     private final Sampler sampler;
     private final UseHistory uses;
     private final Devices devices;
-
-    /** A connection of its own, so that a long report does not hold up the queue. */
-    private final Store history;
+    private final History history;
+    private final Views views;
+    private final Intake intake;
 
     private volatile boolean hasJobs;
-    private volatile Upkeep storedUpkeep;
 
     // The loop's thread alone touches the rest.
     private final Store store;
+    private final StoredState stored;
     private final JobTable table;
     private final Controller controller;
     private final Shepherds shepherds;
@@ -93,25 +71,23 @@ public final class EmbeddedEngine {
     private final Watchers watchers = new Watchers();
     private final Set<StepId> readySteps = new HashSet<>();
     private final List<StepId> endedSteps = new ArrayList<>();
-    private Ledger storedLedger;
     private JobTable.Turn committed = JobTable.Turn.NONE;
 
     public EmbeddedEngine(Setting setting) throws IOException {
         this.setting = setting;
-        this.host = setting.machine().hostName();
         Path database = setting.folder().resolve("jobs.db");
         this.store = new Store(database);
-        this.history = new Store(database);
+        this.history = new History(database);
         this.table = new JobTable(store, setting.site().policy().firstJobId());
-        this.storedUpkeep = store.single(Upkeep.class).orElse(Upkeep.NONE);
-        this.storedLedger = store.single(Ledger.class).orElse(Ledger.EMPTY);
-        this.controller = new Controller(setting.site(), storedUpkeep, storedLedger, store.unfinished(), table, now());
+        this.stored = new StoredState(store);
+        this.controller =
+                new Controller(setting.site(), stored.upkeep(), stored.ledger(), store.unfinished(), table, now());
         this.background = new BackgroundJobs(controller);
         this.hasJobs = controller.size() > background.count();
-        this.staging = new Staging(store, table, controller, host);
+        this.staging = new Staging(store, table, controller, setting.machine().hostName());
         background.endThoseDue(now());
         staging.stage(now());
-        storeUpkeep();
+        stored.saveUpkeep(controller);
         this.shepherds = new Shepherds(setting, store, new StepEvents());
         this.steps = new Steps(loop, controller, store, shepherds, this::now);
         this.sampler = new Sampler(
@@ -120,6 +96,8 @@ public final class EmbeddedEngine {
         this.mailer = new Mailer(setting, controller, table, now());
         this.sweeper = new Sweeper(store, now());
         this.devices = new Devices(setting, controller.holding(), now(), () -> loop.post(pace::hurry));
+        this.views = new Views(setting, loop, controller, pace, history);
+        this.intake = new Intake(setting, loop, controller, table, stored, mailer, views);
     }
 
     /** Loads SQLite, which a caller can do while it waits for the site. */
@@ -159,70 +137,25 @@ public final class EmbeddedEngine {
         return devices;
     }
 
+    public Intake intake() {
+        return intake;
+    }
+
+    public History history() {
+        return history;
+    }
+
     public Front front(int mostHolding, int mostWaiting) {
-        return loop.read(pace::hurry, () -> controller.front(mostHolding, mostWaiting, now()));
+        return views.front(mostHolding, mostWaiting);
     }
 
     /** Only the jobs that hold resources, however long the queue is. */
     public Snapshot holding() {
-        return loop.read(
-                () -> {},
-                () -> new Snapshot(
-                        now(),
-                        controller.site(),
-                        controller.holding().stream()
-                                .sorted(Comparator.comparing(Job::id))
-                                .toList(),
-                        Map.of(),
-                        controller.upkeep(),
-                        controller.ledger()));
+        return views.holding();
     }
 
     public Snapshot snapshot(JobFilter filter) {
-        setting.monitor().catchUp();
-        Snapshot live = loop.read(pace::hurry, () -> unfinished(filter));
-        if (filter.endedSince() == null) {
-            return live;
-        }
-        var jobs = new TreeMap<Job, Job>(Comparator.comparing(Job::id).thenComparingInt(Job::restarts));
-        live.jobs().forEach(job -> jobs.put(job, job));
-        synchronized (history) {
-            // Read second, so a job that has ended in between is here, and replaces its earlier value.
-            history.ended(filter).forEach(job -> jobs.put(job, job));
-            (filter.earlierRuns() ? history.earlierRuns(filter) : List.<Job>of()).forEach(job -> jobs.put(job, job));
-        }
-        return live.withJobs(List.copyOf(jobs.values()));
-    }
-
-    public Receipt submit(Submission submission) {
-        Request request = submission.request();
-        Admission admission = admit(request);
-        List<String> warnings = Stream.concat(setting.warnings().get().stream(), mailer.check(request).stream())
-                .toList();
-        var origin = new Origin(submission.key(), setting.user(), host, submission.folder(), submission.session());
-        JobId id = loop.change(() -> table.idOf(submission.key()).orElseGet(() -> {
-            Job job = Job.submitted(table.comingId(), origin, request, admission.demands(), now());
-            controller.check(job, now());
-            table.nextId();
-            controller.submit(job, now());
-            store.saveProgram(job, submission.key(), submission.program());
-            return job.id();
-        }));
-        return new Receipt(id, admission.notes(), warnings);
-    }
-
-    /** Refuses what {@link #submit} would, and queues nothing. */
-    public Trial trial(Request request) {
-        Admission admission = admit(request);
-        var origin = new Origin("trial", setting.user(), host, request.folder(), 0);
-        Request unheld = request.withQueueing(request.queueing().withHold(Queueing.Hold.NONE));
-        Job job = loop.change(() -> {
-            Job imagined = Job.submitted(table.comingId(), origin, unheld, admission.demands(), now());
-            controller.check(imagined, now());
-            return imagined;
-        });
-        Snapshot queue = snapshot(JobFilter.UNFINISHED);
-        return new Trial(job, queue.forecastOf(job), admission.notes());
+        return views.snapshot(filter);
     }
 
     public List<Rejection> control(List<JobRef> jobs, Control control) {
@@ -241,7 +174,7 @@ public final class EmbeddedEngine {
     public Upkeep changeUpkeep(Function<Snapshot, Upkeep> change) {
         return loop.change(() -> {
             pace.hurry();
-            controller.setUpkeep(change.apply(unfinished(JobFilter.UNFINISHED)), now());
+            controller.setUpkeep(change.apply(views.unfinished(JobFilter.UNFINISHED)), now());
             return controller.upkeep();
         });
     }
@@ -257,18 +190,9 @@ public final class EmbeddedEngine {
         });
     }
 
-    /** What the job was submitted with. It is forgotten some minutes after the job ends. */
-    public Optional<Program> program(Job job) {
-        synchronized (history) {
-            return history.program(job, job.origin().key()).map(Supplier::get);
-        }
-    }
-
     /** The job or array that the service's user submitted last. */
     public Optional<JobId> latestJob() {
-        synchronized (history) {
-            return history.latestOf(setting.user());
-        }
+        return history.latestOf(setting.user());
     }
 
     public CompletableFuture<Progress> progress(JobId job, @Nullable Progress seen) {
@@ -280,32 +204,6 @@ public final class EmbeddedEngine {
         return next;
     }
 
-    /** Before a request is refused for want of devices, they are looked for once more. */
-    private Admission admit(Request request) {
-        Supplier<Admission> attempt = () -> Admission.of(request, setting.user(), setting.site(), storedUpkeep);
-        try {
-            return attempt.get();
-        } catch (Refusal refusal) {
-            Resources asked = request.resources();
-            if (asked.gpusOn(1) == 0 && asked.shards() == null) {
-                throw refusal;
-            }
-            setting.monitor().search();
-            return attempt.get();
-        }
-    }
-
-    private Snapshot unfinished(JobFilter filter) {
-        Instant now = now();
-        Stream<Job> wanted = filter.ids().isEmpty()
-                ? controller.jobs()
-                : filter.ids().stream().flatMap(controller::family).distinct();
-        List<Job> jobs = wanted.sorted(Comparator.comparing(Job::id)).toList();
-        Map<JobId, Reason> reasons = HashMap.newHashMap(jobs.size());
-        jobs.forEach(job -> controller.reason(job, now).ifPresent(reason -> reasons.put(job.id(), reason)));
-        return new Snapshot(now, controller.site(), jobs, reasons, controller.upkeep(), controller.ledger(now));
-    }
-
     private void settle() {
         background.endThoseDue(now());
         controller.advance(now());
@@ -315,27 +213,11 @@ public final class EmbeddedEngine {
                     controller.size() + controller.site().nodes().size(),
                     () -> controller.schedule(now(), shepherds.boot()));
         }
-        storeUpkeep();
-        // Past use is an estimate anyway, so a busy queue does not pay for it with every job.
-        boolean ledgerIsDue = controller.size() == 0
-                || controller.ledger().asOf().isAfter(storedLedger.asOf().plus(LEDGER_LAG));
-        if (ledgerIsDue && !controller.ledger().equals(storedLedger)) {
-            storedLedger = controller.ledger();
-            store.saveSingle(storedLedger);
-        }
+        stored.saveUpkeep(controller);
+        stored.saveLedger(controller);
         sweeper.sweep(now());
         committed = background.takeOwn(table.commit());
         hasJobs = controller.size() > background.count();
-    }
-
-    private void storeUpkeep() {
-        Upkeep upkeep = controller
-                .upkeep()
-                .withOutages(Devices.drains(controller.upkeep().outages()));
-        if (!upkeep.equals(storedUpkeep)) {
-            store.saveSingle(upkeep);
-            storedUpkeep = upkeep;
-        }
     }
 
     private void followDevices() {
@@ -390,7 +272,7 @@ public final class EmbeddedEngine {
     }
 
     private Instant now() {
-        return Instant.ofEpochMilli(setting.clock().millis());
+        return setting.now();
     }
 
     private final class StepEvents implements Shepherds.Listener {

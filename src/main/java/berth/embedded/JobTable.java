@@ -5,6 +5,7 @@ import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
+import berth.model.Program;
 import berth.schedule.Journal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -84,6 +85,11 @@ final class JobTable implements Journal {
             }
         }
         return store.idOf(key);
+    }
+
+    /** What a new job was submitted with. */
+    void keepProgram(Job job, Program program) {
+        store.saveProgram(job, job.origin().key(), program);
     }
 
     Turn commit() {

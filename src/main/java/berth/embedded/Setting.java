@@ -6,6 +6,7 @@ import berth.model.User;
 import berth.os.Machine;
 import berth.os.Release;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.function.Supplier;
@@ -31,5 +32,10 @@ public record Setting(
         Supplier<List<String>> warnings) {
     public Site site() {
         return sites.current();
+    }
+
+    /** To the millisecond, as the store keeps it. */
+    Instant now() {
+        return Instant.ofEpochMilli(clock.millis());
     }
 }

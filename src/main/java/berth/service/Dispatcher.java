@@ -88,7 +88,7 @@ final class Dispatcher {
     private Object invoke(Calls.Method method, byte[] argument, Conversation conversation) {
         return switch (method) {
             case SNAPSHOT -> engine.snapshot(Json.read(argument, JobFilter.class));
-            case SUBMIT -> engine.submit(Json.read(argument, Submission.class));
+            case SUBMIT -> engine.intake().submit(Json.read(argument, Submission.class));
             case TRIAL -> new Trials(engine).of(Json.read(argument, Request.class));
             case CANCEL ->
                 engine.control(List.of(Json.read(argument, JobRef.class)), new Control.Cancel())

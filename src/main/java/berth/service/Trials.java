@@ -1,6 +1,7 @@
 package berth.service;
 
 import berth.embedded.EmbeddedEngine;
+import berth.embedded.Intake;
 import berth.engine.Snapshot;
 import berth.engine.Trial;
 import berth.model.Allocation;
@@ -23,7 +24,7 @@ import java.util.stream.Collectors;
 /** Tells what the embedded engine would give a job, in the terms that every {@link Engine} has. */
 record Trials(EmbeddedEngine engine) {
     Trial of(Request request) {
-        EmbeddedEngine.Trial trial = engine.trial(request);
+        Intake.Trial trial = engine.intake().trial(request);
         Snapshot now = engine.holding();
         Job job = trial.job();
         if (trial.estimate().isPresent()) {

@@ -28,8 +28,11 @@ record ScriptCopy(Call call) {
                 .filter(ref::matches)
                 .findFirst()
                 .orElseThrow(() -> failed("Invalid job id specified"));
-        String script =
-                call.engine().program(job).map(Program::script).orElseThrow(() -> failed("Job script not specified"));
+        String script = call.engine()
+                .history()
+                .program(job)
+                .map(Program::script)
+                .orElseThrow(() -> failed("Job script not specified"));
         String file = words.size() > 2 ? words.get(2) : "slurm-" + ref.id() + ".sh";
         if (file.equals("-")) {
             call.relay().out(script);

@@ -1,7 +1,7 @@
 package berth.dialect.launch;
 
 import berth.dialect.Call;
-import berth.embedded.EmbeddedEngine;
+import berth.embedded.Intake;
 import berth.engine.Receipt;
 import berth.engine.Submission;
 import berth.model.Allocation;
@@ -42,7 +42,7 @@ record Submitter(Call call, String failure) {
         String line = call.command() + " " + String.join(" ", caller.arguments());
         var submission = new Submission(
                 call.relay().key(), caller.folder(), caller.session(), request.withCommandLine(line), program);
-        Receipt receipt = inSlurmsWords(request, () -> call.engine().submit(submission));
+        Receipt receipt = inSlurmsWords(request, () -> call.engine().intake().submit(submission));
         call.report(receipt, options);
         return receipt;
     }
@@ -50,9 +50,9 @@ record Submitter(Call call, String failure) {
     /** For {@code --test-only}: says when and where the job would start. Returns the exit status. */
     int trial(Request request, Arguments options) {
         begin(options);
-        EmbeddedEngine.Trial trial;
+        Intake.Trial trial;
         try {
-            trial = inSlurmsWords(request, () -> call.engine().trial(request));
+            trial = inSlurmsWords(request, () -> call.engine().intake().trial(request));
         } catch (Denial denial) {
             return report(denial, true);
         }

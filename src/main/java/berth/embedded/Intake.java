@@ -1,0 +1,102 @@
+package berth.embedded;
+
+import berth.engine.JobFilter;
+import berth.engine.Receipt;
+import berth.engine.Snapshot;
+import berth.engine.Submission;
+import berth.model.Job;
+import berth.model.JobId;
+import berth.model.Origin;
+import berth.model.Queueing;
+import berth.model.Refusal;
+import berth.model.Request;
+import berth.model.Resources;
+import berth.schedule.Admission;
+import berth.schedule.Controller;
+import berth.schedule.Forecast;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Takes jobs into the queue. A request is admitted on its caller's thread, and only then troubles the engine's. */
+public final class Intake {
+    /** What a request would get if it were submitted now. It has no estimate where a {@link Forecast} gives none. */
+    public record Trial(Job job, Optional<Forecast.Estimate> estimate, List<String> notes) {}
+
+    private final Setting setting;
+    private final String host;
+    private final EventLoop loop;
+    private final Controller controller;
+    private final JobTable table;
+    private final StoredState stored;
+    private final Mailer mailer;
+    private final Views views;
+
+    Intake(
+            Setting setting,
+            EventLoop loop,
+            Controller controller,
+            JobTable table,
+            StoredState stored,
+            Mailer mailer,
+            Views views) {
+        this.setting = setting;
+        this.host = setting.machine().hostName();
+        this.loop = loop;
+        this.controller = controller;
+        this.table = table;
+        this.stored = stored;
+        this.mailer = mailer;
+        this.views = views;
+    }
+
+    public Receipt submit(Submission submission) {
+        Request request = submission.request();
+        Admission admission = admit(request);
+        List<String> warnings = Stream.concat(setting.warnings().get().stream(), mailer.check(request).stream())
+                .toList();
+        var origin = new Origin(submission.key(), setting.user(), host, submission.folder(), submission.session());
+        JobId id = loop.change(() -> table.idOf(submission.key()).orElseGet(() -> {
+            Instant now = setting.now();
+            Job job = Job.submitted(table.comingId(), origin, request, admission.demands(), now);
+            controller.check(job, now);
+            table.nextId();
+            controller.submit(job, now);
+            table.keepProgram(job, submission.program());
+            return job.id();
+        }));
+        return new Receipt(id, admission.notes(), warnings);
+    }
+
+    /** Refuses what {@link #submit} would, and queues nothing. */
+    public Trial trial(Request request) {
+        Admission admission = admit(request);
+        var origin = new Origin("trial", setting.user(), host, request.folder(), 0);
+        Request unheld = request.withQueueing(request.queueing().withHold(Queueing.Hold.NONE));
+        Job job = loop.change(() -> {
+            Instant now = setting.now();
+            Job imagined = Job.submitted(table.comingId(), origin, unheld, admission.demands(), now);
+            controller.check(imagined, now);
+            return imagined;
+        });
+        Snapshot queue = views.snapshot(JobFilter.UNFINISHED);
+        return new Trial(job, queue.forecastOf(job), admission.notes());
+    }
+
+    /** Before a request is refused for want of devices, they are looked for once more. */
+    private Admission admit(Request request) {
+        Supplier<Admission> attempt = () -> Admission.of(request, setting.user(), setting.site(), stored.upkeep());
+        try {
+            return attempt.get();
+        } catch (Refusal refusal) {
+            Resources asked = request.resources();
+            if (asked.gpusOn(1) == 0 && asked.shards() == null) {
+                throw refusal;
+            }
+            setting.monitor().search();
+            return attempt.get();
+        }
+    }
+}
