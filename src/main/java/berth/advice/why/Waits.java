@@ -34,16 +34,14 @@ final class Waits {
     private final ZoneId zone;
     private final WhatIf whatIf;
 
-    Waits(Snapshot snapshot, ZoneId zone) {
+    Waits(Snapshot snapshot, ZoneId zone, double effort) {
         this.snapshot = snapshot;
         this.zone = zone;
         this.whatIf = new WhatIf(
                 snapshot.site(),
                 snapshot.upkeep(),
                 snapshot.ledger(),
-                snapshot.jobs().stream().filter(job -> !job.state().isFinal()).toList(),
-                snapshot.taken());
-    }
+                snapshot.jobs().stream().filter(job -> !job.state().isFinal()).toList(), snapshot.taken(), effort); }
 
     /** {@code job} is the first of the case's. Without {@code mayForesee} it has no estimate and no changes. */
     Case explain(Case plain, Job job, boolean mayForesee) {
@@ -75,9 +73,8 @@ final class Waits {
 
     private Optional<String> whyNoEstimate(WhatIf.Answer answer, List<Job> holders) {
         if (!answer.notBefore().equals(Instant.MAX)) {
-            return Optional.of(
-                    "it is too far down the queue for an estimate; if jobs use all their time, it starts after "
-                            + Times.date(answer.notBefore(), zone));
+            String bound = "; if jobs use all their time, it starts after " + Times.date(answer.notBefore(), zone);
+  return Optional.of("it is too far down the queue for " + (snapshot.site().isRealCluster() ? "berth's" : "an") + " estimate" + (answer.notBefore().isAfter(snapshot.taken()) ? bound : ""));
         }
         return holders.stream().anyMatch(holder -> Obstacles.end(holder).equals(Instant.MAX))
                 ? Optional.of("a job in its way has no time limit, so nobody can say when that ends")

@@ -37,6 +37,9 @@ import java.util.stream.Stream;
 
 /** Explains one job or array. It reads the whole queue only if that waits. */
 public record Inquiry(Slurm slurm, Host host, Caller caller) {
+    /** Of what the service spends on forecasts. A command's JVM is slower, and it shares a login node. */
+    private static final double EFFORT = 0.15;
+
     public Explanation explain(Explanation.Query query) {
         JobRef named = query.job() != null ? query.job() : LatestJob.find(slurm);
         Records records = records(named.id().toString());
@@ -52,7 +55,7 @@ public record Inquiry(Slurm slurm, Host host, Caller caller) {
         Optional<Scene> scene =
                 waiting.stream().findFirst().map(first -> Scene.around(first, records.queued(), layout, slurm));
 
-        // Of two values for one run, the later is the better: the scene has seated those of its own tasks that run.
+        // A job may be in more than one of these lists. Its earlier runs are kept apart from its present one.
         var jobs = new TreeMap<Job, Job>(Comparator.comparing(Job::id)
                 .thenComparingInt(job -> job.state().isFinal() ? job.restarts() : Integer.MAX_VALUE));
         Stream.of(failedPrerequisites(own, layout), own, scene.map(Scene::jobs).orElse(List.of()))
@@ -72,7 +75,8 @@ public record Inquiry(Slurm slurm, Host host, Caller caller) {
                 reasons,
                 layout.upkeep(),
                 Ledger.EMPTY);
-        Explanation explained = new Explainer(snapshot, _ -> List.of(), ZoneId.of(query.zone())).explain(named);
+        double effort = scene.filter(Scene::playable).isPresent() ? EFFORT : 0;
+  Explanation explained = new Explainer(snapshot, _ -> List.of(), ZoneId.of(query.zone()), effort).explain(named);
         return new Attribution(records, own, layout, scene).apply(explained);
     }
 
@@ -91,7 +95,8 @@ public record Inquiry(Slurm slurm, Host host, Caller caller) {
         return records.queued().stream().filter(row -> ids.contains(row.id())).toList();
     }
 
-    private static Job seated(Job known, Job inScene) {
+    /** The scene knows better where a job runs, and less of what it asked for. */
+private static Job seated(Job known, Job inScene) {
         return known.state().holdsResources() && inScene.run() != null ? known.withRun(inScene.run()) : known;
     }
 

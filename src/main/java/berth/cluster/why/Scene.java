@@ -1,5 +1,6 @@
 package berth.cluster.why;
 
+import berth.model.Node;
 import berth.advice.why.Unseen;
 import berth.cluster.Question;
 import berth.cluster.QueueRow;
@@ -32,8 +33,12 @@ import java.util.stream.Stream;
  * @param jobs all that run, those that wait ahead of it, and its owner's others
  * @param ahead how many wait for nodes in its partitions with a higher priority
  * @param unseenNodes those where jobs that the user cannot see hold something
+ * @param playable false if so many are ahead that one pass of the scheduler would take too long; they are then left out
  */
-record Scene(List<Job> jobs, long ahead, List<String> unseenNodes) {
+record Scene(List<Job> jobs, long ahead, List<String> unseenNodes, boolean playable) {
+    /** In waiting jobs times the nodes that they compete for. */
+    private static final long MOST_PLAYED = 50_000;
+
     private static final Table TABLE = new Table(QueueRow.FIELDS + Wishes.FIELDS);
 
     static final Question QUEUE = Question.aboutLoad(QueueRow.question(TABLE));
@@ -60,9 +65,19 @@ record Scene(List<Job> jobs, long ahead, List<String> unseenNodes) {
         List<QueueRow> waiting = others.stream()
                 .filter(row -> row.state() == JobState.PENDING && !isOnNodes(row))
                 .toList();
-        jobs.addAll(inOrder(job, rivals(job, waiting, layout.site()), maker));
-        return new Scene(
-                jobs, ahead(job, waiting), unseen.map(Allocation::nodes).orElse(List.of()));
+        Set<String> nodes = nodesFor(maker.waiting(job), layout.site());
+        List<QueueRow> rivals = rivals(job, waiting, nodes, layout.site());
+        boolean playable = rivals.stream().filter(Scene::isForNodes).count() * nodes.size() <= MOST_PLAYED;
+        jobs.addAll(inOrder(job, playable ? rivals : rivals.stream().filter(row -> hasSameOwner(row, job)).toList(), maker));
+        return new Scene(jobs, ahead(job, waiting), unseen.stream().flatMap(held -> held.nodes().stream()).filter(nodes::contains).toList(), playable);
+    }
+
+    /** Those of its partitions, and all that a change might move it to: with GPUs if it needs any, and else without. */
+    private static Set<String> nodesFor(Job job, Site site) {
+        boolean needsGpus = job.demand().leastGpus() > 0 || job.demand().resources().shards() != null;
+        return Stream.concat(
+            job.partitions().stream().flatMap(name -> site.partition(name).stream()).flatMap(partition -> partition.nodes().stream()),
+            site.nodes().stream().filter(node -> node.devices().isEmpty() != needsGpus).map(Node::name)).collect(Collectors.toSet());
     }
 
     private static boolean isOnNodes(QueueRow row) {
@@ -86,8 +101,8 @@ record Scene(List<Job> jobs, long ahead, List<String> unseenNodes) {
     }
 
     /** Those that can delay it. Its owner's count whatever they wait for, since it may depend on them. */
-    private static List<QueueRow> rivals(QueueRow job, List<QueueRow> waiting, Site site) {
-        int tier = partitions(job)
+    private static List<QueueRow> rivals(QueueRow job, List<QueueRow> waiting, Set<String> nodes, Site site) {
+ int tier = partitions(job)
                 .flatMap(name -> site.partition(name).stream())
                 .mapToInt(Partition::tier)
                 .min()
@@ -96,11 +111,9 @@ record Scene(List<Job> jobs, long ahead, List<String> unseenNodes) {
                 .filter(partition -> partition.tier() > tier)
                 .map(Partition::name)
                 .collect(Collectors.toSet());
-        String owner = job.row().text("UserName");
+        Set<String> competing = site.partitions().stream().filter(partition -> partition.nodes().stream().anyMatch(nodes::contains)).map(Partition::name).collect(Collectors.toSet());
         return waiting.stream()
-                .filter(row -> row.row().text("UserName").equals(owner)
-                        || (isForNodes(row)
-                                && (goesFirst(row, job) || partitions(row).anyMatch(higher::contains))))
+                .filter(row -> hasSameOwner(row, job) || (isForNodes(row) && partitions(row).anyMatch(competing::contains) && (goesFirst(row, job) || partitions(row).anyMatch(higher::contains))))
                 .toList();
     }
 
@@ -137,7 +150,9 @@ record Scene(List<Job> jobs, long ahead, List<String> unseenNodes) {
                 .sum();
     }
 
-    private static boolean goesFirst(QueueRow other, QueueRow job) {
+    private static boolean hasSameOwner(QueueRow other, QueueRow job) { return other.row().text("UserName").equals(job.row().text("UserName")); }
+
+private static boolean goesFirst(QueueRow other, QueueRow job) {
         return other.priority() == job.priority()
                 ? other.id().compareTo(job.id()) < 0
                 : other.priority() > job.priority();
