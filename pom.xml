@@ -20,7 +20,8 @@
     <jackson.version>3.3.0</jackson.version>
     <record-builder.version>52</record-builder.version>
     <build.folder>${project.basedir}/target</build.folder>
-    <errorprone>-Xplugin:ErrorProne</errorprone>
+    <!-- A long script or file reads better as a named template, and FormatString checks its arguments all the same. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:InlineFormatString:OFF</errorprone>
   </properties>
 
   <dependencies>

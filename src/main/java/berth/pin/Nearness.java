@@ -107,15 +107,15 @@ public final class Nearness {
     }
 
     int distance(List<Device> devices, Group group) {
-        return distance(devices, Stream.ofNullable(group.domain).toList());
+        return distance(devices, group.domain == null ? List.of() : List.of(group.domain));
     }
 
     /** The shortest from any of the devices to any of the domains. Firmware may give 10 between two, so own is 0. */
     int distance(List<Device> devices, List<Domain> domains) {
         int shortest = UNKNOWN;
-        for (Device device : devices) {
-            Domain home = homeOf(device).orElse(null);
-            for (Domain domain : home == null ? List.<Domain>of() : domains) {
+        for (Domain home :
+                devices.stream().flatMap(device -> homeOf(device).stream()).toList()) {
+            for (Domain domain : domains) {
                 shortest = Math.min(shortest, home.id() == domain.id() ? 0 : topology.distance(home, domain));
             }
         }

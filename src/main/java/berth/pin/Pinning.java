@@ -28,6 +28,8 @@ public record Pinning(
     public static final String THREADS = "OMP_NUM_THREADS";
 
     /**
+     * What one rank gets.
+     *
      * @param home the NUMA domain of its device, if that is known
      * @param threads how many it can keep busy
      */

@@ -11,7 +11,7 @@ import berth.model.Resources;
 import berth.model.Share;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,8 +100,9 @@ record Offer(
         }
         CorePool cores = locality.cores(vacancy, demand);
         long cpus = demand.cpusFor(taskCount, gpuCount);
-        List<Device> devices =
-                gpuCount == 0 ? Stream.ofNullable(shared).toList() : locality.devices(this, gpuCount, cores, cpus);
+        List<Device> devices = gpuCount == 0
+                ? Optional.ofNullable(shared).stream().toList()
+                : locality.devices(this, gpuCount, cores, cpus);
         return share(demand, taskCount, gpuCount, devices, cores.take(devices, cpus));
     }
 

@@ -15,6 +15,8 @@ public record ModuleFolder(String name, boolean searched, List<Module> modules) 
     public static final int LONGEST_DESCRIPTION = 100;
 
     /**
+     * One module file.
+     *
      * @param name in full, with its version
      * @param marked whether it is the default among its versions
      * @param opens the folders that it puts on MODULEPATH

@@ -44,16 +44,20 @@ public final class Explainer {
     private final Snapshot snapshot;
     private final Function<JobRef, List<JobUse>> uses;
     private final ZoneId zone;
-private final double effort;
+    private final double effort;
 
     /**
      * The snapshot has the jobs to explain, with their earlier runs. If any of them waits, it also has all that wait or
      * run, and the ended jobs that it depends on. {@code uses} gives what ended jobs were measured to use.
      */
-    public Explainer(Snapshot snapshot, Function<JobRef, List<JobUse>> uses, ZoneId zone) { this(snapshot, uses, zone, 1); }
+    public Explainer(Snapshot snapshot, Function<JobRef, List<JobUse>> uses, ZoneId zone) {
+        this(snapshot, uses, zone, 1);
+    }
 
-/** {@code effort} is the part of the usual work that its forecasts may take. */
-public Explainer(Snapshot snapshot, Function<JobRef, List<JobUse>> uses, ZoneId zone, double effort) { this.effort = effort; this.snapshot = snapshot;
+    /** {@code effort} is the part of the usual work that its forecasts may take. */
+    public Explainer(Snapshot snapshot, Function<JobRef, List<JobUse>> uses, ZoneId zone, double effort) {
+        this.effort = effort;
+        this.snapshot = snapshot;
         this.uses = uses;
         this.zone = zone;
     }

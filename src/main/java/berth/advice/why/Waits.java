@@ -41,7 +41,10 @@ final class Waits {
                 snapshot.site(),
                 snapshot.upkeep(),
                 snapshot.ledger(),
-                snapshot.jobs().stream().filter(job -> !job.state().isFinal()).toList(), snapshot.taken(), effort); }
+                snapshot.jobs().stream().filter(job -> !job.state().isFinal()).toList(),
+                snapshot.taken(),
+                effort);
+    }
 
     /** {@code job} is the first of the case's. Without {@code mayForesee} it has no estimate and no changes. */
     Case explain(Case plain, Job job, boolean mayForesee) {
@@ -74,7 +77,9 @@ final class Waits {
     private Optional<String> whyNoEstimate(WhatIf.Answer answer, List<Job> holders) {
         if (!answer.notBefore().equals(Instant.MAX)) {
             String bound = "; if jobs use all their time, it starts after " + Times.date(answer.notBefore(), zone);
-  return Optional.of("it is too far down the queue for " + (snapshot.site().isRealCluster() ? "berth's" : "an") + " estimate" + (answer.notBefore().isAfter(snapshot.taken()) ? bound : ""));
+            return Optional.of(
+                    "it is too far down the queue for " + (snapshot.site().isRealCluster() ? "berth's" : "an")
+                            + " estimate" + (answer.notBefore().isAfter(snapshot.taken()) ? bound : ""));
         }
         return holders.stream().anyMatch(holder -> Obstacles.end(holder).equals(Instant.MAX))
                 ? Optional.of("a job in its way has no time limit, so nobody can say when that ends")

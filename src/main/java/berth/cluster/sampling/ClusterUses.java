@@ -130,9 +130,10 @@ public record ClusterUses(Slurm slurm, Host host, Caller caller, Supplier<Layout
     }
 
     private static boolean mayTake(UseQuery query, SampleName name) {
-        return query.job() == null
+        JobRef wanted = query.job();
+        return wanted == null
                 || JobRefs.parse(name.job())
-                        .filter(job -> job.id().equals(query.job().id()))
+                        .filter(job -> job.id().equals(wanted.id()))
                         .isPresent();
     }
 

@@ -99,7 +99,7 @@ public final class LiveJobs {
         var holder = new Survey.Holder(
                 job.status().name(), job.name(), job.user(), file.post().shards());
         boolean stands = standing(file).isPresent();
-        return Stream.ofNullable(file.moment())
+        return Optional.ofNullable(file.moment()).stream()
                 .flatMap(moment -> moment.gpus().stream())
                 .map(gpu -> {
                     Reading reading =

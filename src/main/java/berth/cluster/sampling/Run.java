@@ -118,7 +118,7 @@ record Run(
         if (!job.equals(wanted.id().toString()) && !job.startsWith(wanted.id() + "_")) {
             return wanted.tasks() == null && id.equals(wanted.id());
         }
-        return wanted.tasks() == null
-                || tasks().filter(own -> !own.and(wanted.tasks()).isEmpty()).isPresent();
+        Indices named = wanted.tasks();
+        return named == null || tasks().filter(own -> !own.and(named).isEmpty()).isPresent();
     }
 }

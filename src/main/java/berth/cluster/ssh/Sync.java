@@ -53,7 +53,10 @@ record Sync(
             case $(cd && pwd -P)/ in "${berth_folder%%/}"/*) exit 4 ;; esac
             """;
 
-    /** rsync's way to the far side. It cannot bear what start-up files print, so that is dropped up to a mark. Some failures show only in the far rsync's status, which descriptor 3 carries past the pipe. */
+    /**
+     * rsync's way to the far side. It cannot bear what start-up files print, so that is dropped up to a mark. Some
+     * failures show only in the far rsync's status, which descriptor 3 carries past the pipe.
+     */
     private static final String TRANSPORT = """
             shift; exec 4>&1
             exit "$({ { %s "$*"; echo "$?" >&3; } | { while read -r line && [ "$line" != %s ]; do :; done; exec cat; } >&4; } 3>&1)"

@@ -76,7 +76,7 @@ public record Inquiry(Slurm slurm, Host host, Caller caller) {
                 layout.upkeep(),
                 Ledger.EMPTY);
         double effort = scene.filter(Scene::playable).isPresent() ? EFFORT : 0;
-  Explanation explained = new Explainer(snapshot, _ -> List.of(), ZoneId.of(query.zone()), effort).explain(named);
+        Explanation explained = new Explainer(snapshot, _ -> List.of(), ZoneId.of(query.zone()), effort).explain(named);
         return new Attribution(records, own, layout, scene).apply(explained);
     }
 
@@ -96,7 +96,7 @@ public record Inquiry(Slurm slurm, Host host, Caller caller) {
     }
 
     /** The scene knows better where a job runs, and less of what it asked for. */
-private static Job seated(Job known, Job inScene) {
+    private static Job seated(Job known, Job inScene) {
         return known.state().holdsResources() && inScene.run() != null ? known.withRun(inScene.run()) : known;
     }
 

@@ -1,6 +1,5 @@
 package berth.cluster.why;
 
-import berth.model.Node;
 import berth.advice.why.Unseen;
 import berth.cluster.Question;
 import berth.cluster.QueueRow;
@@ -13,6 +12,7 @@ import berth.model.Allocation;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
+import berth.model.Node;
 import berth.model.Partition;
 import berth.model.Queueing;
 import berth.model.Reason;
@@ -68,16 +68,34 @@ record Scene(List<Job> jobs, long ahead, List<String> unseenNodes, boolean playa
         Set<String> nodes = nodesFor(maker.waiting(job), layout.site());
         List<QueueRow> rivals = rivals(job, waiting, nodes, layout.site());
         boolean playable = rivals.stream().filter(Scene::isForNodes).count() * nodes.size() <= MOST_PLAYED;
-        jobs.addAll(inOrder(job, playable ? rivals : rivals.stream().filter(row -> hasSameOwner(row, job)).toList(), maker));
-        return new Scene(jobs, ahead(job, waiting), unseen.stream().flatMap(held -> held.nodes().stream()).filter(nodes::contains).toList(), playable);
+        jobs.addAll(inOrder(
+                job,
+                playable
+                        ? rivals
+                        : rivals.stream().filter(row -> hasSameOwner(row, job)).toList(),
+                maker));
+        return new Scene(
+                jobs,
+                ahead(job, waiting),
+                unseen.stream()
+                        .flatMap(held -> held.nodes().stream())
+                        .filter(nodes::contains)
+                        .toList(),
+                playable);
     }
 
     /** Those of its partitions, and all that a change might move it to: with GPUs if it needs any, and else without. */
     private static Set<String> nodesFor(Job job, Site site) {
-        boolean needsGpus = job.demand().leastGpus() > 0 || job.demand().resources().shards() != null;
+        boolean needsGpus =
+                job.demand().leastGpus() > 0 || job.demand().resources().shards() != null;
         return Stream.concat(
-            job.partitions().stream().flatMap(name -> site.partition(name).stream()).flatMap(partition -> partition.nodes().stream()),
-            site.nodes().stream().filter(node -> node.devices().isEmpty() != needsGpus).map(Node::name)).collect(Collectors.toSet());
+                        job.partitions().stream()
+                                .flatMap(name -> site.partition(name).stream())
+                                .flatMap(partition -> partition.nodes().stream()),
+                        site.nodes().stream()
+                                .filter(node -> node.devices().isEmpty() != needsGpus)
+                                .map(Node::name))
+                .collect(Collectors.toSet());
     }
 
     private static boolean isOnNodes(QueueRow row) {
@@ -102,7 +120,7 @@ record Scene(List<Job> jobs, long ahead, List<String> unseenNodes, boolean playa
 
     /** Those that can delay it. Its owner's count whatever they wait for, since it may depend on them. */
     private static List<QueueRow> rivals(QueueRow job, List<QueueRow> waiting, Set<String> nodes, Site site) {
- int tier = partitions(job)
+        int tier = partitions(job)
                 .flatMap(name -> site.partition(name).stream())
                 .mapToInt(Partition::tier)
                 .min()
@@ -111,9 +129,15 @@ record Scene(List<Job> jobs, long ahead, List<String> unseenNodes, boolean playa
                 .filter(partition -> partition.tier() > tier)
                 .map(Partition::name)
                 .collect(Collectors.toSet());
-        Set<String> competing = site.partitions().stream().filter(partition -> partition.nodes().stream().anyMatch(nodes::contains)).map(Partition::name).collect(Collectors.toSet());
+        Set<String> competing = site.partitions().stream()
+                .filter(partition -> partition.nodes().stream().anyMatch(nodes::contains))
+                .map(Partition::name)
+                .collect(Collectors.toSet());
         return waiting.stream()
-                .filter(row -> hasSameOwner(row, job) || (isForNodes(row) && partitions(row).anyMatch(competing::contains) && (goesFirst(row, job) || partitions(row).anyMatch(higher::contains))))
+                .filter(row -> hasSameOwner(row, job)
+                        || (isForNodes(row)
+                                && partitions(row).anyMatch(competing::contains)
+                                && (goesFirst(row, job) || partitions(row).anyMatch(higher::contains))))
                 .toList();
     }
 
@@ -150,9 +174,11 @@ record Scene(List<Job> jobs, long ahead, List<String> unseenNodes, boolean playa
                 .sum();
     }
 
-    private static boolean hasSameOwner(QueueRow other, QueueRow job) { return other.row().text("UserName").equals(job.row().text("UserName")); }
+    private static boolean hasSameOwner(QueueRow other, QueueRow job) {
+        return other.row().text("UserName").equals(job.row().text("UserName"));
+    }
 
-private static boolean goesFirst(QueueRow other, QueueRow job) {
+    private static boolean goesFirst(QueueRow other, QueueRow job) {
         return other.priority() == job.priority()
                 ? other.id().compareTo(job.id()) < 0
                 : other.priority() > job.priority();

@@ -11,7 +11,6 @@ import berth.model.Device;
 import berth.model.Share;
 import berth.pin.Nearness;
 import berth.schedule.StepCores;
-import berth.slurm.binding.CpuBinding.Type;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -33,7 +32,7 @@ final class CpuBinder {
     private final Share share;
     private final Remarks remarks;
     private final int cpusEach;
-    private final Type type;
+    private final CpuBinding.Type type;
 
     CpuBinder(Binding binding, boolean bindsGpus, StepCores cores, Share share, Remarks remarks) {
         this.binding = binding;
@@ -43,19 +42,25 @@ final class CpuBinder {
         this.share = share;
         this.remarks = remarks;
         this.cpusEach = Math.max(1, binding.cpusPerTask());
-        this.type = given.type() == Type.UNSAID ? implied(bindsGpus) : given.type();
+        this.type = given.type() == CpuBinding.Type.UNSAID ? implied(bindsGpus) : given.type();
     }
 
     /** Whether the tasks are to be bound, and nothing says to which CPUs. */
     boolean isFreeToChoose() {
         return binding.order() == null
-                && EnumSet.of(Type.THREADS, Type.CORES, Type.SOCKETS, Type.LDOMS)
+                && EnumSet.of(
+                                CpuBinding.Type.THREADS,
+                                CpuBinding.Type.CORES,
+                                CpuBinding.Type.SOCKETS,
+                                CpuBinding.Type.LDOMS)
                         .contains(type);
     }
 
     /** Tasks that did not count their CPUs, or ask for one core or thread, divide all the step's. */
     List<List<Integer>> near(List<List<Device>> devicesByTask) {
-        if (binding.cpusPerTask() > 0 || given.type() == Type.THREADS || given.type() == Type.CORES) {
+        if (binding.cpusPerTask() > 0
+                || given.type() == CpuBinding.Type.THREADS
+                || given.type() == CpuBinding.Type.CORES) {
             return widened(pool.planner().take(devicesByTask, cpusEach));
         }
         return widened(
@@ -89,9 +94,9 @@ final class CpuBinder {
     }
 
     /** As on Slurm, tasks that are just as many as the step's CPUs, cores or sockets are bound without being asked. */
-    private Type implied(boolean bindsGpus) {
+    private CpuBinding.Type implied(boolean bindsGpus) {
         if (binding.threads() != Binding.Threads.UNSAID) {
-            return binding.threads() == Binding.Threads.TOGETHER ? Type.CORES : Type.THREADS;
+            return binding.threads() == Binding.Threads.TOGETHER ? CpuBinding.Type.CORES : CpuBinding.Type.THREADS;
         }
         int tasks = share.tasks();
         if (binding.cpusPerTask() > 0
@@ -100,26 +105,26 @@ final class CpuBinder {
                 || tasks == share.cpus().size()
                 || tasks == cores.cores().size()) {
             return (long) tasks * cpusEach != share.cpus().size() && cores.hasWholeCoresFor(tasks, cpusEach)
-                    ? Type.CORES
-                    : Type.THREADS;
+                    ? CpuBinding.Type.CORES
+                    : CpuBinding.Type.THREADS;
         }
         Collection<List<Core>> sockets = cores.bySocket().values();
         boolean alike = sockets.stream().map(List::size).distinct().count() == 1;
-        return tasks == sockets.size() && alike ? Type.SOCKETS : Type.NONE;
+        return tasks == sockets.size() && alike ? CpuBinding.Type.SOCKETS : CpuBinding.Type.NONE;
     }
 
     private List<List<Integer>> dealt() {
         CpuOrder order = requireNonNullElse(binding.order(), CpuOrder.USUAL);
-        return pool.deal(order, share.tasks(), cpusEach, type != Type.THREADS && order.cores() == null);
+        return pool.deal(order, share.tasks(), cpusEach, type != CpuBinding.Type.THREADS && order.cores() == null);
     }
 
     private List<List<Integer>> widened(List<List<Integer>> taken) {
-        if (type == Type.THREADS) {
+        if (type == CpuBinding.Type.THREADS) {
             return taken;
         }
-        List<List<Integer>> units = type == Type.CORES
+        List<List<Integer>> units = type == CpuBinding.Type.CORES
                 ? cores.cores().stream().map(Core::cpus).toList()
-                : cpusOfEach((type == Type.SOCKETS ? cores.bySocket() : cores.byDomain()).values());
+                : cpusOfEach((type == CpuBinding.Type.SOCKETS ? cores.bySocket() : cores.byDomain()).values());
         var unitOfCpu = new HashMap<Integer, Integer>();
         for (int unit = 0; unit < units.size(); unit++) {
             for (int cpu : units.get(unit)) {
