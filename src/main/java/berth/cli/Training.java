@@ -1,5 +1,6 @@
 package berth.cli;
 
+import berth.cluster.sampling.SamplerMain;
 import berth.device.ProbeMain;
 import berth.model.Caller;
 import berth.model.Text;
@@ -18,7 +19,8 @@ import java.util.function.Function;
 
 /**
  * Uses each part of berth once, in one JVM, so that the build can record an ahead-of-time cache that suits the
- * commands, the service and the probe. Its argument is an empty folder within the release.
+ * commands, the service and the probe. Its argument is a folder within the release, with stand-ins for a real Slurm's
+ * commands in slurm/bin.
  */
 public final class Training {
     private static final String SITE = """
@@ -74,6 +76,8 @@ public final class Training {
             "nvidia-smi",
             "show_pvc_features");
 
+    private static final List<String> CLUSTER_COMMANDS = List.of("gpus", "check job.sh", "why 1000", "top", "report 1");
+
     private static final String FAULTY_SCRIPT = """
             #!/bin/bash
             #SBATCH --gres=gpu:9 --mem=4 --partition=none
@@ -117,6 +121,16 @@ public final class Training {
         for (String line : OWN_COMMANDS) {
             Main.run(context.apply(line));
         }
+        Map<String, String> onCluster = Map.of(
+                "BERTH_HOME",
+                folder.toString(),
+                "BERTH_ON",
+                "slurm",
+                "PATH",
+                folder.resolve("slurm/bin") + ":" + System.getenv("PATH"));
+        for (String line : CLUSTER_COMMANDS) {
+            Main.run(context(line, onCluster, folder));
+        }
         String node = Files.readString(folder.resolve("node")).strip();
         for (Map<String, String> rank : List.of(
                 Map.of("CUDA_VISIBLE_DEVICES", "0,1", "SLURM_LOCALID", "0", "SLURM_STEP_TASKS_PER_NODE", "2"),
@@ -125,6 +139,7 @@ public final class Training {
             ofRank.put("BERTH_PIN_ORDERS", "/dev/null");
             Main.run(context("pin -v -- true", ofRank, folder));
         }
+        SamplerMain.rehearse(Files.createDirectory(folder.resolve("samples")));
         ProbeMain.rehearse(folder);
         System.exit(0);
     }
