@@ -23,11 +23,21 @@ public record Policy(
         @Nullable Weights weights,
         JobId firstJobId,
         int maxArraySize,
+        Retention retention,
+        ServiceLimits serviceLimits,
         @Nullable String mailProgram,
         @Nullable IdleGpus idleGpus)
         implements PolicyBuilder.With {
-    public static final Policy DEFAULT =
-            new Policy(List.of(), List.of(Qos.NORMAL), Weights.DEFAULT, new JobId(1), 1_000_001, null, null);
+    public static final Policy DEFAULT = new Policy(
+            List.of(),
+            List.of(Qos.NORMAL),
+            Weights.DEFAULT,
+            new JobId(1),
+            1_000_001,
+            Retention.DEFAULT,
+            ServiceLimits.DEFAULT,
+            null,
+            null);
 
     /** How long all of a job's GPUs may stay idle before it is warned, and before it is cancelled. Null means never. */
     public record IdleGpus(

@@ -47,6 +47,8 @@ final class PolicyTables {
                         .map(JobId::new)
                         .orElse(Policy.DEFAULT.firstJobId()),
                 top.number("max_array_size", 0, LARGEST_ARRAY_SIZE).orElse(Policy.DEFAULT.maxArraySize()),
+                ServiceTables.retention(top),
+                ServiceTables.limits(top),
                 top.parsed(
                                 "mail_program",
                                 path -> Optional.of(path).filter(_ -> path.startsWith("/") && !path.contains("\0")),

@@ -32,6 +32,8 @@ public final class SiteFile {
             "module_paths",
             "variables",
             "priority",
+            ServiceTables.HISTORY,
+            ServiceTables.LIMITS,
             "idle_gpus",
             "partitions",
             "accounts",

@@ -13,6 +13,8 @@ import berth.model.Node;
 import berth.model.Partition;
 import berth.model.Policy;
 import berth.model.Qos;
+import berth.model.Retention;
+import berth.model.ServiceLimits;
 import berth.model.Site;
 import berth.model.TimeLimit;
 import berth.model.Variable;
@@ -39,6 +41,8 @@ public final class SiteText {
         file.addTop(site);
         file.addVariables(site.variables());
         Optional.ofNullable(site.policy().idleGpus()).ifPresent(file::addIdleGpus);
+        file.addRetention(site.policy().retention());
+        file.addServiceLimits(site.policy().serviceLimits());
         file.addGpuTypes(site.nodes(), site.gpuModels());
         file.addNodes(site.nodes());
         site.partitions().forEach(file::addPartition);
@@ -90,6 +94,27 @@ public final class SiteText {
         if (!plain.isEmpty()) {
             text.append("\n[variables]\n");
             plain.forEach(variable -> set(variable.name(), variable.value()));
+        }
+    }
+
+    private void addRetention(Retention retention) {
+        if (!retention.equals(Retention.DEFAULT)) {
+            text.append("\n[history]\n");
+            set("job_days", retention.jobs().toDays());
+            set("most_jobs", retention.mostJobs());
+            set("series_days", retention.series().toDays());
+            set("series_size", retention.mostSeries());
+        }
+    }
+
+    private void addServiceLimits(ServiceLimits limits) {
+        if (!limits.equals(ServiceLimits.DEFAULT)) {
+            text.append("\n[service_limits]\n");
+            set("commands", limits.commands());
+            set("followers", limits.followers());
+            set("transit_size", limits.transit());
+            set("queued_jobs", limits.queuedJobs());
+            set("stored_size", limits.stored());
         }
     }
 
