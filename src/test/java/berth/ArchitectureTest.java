@@ -28,6 +28,7 @@ class ArchitectureTest {
             "cluster",
             "dialect",
             "service",
+            "view",
             "cli");
 
     private static final JavaClasses CODE = new ClassFileImporter()

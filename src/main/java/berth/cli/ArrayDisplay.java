@@ -1,6 +1,5 @@
 package berth.cli;
 
-import berth.cli.report.ShortForm;
 import berth.engine.JobStatus;
 import berth.engine.Standing;
 import berth.model.JobRef;
@@ -8,6 +7,7 @@ import berth.model.JobState;
 import berth.model.Reason;
 import berth.model.Text;
 import berth.slurm.JobText;
+import berth.view.report.ShortForm;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -9,6 +9,7 @@ import berth.cli.top.TopCommand;
 import berth.cli.why.WhyCommand;
 import berth.cluster.SlurmEngine;
 import berth.engine.LocalHost;
+import berth.engine.Venue;
 import berth.model.Caller;
 import berth.model.JobId;
 import berth.model.Problem;

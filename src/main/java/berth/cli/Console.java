@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import berth.model.Problem;
 import berth.model.Text;
+import berth.view.JsonOutput;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;

@@ -10,6 +10,7 @@ import berth.cluster.ssh.SshLoginNode;
 import berth.cluster.ssh.SshTarget;
 import berth.cluster.ssh.Workplace;
 import berth.engine.LocalHost;
+import berth.engine.Venue;
 import berth.model.Caller;
 import berth.model.Problem;
 import berth.os.Release;

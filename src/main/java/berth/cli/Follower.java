@@ -4,12 +4,12 @@ import static berth.cli.Interruptions.SIGHUP;
 import static berth.cli.Interruptions.SIGINT;
 import static berth.cli.Interruptions.SIGPIPE;
 
-import berth.cli.report.ShortForm;
 import berth.engine.Engine;
 import berth.engine.Futures;
 import berth.engine.Standing;
 import berth.model.JobRef;
 import berth.model.JobState;
+import berth.view.report.ShortForm;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;

@@ -2,10 +2,10 @@ package berth.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.cli.report.ShortForm;
 import berth.engine.JobStatus;
 import berth.engine.Standing;
 import berth.model.JobState;
+import berth.view.report.ShortForm;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -10,6 +10,7 @@ import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Text;
 import berth.slurm.Times;
+import berth.view.Reasons;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

@@ -4,6 +4,7 @@ import berth.engine.Engine;
 import berth.engine.JobStatus;
 import berth.engine.Order;
 import berth.engine.Piece;
+import berth.engine.Venue;
 import berth.model.PathNames;
 import berth.slurm.FilePattern;
 import berth.slurm.option.Arguments;

@@ -6,6 +6,7 @@ import berth.cluster.ssh.Workplace;
 import berth.engine.Host;
 import berth.engine.LocalHost;
 import berth.engine.Unreachable;
+import berth.engine.Venue;
 import berth.model.Caller;
 import berth.model.PathNames;
 import berth.model.Problem;

@@ -1,6 +1,7 @@
 package berth.cli;
 
 import berth.engine.Engine;
+import berth.engine.Venue;
 import berth.model.JobId;
 import java.util.Optional;
 

@@ -2,10 +2,6 @@ package berth.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Screen;
-import berth.cli.text.Table;
 import berth.model.Device;
 import berth.model.Partition;
 import berth.model.Problem;
@@ -20,6 +16,10 @@ import berth.site.SiteText;
 import berth.site.SlurmExport;
 import berth.site.SlurmImport;
 import berth.site.StarterFile;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Screen;
+import berth.view.text.Table;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

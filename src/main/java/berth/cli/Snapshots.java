@@ -2,6 +2,7 @@ package berth.cli;
 
 import berth.engine.Host;
 import berth.engine.Layout;
+import berth.engine.Venue;
 import berth.model.Problem;
 import berth.model.Site;
 import berth.modules.Likeness;

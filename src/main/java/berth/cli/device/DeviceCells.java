@@ -2,8 +2,6 @@ package berth.cli.device;
 
 import static java.util.Objects.requireNonNullElse;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
 import berth.device.Card;
 import berth.device.Metric;
 import berth.device.Quantities;
@@ -12,6 +10,8 @@ import berth.engine.Survey;
 import berth.engine.Survey.Entry;
 import berth.model.Memory;
 import berth.model.Outage;
+import berth.view.text.Cell;
+import berth.view.text.Column;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -2,11 +2,6 @@ package berth.cli.device;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Screen;
-import berth.cli.text.Table;
-import berth.cli.text.Tint;
 import berth.device.Metric;
 import berth.device.Quantities;
 import berth.device.Reading;
@@ -16,6 +11,11 @@ import berth.device.Symptom.Grade;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
 import berth.model.Text;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Screen;
+import berth.view.text.Table;
+import berth.view.text.Tint;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;

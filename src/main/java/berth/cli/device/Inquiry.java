@@ -2,7 +2,6 @@ package berth.cli.device;
 
 import berth.cli.Console;
 import berth.cli.Context;
-import berth.cli.text.Screen;
 import berth.device.Metric;
 import berth.engine.DeviceOrder;
 import berth.engine.Engine;
@@ -10,6 +9,7 @@ import berth.engine.Survey;
 import berth.model.JobId;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.view.text.Screen;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;

@@ -2,12 +2,6 @@ package berth.cli.device;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Screen;
-import berth.cli.text.Table;
-import berth.cli.text.Tint;
-import berth.cli.text.Widths;
 import berth.device.Card;
 import berth.device.Metric;
 import berth.device.Quantities;
@@ -17,6 +11,12 @@ import berth.engine.Survey.Holder;
 import berth.model.Device;
 import berth.model.Features;
 import berth.model.Text;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Screen;
+import berth.view.text.Table;
+import berth.view.text.Tint;
+import berth.view.text.Widths;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,16 +2,16 @@ package berth.cli.device;
 
 import static java.util.Objects.requireNonNullElse;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Screen;
-import berth.cli.text.Table;
-import berth.cli.text.Tint;
 import berth.device.Quantities;
 import berth.device.Reading;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
 import berth.engine.Survey.Occupant;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Screen;
+import berth.view.text.Table;
+import berth.view.text.Tint;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;

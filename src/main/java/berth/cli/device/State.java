@@ -1,8 +1,8 @@
 package berth.cli.device;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Tint;
 import berth.engine.Survey.Entry;
+import berth.view.text.Cell;
+import berth.view.text.Tint;
 
 /** Whether a job could have a device, in one word. */
 public enum State {

@@ -1,15 +1,15 @@
 package berth.cli.device;
 
 import berth.cli.device.Route.End;
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Screen;
-import berth.cli.text.Table;
-import berth.cli.text.Tint;
-import berth.cli.text.Widths;
 import berth.device.Card;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Screen;
+import berth.view.text.Table;
+import berth.view.text.Tint;
+import berth.view.text.Widths;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;

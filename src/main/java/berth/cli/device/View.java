@@ -1,6 +1,6 @@
 package berth.cli.device;
 
-import berth.cli.text.Screen;
+import berth.view.text.Screen;
 import java.util.List;
 
 /** One way of showing devices. */

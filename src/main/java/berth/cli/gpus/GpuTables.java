@@ -2,15 +2,15 @@ package berth.cli.gpus;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Screen;
-import berth.cli.text.Table;
-import berth.cli.text.Tint;
 import berth.device.Quantities;
 import berth.engine.NodeList;
 import berth.model.Text;
 import berth.slurm.HostList;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Screen;
+import berth.view.text.Table;
+import berth.view.text.Tint;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;

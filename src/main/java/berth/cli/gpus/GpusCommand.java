@@ -2,11 +2,11 @@ package berth.cli.gpus;
 
 import berth.cli.Console;
 import berth.cli.Root;
-import berth.cli.text.Screen;
 import berth.device.Quantities;
 import berth.engine.NodeList;
 import berth.model.Text;
 import berth.slurm.Constraints;
+import berth.view.text.Screen;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

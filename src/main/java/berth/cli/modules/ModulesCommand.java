@@ -2,9 +2,8 @@ package berth.cli.modules;
 
 import berth.cli.Console;
 import berth.cli.Context;
-import berth.cli.Venue;
-import berth.cli.text.Screen;
 import berth.engine.LocalHost;
+import berth.engine.Venue;
 import berth.model.Problem;
 import berth.model.Site;
 import berth.model.Text;
@@ -18,6 +17,7 @@ import berth.slurm.option.Arguments;
 import berth.slurm.option.BadOption;
 import berth.slurm.option.Option;
 import berth.slurm.option.OptionTable;
+import berth.view.text.Screen;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;

@@ -2,14 +2,14 @@ package berth.cli.modules;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Screen;
-import berth.cli.text.Table;
-import berth.cli.text.Tint;
 import berth.model.Text;
 import berth.modules.Entry;
 import berth.slurm.HostList;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Screen;
+import berth.view.text.Table;
+import berth.view.text.Tint;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

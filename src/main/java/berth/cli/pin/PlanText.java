@@ -2,10 +2,6 @@ package berth.cli.pin;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Screen;
-import berth.cli.text.Table;
 import berth.model.Caller;
 import berth.model.CpuLists;
 import berth.model.Text;
@@ -13,6 +9,10 @@ import berth.pin.Launcher;
 import berth.pin.MpiSetting;
 import berth.pin.Pinning;
 import berth.pin.Pinning.Place;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Screen;
+import berth.view.text.Table;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,8 +2,8 @@ package berth.cli.tools;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.cli.text.Widths;
 import berth.model.Device;
+import berth.view.text.Widths;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

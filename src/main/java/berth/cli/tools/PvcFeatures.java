@@ -1,12 +1,12 @@
 package berth.cli.tools;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Screen;
-import berth.cli.text.Table;
 import berth.engine.NodeList.Entry;
 import berth.model.Problem;
 import berth.slurm.HostList;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Screen;
+import berth.view.text.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

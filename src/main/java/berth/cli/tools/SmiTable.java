@@ -1,6 +1,6 @@
 package berth.cli.tools;
 
-import berth.cli.text.Widths;
+import berth.view.text.Widths;
 
 /** The parts of the summary that nvidia-smi and hl-smi share, which is 79 columns wide. */
 final class SmiTable {

@@ -2,9 +2,9 @@ package berth.cli.tools;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.cli.text.Widths;
 import berth.model.Device;
 import berth.model.Text;
+import berth.view.text.Widths;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -3,8 +3,8 @@ package berth.cli.tools;
 import static java.util.stream.Collectors.joining;
 
 import berth.cli.device.Route;
-import berth.cli.text.Widths;
 import berth.model.Device;
+import berth.view.text.Widths;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;

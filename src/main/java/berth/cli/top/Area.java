@@ -1,12 +1,12 @@
 package berth.cli.top;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Screen;
-import berth.cli.text.Table;
-import berth.cli.text.Tint;
-import berth.cli.text.Widths;
 import berth.model.Text;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Screen;
+import berth.view.text.Table;
+import berth.view.text.Tint;
+import berth.view.text.Widths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

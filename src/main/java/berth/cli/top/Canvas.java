@@ -2,10 +2,10 @@ package berth.cli.top;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import berth.cli.text.Screen;
-import berth.cli.text.Widths;
 import berth.os.RawMode;
 import berth.os.Window;
+import berth.view.text.Screen;
+import berth.view.text.Widths;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;

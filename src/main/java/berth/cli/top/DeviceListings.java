@@ -1,11 +1,11 @@
 package berth.cli.top;
 
 import berth.cli.device.State;
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Tint;
 import berth.device.Quantities;
 import berth.engine.Survey;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Tint;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;

@@ -1,10 +1,10 @@
 package berth.cli.top;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Graph;
-import berth.cli.text.Tint;
 import berth.device.Quantities;
 import berth.engine.Survey;
+import berth.view.text.Cell;
+import berth.view.text.Graph;
+import berth.view.text.Tint;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,14 +1,14 @@
 package berth.cli.top;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Graph;
-import berth.cli.text.Tint;
-import berth.cli.text.Widths;
 import berth.device.Metric;
 import berth.device.Quantities;
 import berth.engine.Survey;
 import berth.model.Text;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Graph;
+import berth.view.text.Tint;
+import berth.view.text.Widths;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

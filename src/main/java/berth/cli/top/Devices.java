@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import berth.cli.device.DeviceCells;
 import berth.cli.device.State;
-import berth.cli.text.Cell;
-import berth.cli.text.Tint;
-import berth.cli.text.Widths;
 import berth.device.Metric;
 import berth.device.Quantities;
 import berth.device.Symptom;
 import berth.engine.Survey;
 import berth.model.Outage;
+import berth.view.text.Cell;
+import berth.view.text.Tint;
+import berth.view.text.Widths;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,7 +1,7 @@
 package berth.cli.top;
 
-import berth.cli.text.Tint;
 import berth.model.Text;
+import berth.view.text.Tint;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,11 +2,6 @@ package berth.cli.top;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.cli.Reasons;
-import berth.cli.text.Cell;
-import berth.cli.text.Column;
-import berth.cli.text.Tint;
-import berth.cli.text.Widths;
 import berth.device.Quantities;
 import berth.engine.JobStatus;
 import berth.engine.Overview;
@@ -15,6 +10,11 @@ import berth.model.JobState;
 import berth.model.Memory;
 import berth.model.Reason;
 import berth.model.Text;
+import berth.view.Reasons;
+import berth.view.text.Cell;
+import berth.view.text.Column;
+import berth.view.text.Tint;
+import berth.view.text.Widths;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package berth.cli.top;
 
-import berth.cli.text.Tint;
-import berth.cli.text.Widths;
 import berth.device.Metric;
 import berth.device.Quantities;
 import berth.engine.Overview;
 import berth.engine.Survey;
 import berth.model.Text;
+import berth.view.text.Tint;
+import berth.view.text.Widths;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;

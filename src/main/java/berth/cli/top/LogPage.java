@@ -1,10 +1,10 @@
 package berth.cli.top;
 
-import berth.cli.text.Tint;
-import berth.cli.text.Widths;
 import berth.engine.Overview;
 import berth.model.JobState;
 import berth.model.Text;
+import berth.view.text.Tint;
+import berth.view.text.Widths;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package berth.cli.top;
 
-import berth.cli.text.Tint;
+import berth.view.text.Tint;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

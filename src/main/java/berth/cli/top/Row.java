@@ -2,10 +2,10 @@ package berth.cli.top;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Screen;
-import berth.cli.text.Tint;
-import berth.cli.text.Widths;
+import berth.view.text.Cell;
+import berth.view.text.Screen;
+import berth.view.text.Tint;
+import berth.view.text.Widths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;

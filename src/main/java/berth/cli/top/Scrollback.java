@@ -2,9 +2,9 @@ package berth.cli.top;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Tint;
 import berth.model.Text;
+import berth.view.text.Cell;
+import berth.view.text.Tint;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;

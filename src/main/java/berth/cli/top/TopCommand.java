@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import berth.cli.Console;
 import berth.cli.Root;
-import berth.cli.text.Screen;
 import berth.engine.Engine;
 import berth.engine.Overview;
 import berth.engine.Survey;
@@ -12,6 +11,7 @@ import berth.model.Caller;
 import berth.model.JobId;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.view.text.Screen;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.Callable;

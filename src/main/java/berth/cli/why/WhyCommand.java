@@ -10,6 +10,8 @@ import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.JobRefs;
+import berth.view.why.WhyJson;
+import berth.view.why.WhyText;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -6,9 +6,9 @@ import static berth.cli.device.MadeUp.roster;
 import static berth.cli.device.MadeUp.twoTiles;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.cli.text.Screen;
 import berth.device.Card.Link;
 import berth.model.Fabric;
+import berth.view.text.Screen;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -9,13 +9,13 @@ import static berth.cli.device.MadeUp.twoTiles;
 import static java.time.ZoneOffset.UTC;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.cli.text.Screen;
 import berth.device.Metric;
 import berth.device.Reading.Client;
 import berth.device.Symptom.Check;
 import berth.device.Symptom.Grade;
 import berth.engine.Survey.Occupant;
 import berth.model.Outage;
+import berth.view.text.Screen;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -4,14 +4,14 @@ import static berth.cli.top.Scenes.*;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.cli.text.Screen;
-import berth.cli.text.Widths;
 import berth.device.Metric;
 import berth.device.Reading;
 import berth.device.Symptom;
 import berth.engine.Overview;
 import berth.engine.Survey;
 import berth.model.Outage;
+import berth.view.text.Screen;
+import berth.view.text.Widths;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;

@@ -1,6 +1,5 @@
 package berth.cli.top;
 
-import berth.cli.text.Screen;
 import berth.device.Card;
 import berth.device.Metric;
 import berth.device.Reading;
@@ -14,6 +13,7 @@ import berth.model.JobState;
 import berth.model.Memory;
 import berth.model.Text;
 import berth.model.TimeLimit;
+import berth.view.text.Screen;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -4,9 +4,9 @@ import static berth.cli.top.Scenes.log;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.cli.text.Cell;
-import berth.cli.text.Tint;
 import berth.model.Text;
+import berth.view.text.Cell;
+import berth.view.text.Tint;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;

@@ -1,5 +1,0 @@
-/** Text for people to read, shared by berth's own commands: tables, quantities and graphs. */
-@NullMarked
-package berth.cli.text;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,122 @@
+package berth.view.check;
+
+import static java.util.stream.Collectors.joining;
+
+import berth.advice.check.*;
+import berth.advice.check.Checker;
+import berth.advice.check.Finding;
+import berth.advice.check.LastWord;
+import berth.advice.check.Refused;
+import berth.advice.check.Subject;
+import berth.engine.*;
+import berth.engine.Engine;
+import berth.engine.Order;
+import berth.engine.Trial;
+import berth.engine.Unreachable;
+import berth.model.Problem;
+import berth.view.text.Screen;
+import java.util.*;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A script's findings; and, if it was tried and accepted, what it would get. */
+public record Examination(Subject subject, List<Finding> findings, Optional<Trial> trial) {
+    /**
+     * For a job that the engine is about to judge anyway, so it is tried only if a finding hangs on that. A refusal that
+     * no rule explains is left to the submit itself.
+     */
+    public static Examination byRules(Subject subject, Engine engine, Order order) {
+        var first = new Examination(subject, Checker.check(subject), Optional.empty());
+        if (subject.isForOwnQueue()) {
+            return first.afterDiscovery(engine, order);
+        }
+        if (!LastWord.bearsOn(first.findings)) {
+            return first;
+        }
+        try {
+            Examination tried = first.tried(engine, order);
+            List<Finding> own = tried.findings.stream()
+                    .filter(finding -> !Refused.isError(finding))
+                    .toList();
+            return own.stream().anyMatch(Finding::isError) ? tried : tried.with(own);
+        } catch (Unreachable noAnswer) {
+            return first.with(LastWord.unanswered(first.findings));
+        }
+    }
+
+    /** Whatever the engine refuses that no rule has explained is a finding too. */
+    public static Examination inFull(Subject subject, Engine engine, Order order) {
+        var first = new Examination(subject, Checker.check(subject), Optional.empty());
+        if (subject.isForOwnQueue()) {
+            Examination examined = first.afterDiscovery(engine, order);
+            return examined.hasErrors() ? examined : examined.tried(engine, order);
+        }
+        try {
+            return first.tried(engine, order);
+        } catch (Unreachable noAnswer) {
+            Examination alone = first.with(LastWord.unanswered(first.findings));
+            if (alone.hasErrors()) {
+                return alone;
+            }
+            throw noAnswer;
+        }
+    }
+
+    public boolean hasErrors() {
+        return findings.stream().anyMatch(Finding::isError);
+    }
+
+    /** Each finding, with a blank line after it. */
+    public String text(Screen screen) {
+        var text = new FindingText(subject, screen);
+        return findings.stream().map(finding -> text.of(finding) + "\n").collect(joining());
+    }
+
+    /** "2 errors and 1 warning; berth check --fix corrects 1". */
+    public String tally(boolean fixable) {
+        long safe = findings.stream()
+                .filter(finding -> finding.fix() != null && finding.fix().safe())
+                .count();
+        return FindingText.tally(findings) + (fixable && safe > 0 ? "; `berth check --fix` corrects " + safe : "");
+    }
+
+    /** Before it refuses a job, this machine's engine looks for devices again, so the layout may have changed. */
+    private Examination afterDiscovery(Engine engine, Order order) {
+        boolean discovered =
+                subject.layout().filter(layout -> layout.site().isThisMachine()).isPresent();
+        if (!hasErrors() || !discovered || tried(engine, order).trial.isEmpty()) {
+            return this;
+        }
+        Subject fresh = subject.withLayout(engine.layout());
+        return new Examination(fresh, Checker.check(fresh), Optional.empty());
+    }
+
+    private Examination tried(Engine engine, Order order) {
+        Trial granted;
+        try {
+            granted = engine.trial(order);
+        } catch (Unreachable noAnswer) {
+            throw noAnswer;
+        } catch (Problem refusal) {
+            return with(
+                    subject.isForOwnQueue()
+                            ? Stream.concat(findings.stream(), Stream.of(new Refused().because(refusal.getMessage())))
+                                    .toList()
+                            : LastWord.refused(subject, findings, refusal.getMessage()));
+        }
+        if (subject.isForOwnQueue()) {
+            return new Examination(subject, findings, Optional.of(granted));
+        }
+        List<Finding> left = LastWord.accepted(subject, findings, granted);
+        return new Examination(
+                subject,
+                left,
+                Optional.of(LastWord.outlook(granted, left))
+                        .filter(_ -> left.stream().noneMatch(Finding::isError)));
+    }
+
+    private Examination with(List<Finding> others) {
+        return new Examination(subject, others, Optional.empty());
+    }
+}

@@ -1,0 +1,31 @@
+package berth.view.report;
+
+import static java.util.stream.Collectors.joining;
+
+import berth.usage.verdict.Change;
+import berth.usage.verdict.Verdict;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+final class VerdictText {
+    private VerdictText() {}
+
+    /** "warning", "advice", "good" or "note". */
+    static String level(Verdict verdict) {
+        return verdict.level().name().toLowerCase(Locale.ROOT);
+    }
+
+    /** "warning[gpus-unused]:". */
+    static String tag(Verdict verdict) {
+        return level(verdict) + "[" + verdict.code() + "]:";
+    }
+
+    /** With its changes, or else its help. */
+    static String inOneLine(Verdict verdict) {
+        Stream<String> remedy = verdict.changes().isEmpty()
+                ? Stream.ofNullable(verdict.help())
+                : verdict.changes().stream().map(Change::toString);
+        return Stream.concat(Stream.of(tag(verdict) + " " + verdict.message()), remedy)
+                .collect(joining("; "));
+    }
+}
