@@ -1,5 +1,6 @@
 package berth.embedded;
 
+import berth.json.Json;
 import berth.model.Problem;
 import berth.model.Text;
 import java.nio.file.Path;
@@ -13,16 +14,34 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteJDBCLoader;
 
 /** One connection to SQLite, for one thread at a time. Statements are prepared once. */
 final class Database implements AutoCloseable {
     /** Something may not have been recorded. If that is a job, the service must stop. */
     static final class Failure extends Problem {
-        Failure(Path file, Schema schema, Exception cause) {
-            super("cannot use the " + schema.title() + " " + Text.printable(file.toString()) + ": " + cause.getMessage()
-                    + "\nif its disk is full, free some space; if it is damaged, move it away to start with "
-                    + schema.whenNew());
+        Failure(Path file, Schema schema, SQLException cause) {
+            this(file, schema, String.valueOf(cause.getMessage()), advice(cause, schema));
+        }
+
+        Failure(Path file, Schema schema, String damage) {
+            this(file, schema, damage, schema.ifDamaged());
+        }
+
+        private Failure(Path file, Schema schema, String cause, String advice) {
+            super("cannot use the " + schema.title() + " " + Text.printable(file.toString()) + ": "
+                    + Text.printable(cause) + "\n" + advice);
+        }
+
+        private static String advice(SQLException cause, Schema schema) {
+            return switch (SQLiteErrorCode.getErrorCode(cause.getErrorCode())) {
+                case SQLITE_FULL, SQLITE_IOERR ->
+                    "if its disk or your quota is full, free some space; else check the disk";
+                case SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_PERM -> "make it and its folder writable, and try again";
+                case SQLITE_BUSY, SQLITE_LOCKED -> "close the program that has locked it, and try again";
+                default -> schema.ifDamaged();
+            };
         }
     }
 
@@ -62,6 +81,7 @@ final class Database implements AutoCloseable {
         try {
             prepare(sql, values).executeUpdate();
         } catch (SQLException failure) {
+            statements.remove(sql);
             throw new Failure(file, schema, failure);
         }
     }
@@ -74,7 +94,25 @@ final class Database implements AutoCloseable {
             }
             return results;
         } catch (SQLException failure) {
+            // The driver has closed it.
+            statements.remove(sql);
             throw new Failure(file, schema, failure);
+        }
+    }
+
+    /** SQLite has no checksums, so damage inside a row shows only here. Any thread may call it. */
+    <T> T decode(byte[] facts, Class<T> type) {
+        try {
+            return Json.read(facts, type);
+        } catch (RuntimeException garbled) {
+            throw new Failure(file, schema, "a row cannot be read");
+        }
+    }
+
+    /** Reads every page, and throws if one is damaged. */
+    void verify() {
+        if (!query("PRAGMA quick_check(1)", row -> row.getString(1)).equals(List.of("ok"))) {
+            throw new Failure(file, schema, "some of its pages cannot be read");
         }
     }
 

@@ -9,13 +9,13 @@ import org.sqlite.SQLiteConfig.SynchronousMode;
 /**
  * One of the service's databases.
  *
- * @param whenNew what a user starts with who moves it away
+ * @param ifDamaged what its user is told to do
  * @param migrations its version is the number of these that it has had. Add to the list; never edit an entry.
  */
-record Schema(String title, String whenNew, SynchronousMode synchronous, List<List<String>> migrations) {
+record Schema(String title, String ifDamaged, SynchronousMode synchronous, List<List<String>> migrations) {
     static final Schema JOBS = new Schema(
             "job database",
-            "an empty queue",
+            "it is damaged, and has been left as it is; to save what can be read, run `berth service recover`",
             SynchronousMode.FULL,
             List.of(List.of(
                     "CREATE TABLE job (id INTEGER PRIMARY KEY, key TEXT UNIQUE, array INTEGER, ended_ms INTEGER, facts BLOB NOT NULL)",
@@ -29,7 +29,7 @@ record Schema(String title, String whenNew, SynchronousMode synchronous, List<Li
     /** A power cut may undo its last commits, which is not worth a wait for the disk at each. */
     static final Schema USAGE = new Schema(
             "usage database",
-            "no record of what earlier jobs used",
+            "it is damaged; move it away to start with no record of what earlier jobs used",
             SynchronousMode.NORMAL,
             List.of(
                     List.of(

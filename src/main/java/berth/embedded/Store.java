@@ -31,6 +31,10 @@ final class Store implements AutoCloseable {
         Schema.JOBS.migrate(database, file);
     }
 
+    void verify() {
+        database.verify();
+    }
+
     JobId lastId() {
         return database.query("SELECT coalesce(max(id), 0) FROM job", row -> new JobId(row.getLong(1)))
                 .getFirst();
@@ -77,7 +81,7 @@ final class Store implements AutoCloseable {
         return database
                 .query(
                         "SELECT facts FROM earlier_run WHERE ended_ms >= ?",
-                        row -> Json.read(row.getBytes(1), Job.class),
+                        row -> database.decode(row.getBytes(1), Job.class),
                         requireNonNull(filter.endedSince()).toEpochMilli())
                 .stream()
                 .filter(filter::names)
@@ -163,7 +167,7 @@ final class Store implements AutoCloseable {
                         stepKey)
                 .stream()
                 .findFirst()
-                .map(json -> () -> Json.read(json, Program.class));
+                .map(json -> () -> database.decode(json, Program.class));
     }
 
     /** Environments hold secrets, so they go once no job that ended in this time can be requeued with them. */
@@ -179,7 +183,7 @@ final class Store implements AutoCloseable {
         return database
                 .query(
                         "SELECT facts FROM single WHERE name = ?",
-                        row -> Json.read(row.getBytes(1), type),
+                        row -> database.decode(row.getBytes(1), type),
                         type.getSimpleName())
                 .stream()
                 .findFirst();
@@ -207,7 +211,7 @@ final class Store implements AutoCloseable {
         }
         List<Job> earlier = database.query(
                 "SELECT facts FROM earlier_run WHERE job = ? AND restarts < ? ORDER BY restarts",
-                row -> Json.read(row.getBytes(1), Job.class),
+                row -> database.decode(row.getBytes(1), Job.class),
                 job.id().number(),
                 job.restarts());
         return Stream.concat(earlier.stream(), Stream.of(job)).toList();
@@ -221,9 +225,9 @@ final class Store implements AutoCloseable {
         var steps = new HashMap<Long, List<Step>>();
         String query = "SELECT id, job.facts, step.facts FROM job LEFT JOIN step ON job = id WHERE " + condition;
         for (Row row : database.query(query, it -> new Row(it.getLong(1), it.getBytes(2), it.getBytes(3)), values)) {
-            jobs.computeIfAbsent(row.id, _ -> Json.read(row.job, Job.class));
+            jobs.computeIfAbsent(row.id, _ -> database.decode(row.job, Job.class));
             if (row.step != null) {
-                steps.computeIfAbsent(row.id, _ -> new ArrayList<>()).add(Json.read(row.step, Step.class));
+                steps.computeIfAbsent(row.id, _ -> new ArrayList<>()).add(database.decode(row.step, Step.class));
             }
         }
         steps.values().forEach(each -> each.sort(Comparator.comparingInt(Step::number)));

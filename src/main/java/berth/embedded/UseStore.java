@@ -119,7 +119,7 @@ final class UseStore {
             }
             throw failure;
         } catch (IllegalArgumentException | JacksonException damaged) {
-            throw new Database.Failure(file, Schema.USAGE, damaged);
+            throw new Database.Failure(file, Schema.USAGE, "a row cannot be read");
         }
     }
 }

@@ -101,7 +101,9 @@ class StoreTest {
     void aDamagedDatabaseIsRefusedUntouched() throws IOException {
         String damage = "this is not a database".repeat(100);
         Files.writeString(file(), damage);
-        assertThatThrownBy(() -> new Store(file())).isInstanceOf(Problem.class).hasMessageContaining("move it away");
+        assertThatThrownBy(() -> new Store(file()))
+                .isInstanceOf(Problem.class)
+                .hasMessageContaining("berth service recover");
         assertThat(file()).hasContent(damage);
     }
 
