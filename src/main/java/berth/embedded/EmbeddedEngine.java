@@ -54,6 +54,7 @@ public final class EmbeddedEngine {
     private final History history;
     private final Views views;
     private final Intake intake;
+    private final Pruner pruner;
 
     private volatile boolean hasJobs;
 
@@ -90,9 +91,11 @@ public final class EmbeddedEngine {
         stored.saveUpkeep(controller);
         this.shepherds = new Shepherds(setting, store, new StepEvents());
         this.steps = new Steps(loop, controller, store, shepherds, this::now);
+        var recordings = new UseStore(setting.folder().resolve("usage.db"));
+        this.pruner = new Pruner(setting, loop, store, history, recordings);
         this.sampler = new Sampler(
-                setting, background.withProcesses(), shepherds, new IdleGuard(setting, loop, controller, shepherds));
-        this.uses = new UseHistory(setting, sampler);
+                setting, background.withProcesses(), shepherds, new IdleGuard(setting, loop, controller, shepherds), recordings);
+        this.uses = new UseHistory(setting, sampler, history);
         this.mailer = new Mailer(setting, controller, table, now());
         this.sweeper = new Sweeper(store, now());
         this.devices = new Devices(setting, controller.holding(), now(), () -> loop.post(pace::hurry));
@@ -110,6 +113,7 @@ public final class EmbeddedEngine {
         shepherds.adopt(background.withProcesses());
         loop.post(() -> {});
         loop.start(onFailure);
+        pruner.start();
     }
 
     /** Background jobs do not count, since they need no service. */
@@ -182,6 +186,7 @@ public final class EmbeddedEngine {
     /** Reads the site afresh. Jobs keep what they hold. */
     public Site reconfigure() {
         setting.sites().reload();
+        pruner.hurry();
         return loop.change(() -> {
             pace.hurry();
             controller.setSite(setting.site());

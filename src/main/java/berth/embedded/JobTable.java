@@ -69,12 +69,15 @@ final class JobTable implements Journal {
 
     @Override
     public List<Job> ended(JobId id) {
-        Stream<Job> stored =
-                store.ended(JobFilter.only(List.of(id))).stream().filter(job -> !changes.containsKey(job.id()));
-        Stream<Job> fresh = changes.values().stream()
-                .map(Change::after)
-                .filter(job -> job.state().isFinal() && JobRef.of(id).matches(job));
-        return Stream.concat(stored, fresh).toList();
+        return withThisTurn(JobRef.of(id), store.summaries().ended(Selection.of(id)));
+    }
+
+    @Override
+    public List<Job> examplesOfEnded(JobRef jobs) {
+        List<Long> examples = store.summaries().examples(jobs);
+        // One that has been requeued in this turn no longer stands for the others.
+        boolean areStale = examples.stream().map(JobId::new).anyMatch(changes::containsKey);
+        return areStale ? Journal.super.examplesOfEnded(jobs) : withThisTurn(jobs, examples);
     }
 
     /** The job or array that was submitted with this key. */
@@ -89,7 +92,7 @@ final class JobTable implements Journal {
 
     /** What a new job was submitted with. */
     void keepProgram(Job job, Program program) {
-        store.saveProgram(job, job.origin().key(), program);
+        store.programs().save(job, job.origin().key(), program);
     }
 
     Turn commit() {
@@ -102,5 +105,12 @@ final class JobTable implements Journal {
         retired = new ArrayList<>();
         signals = new ArrayList<>();
         return turn;
+    }
+
+    private List<Job> withThisTurn(JobRef jobs, List<Long> storedIds) {
+        Stream<Job> stored = store.jobs(storedIds).stream().filter(job -> !changes.containsKey(job.id()));
+        Stream<Job> fresh =
+                changes.values().stream().map(Change::after).filter(job -> job.state().isFinal());
+        return Stream.concat(stored, fresh).filter(jobs::matches).toList();
     }
 }

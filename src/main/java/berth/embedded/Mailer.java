@@ -132,7 +132,7 @@ final class Mailer {
     }
 
     private void tellEndOfArray(Job last) {
-        List<Job> tasks = journal.ended(last.family());
+        List<Job> tasks = journal.examplesOfEnded(JobRef.of(last.family()));
         Set<JobState> states = tasks.stream().map(Job::state).collect(Collectors.toSet());
         String news = newsOfEnd(last, states);
         if (news != null) {
@@ -162,7 +162,7 @@ final class Mailer {
     /** An earlier service may have started others, and told of it. */
     private boolean isAmongTheFirstToRun(Job task) {
         Instant started = requireNonNull(task.run()).started();
-        return Stream.concat(controller.family(task.family()), journal.ended(task.family()).stream())
+        return Stream.concat(controller.family(task.family()), journal.examplesOfEnded(JobRef.of(task.family())).stream())
                 .noneMatch(other -> other.restarts() > 0
                         || (other.run() != null && other.run().started().isBefore(started)));
     }

@@ -48,11 +48,11 @@ public final class Sampler {
     private boolean isTicking;
 
     /** {@code inherited} are the jobs that an earlier service started. */
-    Sampler(Setting setting, Collection<Job> inherited, Shepherds shepherds, IdleGuard guard) {
+    Sampler(Setting setting, Collection<Job> inherited, Shepherds shepherds, IdleGuard guard, UseStore store) {
         this.setting = setting;
         this.shepherds = shepherds;
         this.guard = guard;
-        this.archive = new Archive(new UseStore(setting.folder().resolve("usage.db"), UseStore.Retention.USUAL));
+        this.archive = new Archive(store);
         for (Job job : inherited) {
             runs.put(RunId.of(job), new SampledRun(job, stored(job).orElseGet(() -> blank(job)), true));
         }

@@ -141,7 +141,7 @@ final class Shepherds {
     }
 
     private void supervise(Supervision supervision, Job job, Step step, boolean inherited) {
-        Supplier<Program> program = store.program(job, step.key()).orElseThrow();
+        Supplier<Program> program = store.programs().find(job, step.key()).orElseThrow();
         Supplier<byte[]> spec = () -> specs.write(job, step, program.get());
         boolean sameBoot = requireNonNull(job.run()).boot().equals(boot);
         threads.execute(() -> listener.ended(

@@ -56,7 +56,7 @@ public final class Steps {
             Optional<Step> placed = StepPlacer.place(controller.site(), wanted, job, clock.get());
             placed.ifPresent(step -> {
                 controller.put(job.stepStarted(step), clock.get());
-                store.saveProgram(job, wanted.key(), program);
+                store.programs().save(job, wanted.key(), program);
             });
             return placed.isPresent();
         });
@@ -86,7 +86,7 @@ public final class Steps {
 
     /** How srun wanted a step started, if that is still known. */
     public Optional<Launch> launchOf(Job job, Step step) {
-        return loop.change(() -> store.program(job, step.key()))
+        return loop.change(() -> store.programs().find(job, step.key()))
                 .map(program -> program.get().launchOrPlain());
     }
 

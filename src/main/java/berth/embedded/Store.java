@@ -23,12 +23,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Jobs in SQLite. Writes gather in one transaction until {@link #commit}. */
 final class Store implements AutoCloseable {
+    /** Stands for the highest id once its job may be gone, so that no id is given twice. */
+    record Numbering(JobId last) {}
+
     private final Database database;
+    private final Programs programs;
     private boolean inTransaction;
 
     Store(Path file) {
         database = new Database(file, Schema.JOBS);
         Schema.JOBS.migrate(database, file);
+        programs = new Programs(database, this::begin);
+    }
+
+    Summaries summaries() {
+        return new Summaries(database);
+    }
+
+    Programs programs() {
+        return programs;
     }
 
     void verify() {
@@ -36,22 +49,13 @@ final class Store implements AutoCloseable {
     }
 
     JobId lastId() {
-        return database.query("SELECT coalesce(max(id), 0) FROM job", row -> new JobId(row.getLong(1)))
+        long given = single(Numbering.class).map(it -> it.last.number()).orElse(0L);
+        return database.query("SELECT coalesce(max(id), 0) FROM job", row -> new JobId(Math.max(given, row.getLong(1))))
                 .getFirst();
     }
 
     Optional<JobId> idOf(String key) {
         return database.query("SELECT id FROM job WHERE key = ?", row -> new JobId(row.getLong(1)), key).stream()
-                .findFirst();
-    }
-
-    Optional<JobId> latestOf(User user) {
-        return database
-                .query(
-                        "SELECT id FROM job WHERE key IS NOT NULL AND CAST(facts AS TEXT) ->> '$.origin.user.name' = ? ORDER BY id DESC LIMIT 1",
-                        row -> new JobId(row.getLong(1)),
-                        user.name())
-                .stream()
                 .findFirst();
     }
 
@@ -63,51 +67,25 @@ final class Store implements AutoCloseable {
         return jobsWhere("ended_ms IS NULL");
     }
 
-    /** Those that pass the filter, by id. */
-    List<Job> ended(JobFilter filter) {
-        long since = requireNonNull(filter.endedSince()).toEpochMilli();
-        if (filter.ids().isEmpty()) {
-            return jobsWhere("ended_ms >= ?", since);
+    /** In the order of the ids, without those that are gone. */
+    List<Job> jobs(List<Long> ids) {
+        var byId = new HashMap<Long, Job>();
+        jobsWhere("id IN (SELECT value FROM json_each(?))", Summaries.array(ids))
+                .forEach(job -> byId.put(job.id().number(), job));
+        return ids.stream().flatMap(id -> Stream.ofNullable(byId.get(id))).toList();
+    }
+
+    /** The oldest first. */
+    List<Job> runsOf(Job job) {
+        if (job.restarts() == 0) {
+            return List.of(job);
         }
-        var jobs = new TreeMap<JobId, Job>();
-        // The plus keeps SQLite off the index by end, which would have it read all of history.
-        filter.ids()
-                .forEach(id -> jobsWhere("(id = ?1 OR array = ?1) AND +ended_ms >= ?2", id.number(), since)
-                        .forEach(job -> jobs.put(job.id(), job)));
-        return List.copyOf(jobs.values());
-    }
-
-    List<Job> earlierRuns(JobFilter filter) {
-        return database
-                .query(
-                        "SELECT facts FROM earlier_run WHERE ended_ms >= ?",
-                        row -> database.decode(row.getBytes(1), Job.class),
-                        requireNonNull(filter.endedSince()).toEpochMilli())
-                .stream()
-                .filter(filter::names)
-                .toList();
-    }
-
-    /**
-     * The next jobs by id that have not ended before {@code since}, each with all its runs, the oldest first.
-     *
-     * @param family a job or an array; null for any
-     */
-    List<List<Job>> runsAfter(JobId after, @Nullable JobId family, Instant since, int most) {
-        String kin = family == null ? "?4 IS NULL" : "(id = ?4 OR array = ?4)";
-        // The plus keeps SQLite from walking all later ids when it can go straight to a family's.
-        String next =
-                "SELECT id FROM job WHERE %1$s > ?1 AND coalesce(ended_ms >= ?2, TRUE) AND %2$s ORDER BY %1$s LIMIT ?3"
-                        .formatted(family == null ? "id" : "+id", kin);
-        return jobsWhere(
-                        "id IN (" + next + ")",
-                        after.number(),
-                        since.toEpochMilli(),
-                        most,
-                        family == null ? null : family.number())
-                .stream()
-                .map(this::withEarlierRuns)
-                .toList();
+        List<Job> earlier = database.query(
+                "SELECT facts FROM earlier_run WHERE job = ? AND restarts < ? ORDER BY restarts",
+                row -> database.decode(row.getBytes(1), Job.class),
+                job.id().number(),
+                job.restarts());
+        return Stream.concat(earlier.stream(), Stream.of(job)).toList();
     }
 
     /** Writes only the steps that differ from {@code before}, since a job may have thousands. */
@@ -134,13 +112,11 @@ final class Store implements AutoCloseable {
             if (i >= before.size() || !step.equals(before.get(i))) {
                 write("INSERT OR REPLACE INTO step VALUES (?, ?, ?)", id, step.number(), Json.write(step));
                 if (!step.running() && !step.key().equals(job.origin().key())) {
-                    write(
-                            "DELETE FROM program WHERE job = ? AND key = ?",
-                            job.family().number(),
-                            step.key());
+                    programs.forget(job, step.key());
                 }
             }
         }
+        write("INSERT OR REPLACE INTO summary SELECT * FROM summary_of_job WHERE id = ?", id);
     }
 
     void saveEarlierRun(Job run) {
@@ -152,30 +128,13 @@ final class Store implements AutoCloseable {
                 Json.write(run));
     }
 
-    /** An array's tasks share one. */
-    void saveProgram(Job job, String stepKey, Program program) {
-        write("INSERT OR REPLACE INTO program VALUES (?, ?, ?)", job.family().number(), stepKey, Json.write(program));
-    }
-
-    /** Reads now and decodes later, so that the decoding can happen on another thread. Empty once it is forgotten. */
-    Optional<Supplier<Program>> program(Job job, String stepKey) {
-        return database
-                .query(
-                        "SELECT facts FROM program WHERE job = ? AND key = ?",
-                        row -> row.getBytes(1),
-                        job.family().number(),
-                        stepKey)
-                .stream()
-                .findFirst()
-                .map(json -> () -> database.decode(json, Program.class));
-    }
-
-    /** Environments hold secrets, so they go once no job that ended in this time can be requeued with them. */
-    void forgetPrograms(Instant from, Instant until) {
-        write("""
-                DELETE FROM program WHERE job IN (SELECT coalesce(array, id) FROM job WHERE ended_ms BETWEEN ?1 AND ?2)
-                AND NOT EXISTS (SELECT 1 FROM job AS kin WHERE (kin.id = program.job OR kin.array = program.job)
-                                AND coalesce(kin.ended_ms > ?2, TRUE))""", from.toEpochMilli(), until.toEpochMilli());
+    /** Deletes all that is kept of jobs that have ended. */
+    void forget(List<Long> ids) {
+        saveSingle(new Numbering(lastId()));
+        programs.forgetAllOf(ids);
+        for (String rows : List.of("step WHERE job", "earlier_run WHERE job", "summary WHERE id", "job WHERE id")) {
+            write("DELETE FROM " + rows + " IN (SELECT value FROM json_each(?))", Summaries.array(ids));
+        }
     }
 
     /** A record of which there is one for the whole queue. */
@@ -205,18 +164,6 @@ final class Store implements AutoCloseable {
         database.close();
     }
 
-    private List<Job> withEarlierRuns(Job job) {
-        if (job.restarts() == 0) {
-            return List.of(job);
-        }
-        List<Job> earlier = database.query(
-                "SELECT facts FROM earlier_run WHERE job = ? AND restarts < ? ORDER BY restarts",
-                row -> database.decode(row.getBytes(1), Job.class),
-                job.id().number(),
-                job.restarts());
-        return Stream.concat(earlier.stream(), Stream.of(job)).toList();
-    }
-
     /** One query, so that jobs and steps are of the same moment. */
     private List<Job> jobsWhere(String condition, @Nullable Object... values) {
         @SuppressWarnings("ArrayRecordComponent") // rows are never compared
@@ -237,10 +184,14 @@ final class Store implements AutoCloseable {
     }
 
     private void write(String sql, @Nullable Object... values) {
+        begin();
+        database.update(sql, values);
+    }
+
+    private void begin() {
         if (!inTransaction) {
             database.update("BEGIN");
             inTransaction = true;
         }
-        database.update(sql, values);
     }
 }

@@ -10,13 +10,14 @@ import org.jspecify.annotations.Nullable;
 /** Has the store forget scripts and environments once their jobs can no longer be requeued. */
 final class Sweeper {
     private final Store store;
-    private Instant swept = Instant.EPOCH;
+    private Instant swept;
     private Instant lastEnd;
     private @Nullable Instant next;
 
     /** An earlier service may have left some. */
     Sweeper(Store store, Instant now) {
         this.store = store;
+        this.swept = store.programs().earliestEnd().orElse(now);
         this.lastEnd = now;
         this.next = now.plus(Job.REMEMBERED);
     }
@@ -39,7 +40,7 @@ final class Sweeper {
     void sweep(Instant now) {
         if (next != null && !now.isBefore(next)) {
             Instant until = now.minus(Job.REMEMBERED);
-            store.forgetPrograms(swept, until);
+            store.programs().forgetEnded(swept, until);
             swept = until;
             next = lastEnd.isAfter(until) ? now.plus(Job.REMEMBERED) : null;
         }

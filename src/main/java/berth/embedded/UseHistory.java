@@ -1,5 +1,7 @@
 package berth.embedded;
 
+import berth.slurm.Times;
+import java.time.ZoneOffset;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.engine.UseQuery;
@@ -25,9 +27,10 @@ public final class UseHistory {
 
     private final Setting setting;
     private final Sampler sampler;
-    private @Nullable Store store;
+    private final History history;
 
-    UseHistory(Setting setting, Sampler sampler) {
+    UseHistory(Setting setting, Sampler sampler, History history) {
+        this.history = history;
         this.setting = setting;
         this.sampler = sampler;
     }
@@ -70,13 +73,13 @@ public final class UseHistory {
         UseQuery rest = taken < found.size()
                 ? query.withAfter(found.get(taken - 1).getFirst().id())
                 : null;
-        return new Uses(page, waiting, neverRan, rest);
+        return new Uses(page, waiting, neverRan, rest, notes(query));
     }
 
     /** For each job that the query takes, by id, its runs that it takes. Stops once it has enough jobs. */
     private List<List<Job>> runsOfEach(UseQuery query, int enough) {
         var found = new ArrayList<List<Job>>();
-        JobId after = requireNonNullElse(query.after(), new JobId(0));
+        JobId after = query.after();
         while (found.size() < enough) {
             List<List<Job>> batch = read(query, after);
             if (batch.isEmpty()) {
@@ -91,15 +94,31 @@ public final class UseHistory {
         return found;
     }
 
-    private synchronized List<List<Job>> read(UseQuery query, JobId after) {
-        if (store == null) {
-            store = new Store(setting.folder().resolve("jobs.db"));
+    private List<List<Job>> read(UseQuery query, @Nullable JobId after) {
+        return history.read(store -> store
+                .jobs(store.summaries()
+                        .inPeriod(
+                                after,
+                                query.job() == null ? null : query.job().id(),
+                                query.user(),
+                                requireNonNullElse(query.since(), Instant.EPOCH),
+                                query.until(),
+                                Uses.PAGE + 1))
+                .stream()
+                .map(store::runsOf)
+                .toList());
+    }
+
+    /** Only with the first page of a period. */
+    private List<String> notes(UseQuery query) {
+        if (query.job() != null || query.after() != null) {
+            return List.of();
         }
-        return store.runsAfter(
-                after,
-                query.job() == null ? null : query.job().id(),
-                requireNonNullElse(query.since(), Instant.EPOCH),
-                Uses.PAGE + 1);
+        return history.read(store -> store.single(Pruner.Horizon.class)).map(Pruner.Horizon::time)
+                .filter(horizon -> query.since() == null || query.since().isBefore(horizon))
+                .map(horizon -> "jobs that ended before " + Times.date(horizon, ZoneOffset.UTC) + " UTC have been deleted, and are not counted")
+                .stream()
+                .toList();
     }
 
     private static boolean takes(UseQuery query, Job job) {

@@ -1,5 +1,7 @@
 package berth.embedded;
 
+import java.util.List;
+import berth.model.Retention;
 import static java.util.Objects.requireNonNull;
 
 import berth.json.Json;
@@ -23,29 +25,19 @@ import tools.jackson.core.JacksonException;
  * The file is made only when there is something to keep. Any thread may call it.
  */
 final class UseStore {
-    /** Totals stay for good. A series goes at this age, or sooner, the oldest first, if all together are too large. */
-    record Retention(Duration longest, long mostBytes) {
-        static final Retention USUAL = new Retention(Duration.ofDays(90), 1L << 30);
-    }
-
     /** The queue stops when it cannot write, so the last of the disk is left to it. */
     private static final long LEFT_FOR_THE_QUEUE = 32L << 20;
 
-    private static final Duration BETWEEN_PRUNINGS = Duration.ofHours(1);
-
     private final Path file;
-    private final Retention retention;
     private @Nullable Database database;
-    private Instant pruned = Instant.EPOCH;
 
-    UseStore(Path file, Retention retention) {
+    UseStore(Path file) {
         this.file = file;
-        this.retention = retention;
     }
 
     /** Throws a {@link Problem} if the file cannot be read. */
     synchronized Optional<Recording> find(RunId run, boolean withSeries) {
-        if (database == null && !Files.exists(file)) {
+        if (!exists()) {
             return Optional.empty();
         }
         return using(open -> blob(open, "SELECT facts FROM totals WHERE job = ? AND started_ms = ?", run)
@@ -60,9 +52,6 @@ final class UseStore {
                     + " is nearly full, so what jobs use is not stored");
         }
         var _ = using(open -> {
-            if (Duration.between(pruned, now).abs().compareTo(BETWEEN_PRUNINGS) >= 0) {
-                prune(open, now);
-            }
             open.update("BEGIN");
             recordings.forEach((run, recording) -> {
                 open.update(
@@ -82,14 +71,33 @@ final class UseStore {
         });
     }
 
-    private void prune(Database open, Instant now) {
-        open.update("""
+    /** All that it has of these jobs. */
+    synchronized void forget(List<Long> jobs) {
+        for (String table : List.of("series", "totals")) {
+            delete("DELETE FROM " + table + " WHERE job IN (SELECT value FROM json_each(?))", Summaries.array(jobs));
+        }
+    }
+
+    synchronized void pruneSeries(Retention retention, Instant now) {
+        delete("""
                 DELETE FROM series WHERE rowid IN (
                   SELECT id FROM (
                     SELECT rowid AS id, saved_ms, sum(length(points)) OVER (ORDER BY saved_ms DESC, rowid DESC) AS bytes
                     FROM series)
-                  WHERE saved_ms < ? OR bytes > ?)""", now.minus(retention.longest).toEpochMilli(), retention.mostBytes);
-        pruned = now;
+                  WHERE saved_ms < ? OR bytes > ?)""", now.minus(retention.series()).toEpochMilli(), retention.mostSeries().mebibytes() << 20);
+    }
+
+    private void delete(String statement, Object... values) {
+        if (exists()) {
+            var _ = using(open -> {
+                open.update(statement, values);
+                return open;
+            });
+        }
+    }
+
+    private boolean exists() {
+        return database != null || Files.exists(file);
     }
 
     private static Map<String, Series> seriesOf(Database open, RunId run) {

@@ -58,7 +58,14 @@ final class Views {
         var jobs = new TreeMap<Job, Job>(Comparator.comparing(Job::id).thenComparingInt(Job::restarts));
         live.jobs().forEach(job -> jobs.put(job, job));
         // Read second, so a job that has ended in between is here, and replaces its earlier value.
-        history.ended(filter).forEach(job -> jobs.put(job, job));
+        Instant since = filter.endedSince();
+        history.ended(filter, since).forEach(job -> jobs.put(job, job));
+        if (filter.earlierRuns()) {
+            List.copyOf(jobs.values()).stream()
+                    .flatMap(job -> history.runsOf(job).stream())
+                    .filter(run -> run.ended() != null && !run.ended().isBefore(since))
+                    .forEach(run -> jobs.put(run, run));
+        }
         return live.withJobs(List.copyOf(jobs.values()));
     }
 

@@ -32,7 +32,7 @@ final class Dependents {
     /** Refuses conditions on jobs that never were, and those that lead back to {@code self}. */
     void check(Dependencies dependencies, @Nullable Job self) {
         for (JobRef other : dependencies.jobs()) {
-            if (unfinished(other).findAny().isEmpty() && ended(other).isEmpty()) {
+            if (unfinished(other).findAny().isEmpty() && journal.examplesOfEnded(other).isEmpty()) {
                 throw new Refusal(
                         Refusal.Kind.DEPENDENCY, "there is no job " + other + " to depend on; `sacct` lists the jobs");
             }
@@ -138,8 +138,8 @@ final class Dependents {
             return Optional.of(condition);
         }
         return switch (condition.type()) {
-            case AFTEROK, AFTERCORR -> failedUnless(allCompleted(ended(other)), condition);
-            case AFTERNOTOK -> failedUnless(!allCompleted(ended(other)), condition);
+            case AFTEROK, AFTERCORR -> failedUnless(allCompleted(journal.examplesOfEnded(other)), condition);
+            case AFTERNOTOK -> failedUnless(!allCompleted(journal.examplesOfEnded(other)), condition);
             case AFTER, AFTERANY, AFTERBURSTBUFFER, SINGLETON -> Optional.empty();
         };
     }
@@ -152,7 +152,7 @@ final class Dependents {
             }
             due = condition.delay().isZero()
                     ? now
-                    : Stream.concat(unfinished(other), ended(other).stream())
+                    : Stream.concat(unfinished(other), journal.examplesOfEnded(other).stream())
                             .map(job -> job.run() == null
                                     ? requireNonNull(job.ended())
                                     : job.run().started())

@@ -1,5 +1,6 @@
 package berth.schedule;
 
+import berth.model.JobRef;
 import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
@@ -20,4 +21,12 @@ public interface Journal {
 
     /** The job with this id, or the tasks of that array, as far as they have ended. */
     List<Job> ended(JobId id);
+
+    /**
+     * Enough of those that have ended to show each state and exit code, whether any was requeued, and the first and
+     * the last to start. All of a large array would take seconds to read.
+     */
+    default List<Job> examplesOfEnded(JobRef jobs) {
+        return ended(jobs.id()).stream().filter(jobs::matches).toList();
+    }
 }

@@ -33,8 +33,8 @@ class StoreTest {
     @Test
     void aDatabaseOfVersion1OpensWhole() throws IOException {
         try (var store = openVersion1()) {
-            var always = new JobFilter(Set.of(), Instant.EPOCH);
-            List<Job> jobs = Stream.concat(store.ended(always).stream(), store.unfinished().stream())
+            List<Job> ended = store.jobs(store.summaries().ended(Selection.of(Set.of(), Instant.EPOCH)));
+            List<Job> jobs = Stream.concat(ended.stream(), store.unfinished().stream())
                     .sorted(Comparator.comparing(Job::id))
                     .toList();
             assertThat(jobs)
@@ -45,7 +45,7 @@ class StoreTest {
                             JobState.PENDING,
                             JobState.PENDING,
                             JobState.COMPLETED);
-            Program program = store.program(jobs.get(3), jobs.get(3).origin().key())
+            Program program = store.programs().find(jobs.get(3), jobs.get(3).origin().key())
                     .orElseThrow()
                     .get();
             assertThat(program.environment()).containsEntry("ODD", "\uDCFF");
@@ -60,7 +60,7 @@ class StoreTest {
                         database,
                         "step",
                         jobs.stream().flatMap(job -> job.steps().stream()).toList());
-                assertSaysAllOf(database, "earlier_run", store.earlierRuns(always));
+                assertSaysAllOf(database, "earlier_run", store.runsOf(jobs.get(1)).subList(0, 1));
                 assertSaysAllOf(database, "program WHERE job = 3", List.of(program));
                 assertSaysAllOf(
                         database,
@@ -78,12 +78,12 @@ class StoreTest {
             Job ended = store.job(new JobId(1)).orElseThrow();
             Job waiting = store.job(new JobId(3)).orElseThrow();
             store.save(store.job(new JobId(4)).orElseThrow().cancelled(ended.ended()), List.of());
-            store.forgetPrograms(Instant.EPOCH, ended.ended().minusMillis(1));
-            assertThat(store.program(ended, ended.origin().key())).isPresent();
+            store.programs().forgetEnded(Instant.EPOCH, ended.ended().minusMillis(1));
+            assertThat(store.programs().find(ended, ended.origin().key())).isPresent();
 
-            store.forgetPrograms(Instant.EPOCH, ended.ended());
-            assertThat(store.program(ended, ended.origin().key())).isEmpty();
-            assertThat(store.program(waiting, waiting.origin().key())).isPresent();
+            store.programs().forgetEnded(Instant.EPOCH, ended.ended());
+            assertThat(store.programs().find(ended, ended.origin().key())).isEmpty();
+            assertThat(store.programs().find(waiting, waiting.origin().key())).isPresent();
         }
     }
 

@@ -1,5 +1,7 @@
 package berth.embedded;
 
+import berth.model.Memory;
+import berth.model.Retention;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,24 +31,30 @@ class UseStoreTest {
 
     @Test
     void seriesGoByAgeAndBySizeWhileTotalsStay() {
-        long size = SeriesFormat.write(RECORDING.series()).length;
-        var store = new UseStore(file(), new UseStore.Retention(Duration.ofDays(90), 2 * size));
-        for (int day = 1; day <= 4; day++) {
-            store.save(Map.of(run(day), RECORDING), NOW.plus(Duration.ofDays(day)));
+        Recording large = recordingOf(1000);
+        int fitting = (1 << 20) / SeriesFormat.write(large.series()).length;
+        int last = fitting + 2;
+        Retention retention = new Retention(Duration.ofDays(900), 1, Duration.ofDays(90), new Memory(1));
+        var store = new UseStore(file());
+        for (int job = 1; job <= last; job++) {
+            store.save(Map.of(run(job), large), NOW.plusSeconds(job));
         }
-        store.save(Map.of(), NOW.plus(Duration.ofDays(5)));
-        assertThat(IntStream.rangeClosed(1, 4).filter(job -> hasSeries(store, job)))
-                .containsExactly(3, 4);
+        store.pruneSeries(retention, NOW.plus(Duration.ofDays(5)));
+        assertThat(IntStream.rangeClosed(1, last).filter(job -> !hasSeries(store, job)))
+                .containsExactly(1, 2);
 
-        store.save(Map.of(), NOW.plus(Duration.ofDays(94)));
-        assertThat(IntStream.rangeClosed(1, 4).filter(job -> hasSeries(store, job)))
-                .containsExactly(4);
-        assertThat(store.find(run(1), true)).contains(RECORDING.withSeries(Map.of()));
+        store.pruneSeries(retention, NOW.plusSeconds(last).plus(retention.series()));
+        assertThat(IntStream.rangeClosed(1, last).filter(job -> hasSeries(store, job)))
+                .containsExactly(last);
+        assertThat(store.find(run(1), true)).contains(large.withSeries(Map.of()));
+
+        store.forget(List.of(1L));
+        assertThat(store.find(run(1), true)).isEmpty();
     }
 
     @Test
     void aNewQueuesJobIsNotTakenForAnOldOneWithItsId() {
-        var store = new UseStore(file(), UseStore.Retention.USUAL);
+        var store = new UseStore(file());
         store.save(Map.of(run(1), RECORDING), NOW);
         assertThat(store.find(run(1), true)).contains(RECORDING);
         assertThat(store.find(new RunId(new JobId(1), 999), true)).isEmpty();
@@ -55,7 +63,7 @@ class UseStoreTest {
     @Test
     void whatTheDiskRefusesWaitsInMemoryUntilItIsMended() throws IOException {
         Files.writeString(file(), "this is not a database".repeat(100));
-        var archive = new Archive(new UseStore(file(), UseStore.Retention.USUAL));
+        var archive = new Archive(new UseStore(file()));
         archive.keep(Map.of(run(1), RECORDING), NOW);
         assertThat(archive.find(run(1), true)).contains(RECORDING);
         assertThatThrownBy(() -> archive.find(run(2), true))
@@ -64,7 +72,7 @@ class UseStoreTest {
 
         Files.delete(file());
         archive.keep(Map.of(), NOW.plusSeconds(60));
-        assertThat(new UseStore(file(), UseStore.Retention.USUAL).find(run(1), true))
+        assertThat(new UseStore(file()).find(run(1), true))
                 .contains(RECORDING);
     }
 
@@ -80,7 +88,7 @@ class UseStoreTest {
             Object stored = database.query(query, row -> Json.read(row.getBytes(3), Object.class))
                     .getFirst();
 
-            Recording found = new UseStore(file(), UseStore.Retention.USUAL)
+            Recording found = new UseStore(file())
                     .find(run, true)
                     .orElseThrow();
             StoreTest.assertContains(Json.read(Json.write(found), Object.class), stored);

@@ -1,5 +1,6 @@
 package berth.dialect.accounting;
 
+import berth.embedded.Selection;
 import berth.dialect.Call;
 import berth.dialect.JobStep;
 import berth.dialect.Listing;
@@ -90,42 +91,49 @@ final class HistoryQuery {
         return window;
     }
 
+    /** The jobs that wait or run. */
     Snapshot snapshot() {
-        return call.engine()
-                .snapshot(new JobFilter(
-                        named.keySet(), window.start(), arguments.has("duplicates") || arguments.has("state")));
+        return call.engine().snapshot(new JobFilter(named.keySet(), null));
     }
 
-    List<Entry> entries(Snapshot snapshot) {
-        List<Job> runs = snapshot.jobs().stream()
-                .filter(job -> isInWindow(job, snapshot))
-                .filter(owners().and(labels(snapshot)).and(sizes()))
+    /** Read as they are taken, so that all of history can be listed. */
+    Stream<Entry> entries(Snapshot snapshot) {
+        Set<Long> uids = uids();
+        Predicate<Job> wanted = owners(uids).and(labels(snapshot)).and(sizes()).and(run -> isInWindow(run, snapshot));
+        return new JobSequence(call.engine().history(), snapshot)
+                .jobs(new Selection(named.keySet(), window.start(), window.end().plusSeconds(1), uids))
+                .flatMap(job -> runs(job, wanted).stream())
+                .flatMap(run -> entries(run).stream());
+    }
+
+    /** Without --duplicates, only the last that is wanted. */
+    private List<Job> runs(Job job, Predicate<Job> wanted) {
+        boolean all = arguments.has("duplicates");
+        List<Job> runs = (all || arguments.has("state") ? call.engine().history().runsOf(job) : List.of(job))
+                .stream()
+                .filter(run -> run.ended() == null || !run.ended().isBefore(window.start()))
+                .filter(wanted)
                 .toList();
+        return all || runs.isEmpty() ? runs : List.of(runs.getLast());
+    }
+
+    private List<Entry> entries(Job job) {
         var entries = new ArrayList<Entry>();
-        for (Job job : Order.by(ArrayText::place).sort(arguments.has("duplicates") ? runs : latest(runs))) {
-            List<WithStep> refs = Stream.of(job.id(), job.family())
-                    .flatMap(id -> named.getOrDefault(id, List.of()).stream())
-                    .toList();
-            if (named.isEmpty()
-                    || refs.stream()
-                            .anyMatch(ref -> ref.step() == null && ref.job().matches(job))) {
-                entries.add(new Entry(job, Optional.empty()));
-            }
-            for (Step step : arguments.has("allocations") ? List.<Step>of() : job.steps()) {
-                if (step.isShown()
-                        && (named.isEmpty() || refs.stream().anyMatch(ref -> new JobStep(job, step).isNamedBy(ref)))
-                        && isOnNodes(step.allocation())) {
-                    entries.add(new Entry(job, Optional.of(step)));
-                }
+        List<WithStep> refs = Stream.of(job.id(), job.family())
+                .flatMap(id -> named.getOrDefault(id, List.of()).stream())
+                .toList();
+        if (named.isEmpty()
+                || refs.stream().anyMatch(ref -> ref.step() == null && ref.job().matches(job))) {
+            entries.add(new Entry(job, Optional.empty()));
+        }
+        for (Step step : arguments.has("allocations") ? List.<Step>of() : job.steps()) {
+            if (step.isShown()
+                    && (named.isEmpty() || refs.stream().anyMatch(ref -> new JobStep(job, step).isNamedBy(ref)))
+                    && isOnNodes(step.allocation())) {
+                entries.add(new Entry(job, Optional.of(step)));
             }
         }
         return entries;
-    }
-
-    private static List<Job> latest(List<Job> runs) {
-        var byId = new LinkedHashMap<JobId, Job>();
-        runs.forEach(run -> byId.put(run.id(), run));
-        return List.copyOf(byId.values());
     }
 
     /** As on Slurm, a job that was never eligible is in no window, and is found only by its id or its final state. */
@@ -154,19 +162,24 @@ final class HistoryQuery {
                         && end.filter(at -> window.meets(at, end)).isPresent());
     }
 
-    private Predicate<Job> owners() {
+    /** Empty for anyone's. */
+    private Set<Long> uids() {
         Set<Long> uids = Listing.uids(call, Listing.items(arguments, "user"), name -> {
             throw new Problem("Invalid user id: " + name);
         });
-        Set<Long> gids = Listing.items(arguments, "group").stream()
-                .map(name ->
-                        Users.gid(name).orElseThrow(() -> new Problem("Invalid group id: " + Text.printable(name))))
-                .collect(Collectors.toSet());
         if (arguments.has("allusers")) {
             uids.clear();
         } else if (uids.isEmpty() && named.isEmpty() && call.user().uid() != 0) {
             uids.add(call.user().uid());
         }
+        return uids;
+    }
+
+    private Predicate<Job> owners(Set<Long> uids) {
+        Set<Long> gids = Listing.items(arguments, "group").stream()
+                .map(name ->
+                        Users.gid(name).orElseThrow(() -> new Problem("Invalid group id: " + Text.printable(name))))
+                .collect(Collectors.toSet());
         return job -> (uids.isEmpty() || uids.contains(job.origin().user().uid()))
                 && (gids.isEmpty() || gids.contains(job.origin().user().gid()));
     }

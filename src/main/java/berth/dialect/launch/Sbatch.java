@@ -1,5 +1,8 @@
 package berth.dialect.launch;
 
+import berth.embedded.Selection;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import berth.dialect.Call;
 import berth.dialect.Relay;
 import berth.dialect.SlurmCommand;
@@ -85,16 +88,20 @@ public final class Sbatch implements SlurmCommand {
                     .forEach(job -> call.follow(
                             job.id(), progress -> progress.job().state().isFinal()));
         } while (!unfinished.isEmpty());
-        List<Job> jobs = call.engine().snapshot(JobFilter.only(List.of(id))).jobs();
-        jobs.stream()
-                .flatMap(job -> job.outcome().map(Outcome::failure).stream())
+        List<Ending> endings = call.engine().history().ended(Selection.of(id)).map(Ending::of).distinct().toList();
+        endings.stream()
+                .flatMap(ending -> Stream.ofNullable(ending.failure))
                 .findFirst()
                 .ifPresent(failure -> call.error(Text.printable(failure)));
-        return jobs.stream().mapToInt(Sbatch::statusOf).max().orElse(1);
+        return endings.stream().mapToInt(Ending::status).max().orElse(1);
     }
 
-    private static int statusOf(Job job) {
-        int code = job.outcome().map(Outcome::exitCode).orElse(0);
-        return code == 0 && job.state() != JobState.COMPLETED ? 1 : code;
+    private record Ending(int status, @Nullable String failure) {
+        static Ending of(Job job) {
+            int code = job.outcome().map(Outcome::exitCode).orElse(0);
+            return new Ending(
+                    code == 0 && job.state() != JobState.COMPLETED ? 1 : code,
+                    job.outcome().map(Outcome::failure).orElse(null));
+        }
     }
 }

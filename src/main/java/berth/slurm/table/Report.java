@@ -1,5 +1,6 @@
 package berth.slurm.table;
 
+import java.util.stream.Stream;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.Option;
 import java.util.List;
@@ -41,6 +42,10 @@ public record Report<R>(List<Field<R>> fields, boolean header, Layout layout, St
 
     /** As {@link Format#print}. */
     public void print(List<R> rows, UnaryOperator<String> shown, Consumer<String> out) {
+ print(rows.stream(), shown, out);
+ }
+
+ public void print(Stream<R> rows, UnaryOperator<String> shown, Consumer<String> out) {
         var text = new StringBuilder();
         if (header) {
             text.append(line(Field::title, (field, title) -> field.cell().cut(title)));
@@ -48,10 +53,10 @@ public record Report<R>(List<Field<R>> fields, boolean header, Layout layout, St
                 text.append(line(field -> "-".repeat(field.cell().width()), Field::fit));
             }
         }
-        for (R row : rows) {
+        rows.forEachOrdered(row -> {
             Format.passOnIfLong(text, out);
             text.append(line(field -> shown.apply(String.valueOf(field.value().apply(row))), Field::fit));
-        }
+        });
         out.accept(text.toString());
     }
 
