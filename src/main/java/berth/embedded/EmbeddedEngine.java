@@ -94,7 +94,11 @@ public final class EmbeddedEngine {
         var recordings = new UseStore(setting.folder().resolve("usage.db"));
         this.pruner = new Pruner(setting, loop, store, history, recordings);
         this.sampler = new Sampler(
-                setting, background.withProcesses(), shepherds, new IdleGuard(setting, loop, controller, shepherds), recordings);
+                setting,
+                background.withProcesses(),
+                shepherds,
+                new IdleGuard(setting, loop, controller, shepherds),
+                recordings);
         this.uses = new UseHistory(setting, sampler, history);
         this.mailer = new Mailer(setting, controller, table, now());
         this.sweeper = new Sweeper(store, now());

@@ -1,6 +1,5 @@
 package berth.embedded;
 
-import berth.engine.JobFilter;
 import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
@@ -109,8 +108,9 @@ final class JobTable implements Journal {
 
     private List<Job> withThisTurn(JobRef jobs, List<Long> storedIds) {
         Stream<Job> stored = store.jobs(storedIds).stream().filter(job -> !changes.containsKey(job.id()));
-        Stream<Job> fresh =
-                changes.values().stream().map(Change::after).filter(job -> job.state().isFinal());
+        Stream<Job> fresh = changes.values().stream()
+                .map(Change::after)
+                .filter(job -> job.state().isFinal());
         return Stream.concat(stored, fresh).filter(jobs::matches).toList();
     }
 }

@@ -162,7 +162,8 @@ final class Mailer {
     /** An earlier service may have started others, and told of it. */
     private boolean isAmongTheFirstToRun(Job task) {
         Instant started = requireNonNull(task.run()).started();
-        return Stream.concat(controller.family(task.family()), journal.examplesOfEnded(JobRef.of(task.family())).stream())
+        return Stream.concat(
+                        controller.family(task.family()), journal.examplesOfEnded(JobRef.of(task.family())).stream())
                 .noneMatch(other -> other.restarts() > 0
                         || (other.run() != null && other.run().started().isBefore(started)));
     }

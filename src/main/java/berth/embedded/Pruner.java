@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 
 /**
  * Deletes what is past the site's {@link Retention}. It finds that on a thread of its own, and gives the engine's a few
@@ -66,8 +65,7 @@ final class Pruner {
         Instant byNumber = history.read(it -> it.summaries().endBehind(retention.mostJobs()))
                 .orElse(byAge);
         // A job that can still be requeued stays, whatever the bounds.
-        Instant cutoff =
-                Collections.min(List.of(Collections.max(List.of(byAge, byNumber)), now.minus(Job.REMEMBERED)));
+        Instant cutoff = Collections.min(List.of(Collections.max(List.of(byAge, byNumber)), now.minus(Job.REMEMBERED)));
         List<Long> expired = history.read(it -> it.summaries().expired(cutoff));
         for (int from = 0; from < expired.size(); from += BATCH) {
             List<Long> batch = expired.subList(from, Math.min(expired.size(), from + BATCH));

@@ -17,15 +17,16 @@ record Schema(String title, String ifDamaged, SynchronousMode synchronous, List<
             "job database",
             "it is damaged, and has been left as it is; to save what can be read, run `berth service recover`",
             SynchronousMode.FULL,
-            List.of(List.of(
-                    "CREATE TABLE job (id INTEGER PRIMARY KEY, key TEXT UNIQUE, array INTEGER, ended_ms INTEGER, facts BLOB NOT NULL)",
-                    "CREATE INDEX job_by_array ON job (array) WHERE array IS NOT NULL",
-                    "CREATE TABLE earlier_run (job INTEGER, restarts INTEGER, ended_ms INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, restarts))",
-                    "CREATE TABLE single (name TEXT PRIMARY KEY, facts BLOB NOT NULL) WITHOUT ROWID",
-                    "CREATE INDEX job_by_end ON job (ended_ms)",
-                    "CREATE TABLE step (job INTEGER, number INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, number)) WITHOUT ROWID",
-                    "CREATE TABLE program (job INTEGER, key TEXT, facts BLOB NOT NULL, PRIMARY KEY (job, key))"),
- Summaries.MIGRATION));
+            List.of(
+                    List.of(
+                            "CREATE TABLE job (id INTEGER PRIMARY KEY, key TEXT UNIQUE, array INTEGER, ended_ms INTEGER, facts BLOB NOT NULL)",
+                            "CREATE INDEX job_by_array ON job (array) WHERE array IS NOT NULL",
+                            "CREATE TABLE earlier_run (job INTEGER, restarts INTEGER, ended_ms INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, restarts))",
+                            "CREATE TABLE single (name TEXT PRIMARY KEY, facts BLOB NOT NULL) WITHOUT ROWID",
+                            "CREATE INDEX job_by_end ON job (ended_ms)",
+                            "CREATE TABLE step (job INTEGER, number INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, number)) WITHOUT ROWID",
+                            "CREATE TABLE program (job INTEGER, key TEXT, facts BLOB NOT NULL, PRIMARY KEY (job, key))"),
+                    Summaries.MIGRATION));
 
     /** A power cut may undo its last commits, which is not worth a wait for the disk at each. */
     static final Schema USAGE = new Schema(

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param until the latest submission; null for any
  * @param uids their owners; empty for anyone
  */
-public record Selection(Set<JobId> ids, Instant since, @Nullable Instant until, Set<Long> uids) {
+public record Selection(
+        Set<JobId> ids, Instant since, @Nullable Instant until, Set<Long> uids) {
     public Selection {
         ids = Set.copyOf(ids);
         uids = Set.copyOf(uids);

@@ -2,22 +2,17 @@ package berth.embedded;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.engine.JobFilter;
 import berth.json.Json;
 import berth.model.Job;
 import berth.model.JobId;
-import berth.model.Program;
 import berth.model.Step;
-import berth.model.User;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

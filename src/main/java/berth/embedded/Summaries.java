@@ -119,14 +119,9 @@ record Summaries(Database database) {
 
     /** When the job ended that has so many after it. Empty if there are no more than that. */
     Optional<Instant> endBehind(int latest) {
-        return ids(
-                        """
+        return ids("""
                         SELECT ended_ms FROM job INDEXED BY job_by_end
-                        WHERE ended_ms NOT NULL ORDER BY ended_ms DESC LIMIT 1 OFFSET ?""",
-                        latest)
-                .stream()
-                .findFirst()
-                .map(Instant::ofEpochMilli);
+                        WHERE ended_ms NOT NULL ORDER BY ended_ms DESC LIMIT 1 OFFSET ?""", latest).stream().findFirst().map(Instant::ofEpochMilli);
     }
 
     /** Those that had ended by then. An array counts only if all its tasks had. */

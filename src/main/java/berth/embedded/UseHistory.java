@@ -1,7 +1,5 @@
 package berth.embedded;
 
-import berth.slurm.Times;
-import java.time.ZoneOffset;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.engine.UseQuery;
@@ -11,8 +9,10 @@ import berth.model.JobId;
 import berth.model.JobState;
 import berth.model.Problem;
 import berth.os.Users;
+import berth.slurm.Times;
 import berth.usage.JobUse;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -114,9 +114,12 @@ public final class UseHistory {
         if (query.job() != null || query.after() != null) {
             return List.of();
         }
-        return history.read(store -> store.single(Pruner.Horizon.class)).map(Pruner.Horizon::time)
+        return history
+                .read(store -> store.single(Pruner.Horizon.class))
+                .map(Pruner.Horizon::time)
                 .filter(horizon -> query.since() == null || query.since().isBefore(horizon))
-                .map(horizon -> "jobs that ended before " + Times.date(horizon, ZoneOffset.UTC) + " UTC have been deleted, and are not counted")
+                .map(horizon -> "jobs that ended before " + Times.date(horizon, ZoneOffset.UTC)
+                        + " UTC have been deleted, and are not counted")
                 .stream()
                 .toList();
     }

@@ -1,19 +1,18 @@
 package berth.embedded;
 
-import java.util.List;
-import berth.model.Retention;
 import static java.util.Objects.requireNonNull;
 
 import berth.json.Json;
 import berth.model.Problem;
+import berth.model.Retention;
 import berth.model.Text;
 import berth.usage.Recording;
 import berth.usage.Series;
 import berth.usage.SeriesFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -79,12 +78,15 @@ final class UseStore {
     }
 
     synchronized void pruneSeries(Retention retention, Instant now) {
-        delete("""
+        delete(
+                """
                 DELETE FROM series WHERE rowid IN (
                   SELECT id FROM (
                     SELECT rowid AS id, saved_ms, sum(length(points)) OVER (ORDER BY saved_ms DESC, rowid DESC) AS bytes
                     FROM series)
-                  WHERE saved_ms < ? OR bytes > ?)""", now.minus(retention.series()).toEpochMilli(), retention.mostSeries().mebibytes() << 20);
+                  WHERE saved_ms < ? OR bytes > ?)""",
+                now.minus(retention.series()).toEpochMilli(),
+                retention.mostSeries().mebibytes() << 20);
     }
 
     private void delete(String statement, Object... values) {

@@ -221,6 +221,9 @@ public record Changes(Controller controller, Instant now) {
 
     private Rejection absent(JobRef ref) {
         return new Rejection(
-                ref, controller.journal().examplesOfEnded(ref).isEmpty() ? Rejection.Cause.UNKNOWN : Rejection.Cause.FINISHED);
+                ref,
+                controller.journal().examplesOfEnded(ref).isEmpty()
+                        ? Rejection.Cause.UNKNOWN
+                        : Rejection.Cause.FINISHED);
     }
 }

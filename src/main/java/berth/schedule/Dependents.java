@@ -32,7 +32,8 @@ final class Dependents {
     /** Refuses conditions on jobs that never were, and those that lead back to {@code self}. */
     void check(Dependencies dependencies, @Nullable Job self) {
         for (JobRef other : dependencies.jobs()) {
-            if (unfinished(other).findAny().isEmpty() && journal.examplesOfEnded(other).isEmpty()) {
+            if (unfinished(other).findAny().isEmpty()
+                    && journal.examplesOfEnded(other).isEmpty()) {
                 throw new Refusal(
                         Refusal.Kind.DEPENDENCY, "there is no job " + other + " to depend on; `sacct` lists the jobs");
             }

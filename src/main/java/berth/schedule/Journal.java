@@ -1,9 +1,9 @@
 package berth.schedule;
 
-import berth.model.JobRef;
 import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
+import berth.model.JobRef;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,6 @@ package berth.embedded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import berth.engine.JobFilter;
 import berth.json.Json;
 import berth.model.Job;
 import berth.model.JobId;
@@ -45,7 +44,8 @@ class StoreTest {
                             JobState.PENDING,
                             JobState.PENDING,
                             JobState.COMPLETED);
-            Program program = store.programs().find(jobs.get(3), jobs.get(3).origin().key())
+            Program program = store.programs()
+                    .find(jobs.get(3), jobs.get(3).origin().key())
                     .orElseThrow()
                     .get();
             assertThat(program.environment()).containsEntry("ODD", "\uDCFF");
@@ -60,7 +60,8 @@ class StoreTest {
                         database,
                         "step",
                         jobs.stream().flatMap(job -> job.steps().stream()).toList());
-                assertSaysAllOf(database, "earlier_run", store.runsOf(jobs.get(1)).subList(0, 1));
+                assertSaysAllOf(
+                        database, "earlier_run", store.runsOf(jobs.get(1)).subList(0, 1));
                 assertSaysAllOf(database, "program WHERE job = 3", List.of(program));
                 assertSaysAllOf(
                         database,

@@ -1,13 +1,13 @@
 package berth.embedded;
 
-import berth.model.Memory;
-import berth.model.Retention;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.json.Json;
 import berth.model.JobId;
+import berth.model.Memory;
 import berth.model.Problem;
+import berth.model.Retention;
 import berth.usage.Recorder;
 import berth.usage.Recording;
 import berth.usage.SeriesFormat;
@@ -72,8 +72,7 @@ class UseStoreTest {
 
         Files.delete(file());
         archive.keep(Map.of(), NOW.plusSeconds(60));
-        assertThat(new UseStore(file()).find(run(1), true))
-                .contains(RECORDING);
+        assertThat(new UseStore(file()).find(run(1), true)).contains(RECORDING);
     }
 
     /** The dump is of a real database. Never edit it: add one for each new version. */
@@ -88,9 +87,7 @@ class UseStoreTest {
             Object stored = database.query(query, row -> Json.read(row.getBytes(3), Object.class))
                     .getFirst();
 
-            Recording found = new UseStore(file())
-                    .find(run, true)
-                    .orElseThrow();
+            Recording found = new UseStore(file()).find(run, true).orElseThrow();
             StoreTest.assertContains(Json.read(Json.write(found), Object.class), stored);
             assertThat(found.series().get("gpu0/power").points()).isNotEmpty().allMatch(point -> point.peak() == 300);
         }

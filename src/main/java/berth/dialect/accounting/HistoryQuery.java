@@ -1,9 +1,9 @@
 package berth.dialect.accounting;
 
-import berth.embedded.Selection;
 import berth.dialect.Call;
 import berth.dialect.JobStep;
 import berth.dialect.Listing;
+import berth.embedded.Selection;
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.model.Allocation;
@@ -17,7 +17,6 @@ import berth.model.Step;
 import berth.model.Text;
 import berth.model.TimeLimit;
 import berth.os.Users;
-import berth.slurm.ArrayText;
 import berth.slurm.HostList;
 import berth.slurm.JobRefs.WithStep;
 import berth.slurm.JobText;
@@ -26,13 +25,11 @@ import berth.slurm.StateNames;
 import berth.slurm.Times;
 import berth.slurm.Tres;
 import berth.slurm.option.Arguments;
-import berth.slurm.table.Order;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -109,11 +106,13 @@ final class HistoryQuery {
     /** Without --duplicates, only the last that is wanted. */
     private List<Job> runs(Job job, Predicate<Job> wanted) {
         boolean all = arguments.has("duplicates");
-        List<Job> runs = (all || arguments.has("state") ? call.engine().history().runsOf(job) : List.of(job))
+        List<Job> runs = (all || arguments.has("state")
+                        ? call.engine().history().runsOf(job)
+                        : List.of(job))
                 .stream()
-                .filter(run -> run.ended() == null || !run.ended().isBefore(window.start()))
-                .filter(wanted)
-                .toList();
+                        .filter(run -> run.ended() == null || !run.ended().isBefore(window.start()))
+                        .filter(wanted)
+                        .toList();
         return all || runs.isEmpty() ? runs : List.of(runs.getLast());
     }
 

@@ -22,7 +22,8 @@ record JobSequence(History history, Snapshot snapshot) {
 
     /** A job that has ended since the snapshot comes as it was then. */
     Stream<Job> jobs(Selection ended) {
-        Deque<Job> unfinished = snapshot.jobs().stream().sorted(ORDER).collect(Collectors.toCollection(ArrayDeque::new));
+        Deque<Job> unfinished =
+                snapshot.jobs().stream().sorted(ORDER).collect(Collectors.toCollection(ArrayDeque::new));
         Set<JobId> ids = unfinished.stream().map(Job::id).collect(Collectors.toSet());
         return history.ended(ended)
                 .filter(job -> !ids.contains(job.id()))

@@ -1,11 +1,9 @@
 package berth.dialect.launch;
 
-import berth.embedded.Selection;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import berth.dialect.Call;
 import berth.dialect.Relay;
 import berth.dialect.SlurmCommand;
+import berth.embedded.Selection;
 import berth.engine.JobFilter;
 import berth.engine.Submission;
 import berth.model.Job;
@@ -19,6 +17,8 @@ import berth.slurm.option.OptionTable;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 public final class Sbatch implements SlurmCommand {
     /** The checkpoint when nothing is left to do. With --wait it is the job's id. */
@@ -88,7 +88,12 @@ public final class Sbatch implements SlurmCommand {
                     .forEach(job -> call.follow(
                             job.id(), progress -> progress.job().state().isFinal()));
         } while (!unfinished.isEmpty());
-        List<Ending> endings = call.engine().history().ended(Selection.of(id)).map(Ending::of).distinct().toList();
+        List<Ending> endings = call.engine()
+                .history()
+                .ended(Selection.of(id))
+                .map(Ending::of)
+                .distinct()
+                .toList();
         endings.stream()
                 .flatMap(ending -> Stream.ofNullable(ending.failure))
                 .findFirst()

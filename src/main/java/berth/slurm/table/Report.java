@@ -1,6 +1,5 @@
 package berth.slurm.table;
 
-import java.util.stream.Stream;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.Option;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The table of sacct, sstat, sshare and sacctmgr: aligned under a ruled header, or delimited for programs. */
 public record Report<R>(List<Field<R>> fields, boolean header, Layout layout, String delimiter) {
@@ -42,10 +42,10 @@ public record Report<R>(List<Field<R>> fields, boolean header, Layout layout, St
 
     /** As {@link Format#print}. */
     public void print(List<R> rows, UnaryOperator<String> shown, Consumer<String> out) {
- print(rows.stream(), shown, out);
- }
+        print(rows.stream(), shown, out);
+    }
 
- public void print(Stream<R> rows, UnaryOperator<String> shown, Consumer<String> out) {
+    public void print(Stream<R> rows, UnaryOperator<String> shown, Consumer<String> out) {
         var text = new StringBuilder();
         if (header) {
             text.append(line(Field::title, (field, title) -> field.cell().cut(title)));
