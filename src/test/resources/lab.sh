@@ -75,3 +75,25 @@ crash() {
   kill -9 "$pid"
   await "gone $pid"
 }
+
+# For root on a shared server; see berth.SharedLab.
+# serve: starts the shared service, which logs to service.log here, and waits until it has said that it serves.
+serve() {
+  local said=${BERTH_SHARED_ROOT%/*}/work/service.log before pid
+  before=$(grep -sc 'berth: serving' "$said") || before=0
+  berth service start --shared --foreground >>"$said" 2>&1 &
+  pid=$!
+  disown
+  await "(( \$(grep -c 'berth: serving' $said) > $before )) || gone $pid"
+  ! gone "$pid" || { cat "$said" >&2 && false; }
+}
+
+# as USER COMMAND...: runs it as that user, or as a uid that has no name, in their home.
+as() {
+  local user=$1 home=${BERTH_SHARED_ROOT%/*}/homes/$1 groups=--init-groups
+  shift
+  [[ $user != [0-9]* ]] || groups=--clear-groups
+  [[ -d $home ]] || install -d -m 700 -o "$user" -g "$user" "$home"
+  env -C "$home" -u BERTH_HOME HOME="$home" PWD="$home" USER="$user" LOGNAME="$user" \
+    setpriv --reuid="$user" --regid="$user" "$groups" "$@"
+}

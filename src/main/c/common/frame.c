@@ -73,6 +73,12 @@ bool frame_read(int fd, struct frame *frame) {
     return true;
 }
 
+bool frame_is_waiting(int socket) {
+    char start[256];
+    ssize_t size = recv(socket, start, sizeof start, MSG_PEEK | MSG_DONTWAIT);
+    return size >= LENGTH_SIZE && get_length(start) <= (size_t)size - LENGTH_SIZE;
+}
+
 void frame_free(struct frame *frame) {
     free(frame->fields);
     free(frame->sizes);

@@ -17,6 +17,8 @@ struct frame {
 
 /* False at the end of the stream, and for a frame that is cut short or malformed. */
 bool frame_read(int fd, struct frame *frame);
+/* Whether a whole short frame has arrived, so that reading it cannot block. */
+bool frame_is_waiting(int socket);
 void frame_free(struct frame *frame);
 bool frame_is(const struct frame *frame, const char *kind, size_t least_fields);
 

@@ -30,10 +30,15 @@ int peer_connect(const char *path) {
     return -1;
 }
 
-bool peer_is_trusted(int socket) {
+uid_t peer_uid(int socket) {
     struct ucred peer;
     socklen_t size = sizeof peer;
-    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && (peer.uid == geteuid() || peer.uid == 0);
+    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 ? peer.uid : (uid_t)-1;
+}
+
+bool peer_is_trusted(int socket) {
+    uid_t uid = peer_uid(socket);
+    return uid == geteuid() || uid == 0;
 }
 
 enum { STREAMS_SIZE = 3 * sizeof(int) };

@@ -2,9 +2,13 @@
 #pragma once
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 /* Connects to a socket whose path has any length. Gives -1 and errno on failure; EPERM if a stranger listens. */
 int peer_connect(const char *path);
+
+/* Who is at the other end, as the kernel says; -1 if it does not. */
+uid_t peer_uid(int socket);
 
 /* Whether the other end is this user or root. */
 bool peer_is_trusted(int socket);

@@ -52,6 +52,17 @@ static unsigned long long hash(const char *string) {
     return value;
 }
 
+static const char *shared_path(const char *path) {
+    const char *root = variable("BERTH_SHARED_ROOT");
+    if (root && *root != '/') die("BERTH_SHARED_ROOT must be an absolute path, not %s", root);
+    return text("%s%s", root ? root : "", path);
+}
+
+struct service shared_service(void) {
+    const char *socket = shared_path("/run/berth/socket"), *inherited = variable("BERTH_SOCKET");
+    return (struct service){"local", socket, .runs_this_job = inherited && equal(inherited, socket), .is_shared = true};
+}
+
 struct service locate_service(void) {
     const char *named = variable("BERTH_ON") ? variable("BERTH_ON") : "local";
     /* A name is its own key, so a bundled site's queue stays when the release moves. The service refuses other names.
@@ -63,6 +74,10 @@ struct service locate_service(void) {
     }
     /* A job's socket holds only while BERTH_ON still names the job's target. */
     const char *inherited = variable("BERTH_SOCKET");
-    if (inherited && equal(name_of(folder_of(inherited)), key)) return (struct service){target, inherited, true};
-    return (struct service){target, text("%s/%s/%s/socket", state_root(), machine_key(inherited), key), false};
+    if (inherited && equal(name_of(folder_of(inherited)), key))
+        return (struct service){target, inherited, .runs_this_job = true};
+    struct service shared = shared_service();
+    if (equal(target, "local") && access(shared_path("/var/lib/berth/shared"), F_OK) == 0) return shared;
+    const char *machine = machine_key(shared.runs_this_job ? NULL : inherited);
+    return (struct service){target, .socket = text("%s/%s/%s/socket", state_root(), machine, key)};
 }

@@ -47,13 +47,17 @@ static _Noreturn void exec_own_command(char **arguments) {
     exec_java("berth.cli.Main", (char *[]){text("/proc/self/fd/%d", file), NULL}, environment);
 }
 
-/* For a shepherd, whose variables are the service's, and for a JVM, which sends the caller's. */
-static int start_service(void) {
+/* For a shepherd, whose variables are the service's, and for a JVM, which sends the caller's. The words "shared" and
+ * "foreground" are the options of `berth service start`. */
+static int start_service(char **words) {
     program_invocation_short_name = "berth";
+    bool shared = false, in_foreground = false;
+    for (; *words; words++) *(equal(*words, "shared") ? &shared : &in_foreground) = true;
     struct frame variables;
-    if (frame_read(0, &variables) && frame_is(&variables, "environment", 0)) environ = variables.fields;
-    struct service service = locate_service();
-    return connect_to_service(&service) < 0;
+    if (!in_foreground && frame_read(0, &variables) && frame_is(&variables, "environment", 0))
+        environ = variables.fields;
+    struct service service = shared ? shared_service() : locate_service();
+    return shared || in_foreground ? start_on_request(&service, in_foreground) : connect_to_service(&service) < 0;
 }
 
 static int run_slurm_command(const char *command, char **arguments) {
@@ -80,7 +84,7 @@ int main(int count, char **arguments) {
     if (count < 1) return 1;
     open_missing_streams();
     const char *name = name_of(*arguments++);
-    if (equal(name, "start-service")) return start_service();
+    if (equal(name, "start-service")) return start_service(arguments);
     if (is_slurm_command(name)) return run_slurm_command(name, arguments);
     if (is_linked("tools", name)) return run_tool(name, arguments - 1);
     if (arguments[0] && equal(arguments[0], "--exec-described")) exec_described_command();

@@ -20,11 +20,18 @@ struct service {
     const char *target; /* "local", a bundled site's name, or a site file's real path */
     const char *socket;
     bool runs_this_job; /* the caller is inside one of this service's jobs */
+    bool is_shared;     /* it serves all users, so none of them starts it */
 };
 struct service locate_service(void);
+struct service shared_service(void);
+
+/* shared.c: connects, and waits for a service that is down: a while, or for ever if `has_a_job`. */
+int await_shared_service(const struct service *service, bool has_a_job);
 
 /* start.c: connects, and first starts the service if it is not running. Gives -1 if it died at once. */
 int connect_to_service(const struct service *service);
+/* For `berth service start`. In the foreground this process becomes the service. Returns the exit status. */
+int start_on_request(const struct service *service, bool in_foreground);
 
 /* session.c: has the service run one of Slurm's commands, and returns its exit status. */
 int relay_command(const char *command, char **arguments);

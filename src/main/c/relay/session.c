@@ -97,9 +97,13 @@ int relay_command(const char *command, char **arguments) {
     struct service service = locate_service();
     struct session session = {.command = command, .key = new_key(), .checkpoint = "", .arguments = arguments};
     while (!session.printed_since_checkpoint && session.fruitless_tries++ < MOST_FRUITLESS_TRIES) {
-        int connection = connect_to_service(&service);
+        /* A command that has been heard may have queued a job, so it must not leave without the answer. */
+        bool may_have_a_job = *session.checkpoint || (session.fruitless_tries > 1 && equal(command, "sbatch"));
+        int connection =
+            service.is_shared && may_have_a_job ? await_shared_service(&service, true) : connect_to_service(&service);
         int status = connection < 0 ? CONNECTION_LOST : converse(&session, connection);
         if (status != CONNECTION_LOST) return status;
     }
+    if (service.is_shared) die("the shared service stopped before it had answered; try again");
     die("the service stopped before it had answered; see %s/service.log", folder_of(service.socket));
 }

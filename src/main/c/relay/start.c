@@ -39,24 +39,33 @@ static void reset_limits(void) {
     setpriority(PRIO_PROCESS, 0, 0);
 }
 
-static _Noreturn void become_service(const struct service *service, int report) {
-    setsid();
-    if (fork() != 0) _exit(0);
+static _Noreturn void become_service(const struct service *service, bool in_foreground) {
     dup2(open("/dev/null", O_RDONLY), 0);
-    dup2(report, 1);
-    dup2(report, 2);
     close_from(3);
     reset_signals();
     reset_limits();
     umask(077);
 
-    char *environment[8] = {"LC_ALL=C.UTF-8", "MALLOC_ARENA_MAX=2", text("BERTH_ON=%s", service->target),
-                            text("BERTH_SOCKET=%s", service->socket)};
+    char *environment[16] = {"LC_ALL=C.UTF-8", "MALLOC_ARENA_MAX=2", text("BERTH_ON=%s", service->target),
+                             text("BERTH_SOCKET=%s", service->socket)};
     size_t count = 4;
-    for (const char **name = (const char *[]){"HOME", "BERTH_HOME", "XDG_CONFIG_HOME", NULL}; *name; name++) {
+    const char *personal[] = {"BERTH_SHARED_ROOT", "HOME", "BERTH_HOME", "XDG_CONFIG_HOME", NULL};
+    const char *shared[] = {"BERTH_SHARED_ROOT", NULL};
+    for (const char **name = service->is_shared ? shared : personal; *name; name++) {
         if (getenv(*name)) environment[count++] = text("%s=%s", *name, getenv(*name));
     }
-    exec_java("berth.service.ServiceMain", (char *[]){NULL}, environment);
+    char *place = in_foreground ? "foreground" : "background";
+    if (!service->is_shared) exec_java("berth.service.ServiceMain", (char *[]){"personal", place, NULL}, environment);
+    exec_java("--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
+              (char *[]){"berth.service.ServiceMain", "shared", place, NULL}, environment);
+}
+
+static _Noreturn void become_daemon(const struct service *service, int report) {
+    setsid();
+    if (fork() != 0) _exit(0);
+    dup2(report, 1);
+    dup2(report, 2);
+    become_service(service, false);
 }
 
 /* The service closes the pipe once it listens, or says on it why it cannot. Returns whether it said anything. */
@@ -64,7 +73,7 @@ static bool start(const struct service *service) {
     int report[2];
     pid_t child;
     if (pipe2(report, O_CLOEXEC) < 0 || (child = fork()) < 0) die("cannot start the service: %s", strerror(errno));
-    if (child == 0) become_service(service, report[1]);
+    if (child == 0) become_daemon(service, report[1]);
     close(report[1]);
     waitpid(child, NULL, 0);
     bool complained = false;
@@ -93,7 +102,14 @@ static int try_to_connect(const struct service *service) {
     return connection;
 }
 
+int start_on_request(const struct service *service, bool in_foreground) {
+    if (in_foreground) become_service(service, true);
+    bool complained = start(service);
+    return complained && peer_connect(service->socket) < 0;
+}
+
 int connect_to_service(const struct service *service) {
+    if (service->is_shared) return await_shared_service(service, service->runs_this_job);
     int connection = try_to_connect(service);
     if (connection >= 0) return connection;
     ask_shepherd_to_start(service);

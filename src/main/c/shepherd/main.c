@@ -36,7 +36,8 @@ static void on_signal(struct step *step) {
 static void on_peer(struct step *step, int index) {
     int peer = watched[index].fd;
     struct frame request;
-    if (frame_read(peer, &request)) {
+    /* A relay writes each frame at once. An owner who trickled one could hold up the time limit. */
+    if ((!is_only_the_owner(step, peer) || frame_is_waiting(peer)) && frame_read(peer, &request)) {
         bool keep = obey(step, peer, &request);
         frame_free(&request);
         if (keep) return;
@@ -50,10 +51,11 @@ static void on_peer(struct step *step, int index) {
     }
 }
 
-static void on_connection(void) {
+static void on_connection(const struct step *step) {
     int peer = accept4(LISTENER_FD, NULL, NULL, SOCK_CLOEXEC);
     if (peer < 0) return;
-    if (!peer_is_trusted(peer)) {
+    /* An owner cannot take every place, and so shut the service out. */
+    if (is_only_the_owner(step, peer) ? watched_count >= MOST_WATCHED / 2 : !peer_is_trusted(peer)) {
         close(peer);
         return;
     }
@@ -81,7 +83,7 @@ static void handle_next_events(struct step *step) {
     for (int i = watched_count - 1; i >= FIRST_PEER; i--) {
         if (watched[i].revents) on_peer(step, i);
     }
-    if (watched[LISTENER].revents) on_connection();
+    if (watched[LISTENER].revents) on_connection(step);
 }
 
 static int take_over_signals(void) {

@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static bool has_room(int fd) {
+bool has_room(int fd) {
     struct pollfd stream = {.fd = fd, .events = POLLOUT};
     return poll(&stream, 1, 0) == 1;
 }
@@ -60,18 +60,23 @@ void report_pids(const struct step *step) {
     frames_send(&news, step->service);
 }
 
+/* False if the step has no such stream, or its reader has stopped. */
+static bool print(const struct step *step, const char *bytes, size_t size) {
+    if (step->spec.owner && step->notice_stream >= 0) {
+        write_as_owner(step->spec.owner, step->notice_stream, bytes, size);
+        return true;
+    }
+    return has_room(step->notice_stream) && write_all(step->notice_stream, bytes, size);
+}
+
 void print_notice(const struct step *step, const char *format) {
     char notice[512];
     time_t time_of_day = time(NULL);
     size_t size = strftime(notice, sizeof notice, format, localtime(&time_of_day));
-    if (has_room(step->notice_stream)) write_all(step->notice_stream, notice, size);
+    print(step, notice, size);
 }
 
 /* salloc's job has no stream of its own, so salloc prints the text. */
 void tell_owner(const struct step *step, const char *text) {
-    if (has_room(step->notice_stream)) {
-        write_all(step->notice_stream, text, strlen(text));
-    } else if (has_room(step->relay)) {
-        frame_send(step->relay, "err", text);
-    }
+    if (!print(step, text, strlen(text)) && has_room(step->relay)) frame_send(step->relay, "err", text);
 }

@@ -16,8 +16,18 @@ static void start_service(const struct step *step, int asker) {
     _exit(1);
 }
 
+bool is_only_the_owner(const struct step *step, int peer) {
+    return step->spec.owner && step->spec.owner->uid != 0 && peer_uid(peer) == step->spec.owner->uid;
+}
+
+static bool is_a_relays(const struct step *step, int peer, const struct frame *request) {
+    return peer == step->relay ? equal(request->kind, "caught") || equal(request->kind, "release")
+                               : equal(request->kind, "attach");
+}
+
 bool obey(struct step *step, int peer, const struct frame *request) {
     char **fields = request->fields;
+    if (is_only_the_owner(step, peer) && !is_a_relays(step, peer, request)) return false;
     if (frame_is(request, "watch", 0)) {
         step->service = peer;
         report_ready(step);

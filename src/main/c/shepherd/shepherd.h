@@ -29,6 +29,7 @@ struct task_spec {
     char **report; /* for its standard error, with its pid between each piece and the next */
 };
 struct spec {
+    const struct owner *owner; /* NULL under a personal service, whose user it is */
     const char *record_path, *service_starter;
     const char *script_path, *script; /* NULL for a command */
     size_t script_size;
@@ -47,6 +48,20 @@ struct spec {
     struct task_spec *tasks;
 };
 struct spec read_spec(int fd);
+
+/* owner.c: the user whose job a shared service's shepherd runs. */
+struct owner {
+    uid_t uid;
+    gid_t gid, *groups;
+    size_t group_count;
+    char **hard_limits;
+};
+/* Also opens the shepherd's socket to that user. */
+struct owner *read_owner(const struct frame *ids, const struct frame *hard_limits);
+/* For a child, and for good. With NULL it does nothing. */
+bool become_owner(const struct owner *owner);
+char *open_streams_as_owner(const struct spec *spec, int streams[3]);
+void write_as_owner(const struct owner *owner, int stream, const char *bytes, size_t size);
 
 /* node.c: gives a task a simulated node's name. Each returns why it failed, or NULL. */
 char *prepare_nodes(void);
@@ -112,6 +127,7 @@ void pmi_serve(struct step *step);
 void pmix_serve(struct step *step);
 
 /* news.c: what the shepherd tells its relay, the service and the job's owner. */
+bool has_room(int fd);
 void report_failures(struct step *step);
 void report_tasks(const struct step *step, const char *occasion);
 void report_broken_world(const struct step *step, size_t task, const char *fault, const char *detail);
@@ -120,7 +136,9 @@ void report_pids(const struct step *step);
 void print_notice(const struct step *step, const char *format);
 void tell_owner(const struct step *step, const char *text);
 
-/* requests.c: returns whether to go on listening to this peer. */
+/* requests.c: root, or the shepherd's own user, may ask anything; a job's owner only what a relay needs. */
+bool is_only_the_owner(const struct step *step, int peer);
+/* Returns whether to go on listening to this peer. */
 bool obey(struct step *step, int peer, const struct frame *request);
 
 /* record.c: the file that tells the service, now or after a restart, how the step ended. */

@@ -42,6 +42,8 @@ struct spec read_spec(int fd) {
         spec.script = script.fields[1];
         spec.script_size = script.sizes[1];
     }
+    struct frame ids = next(fd, "owner", 0), hard_limits = next(fd, "hard-limits", 0);
+    spec.owner = read_owner(&ids, &hard_limits);
     spec.environment = next(fd, "environment", 0).fields;
     spec.limits = next(fd, "limits", 0).fields;
 

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <time.h>
 
-enum { KILL_AGAIN_MS = 50, GATHER_FAILURES_MS = 100, SECOND_INTERRUPT_MS = 1000 };
+enum { KILL_AGAIN_MS = 50, GATHER_FAILURES_MS = 100, SECOND_INTERRUPT_MS = 1000, LONGEST_LAUNCH_MS = 120000 };
 enum { EXITED_WITH_1 = 1 << 8 };
 
 static long long microseconds_on(clockid_t clock) {
@@ -122,7 +122,9 @@ void on_relays_signal(struct step *step, int number) {
 
 static char *launch_task(struct step *step, size_t number) {
     int streams[3];
-    char *failure = step->relay < 0 ? open_streams(&step->spec, streams) : NULL;
+    char *failure = step->relay >= 0   ? NULL
+                    : step->spec.owner ? open_streams_as_owner(&step->spec, streams)
+                                       : open_streams(&step->spec, streams);
     if (failure) return failure;
     if (step->relay >= 0 && !peer_receive_streams(step->relay, streams)) return "srun could not give it its streams";
     struct task *task = &step->tasks[number];
@@ -143,7 +145,11 @@ void launch(struct step *step) {
     char *failure = write_script(&step->spec);
     /* If this fails then so will each task's attempt, which says so. */
     if (*step->spec.hosts_file) prepare_nodes();
-    for (size_t i = 0; !failure && i < step->spec.task_count; i++) failure = launch_task(step, i);
+    /* Meanwhile no alarm sounds, so a relay must not be able to draw it out. */
+    moment overdue = step->spec.owner ? after(LONGEST_LAUNCH_MS) : NEVER;
+    for (size_t i = 0; !failure && i < step->spec.task_count; i++) {
+        failure = now() < overdue ? launch_task(step, i) : "its tasks took over two minutes to start";
+    }
     if (failure) {
         step->failure = failure;
         end(step, (struct ending){.cause = "NOT_LAUNCHED", .signal = SIGKILL});

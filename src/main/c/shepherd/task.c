@@ -12,7 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { MOST_CPUS = 1 << 16, MOST_DOMAINS = 1 << 10 };
+enum { MOST_CPUS = 1 << 16, MOST_DOMAINS = 1 << 10, ALL_STARTS_MS = 5000 };
 /* From linux/mempolicy.h, which musl lacks. */
 enum { MPOL_PREFERRED = 1, MPOL_BIND = 2 };
 
@@ -24,7 +24,10 @@ char *write_script(const struct spec *spec) {
     if (!spec->script) return NULL;
     mkdir(folder_of(spec->script_path), 0700);
     int file = open(spec->script_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0700);
-    bool written = file >= 0 && write_all(file, spec->script, spec->script_size) && close(file) == 0;
+    /* The folder stays root's, so that root never has to clear away what a user has put there. */
+    bool is_given = !spec->owner || (chmod(folder_of(spec->script_path), 0711) == 0 &&
+                                     fchown(file, spec->owner->uid, spec->owner->gid) == 0);
+    bool written = file >= 0 && is_given && write_all(file, spec->script, spec->script_size) && close(file) == 0;
     return written ? NULL : failed("cannot write", spec->script_path);
 }
 
@@ -93,6 +96,7 @@ static _Noreturn void become_task(const struct spec *spec, const struct task_spe
     setsid();
     reset_signals();
     umask(spec->umask);
+    if (!become_owner(spec->owner)) give_up(report, "cannot become", "the job's owner");
     for (int i = 0; i < 3; i++) dup2(streams[i], i);
     if (task->has_terminal && ioctl(0, TIOCSCTTY, 0) < 0) give_up(report, "cannot take", "the terminal");
     const char *unnamed = *spec->hosts_file ? enter_node(task->node->name, spec->hosts_file) : NULL;
@@ -115,6 +119,15 @@ static _Noreturn void become_task(const struct spec *spec, const struct task_spe
     give_up(report, "execve(): bad interpreter", strndup(spec->script, strcspn(spec->script, "\n")));
 }
 
+/* An owner can stop a task before it runs its program, and must not hold up the time limit that way. */
+static bool speaks_in_time(int report) {
+    static moment patience = ALL_STARTS_MS * 1000;
+    moment began = now();
+    bool speaks = poll(&(struct pollfd){.fd = report, .events = POLLIN}, 1, patience > 0 ? patience / 1000 : 0) == 1;
+    patience -= now() - began;
+    return speaks;
+}
+
 char *start_task(const struct spec *spec, size_t number, const int streams[3], pid_t *pid) {
     int report[2];
     pid_t child;
@@ -123,7 +136,7 @@ char *start_task(const struct spec *spec, size_t number, const int streams[3], p
     *pid = child;
     close(report[1]);
     char words[4096];
-    ssize_t size = read(report[0], words, sizeof words);
+    ssize_t size = !spec->owner || speaks_in_time(report[0]) ? read(report[0], words, sizeof words) : 0;
     close(report[0]);
     return size > 0 ? strndup(words, size) : NULL;
 }

@@ -1,6 +1,8 @@
 package berth;
 
+import berth.model.Problem;
 import berth.os.Release;
+import berth.os.RootOnly;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,24 +40,33 @@ final class Guest {
         Login.run("chown", "-R", NAME + ":", folder.toString());
     }
 
-    /** The built release, or a copy of it if it lies where only root may go. */
+    /** The built release, or a copy of it if it lies where only root may go, or where others may write. */
     static synchronized Release release() {
         if (release == null) {
             String tries =
                     "setpriv --reuid=nobody --regid=$(id -g nobody) --clear-groups \"$0\"/bin/berth --version || true";
             boolean open = Login.run("sh", "-c", tries, Lab.RELEASE.folder().toString())
                     .startsWith("berth ");
-            release = open ? Lab.RELEASE : copy();
+            release = open && isRootsAlone() ? Lab.RELEASE : copy();
         }
         return release;
+    }
+
+    private static boolean isRootsAlone() {
+        try {
+            RootOnly.requireTree(Lab.RELEASE.folder());
+            return true;
+        } catch (Problem exposed) {
+            return false;
+        }
     }
 
     private static Release copy() {
         String folder =
                 Login.run("mktemp", "--directory", "/tmp/berth-release.XXXXXX").strip();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> Login.run("rm", "-rf", folder)));
-        Login.run("cp", "-a", Lab.RELEASE.folder() + "/.", folder);
-        Login.run("chmod", "-R", "a+rX", folder);
+        Login.run("cp", "-a", "--no-preserve=ownership", Lab.RELEASE.folder() + "/.", folder);
+        Login.run("chmod", "-R", "a+rX,go-w", folder);
         return new Release(Path.of(folder));
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.model.Text;
 import berth.os.Processes;
 import berth.os.Release;
+import berth.os.SharedFolders;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -70,6 +71,7 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
     private final Map<String, String> variables = new HashMap<>();
     private List<String> login = List.of();
     private boolean asUser;
+    private boolean openToAll;
     private Tenancy tenancy = Tenancy.ALONE;
     private Release release = RELEASE;
     private RealSlurm slurm;
@@ -137,6 +139,17 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
         return this;
     }
 
+    /** With a release that only root can change and all can run, as a shared service demands. */
+    Lab openToAll() {
+        openToAll = true;
+        return this;
+    }
+
+    /** From now on the shell is started behind these words. */
+    void enterBy(List<String> prefix) {
+        login = prefix;
+    }
+
     /** {@code order} is "stop" or "start". */
     public void daemon(String order, String name) {
         assertThat(tenancy).isEqualTo(Tenancy.OWN);
@@ -170,7 +183,7 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
             String user = asUser ? Guest.NAME : "root";
             variables.putAll(Map.of("USER", user, "LOGNAME", user, "TZ", "UTC"));
         }
-        if (asUser) {
+        if (asUser || openToAll) {
             release = Guest.release();
         }
         try {
@@ -204,6 +217,7 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
         variables.put("SHELL", "/bin/bash");
         variables.put("HOME", home().toString());
         variables.put("BERTH_HOME", home().toString());
+        variables.put(SharedFolders.VARIABLE, sharedRoot().toString());
         variables.put("PROJECT", PROJECT.toString());
         variables.put(
                 "BERTH_ON",
@@ -262,6 +276,9 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
                 runFor(PATIENCE, tenancy == Tenancy.ALONE ? RealSlurm.RESET : RealSlurm.LEAVE, Login.prefix());
             }
             Processes.killAllWith("BERTH_HOME=" + home());
+            if (Files.exists(sharedRoot())) {
+                Processes.killAllWith(SharedFolders.VARIABLE + "=" + sharedRoot());
+            }
             new ProcessBuilder("rm", "-rf", root.toString()).start().waitFor();
         } catch (IOException | InterruptedException failure) {
             throw new AssertionError(failure);
@@ -291,6 +308,11 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
 
     public Path home() {
         return root.resolve("home");
+    }
+
+    /** Every lab has its own, so that none reaches a service that this machine really shares. */
+    public Path sharedRoot() {
+        return root.resolve("server");
     }
 
     public void write(String name, String content) {

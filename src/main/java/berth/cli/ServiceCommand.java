@@ -1,8 +1,10 @@
 package berth.cli;
 
 import berth.cluster.ssh.Connection;
+import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.os.SharedFolders;
 import berth.service.ServiceStatus;
 import berth.service.Target;
 import berth.slurm.Times;
@@ -34,8 +36,15 @@ final class ServiceCommand {
     @SuppressWarnings("NullAway.Init")
     BerthCommand berth;
 
-    @Command(name = "start", description = "Start it now. Any command that needs it does so too.")
-    void start() {
+    @Command(name = "start", description = "Start it now. Any command that needs a personal service does so too.")
+    void start(
+            @Option(names = "--shared", description = "Serve all of this machine's users. Needs root.") boolean shared,
+            @Option(names = "--foreground", description = "Stay in the foreground, and log to standard error.")
+                    boolean foreground) {
+        if (shared || foreground) {
+            serve(shared, foreground);
+            return;
+        }
         Optional<Connection> connection = connection();
         if (connection.isPresent()) {
             connection.get().open(true);
@@ -91,6 +100,23 @@ final class ServiceCommand {
         return status.isPresent() ? 0 : NOT_RUNNING;
     }
 
+    private void serve(boolean shared, boolean foreground) {
+        Caller caller = berth.context.caller();
+        // BERTH_ON may say "slurm" merely because Slurm is installed.
+        if (shared && berth.on != null && !berth.on.equals("local")) {
+            throw new Problem("only this machine can be shared; leave --on out");
+        }
+        Target target = shared ? Target.of(SharedFolders.of(caller)) : berth.target();
+        if (target.isShared() && !shared) {
+            throw new Problem("this machine is shared, so it has no personal services; add --shared");
+        }
+        if (foreground) {
+            berth.context.service(target).serveInForeground();
+        } else {
+            show(target, berth.context.service(target).startShared());
+        }
+    }
+
     /** On an ssh target, the shared connection is all that berth leaves running. */
     private Optional<Connection> connection() {
         Optional<Connection> connection = berth.context.connection(Optional.ofNullable(berth.on));
@@ -138,7 +164,7 @@ final class ServiceCommand {
                         status.pid(),
                         Times.date(status.started(), berth.context.caller().timeZone()),
                         Text.printable(target.name()),
-                        target.isLocal() ? "" : " (simulated)",
+                        target.isShared() ? " (shared)" : target.isLocal() ? "" : " (simulated)",
                         status.running(),
                         status.pending(),
                         Text.printable(target.folder())));

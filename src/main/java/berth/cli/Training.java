@@ -5,6 +5,7 @@ import berth.device.ProbeMain;
 import berth.model.Caller;
 import berth.model.Text;
 import berth.os.Release;
+import berth.os.SharedFolders;
 import berth.service.Service;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -97,6 +98,8 @@ public final class Training {
         Map<String, String> variables = Map.of(
                 "BERTH_HOME",
                 folder.toString(),
+                SharedFolders.VARIABLE,
+                folder.toString(),
                 "BERTH_ON",
                 site.toString(),
                 "PATH",
@@ -105,7 +108,7 @@ public final class Training {
 
         var service = new Service(context.apply("").target(Optional.empty()), Release.current());
         var served = new FutureTask<>(() -> {
-            service.serve();
+            service.serve(true);
             return true;
         });
         Thread.ofPlatform().daemon().start(served);

@@ -7,6 +7,7 @@ import berth.engine.JobFilter;
 import berth.engine.Progress;
 import berth.engine.Receipt;
 import berth.engine.Snapshot;
+import berth.model.Actor;
 import berth.model.Caller;
 import berth.model.Job;
 import berth.model.JobId;
@@ -19,8 +20,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** One use of one of Slurm's commands. {@code user} is whom the kernel says the caller is. */
-public record Call(String command, Relay relay, EmbeddedEngine engine, User user) {
+/** One use of one of Slurm's commands. */
+public record Call(String command, Relay relay, EmbeddedEngine engine, Actor actor) {
+    public User user() {
+        return actor.user();
+    }
 
     public Caller caller() {
         return relay.caller();

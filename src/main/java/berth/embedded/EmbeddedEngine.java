@@ -199,11 +199,6 @@ public final class EmbeddedEngine {
         });
     }
 
-    /** The job or array that the service's user submitted last. */
-    public Optional<JobId> latestJob() {
-        return history.latestOf(setting.user());
-    }
-
     public CompletableFuture<Progress> progress(JobId job, @Nullable Progress seen) {
         var next = new CompletableFuture<Progress>();
         loop.post(() -> {

@@ -10,6 +10,7 @@ import berth.model.Program;
 import berth.model.Step;
 import berth.modules.ShellHooks;
 import berth.modules.SiteEnvironment;
+import berth.os.SharedFolders;
 import berth.pin.Cell;
 import berth.pin.DeviceMasks;
 import berth.pin.SimulatedNode;
@@ -117,6 +118,10 @@ public final class Environments {
         variables.put("PATH", withFirst(ownPath, program.searchPath()));
         variables.put("BERTH_ON", setting.target());
         variables.put("BERTH_SOCKET", setting.socket());
+        SharedFolders shared = setting.shared();
+        if (shared != null && !shared.root().isEmpty()) {
+            variables.put(SharedFolders.VARIABLE, shared.root());
+        }
         return variables;
     }
 

@@ -4,6 +4,7 @@ import berth.engine.JobFilter;
 import berth.engine.Receipt;
 import berth.engine.Snapshot;
 import berth.engine.Submission;
+import berth.model.Actor;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Origin;
@@ -52,28 +53,28 @@ public final class Intake {
         this.views = views;
     }
 
-    public Receipt submit(Submission submission) {
+    public Receipt submit(Actor actor, Submission submission) {
         Request request = submission.request();
-        Admission admission = admit(request);
+        Admission admission = admit(actor, request);
         List<String> warnings = Stream.concat(setting.warnings().get().stream(), mailer.check(request).stream())
                 .toList();
-        var origin = new Origin(submission.key(), setting.user(), host, submission.folder(), submission.session());
+        var origin = new Origin(submission.key(), actor.user(), host, submission.folder(), submission.session());
         JobId id = loop.change(() -> table.idOf(submission.key()).orElseGet(() -> {
             Instant now = setting.now();
             Job job = Job.submitted(table.comingId(), origin, request, admission.demands(), now);
             controller.check(job, now);
             table.nextId();
             controller.submit(job, now);
-            table.keepProgram(job, submission.program());
+            table.keepProgram(job, submission.program().within(actor.rights()));
             return job.id();
         }));
         return new Receipt(id, admission.notes(), warnings);
     }
 
     /** Refuses what {@link #submit} would, and queues nothing. */
-    public Trial trial(Request request) {
-        Admission admission = admit(request);
-        var origin = new Origin("trial", setting.user(), host, request.folder(), 0);
+    public Trial trial(Actor actor, Request request) {
+        Admission admission = admit(actor, request);
+        var origin = new Origin("trial", actor.user(), host, request.folder(), 0);
         Request unheld = request.withQueueing(request.queueing().withHold(Queueing.Hold.NONE));
         Job job = loop.change(() -> {
             Instant now = setting.now();
@@ -86,8 +87,8 @@ public final class Intake {
     }
 
     /** Before a request is refused for want of devices, they are looked for once more. */
-    private Admission admit(Request request) {
-        Supplier<Admission> attempt = () -> Admission.of(request, setting.user(), setting.site(), stored.upkeep());
+    private Admission admit(Actor actor, Request request) {
+        Supplier<Admission> attempt = () -> Admission.of(request, actor.user(), setting.site(), stored.upkeep());
         try {
             return attempt.get();
         } catch (Refusal refusal) {

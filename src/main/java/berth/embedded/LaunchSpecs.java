@@ -64,7 +64,9 @@ final class LaunchSpecs {
                         setting.release().serviceStarter(),
                         byNode.size(),
                         tasks.size()),
-                script == null ? Frame.of("script") : Frame.of("script", spool.script(id), script),
+                script == null ? Frame.of("script") : Frame.of("script", spool.script(id), script)));
+        frames.addAll(Owners.frames(setting, spool.socket(id), job.origin().user(), program.rights()));
+        frames.addAll(List.of(
                 Frame.ofVariables(environments.ofStep(job, step, program, means, spool.socket(id))),
                 Frame.ofAll("limits", program.limits()),
                 Frame.of("process", program.folder(), program.umask(), JobVariables.TASK_PID, means.hostsFile()),

@@ -5,17 +5,22 @@ import berth.model.Job;
 import berth.model.Launch.Pmi;
 import berth.model.Program;
 import berth.model.Step;
+import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Frame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What a step's tasks, and its shepherd, must know for srun's tasks to form one MPI world. */
 record MpiWorld(Job job, Step step, Program program) {
+    /** A step's key alone would not do for a name, since other users can list it. */
+    private static final String SECRET = UUID.randomUUID().toString();
+
     private static final Pattern OF_ANOTHER_WORLD =
             Pattern.compile("PMI_(FD|RANK|SIZE|JOBID)|PMIX_(NAMESPACE|RANK|SERVER_URI\\d*)");
 
@@ -96,6 +101,6 @@ record MpiWorld(Job job, Step step, Program program) {
 
     /** MPI libraries name their shared memory after it, and no other user can guess it. */
     private String name() {
-        return "berth-" + step.key();
+        return "berth-" + UUID.nameUUIDFromBytes(Text.encode(SECRET + step.key()));
     }
 }

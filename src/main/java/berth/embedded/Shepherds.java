@@ -43,7 +43,7 @@ final class Shepherds {
         this.setting = setting;
         this.store = store;
         this.listener = listener;
-        this.spool = new Spool(setting.folder().resolve("spool"));
+        this.spool = new Spool(setting.spool());
         this.environments = new Environments(setting);
         var names = new NodeNames(setting);
         this.specs = new LaunchSpecs(setting, spool, environments, names);

@@ -1,5 +1,6 @@
 package berth.embedded;
 
+import berth.model.Actor;
 import berth.model.Backdrop;
 import berth.model.Job;
 import berth.model.JobId;
@@ -39,7 +40,7 @@ public final class Steps {
     }
 
     /** Returns false while other steps hold what it needs, or if the job has stopped running. A retry is safe. */
-    public boolean start(JobId id, StepRequest wanted, Program program) {
+    public boolean start(Actor actor, JobId id, StepRequest wanted, Program program) {
         return loop.change(() -> {
             Job job = controller.job(id).orElse(null);
             if (job != null && job.steps().stream().anyMatch(step -> step.key().equals(wanted.key()))) {
@@ -56,7 +57,7 @@ public final class Steps {
             Optional<Step> placed = StepPlacer.place(controller.site(), wanted, job, clock.get());
             placed.ifPresent(step -> {
                 controller.put(job.stepStarted(step), clock.get());
-                store.programs().save(job, wanted.key(), program);
+                store.programs().save(job, wanted.key(), program.within(actor.owns(job) ? actor.rights() : null));
             });
             return placed.isPresent();
         });

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param arguments for salloc's job, the command that salloc itself runs; none if it leaves the job to itself
  * @param limits soft resource limits in the kernel's order, with -1 for none
  * @param launch null unless {@code srun} starts it
+ * @param rights set by a shared service, whatever its client says; else null
  */
 public record Program(
         @Nullable String script,
@@ -23,7 +24,8 @@ public record Program(
         String folder,
         int umask,
         List<Long> limits,
-        @Nullable Launch launch) {
+        @Nullable Launch launch,
+        @Nullable Rights rights) {
     public Program {
         arguments = List.copyOf(arguments);
         environment = Collections.unmodifiableMap(new LinkedHashMap<>(environment));
@@ -37,7 +39,15 @@ public record Program(
             String folder,
             int umask,
             List<Long> limits) {
-        this(script, arguments, environment, folder, umask, limits, null);
+        this(script, arguments, environment, folder, umask, limits, null, null);
+    }
+
+    public Program launchedBy(Launch how) {
+        return new Program(script, arguments, environment, folder, umask, limits, how, rights);
+    }
+
+    public Program within(@Nullable Rights granted) {
+        return new Program(script, arguments, environment, folder, umask, limits, launch, granted);
     }
 
     public Launch launchOrPlain() {
@@ -50,12 +60,12 @@ public record Program(
     }
 
     public Program in(String otherFolder) {
-        return new Program(script, arguments, environment, otherFolder, umask, limits, launch);
+        return new Program(script, arguments, environment, otherFolder, umask, limits, launch, rights);
     }
 
     public Program withDefault(String variable, String value) {
         var more = new LinkedHashMap<>(environment);
         more.putIfAbsent(variable, value);
-        return new Program(script, arguments, more, folder, umask, limits, launch);
+        return new Program(script, arguments, more, folder, umask, limits, launch, rights);
     }
 }

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -94,20 +96,28 @@ public final class Libc {
         }
     }
 
-    /** Call before starting threads: the lookups return static storage. */
-    public static User currentUser() {
-        long uid = Integer.toUnsignedLong(call("geteuid").asInt());
-        long gid = Integer.toUnsignedLong(call("getegid").asInt());
-        return new User(nameOf("getpwuid", uid), uid, nameOf("getgrgid", gid), gid);
+    /** Replaces this process with the program. Its descriptors are the program's to close. */
+    public static void exec(List<String> command, Map<String, String> variables) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            checked(
+                    "execve",
+                    Native.string(arena, command.getFirst()),
+                    strings(arena, command),
+                    strings(arena, Frame.ofVariables(variables).texts()));
+        }
     }
 
-    /** Both entries begin with a pointer to the name. In a container there may be no entry. */
-    private static String nameOf(String lookup, long id) {
-        long entry = call(lookup, id).value();
-        if (entry == 0) {
-            return Long.toString(id);
-        }
-        return Native.stringAt(
-                MemorySegment.ofAddress(entry).reinterpret(Long.BYTES).get(JAVA_LONG, 0));
+    public static User currentUser() {
+        return Users.of(
+                Integer.toUnsignedLong(call("geteuid").asInt()),
+                Integer.toUnsignedLong(call("getegid").asInt()));
+    }
+
+    /** An array that ends in NULL. */
+    private static long strings(Arena arena, List<String> texts) {
+        long[] addresses =
+                texts.stream().mapToLong(text -> Native.string(arena, text)).toArray();
+        return arena.allocateFrom(JAVA_LONG, Arrays.copyOf(addresses, addresses.length + 1))
+                .address();
     }
 }

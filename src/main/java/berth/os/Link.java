@@ -37,6 +37,11 @@ public final class Link implements AutoCloseable {
         return channel.getOption(ExtendedSocketOptions.SO_PEERCRED).user().equals(user);
     }
 
+    /** As {@link #peerIs}, in full. */
+    public Peer peer() throws IOException {
+        return Peer.of(channel);
+    }
+
     public Frame receive() throws IOException {
         return Frame.read(in);
     }

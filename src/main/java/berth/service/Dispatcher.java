@@ -13,6 +13,7 @@ import berth.engine.Submission;
 import berth.engine.Survey;
 import berth.engine.UseQuery;
 import berth.json.Json;
+import berth.model.Actor;
 import berth.model.Caller;
 import berth.model.Control;
 import berth.model.Job;
@@ -46,38 +47,39 @@ final class Dispatcher {
         this.started = setting.clock().instant();
     }
 
-    void answer(Link link) throws IOException {
+    void answer(Link link, Actor actor) throws IOException {
         Frame hello = link.receive();
         var conversation = new Conversation(link, threads);
         if (hello.kind().equals("relay")) {
-            int status = relay(hello.expect("relay", 4), Callers.read(link::receive), conversation);
+            int status = relay(actor, hello.expect("relay", 4), Callers.read(link::receive), conversation);
             conversation.tell(Frame.of("exit", status));
         } else {
-            conversation.tell(call(hello.expect("call", 3), conversation));
+            conversation.tell(call(actor, hello.expect("call", 3), conversation));
         }
         conversation.flush();
     }
 
-    private int relay(Frame hello, Caller caller, Conversation conversation) {
+    private int relay(Actor actor, Frame hello, Caller caller, Conversation conversation) {
         Optional<String> checkpoint = Optional.of(hello.text(3)).filter(token -> !token.isEmpty());
-        var relay = new RemoteRelay(conversation, caller, hello.text(2), checkpoint);
+        var relay = new RemoteRelay(conversation, caller, keyOf(actor, hello.text(2)), checkpoint);
         try {
             requireSameVersion(hello);
-            return SlurmCommands.run(new Call(hello.text(1), relay, engine, setting.user()));
+            return SlurmCommands.run(new Call(hello.text(1), relay, engine, actor));
         } catch (RuntimeException failure) {
             relay.err(hello.text(1) + ": error: " + explain(failure) + "\n");
             return 1;
         }
     }
 
-    private Frame call(Frame hello, Conversation conversation) {
+    private Frame call(Actor actor, Frame hello, Conversation conversation) {
         try {
             Calls.Method method = Calls.Method.valueOf(hello.text(1));
             if (method != Calls.Method.STOP && method != Calls.Method.STATUS) {
                 requireSameVersion(hello);
             }
             return new Frame(
-                    "result", List.of(Json.write(invoke(method, hello.fields().get(2), conversation))));
+                    "result",
+                    List.of(Json.write(invoke(actor, method, hello.fields().get(2), conversation))));
         } catch (Refusal refusal) {
             return Frame.of("problem", refusal.forAScript());
         } catch (RuntimeException failure) {
@@ -85,11 +87,11 @@ final class Dispatcher {
         }
     }
 
-    private Object invoke(Calls.Method method, byte[] argument, Conversation conversation) {
+    private Object invoke(Actor actor, Calls.Method method, byte[] argument, Conversation conversation) {
         return switch (method) {
             case SNAPSHOT -> engine.snapshot(Json.read(argument, JobFilter.class));
-            case SUBMIT -> engine.intake().submit(Json.read(argument, Submission.class));
-            case TRIAL -> new Trials(engine).of(Json.read(argument, Request.class));
+            case SUBMIT -> engine.intake().submit(actor, keyed(actor, Json.read(argument, Submission.class)));
+            case TRIAL -> new Trials(engine, actor).of(Json.read(argument, Request.class));
             case CANCEL ->
                 engine.control(List.of(Json.read(argument, JobRef.class)), new Control.Cancel())
                         .isEmpty();
@@ -99,11 +101,14 @@ final class Dispatcher {
             case DRAIN_OR_RESUME -> new Surveys(engine).obey(Json.read(argument, DeviceOrder.class));
             case OVERVIEW -> new Overviews(engine).now();
             case USES -> engine.uses().answer(Json.read(argument, UseQuery.class));
-            case LAYOUT -> PackedLayout.of(layout());
+            case LAYOUT -> PackedLayout.of(layout(actor));
             case NODES -> new NodeLists(engine).now();
-            case WHY -> new Explanations(engine).of(Json.read(argument, Explanation.Query.class));
+            case WHY -> new Explanations(engine, actor).of(Json.read(argument, Explanation.Query.class));
             case STATUS -> status();
             case STOP -> {
+                if (!actor.administers()) {
+                    throw new Problem("only an administrator may stop the shared service");
+                }
                 ServiceStatus last = status();
                 stop.run();
                 yield last;
@@ -111,10 +116,20 @@ final class Dispatcher {
         };
     }
 
-    private Layout layout() {
+    /** Each user has keys of their own, so that nobody can pass for another's retry. */
+    private String keyOf(Actor actor, String chosen) {
+        return setting.isShared() ? actor.user().uid() + "-" + chosen : chosen;
+    }
+
+    private Submission keyed(Actor actor, Submission asked) {
+        return new Submission(
+                keyOf(actor, asked.key()), asked.folder(), asked.session(), asked.request(), asked.program());
+    }
+
+    private Layout layout(Actor actor) {
         setting.monitor().catchUp();
         Snapshot now = engine.holding();
-        return new Layout(now.taken(), setting.site(), now.upkeep(), setting.user());
+        return new Layout(now.taken(), setting.site(), now.upkeep(), actor.user());
     }
 
     private ServiceStatus status() {

@@ -7,6 +7,7 @@ import berth.engine.Explanation;
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.engine.UseQuery;
+import berth.model.Actor;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
@@ -23,11 +24,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Tells why the embedded engine's jobs wait or have ended. The work is done off the engine's thread. */
-record Explanations(EmbeddedEngine engine) {
+record Explanations(EmbeddedEngine engine, Actor actor) {
     Explanation of(Explanation.Query query) {
         JobRef job = query.job() != null
                 ? query.job()
-                : engine.latestJob()
+                : engine.history()
+                        .latestOf(actor.user())
                         .map(JobRef::of)
                         .orElseThrow(() -> new Problem("you have submitted no job on this target yet"));
         return new Explainer(snapshotFor(job), this::uses, ZoneId.of(query.zone())).explain(job);

@@ -1,5 +1,10 @@
 package berth.service;
 
+import static java.util.Objects.requireNonNull;
+
+import berth.embedded.Setting;
+import berth.model.Actor;
+import berth.os.Disk;
 import berth.os.Heap;
 import berth.os.Link;
 import berth.os.SocketFolder;
@@ -11,8 +16,8 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.nio.file.attribute.UserPrincipal;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,11 +25,12 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The service's socket. Only the service's own user gets an answer. */
+/** The service's socket. Only those whom the {@link Door} admits get an answer. */
 final class Listener {
     private final Path file;
     private final UnixDomainSocketAddress address;
-    private final UserPrincipal owner;
+    private final String permissions;
+    private final Door door;
     private final ExecutorService threads;
     private final Dispatcher dispatcher;
     private final BooleanSupplier stays;
@@ -33,11 +39,13 @@ final class Listener {
     private @Nullable ServerSocketChannel channel;
 
     /** {@code stays} is asked before each answer. If it says no, the socket goes, and the client starts a new service. */
-    Listener(Path folder, ExecutorService threads, Dispatcher dispatcher, BooleanSupplier stays) throws IOException {
+    Listener(Setting setting, Door door, ExecutorService threads, Dispatcher dispatcher, BooleanSupplier stays)
+            throws IOException {
         this.stays = stays;
-        this.file = folder.resolve("socket");
-        this.address = new SocketFolder(folder).address("socket");
-        this.owner = StateFolder.self();
+        this.file = Disk.path(setting.socket());
+        this.address = new SocketFolder(requireNonNull(file.getParent())).address("socket");
+        this.permissions = setting.isShared() ? "rw-rw-rw-" : "rw-------";
+        this.door = door;
         this.threads = threads;
         this.dispatcher = dispatcher;
     }
@@ -50,7 +58,7 @@ final class Listener {
         close();
         ServerSocketChannel bound =
                 ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(address, 4096);
-        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-------"));
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(permissions));
         channel = bound;
         threads.execute(() -> accept(bound));
     }
@@ -88,8 +96,11 @@ final class Listener {
         try (link) {
             if (!stays.getAsBoolean()) {
                 Files.deleteIfExists(file);
-            } else if (link.peerIs(owner)) {
-                dispatcher.answer(link);
+                return;
+            }
+            Optional<Actor> actor = door.admit(link);
+            if (actor.isPresent()) {
+                dispatcher.answer(link, actor.get());
             }
         } catch (IOException | UncheckedIOException gone) {
             // A client may leave at any moment.

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,7 @@ final class LoadedSite implements SiteSource {
     private final Path lastGood;
     private final Monitor monitor;
     private volatile Reading reading;
+    private volatile List<String> administrators = List.of();
     private volatile @Nullable Built built;
 
     LoadedSite(Target target, Release release) {
@@ -58,6 +60,10 @@ final class LoadedSite implements SiteSource {
 
     Reading reading() {
         return reading;
+    }
+
+    List<String> administrators() {
+        return administrators;
     }
 
     Monitor monitor() {
@@ -96,6 +102,9 @@ final class LoadedSite implements SiteSource {
 
     private Reading read(Duration patience) {
         Optional<FileTime> modified = Disk.modified(target.settingsFile());
+        if (target.isShared()) {
+            SharedServer.requireRootOnly(target.settingsFile());
+        }
         Function<Inventory, Site> siteWith = load(target.settingsFile(), patience);
         keep(target.settingsFile(), modified);
         return new Reading(siteWith, modified, null);
@@ -111,7 +120,15 @@ final class LoadedSite implements SiteSource {
         // Any fault in the file must show before the monitor is changed.
         Inventory before = monitor.inventory();
         Site checked = local.with(before);
+        List<String> named = local.settings().administrators();
+        if (target.isShared()) {
+            local.setup().libraries().values().stream()
+                    .filter(library -> library.startsWith("/"))
+                    .forEach(library -> SharedServer.requireRootOnly(Disk.path(library)));
+            SharedServer.requireRootOnly(local.settings().deviceRoot());
+        }
         monitor.setUp(local.setup(), patience);
+        administrators = named;
         return inventory -> inventory.equals(before) ? checked : local.with(inventory);
     }
 

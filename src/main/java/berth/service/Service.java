@@ -13,6 +13,7 @@ import berth.os.Libc;
 import berth.os.Link;
 import berth.os.Machine;
 import berth.os.Release;
+import berth.os.SharedFolders;
 import berth.os.SocketFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -54,8 +55,10 @@ public final class Service {
 
     /** Throws a {@link Problem} that the user should see, if the target cannot be served. */
     public Service(Target target, Release release) throws IOException, InterruptedException {
-        folder = StateFolder.prepare(target);
-        lock = lock(folder.resolve("lock"));
+        SharedFolders shared = target.shared();
+        folder = shared == null ? StateFolder.prepare(target) : SharedServer.prepare(shared, release);
+        Path socketFolder = requireNonNull(Disk.path(target.socket()).getParent());
+        lock = lock(folder.resolve("lock"), new SocketFolder(socketFolder).address("socket"));
         User user = Libc.currentUser();
 
         ExecutorService threads = Executors.newCachedThreadPool(
@@ -71,6 +74,7 @@ public final class Service {
                 target.name(),
                 folder,
                 target.socket(),
+                shared,
                 release,
                 Machine.THIS,
                 user,
@@ -83,16 +87,24 @@ public final class Service {
         }
         deletions = folder.getFileSystem().newWatchService();
         folder.register(deletions, StandardWatchEventKinds.ENTRY_DELETE);
+        socketFolder.register(deletions, StandardWatchEventKinds.ENTRY_DELETE);
         listener = new Listener(
-                folder, threads, new Dispatcher(engine, setting, threads, this::stop), () -> staysWith(release));
+                setting,
+                new Door(setting, loaded::administrators),
+                threads,
+                new Dispatcher(engine, setting, threads, this::stop),
+                () -> staysWith(release));
         listener.listen();
+        if (shared != null) {
+            SharedServer.announce(shared);
+        }
     }
 
     /** Returns when the process should exit. Running jobs are left to their shepherds. */
-    public void serve() throws IOException, InterruptedException {
+    public void serve(boolean leavesWhenIdle) throws IOException, InterruptedException {
         engine.start(this::stop);
         try {
-            while (isWanted()) {
+            while (isWanted(leavesWhenIdle)) {
                 listener.listen();
             }
         } catch (ClosedWatchServiceException stopped) {
@@ -111,10 +123,10 @@ public final class Service {
     }
 
     /** Waits until something in the folder is deleted, or for the next idle check. */
-    private boolean isWanted() throws InterruptedException {
+    private boolean isWanted(boolean leavesWhenIdle) throws InterruptedException {
         WatchKey deleted = deletions.poll(IDLE_CHECK.toMillis(), TimeUnit.MILLISECONDS);
         if (deleted == null) {
-            return listener.wasUsed() || listener.hasConnections() || engine.hasJobs();
+            return !leavesWhenIdle || listener.wasUsed() || listener.hasConnections() || engine.hasJobs();
         }
         // If the whole folder is being removed, a new socket would be in the way.
         Thread.sleep(TIME_TO_ANSWER);
@@ -131,7 +143,7 @@ public final class Service {
         return isInPlace;
     }
 
-    private void stop() {
+    void stop() {
         try {
             deletions.close();
         } catch (IOException failure) {
@@ -140,9 +152,8 @@ public final class Service {
     }
 
     /** An earlier service may be on its way out. */
-    private static FileLock lock(Path file) throws IOException, InterruptedException {
+    private static FileLock lock(Path file, UnixDomainSocketAddress socket) throws IOException, InterruptedException {
         FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        UnixDomainSocketAddress socket = new SocketFolder(requireNonNull(file.getParent())).address("socket");
         for (long left = LOCK_PATIENCE.dividedBy(PAUSE); left > 0; left--) {
             FileLock lock = channel.tryLock();
             if (lock != null) {

@@ -4,10 +4,12 @@ import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.json.Json;
 import berth.model.Caller;
+import berth.model.PathNames;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Frame;
+import berth.os.Libc;
 import berth.os.Link;
 import berth.os.Processes;
 import berth.os.Release;
@@ -20,7 +22,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The service, as berth's own commands reach it. Each call starts it if it is not running. */
@@ -49,6 +53,24 @@ public final class ServiceClient {
         return call(Calls.Method.STATUS, true, ServiceStatus.class);
     }
 
+    /** Nothing else starts a shared service. */
+    public ServiceStatus startShared() {
+        runStarter("shared");
+        return start();
+    }
+
+    /** This process becomes the service. */
+    public void serveInForeground() {
+        String starter = Disk.name(release.serviceStarter());
+        try {
+            Libc.exec(
+                    target.isShared() ? List.of(starter, "shared", "foreground") : List.of(starter, "foreground"),
+                    variables());
+        } catch (IOException failure) {
+            throw new Problem("cannot start the service: " + failure.getMessage());
+        }
+    }
+
     /** Empty if the service is not running. */
     public Optional<ServiceStatus> status() {
         return tryCall(Calls.Method.STATUS, true, ServiceStatus.class);
@@ -72,7 +94,7 @@ public final class ServiceClient {
             if (System.nanoTime() - began > LONG_CALL.toNanos()) {
                 tries = 0;
             }
-            startService();
+            runStarter();
         }
         throw new Problem("the service stopped before it had answered; see " + Text.printable(target.log()));
     }
@@ -102,7 +124,7 @@ public final class ServiceClient {
     private synchronized Optional<UnixDomainSocketAddress> address() {
         try {
             if (sockets == null) {
-                sockets = new SocketFolder(Disk.path(target.folder()));
+                sockets = new SocketFolder(Disk.path(PathNames.folderOf(target.socket())));
             }
             return Optional.of(sockets.address("socket"));
         } catch (IOException noFolderYet) {
@@ -110,16 +132,25 @@ public final class ServiceClient {
         }
     }
 
-    /** The relay does it, so that there is one way. Its variables go by its input, since Java cannot set bytes. */
-    private void startService() {
+    private Map<String, String> variables() {
         var variables = new LinkedHashMap<>(caller.environment());
         variables.put("BERTH_ON", target.name());
+        return variables;
+    }
+
+    /**
+     * The relay starts a personal service and waits for a shared one, so that there is one way. Its variables go by its
+     * input, since Java cannot set bytes.
+     */
+    private void runStarter(String... words) {
         try {
-            Process starter = new ProcessBuilder(release.serviceStarter().toString())
+            Process starter = new ProcessBuilder(
+                            Stream.concat(Stream.of(release.serviceStarter().toString()), Stream.of(words))
+                                    .toList())
                     .redirectErrorStream(true)
                     .start();
             try (OutputStream input = starter.getOutputStream()) {
-                input.write(Frame.encode(List.of(Frame.ofVariables(variables))));
+                input.write(Frame.encode(List.of(Frame.ofVariables(variables()))));
             }
             String complaint = Text.decode(starter.getInputStream().readAllBytes());
             if (starter.onExit().join().exitValue() != 0 && !complaint.isBlank()) {

@@ -1,29 +1,51 @@
 package berth.service;
 
+import berth.model.Caller;
 import berth.model.Problem;
+import berth.model.Text;
 import berth.os.Libc;
 import berth.os.Release;
+import berth.os.SharedFolders;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 
-/** The service process. The relay starts it, with a pipe as its output, and waits for that pipe to close. */
+/**
+ * The service process. The relay starts it, with a pipe as its output, and waits for that pipe to close. In the foreground
+ * it keeps its caller's output, and stays until it is stopped.
+ */
 public final class ServiceMain {
+    private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(10);
+
     private ServiceMain() {}
 
     public static void main(String[] arguments) {
         // The database is always ready for a sudden end, so there is nothing to close.
-        Runtime.getRuntime().halt(run());
+        Runtime.getRuntime().halt(run(arguments[0].equals("shared"), arguments[1].equals("foreground")));
     }
 
-    private static int run() {
+    private static int run(boolean shared, boolean inForeground) {
         try {
-            Target target = Target.of(Optional.empty(), Callers.ownVariables(), Release.current());
+            Caller own = Callers.ownVariables();
+            Target target =
+                    shared ? Target.of(SharedFolders.of(own)) : Target.of(Optional.empty(), own, Release.current());
             var service = new Service(target, Release.current());
-            Libc.redirectOutputTo(target.log());
-            service.serve();
+            if (shared || inForeground) {
+                leaveOnSignal(service);
+            }
+            if (inForeground) {
+                System.err.println("berth: serving on " + Text.printable(target.socket()));
+            } else {
+                Libc.redirectOutputTo(target.log());
+            }
+            service.serve(!shared && !inForeground);
             return 0;
         } catch (Service.AlreadyRunning other) {
-            return 0;
+            if (inForeground) {
+                System.err.println("berth: error: the service is already running; `berth service stop` stops it");
+            }
+            return inForeground ? 1 : 0;
         } catch (Problem problem) {
             problem.getMessage().lines().forEach(line -> System.err.println("berth: error: " + line));
             return 1;
@@ -31,5 +53,13 @@ public final class ServiceMain {
             System.err.println("berth: error: the service cannot run: " + failure.getMessage());
             return 1;
         }
+    }
+
+    /** TERM and Ctrl-C become an orderly stop: the hook only holds the JVM until the main thread halts it. */
+    private static void leaveOnSignal(Service service) {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            service.stop();
+            LockSupport.parkNanos(TIME_TO_LEAVE.toNanos());
+        }));
     }
 }

@@ -30,7 +30,7 @@ final class ServiceWarnings implements Supplier<List<String>> {
         this.settingsFile = target.settingsFile();
         this.loaded = loaded;
         this.logout = new Logout(Machine.THIS, user);
-        this.endsAtLogout = logout.warning().isPresent();
+        this.endsAtLogout = !target.isShared() && logout.warning().isPresent();
         this.hidesRealGpus =
                 !target.isLocal() && !Backend.installed(Machine.THIS.root()).isEmpty();
     }

@@ -12,6 +12,7 @@ import berth.model.Spelling;
 import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Release;
+import berth.os.SharedFolders;
 import berth.site.BundledSites;
 import berth.site.LocalSettings;
 import berth.site.SiteFile;
@@ -21,6 +22,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A target that the service runs, and where its state lives. The relay's locate.c follows the same rule: change both or
@@ -29,8 +31,13 @@ import java.util.stream.Stream;
  * @param name "local", a bundled site's name, or a site file's real path
  * @param folder ROOT/MACHINE/TARGET, as text, since the root may not be UTF-8
  * @param settingsFile what the service reads when it starts; for "local" it need not exist
+ * @param shared null for a personal service
  */
-public record Target(String name, String folder, Path settingsFile) {
+public record Target(
+        String name,
+        String folder,
+        Path settingsFile,
+        @Nullable SharedFolders shared) {
     private static final String LOCAL = "local";
     private static final int MACHINE_KEY_LENGTH = 12;
 
@@ -54,13 +61,26 @@ public record Target(String name, String folder, Path settingsFile) {
         if (named.contains("/") || named.endsWith(".toml")) {
             Path file = realPath(named, caller);
             String name = Disk.name(file);
-            return new Target(name, folder("site-" + hash(name), caller), file);
+            return new Target(name, folder("site-" + hash(name), caller), file, null);
         }
         if (!named.equals(LOCAL)) {
             return bundled(named, caller, new BundledSites(release));
         }
+        var shared = SharedFolders.of(caller);
+        // A personal service's jobs stay with it, even if the machine has been shared since.
+        if (shared.isInstalled() && jobsFolder(LOCAL, caller).isEmpty()) {
+            return of(shared);
+        }
         String config = caller.ownFolder("XDG_CONFIG_HOME", ".config").orElse("/etc/berth");
-        return new Target(LOCAL, folder(LOCAL, caller), Disk.path(config + "/local.toml"));
+        return new Target(LOCAL, folder(LOCAL, caller), Disk.path(config + "/local.toml"), null);
+    }
+
+    public static Target of(SharedFolders shared) {
+        return new Target(LOCAL, Disk.name(shared.state()), shared.settings(), shared);
+    }
+
+    public boolean isShared() {
+        return shared != null;
     }
 
     public boolean isLocal() {
@@ -68,7 +88,7 @@ public record Target(String name, String folder, Path settingsFile) {
     }
 
     public String socket() {
-        return folder + "/socket";
+        return shared == null ? folder + "/socket" : shared.socket();
     }
 
     public String log() {
@@ -114,7 +134,7 @@ public record Target(String name, String folder, Path settingsFile) {
                                             .orElse(""),
                                     String.join(", ", names)));
         }
-        return new Target(name, folder(name, caller), sites.file(name));
+        return new Target(name, folder(name, caller), sites.file(name), null);
     }
 
     private static Path realPath(String named, Caller caller) {
@@ -126,10 +146,14 @@ public record Target(String name, String folder, Path settingsFile) {
     }
 
     /** A job's socket holds only while the target is still the job's. */
-    private static String folder(String key, Caller caller) {
+    private static Optional<String> jobsFolder(String key, Caller caller) {
         return caller.variable("BERTH_SOCKET")
                 .map(PathNames::folderOf)
-                .filter(folder -> PathNames.nameOf(folder).equals(key))
+                .filter(folder -> PathNames.nameOf(folder).equals(key));
+    }
+
+    private static String folder(String key, Caller caller) {
+        return jobsFolder(key, caller)
                 .orElseGet(() -> caller.ownFolder("XDG_STATE_HOME", ".local/state")
                                 .orElseThrow(() -> new Problem(
                                         "set HOME or BERTH_HOME, so that berth knows where to keep its queue"))
@@ -142,6 +166,8 @@ public record Target(String name, String folder, Path settingsFile) {
                 .filter(id -> id.length() >= MACHINE_KEY_LENGTH)
                 .map(id -> id.substring(0, MACHINE_KEY_LENGTH))
                 .or(() -> caller.variable("BERTH_SOCKET")
+                        .filter(socket ->
+                                !socket.equals(SharedFolders.of(caller).socket()))
                         .map(socket -> PathNames.nameOf(PathNames.folderOf(PathNames.folderOf(socket)))))
                 .or(() -> Disk.read(Path.of("/proc/sys/kernel/hostname")))
                 .orElse("localhost");

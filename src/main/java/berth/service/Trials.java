@@ -4,6 +4,7 @@ import berth.embedded.EmbeddedEngine;
 import berth.embedded.Intake;
 import berth.engine.Snapshot;
 import berth.engine.Trial;
+import berth.model.Actor;
 import berth.model.Allocation;
 import berth.model.Demand;
 import berth.model.Gpus;
@@ -22,9 +23,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Tells what the embedded engine would give a job, in the terms that every {@link Engine} has. */
-record Trials(EmbeddedEngine engine) {
+record Trials(EmbeddedEngine engine, Actor actor) {
     Trial of(Request request) {
-        Intake.Trial trial = engine.intake().trial(request);
+        Intake.Trial trial = engine.intake().trial(actor, request);
         Snapshot now = engine.holding();
         Job job = trial.job();
         if (trial.estimate().isPresent()) {

@@ -27,12 +27,14 @@ import java.util.stream.Stream;
 public final class LocalSettings {
     private static final int DEFAULT_SHARDS_PER_GPU = 8;
     private static final List<String> OWN_KEYS = Stream.concat(
-                    Stream.of("features", "shards_per_gpu", "device_root"),
+                    Stream.of("features", "shards_per_gpu", "device_root", "administrators"),
                     Stream.of(Device.Maker.values()).map(LocalSettings::libraryKey))
             .toList();
 
     private static final Pattern PATH = Pattern.compile("/\\P{Cntrl}*");
     private static final Pattern LIBRARY = Pattern.compile("[\\w.+-]+|" + PATH);
+
+    private static final Pattern ADMINISTRATOR = Pattern.compile("@?\\w[\\w.@$\\\\-]*");
 
     private final Section top;
 
@@ -74,6 +76,11 @@ public final class LocalSettings {
                     .ifPresent(library -> libraries.put(maker, library));
         }
         return libraries;
+    }
+
+    /** Who may govern a shared service besides root: users, and groups behind an "@". */
+    public List<String> administrators() {
+        return top.words("administrators", ADMINISTRATOR, "[\"ada\", \"@wheel\"]");
     }
 
     /** Under which the devices' /sys, /dev and /proc, and the vendors' commands, are looked for. */

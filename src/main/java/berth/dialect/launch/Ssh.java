@@ -126,7 +126,7 @@ public final class Ssh {
                 .required(List.of(node.name()))
                 .overlaps(true)
                 .build();
-        if (!call.engine().steps().start(job.id(), step, program(job, node))) {
+        if (!call.engine().steps().start(call.actor(), job.id(), step, program(job, node))) {
             throw closed(node);
         }
         return Stay.begin(call, job.id(), Stay.Stage.GRANTED);
@@ -212,7 +212,7 @@ public final class Ssh {
                         folder.startsWith("/") && call.relay().inspect(folder).kind() == Host.Status.Kind.FOLDER)
                 .orElse("/");
         Launch launch = Launch.PLAIN.withTerminal(hasTerminal()).withEndsOnFirstInterrupt(true);
-        return new Program(null, arguments, environment, home, caller.umask(), caller.limits(), launch);
+        return new Program(null, arguments, environment, home, caller.umask(), caller.limits()).launchedBy(launch);
     }
 
     /**

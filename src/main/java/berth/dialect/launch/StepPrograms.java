@@ -63,14 +63,8 @@ record StepPrograms(Call call, Arguments options) {
         addVariables(environment, step, job);
         List<String> arguments =
                 options.operands().stream().skip(commands.isEmpty() ? 0 : 1).toList();
-        return new Program(
-                null,
-                arguments,
-                environment,
-                folder,
-                caller.umask(),
-                Propagation.limits(options, caller),
-                launch(step, commands));
+        return new Program(null, arguments, environment, folder, caller.umask(), Propagation.limits(options, caller))
+                .launchedBy(launch(step, commands));
     }
 
     String folder() {

@@ -183,7 +183,7 @@ record StepStarter(Call call, Arguments options) {
 
     private boolean start(JobId id, Wanted wanted) {
         try {
-            return call.engine().steps().start(id, wanted.step, wanted.program);
+            return call.engine().steps().start(call.actor(), id, wanted.step, wanted.program);
         } catch (StepRefusal refusal) {
             String reason = switch (refusal.kind()) {
                 case NODES -> "Requested node configuration is not available";

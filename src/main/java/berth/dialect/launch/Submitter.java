@@ -42,7 +42,7 @@ record Submitter(Call call, String failure) {
         String line = call.command() + " " + String.join(" ", caller.arguments());
         var submission = new Submission(
                 call.relay().key(), caller.folder(), caller.session(), request.withCommandLine(line), program);
-        Receipt receipt = inSlurmsWords(request, () -> call.engine().intake().submit(submission));
+        Receipt receipt = inSlurmsWords(request, () -> call.engine().intake().submit(call.actor(), submission));
         call.report(receipt, options);
         return receipt;
     }
@@ -52,7 +52,7 @@ record Submitter(Call call, String failure) {
         begin(options);
         Intake.Trial trial;
         try {
-            trial = inSlurmsWords(request, () -> call.engine().intake().trial(request));
+            trial = inSlurmsWords(request, () -> call.engine().intake().trial(call.actor(), request));
         } catch (Denial denial) {
             return report(denial, true);
         }
