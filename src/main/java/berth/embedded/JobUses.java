@@ -42,7 +42,7 @@ final class JobUses {
                 .user(job.origin().user().name())
                 .request(job.request())
                 .demand(job.demand())
-                .longestLimit(site.longestTime(job.demand()))
+                .longestLimit(site.longestTime(job.origin().user().name(), job.demand()))
                 .grant(grant(job.allocation().orElseThrow()))
                 .state(job.state())
                 .exit(job.outcome()

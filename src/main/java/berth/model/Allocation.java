@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What a job holds on all its nodes. Its script runs on the first. */
 public record Allocation(List<Share> shares) {
@@ -33,6 +34,14 @@ public record Allocation(List<Share> shares) {
     /** Not those that it only has shards of. */
     public int deviceCount() {
         return shares.stream().mapToInt(share -> share.wholeDevices().size()).sum();
+    }
+
+    /** The ids of the GPUs that it has shards of. */
+    public Stream<String> sharedGpus() {
+        return shares.stream()
+                .filter(share -> share.shards() > 0)
+                .flatMap(share -> share.devices().stream())
+                .map(Device::id);
     }
 
     public Memory memory() {

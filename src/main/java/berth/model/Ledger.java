@@ -2,29 +2,45 @@ package berth.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What each user has used under each account, with old use counting for less. */
+/**
+ * What each user has held under each account, with old use counting for less. CPUs and GPUs are kept apart, so that a
+ * change in their costs applies to the past too.
+ *
+ * @param entries in the order of their first jobs
+ */
 public record Ledger(Instant asOf, List<Entry> entries) {
     public static final Ledger EMPTY = new Ledger(Instant.EPOCH, List.of());
 
-    /** {@code account} is empty for jobs that have none. */
-    public record Entry(String account, String user, long cpuMillis) {
+    /** {@code account} is empty on a site that has none. A shard counts as its part of a GPU. */
+    public record Entry(String account, String user, long cpuMillis, long gpuMillis) {
         private Payer payer() {
             return new Payer(account, user);
+        }
+
+        private Entry times(double factor) {
+            return new Entry(account, user, Math.round(cpuMillis * factor), Math.round(gpuMillis * factor));
+        }
+
+        private Entry plus(Entry other) {
+            return new Entry(
+                    account, user, Math.max(0, cpuMillis + other.cpuMillis), Math.max(0, gpuMillis + other.gpuMillis));
         }
     }
 
     private record Payer(String account, String user) {
-        static Payer of(Job job) {
+        /** Where any account's name will do, a user must not be able to make entries at will. */
+        static Payer of(Job job, Site site) {
+            String account =
+                    site.policy().accounts().isEmpty() ? null : job.demand().account();
             return new Payer(
-                    requireNonNullElse(job.demand().account(), ""),
-                    job.origin().user().name());
+                    requireNonNullElse(account, ""), job.origin().user().name());
         }
     }
 
@@ -33,42 +49,52 @@ public record Ledger(Instant asOf, List<Entry> entries) {
     }
 
     /** A user shares in an account from their first job on, even before it has run. */
-    public boolean knows(Job job) {
-        return entries.stream().map(Entry::payer).anyMatch(Payer.of(job)::equals);
+    public boolean knows(Job job, Site site) {
+        return entries.stream().map(Entry::payer).anyMatch(Payer.of(job, site)::equals);
     }
 
     /** This ledger at a later time, with these jobs' runs so far added. */
-    public Ledger charged(Collection<Job> jobs, Policy.Weights weights, Instant now) {
-        double halfLives = weights.halfLife().isZero()
-                ? 0
-                : (double) (now.toEpochMilli() - asOf.toEpochMilli())
-                        / weights.halfLife().toMillis();
-        double kept = Math.pow(0.5, Math.max(0, halfLives));
-        var totals = new LinkedHashMap<Payer, Long>();
-        entries.forEach(entry -> totals.put(entry.payer(), Math.round(entry.cpuMillis * kept)));
-        jobs.forEach(job -> totals.merge(Payer.of(job), cost(job, weights, now), Long::sum));
-        return of(now, totals);
+    public Ledger charged(Collection<Job> jobs, Site site, Instant now) {
+        Duration halfLife = site.policy().weightsOrUsual().halfLife();
+        double halfLives =
+                halfLife.isZero() ? 0 : (double) (now.toEpochMilli() - asOf.toEpochMilli()) / halfLife.toMillis();
+        Map<Payer, Entry> totals = byPayer(Math.pow(0.5, Math.max(0, halfLives)));
+        jobs.forEach(job -> totals.merge(Payer.of(job, site), use(job, site, now), Entry::plus));
+        return new Ledger(now, List.copyOf(totals.values()));
     }
 
     /** Without what these jobs' runs had added when it was {@linkplain #charged charged}. */
-    public Ledger refunded(Collection<Job> jobs, Policy.Weights weights) {
-        var totals = new LinkedHashMap<Payer, Long>();
-        entries.forEach(entry -> totals.put(entry.payer(), entry.cpuMillis));
-        jobs.forEach(job ->
-                totals.computeIfPresent(Payer.of(job), (_, used) -> Math.max(0, used - cost(job, weights, asOf))));
-        return of(asOf, totals);
+    public Ledger refunded(Collection<Job> jobs, Site site) {
+        Map<Payer, Entry> totals = byPayer(1);
+        jobs.forEach(job -> totals.computeIfPresent(
+                Payer.of(job, site), (_, used) -> used.plus(use(job, site, asOf).times(-1))));
+        return new Ledger(asOf, List.copyOf(totals.values()));
     }
 
-    private static long cost(Job job, Policy.Weights weights, Instant now) {
-        return job.allocation()
-                        .map(held -> held.cpuCount() + (long) held.deviceCount() * weights.gpuCost())
-                        .orElse(0L)
-                * job.elapsed(now).toMillis();
+    private Map<Payer, Entry> byPayer(double kept) {
+        var totals = new LinkedHashMap<Payer, Entry>();
+        entries.forEach(entry -> totals.put(entry.payer(), entry.times(kept)));
+        return totals;
     }
 
-    private static Ledger of(Instant asOf, Map<Payer, Long> totals) {
-        var entries = new ArrayList<Entry>();
-        totals.forEach((payer, used) -> entries.add(new Entry(payer.account, payer.user, used)));
-        return new Ledger(asOf, entries);
+    private static Entry use(Job job, Site site, Instant now) {
+        Payer payer = Payer.of(job, site);
+        long millis = job.elapsed(now).toMillis();
+        return new Entry(
+                payer.account,
+                payer.user,
+                millis * job.allocation().map(Allocation::cpuCount).orElse(0),
+                Math.round(
+                        millis * job.allocation().map(held -> gpus(held, site)).orElse(0.0)));
+    }
+
+    private static double gpus(Allocation held, Site site) {
+        int shards = held.shares().stream().mapToInt(Share::shards).sum();
+        return shards == 0
+                ? held.deviceCount()
+                : (double) shards
+                        / Math.max(
+                                held.first().shards(),
+                                held.nodesIn(site).getFirst().shardsPerGpu());
     }
 }

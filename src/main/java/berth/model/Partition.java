@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param priority its part in a job's priority, against the site's largest
  * @param preemption what becomes of its jobs when a higher tier needs their nodes
  * @param grace how long a preempted job runs on after it is warned
+ * @param beyondLimits whether what its jobs hold is exempt from the limits of users and accounts
  * @param exclusive whether each job gets whole nodes
  * @param accounts those that may use it; empty for all
  * @param qos those that may use it; empty for all
@@ -30,6 +31,7 @@ public record Partition(
         int priority,
         Preemption preemption,
         Duration grace,
+        boolean beyondLimits,
         boolean exclusive,
         @Nullable Memory defaultMemoryPerCpu,
         @Nullable Memory defaultMemoryPerGpu,
@@ -73,6 +75,7 @@ public record Partition(
                 1,
                 Preemption.OFF,
                 Duration.ZERO,
+                false,
                 false,
                 null,
                 null,

@@ -27,13 +27,17 @@ public sealed interface Reason {
     /** This many of its array's tasks run already. */
     record Throttled(int most) implements Reason {}
 
-    /** With it, the running jobs of its QOS or account would hold more than they may. */
-    record Capped(Scope scope, String name, Cap.Measure measure, long most) implements Reason {
-        public enum Scope {
-            JOB_IN_QOS,
-            USER_IN_QOS,
-            QOS,
-            ACCOUNT
+    /** With it, the running jobs of its QOS, user or account would hold more than they may. */
+    record Capped(Quota.Scope scope, String name, Cap.Measure measure, long most) implements Reason {
+        /** A shard keeps its whole GPU from others' whole-GPU jobs, so against a user or an account that GPU counts, once. */
+        public long heldIn(List<Allocation> allocations) {
+            long shared = measure == Cap.Measure.GPUS && scope.isAssociation()
+                    ? allocations.stream()
+                            .flatMap(Allocation::sharedGpus)
+                            .distinct()
+                            .count()
+                    : 0;
+            return shared + allocations.stream().mapToLong(measure::of).sum();
         }
     }
 

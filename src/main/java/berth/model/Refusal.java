@@ -1,8 +1,10 @@
 package berth.model;
 
 import java.util.EnumSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A request that the site can never meet. The message explains; the kind picks Slurm's wording for it. */
 public final class Refusal extends Problem {
@@ -13,7 +15,7 @@ public final class Refusal extends Problem {
         /** The partition is for other QOS. */
         PARTITION_QOS,
         TIME_LIMIT,
-        QOS_TIME_LIMIT,
+        QUOTA_TIME_LIMIT,
         MEMORY,
         RESOURCES,
         /** The site has GPUs, and none of that type. */
@@ -27,14 +29,14 @@ public final class Refusal extends Problem {
         GRES,
         ACCOUNT,
         QOS,
-        /** More than the QOS or the account allows. */
+        /** More than a {@link Quota} allows. */
         LIMIT,
         RESERVATION,
         RESERVATION_ACCESS,
         DEPENDENCY,
         CIRCULAR_DEPENDENCY,
         ARRAY,
-        /** More tasks than the QOS lets a user have in the queue. */
+        /** More tasks than a quota allows in the queue. */
         ARRAY_SIZE,
         DEADLINE
     }
@@ -46,6 +48,7 @@ public final class Refusal extends Problem {
             Kind.PARTITION, Kind.ACCOUNT, Kind.QOS, Kind.GPU_TYPE, Kind.FEATURE, Kind.NODE_NAME, Kind.RESERVATION);
 
     private final Kind kind;
+    private final transient @Nullable Breach breach;
     private final transient Supplier<String> explanation;
 
     public Refusal(Kind kind, String explanation) {
@@ -54,13 +57,26 @@ public final class Refusal extends Problem {
 
     /** For an explanation that is costly, since those who try many requests never read it. */
     public Refusal(Kind kind, Supplier<String> explanation) {
+        this(kind, null, explanation);
+    }
+
+    public Refusal(Kind kind, Breach breach, String explanation) {
+        this(kind, breach, () -> explanation);
+    }
+
+    private Refusal(Kind kind, @Nullable Breach breach, Supplier<String> explanation) {
         super(kind.name());
         this.kind = kind;
+        this.breach = breach;
         this.explanation = explanation;
     }
 
     public Kind kind() {
         return kind;
+    }
+
+    public Optional<Breach> breach() {
+        return Optional.ofNullable(breach);
     }
 
     @Override

@@ -111,12 +111,24 @@ public record Site(
         return Optional.empty();
     }
 
-    /** The most that the demand's partition and QOS allow. */
-    public TimeLimit longestTime(Demand demand) {
-        return partition(demand.partition())
-                .map(Partition::maxTime)
-                .orElse(TimeLimit.UNLIMITED)
-                .atMost(policy.qos(demand.qos()).map(Qos::maxTime).orElse(TimeLimit.UNLIMITED));
+    /** The most that the partition, the QOS, the user's limits and the account's allow. */
+    public TimeLimit longestTime(String user, Demand demand) {
+        return policy.quotas(user, demand.account(), demand.qos()).stream()
+                .map(quota -> quota.limits().maxTime())
+                .reduce(
+                        partition(demand.partition()).map(Partition::maxTime).orElse(TimeLimit.UNLIMITED),
+                        TimeLimit::atMost);
+    }
+
+    /** The quotas that limit what the job may hold, and towards which that counts. */
+    public List<Quota> capsOn(String user, Demand demand) {
+        List<Quota> all = policy.quotas(user, demand.account(), demand.qos());
+        return !all.isEmpty()
+                        && partition(demand.partition())
+                                .filter(Partition::beyondLimits)
+                                .isPresent()
+                ? all.stream().filter(quota -> !quota.scope().isAssociation()).toList()
+                : all;
     }
 
     public List<Node> nodesOf(Partition partition) {

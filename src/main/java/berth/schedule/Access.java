@@ -1,5 +1,6 @@
 package berth.schedule;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import berth.model.Account;
@@ -7,17 +8,20 @@ import berth.model.Partition;
 import berth.model.Policy;
 import berth.model.Qos;
 import berth.model.Queueing;
+import berth.model.Quota;
 import berth.model.Refusal;
 import berth.model.Reservation;
 import berth.model.Text;
+import berth.model.TimeLimit;
 import berth.model.Upkeep;
 import berth.model.User;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Which account and QOS a user's request gets, and where it may go with them. */
-public record Access(@Nullable String account, Qos qos) {
+public record Access(@Nullable String account, Qos qos, List<Quota> quotas) {
     public static Access of(Queueing asked, User user, Policy policy) {
         Optional<Account> account = account(asked.account(), user, policy);
         List<String> allowed = qosOf(account.map(Account::name).orElse(null), policy);
@@ -35,7 +39,27 @@ public record Access(@Nullable String account, Qos qos) {
                                         Text.printable(name),
                                         String.join(", ", allowed),
                                         accountsWith(name, user, policy))));
-        return new Access(account.map(Account::name).orElse(asked.account()), qos);
+        String charged = account.map(Account::name).orElse(asked.account());
+        return new Access(charged, qos, policy.quotas(user.name(), charged, qos.name()));
+    }
+
+    /** The quota with the shortest time limit, if any has one. */
+    public Optional<Quota> shortestTime() {
+        return quotas.stream()
+                .filter(quota -> quota.limits().maxTime().duration().isPresent())
+                .min(Comparator.comparingLong(quota -> quota.limits().maxTime().minutes()));
+    }
+
+    public TimeLimit longestTimeIn(Partition partition) {
+        return quotas.stream().map(quota -> quota.limits().maxTime()).reduce(partition.maxTime(), TimeLimit::atMost);
+    }
+
+    /** The quota that lets the fewest jobs into the queue, if any limits them. */
+    public Optional<Quota> fewestSubmitted() {
+        return quotas.stream()
+                .filter(quota -> quota.limits().maxSubmitted() != null)
+                .min(Comparator.comparingInt(
+                        quota -> requireNonNull(quota.limits().maxSubmitted())));
     }
 
     /** The default first. */
@@ -92,7 +116,8 @@ public record Access(@Nullable String account, Qos qos) {
         if (own.isEmpty()) {
             throw new Refusal(
                     Refusal.Kind.ACCOUNT,
-                    "user " + Text.printable(user.name()) + " is in no account; add them to one in the site file");
+                    "user " + Text.printable(user.name())
+                            + " is in no account; add them to one in the site file, or to one of its groups");
         }
         return Optional.of(own.stream()
                 .filter(account -> name == null || account.name().equalsIgnoreCase(name))

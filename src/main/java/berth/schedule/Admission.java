@@ -1,8 +1,10 @@
 package berth.schedule;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import berth.model.Allocation;
+import berth.model.Breach;
 import berth.model.Demand;
 import berth.model.Indices;
 import berth.model.Node;
@@ -10,8 +12,6 @@ import berth.model.Outage;
 import berth.model.Partition;
 import berth.model.Placement;
 import berth.model.Policy;
-import berth.model.Qos;
-import berth.model.Reason;
 import berth.model.Refusal;
 import berth.model.Request;
 import berth.model.Reservation;
@@ -82,7 +82,7 @@ public record Admission(List<Demand> demands, Allocation least, List<String> not
                 .map(name -> access.reservation(name, user, upkeep));
         List<Partition> partitions = partitions(request, reservation, site);
         checkNames(request, site);
-        checkArray(request, access.qos(), site.policy());
+        checkArray(request, access, site.policy());
         var demands = new ArrayList<Demand>();
         var fits = new ArrayList<Allocation>();
         var notes = new ArrayList<String>();
@@ -184,7 +184,7 @@ public record Admission(List<Demand> demands, Allocation least, List<String> not
                 .findFirst();
     }
 
-    private static void checkArray(Request request, Qos qos, Policy policy) {
+    private static void checkArray(Request request, Access access, Policy policy) {
         if (request.array() == null) {
             return;
         }
@@ -193,12 +193,16 @@ public record Admission(List<Demand> demands, Allocation least, List<String> not
             throw new Refusal(
                     Refusal.Kind.ARRAY, "an array's indices go up to " + (policy.maxArraySize() - 1) + " here");
         }
-        if (qos.maxSubmittedPerUser() != null && indices.size() > qos.maxSubmittedPerUser()) {
-            throw new Refusal(
-                    Refusal.Kind.ARRAY_SIZE,
-                    "QOS %s allows each user %s in the queue, and the array has %d tasks"
-                            .formatted(qos.name(), Text.count(qos.maxSubmittedPerUser(), "job"), indices.size()));
-        }
+        access.fewestSubmitted().ifPresent(quota -> {
+            int most = requireNonNull(quota.limits().maxSubmitted());
+            if (indices.size() > most) {
+                throw new Refusal(
+                        Refusal.Kind.ARRAY_SIZE,
+                        new Breach.Submitted(quota),
+                        "%s in the queue, and the array has %d tasks"
+                                .formatted(quota.allows(Text.count(most, "job")), indices.size()));
+            }
+        });
     }
 
     private static Allocation fit(
@@ -220,16 +224,7 @@ public record Admission(List<Demand> demands, Allocation least, List<String> not
                     "the job needs %d nodes, and partition %s allows %d at most"
                             .formatted(least.shares().size(), partition.name(), partition.maxNodes()));
         }
-        new Caps(site.policy()).brokenBy(user, demand, least).ifPresent(cap -> {
-            throw new Refusal(
-                    Refusal.Kind.LIMIT,
-                    "the job needs %s, and %s %s allows %s at most"
-                            .formatted(
-                                    cap.measure().describe(cap.measure().of(least)),
-                                    cap.scope() == Reason.Capped.Scope.ACCOUNT ? "account" : "QOS",
-                                    cap.name(),
-                                    cap.measure().describe(cap.most())));
-        });
+        new Caps(site).checkAlone(user, demand, least);
         return least;
     }
 }

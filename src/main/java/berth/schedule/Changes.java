@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What users can do to the jobs in a queue. Each method returns the jobs that it had to leave as they were. */
@@ -42,20 +41,15 @@ public record Changes(Controller controller, Instant now) {
     /** Gives jobs new requests. One that has started may change only what it is called, how long it runs and whom it tells. */
     public List<Rejection> update(JobRef ref, Function<Job, Request> edit) {
         // Every refusal must come before the first change.
-        List<Job> newcomers = unfinished(ref).stream()
+        controller.checkRoomFor(unfinished(ref).stream()
                 .filter(job -> job.run() == null)
-                .flatMap(job -> Stream.of(updated(job, edit.apply(job)))
-                        .filter(next -> !next.demand().qos().equals(job.demand().qos())))
-                .toList();
-        if (!newcomers.isEmpty()) {
-            controller.checkRoomInQos(
-                    newcomers.getFirst(),
-                    newcomers.stream()
-                            .mapToInt(job -> job.array() == null || ref.tasks() == null
-                                    ? job.count()
-                                    : job.array().indices().and(ref.tasks()).size())
-                            .sum());
-        }
+                .map(job -> new Submissions.Move(
+                        job,
+                        updated(job, edit.apply(job)),
+                        job.array() == null || ref.tasks() == null
+                                ? job.count()
+                                : job.array().indices().and(ref.tasks()).size()))
+                .toList());
         return change(
                 ref,
                 job -> job.run() == null || canTakeWhileRunning(job, edit.apply(job))

@@ -10,14 +10,11 @@ import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
 import berth.model.Ledger;
-import berth.model.Policy;
-import berth.model.Qos;
 import berth.model.Queueing;
 import berth.model.Reason;
 import berth.model.Refusal;
 import berth.model.Reservation;
 import berth.model.Site;
-import berth.model.Text;
 import berth.model.Upkeep;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -77,7 +74,7 @@ public final class Controller {
 
     /** With the running jobs' use so far. */
     public Ledger ledger(Instant now) {
-        return ledger.charged(queue.holding(), weights(), now);
+        return ledger.charged(queue.holding(), site, now);
     }
 
     /** An array's waiting tasks count once. */
@@ -120,7 +117,7 @@ public final class Controller {
 
     /** Refuses what {@link Admission} cannot know of, because it depends on the queue or the time. */
     public void check(Job job, Instant now) {
-        checkRoomInQos(job, job.count());
+        queue.submissions().checkRoomFor(job, site.policy());
         Instant begin = Collections.max(
                 List.of(now, requireNonNullElse(job.request().queueing().begin(), now)));
         if (Gates.lastStart(job).filter(begin::isAfter).isPresent()) {
@@ -133,8 +130,8 @@ public final class Controller {
 
     /** Takes a job that has passed {@link #check}. */
     public void submit(Job job, Instant now) {
-        if (!ledger.knows(job)) {
-            ledger = ledger.charged(List.of(job), weights(), now);
+        if (!ledger.knows(job, site)) {
+            ledger = ledger.charged(List.of(job), site, now);
         }
         boolean neededPlan = needsPlan;
         putAndSettle(job, now);
@@ -229,20 +226,8 @@ public final class Controller {
         needsPlan = plan.cutShort() || conditionsChanged;
     }
 
-    /** For this many jobs like this one. */
-    void checkRoomInQos(Job job, int count) {
-        String qos = job.demand().qos();
-        int queued = queue.count(job.origin().user(), qos);
-        site.policy()
-                .qos(qos)
-                .map(Qos::maxSubmittedPerUser)
-                .filter(most -> queued + count > most)
-                .ifPresent(most -> {
-                    throw new Refusal(
-                            Refusal.Kind.LIMIT,
-                            "QOS %s allows each user %s in the queue; you have %d there, and this is %d more"
-                                    .formatted(qos, Text.count(most, "job"), queued, count));
-                });
+    void checkRoomFor(List<Submissions.Move> moves) {
+        queue.submissions().checkRoomFor(moves, site.policy());
     }
 
     Plan plan() {
@@ -320,7 +305,7 @@ public final class Controller {
         Job before = queue.get(job.id()).orElse(null);
         Job after = job;
         if (job.state().isFinal() && before != null && job.run() != null) {
-            ledger = ledger.charged(List.of(job), weights(), now);
+            ledger = ledger.charged(List.of(job), site, now);
         }
         if (job.state().isFinal() && job.runsAgain()) {
             journal.retired(job);
@@ -347,9 +332,5 @@ public final class Controller {
         return Gates.lastStart(job).filter(last -> !now.isBefore(last)).isPresent()
                 ? job.dropped(JobState.DEADLINE, now)
                 : settled(job, List.of(), now);
-    }
-
-    private Policy.Weights weights() {
-        return requireNonNullElse(site.policy().weights(), Policy.Weights.DEFAULT);
     }
 }

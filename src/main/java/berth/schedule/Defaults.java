@@ -2,10 +2,11 @@ package berth.schedule;
 
 import static java.util.Objects.requireNonNullElse;
 
+import berth.model.Breach;
 import berth.model.Demand;
 import berth.model.Memory;
 import berth.model.Partition;
-import berth.model.Qos;
+import berth.model.Quota;
 import berth.model.Refusal;
 import berth.model.Request;
 import berth.model.Resources;
@@ -51,26 +52,30 @@ final class Defaults {
                 partition.name(),
                 access.account(),
                 access.qos().name(),
-                timeLimit(request, access.qos(), partition),
+                timeLimit(request, access, partition),
                 resources,
                 request.placement());
     }
 
-    private static TimeLimit timeLimit(Request request, Qos qos, Partition partition) {
-        TimeLimit most = partition.maxTime().atMost(qos.maxTime());
+    private static TimeLimit timeLimit(Request request, Access access, Partition partition) {
+        TimeLimit most = access.longestTimeIn(partition);
         if (request.timeLimit() == null) {
             return partition.defaultTime().atMost(most);
         }
         TimeLimit least = requireNonNullElse(request.leastTime(), request.timeLimit());
         if (least.exceeds(most)) {
-            boolean byPartition = least.exceeds(partition.maxTime());
+            String wayOut = " at most; use --time=" + most.minutes() + " or less";
+            if (least.exceeds(partition.maxTime())) {
+                throw new Refusal(
+                        Refusal.Kind.TIME_LIMIT,
+                        "partition " + partition.name() + " allows "
+                                + Text.count(partition.maxTime().minutes(), "minute") + wayOut);
+            }
+            Quota quota = access.shortestTime().orElseThrow();
             throw new Refusal(
-                    byPartition ? Refusal.Kind.TIME_LIMIT : Refusal.Kind.QOS_TIME_LIMIT,
-                    "%s allows %s at most; use --time=%d or less"
-                            .formatted(
-                                    byPartition ? "partition " + partition.name() : "QOS " + qos.name(),
-                                    Text.count((byPartition ? partition.maxTime() : most).minutes(), "minute"),
-                                    most.minutes()));
+                    Refusal.Kind.QUOTA_TIME_LIMIT,
+                    new Breach.Time(quota),
+                    quota.allows(Text.count(most.minutes(), "minute")) + wayOut);
         }
         return request.timeLimit().atMost(most);
     }

@@ -1,14 +1,11 @@
 package berth.schedule;
 
-import static java.util.Objects.requireNonNullElse;
-
 import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Ledger;
 import berth.model.Outage;
 import berth.model.Outcome;
-import berth.model.Policy;
 import berth.model.Site;
 import berth.model.Step;
 import berth.model.Upkeep;
@@ -40,8 +37,7 @@ final class Playback {
         List<Outage> lasting = upkeep.outages().stream()
                 .filter(outage -> outage.cause() != Outage.Cause.UNCHECKED)
                 .toList();
-        Ledger ofEndedRuns =
-                ledger.refunded(jobs, requireNonNullElse(site.policy().weights(), Policy.Weights.DEFAULT));
+        Ledger ofEndedRuns = ledger.refunded(jobs, site);
         this.controller = new Controller(site, upkeep.withOutages(lasting), ofEndedRuns, jobs, new Scratch(), now);
     }
 

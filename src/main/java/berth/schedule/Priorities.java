@@ -31,12 +31,15 @@ public final class Priorities {
      *
      * @param effectiveUse a user's own use, and their part of what others in the account have used
      */
-    public record Standing(double share, long cpuSeconds, double use, double effectiveUse) {
+    public record Standing(double share, Held held, double use, double effectiveUse) {
         /** 1 with no use, and a half with use equal to the share. */
         public double factor() {
             return share == 0 ? 0 : Math.pow(2, -effectiveUse / share);
         }
     }
+
+    /** Past use, as far as it has not decayed. {@code costMillis} is what it counts as. */
+    public record Held(long cpuMillis, long gpuMillis, long costMillis) {}
 
     private final Site site;
     private final Ledger ledger;
@@ -107,6 +110,10 @@ public final class Priorities {
         return new Factors(age, others.fairShare, others.partition, others.qos);
     }
 
+    public Standing ofSite() {
+        return new Standing(1, held(_ -> true), 1, 1);
+    }
+
     /** On a site without accounts, all jobs count as being in one, whatever they name. */
     public Standing ofAccount(String account) {
         List<Account> accounts = site.policy().accounts();
@@ -115,32 +122,41 @@ public final class Priorities {
                 : fraction(
                         site.policy().account(account).map(Account::shares).orElse(0),
                         accounts.stream().mapToLong(Account::shares).sum());
-        long used = used(entry -> isIn(entry, account));
-        double use = fraction(used, used(_ -> true));
-        return new Standing(share, used / 1000, use, use);
+        Held held = held(entry -> isIn(entry, account));
+        double use = partOfAll(held);
+        return new Standing(share, held, use, use);
     }
 
     /** An account's users share it equally. */
     public Standing ofUser(String account, String user) {
         Standing whole = ofAccount(account);
-        var users =
-                new HashSet<>(site.policy().account(account).map(Account::users).orElse(List.of()));
+        var users = new HashSet<>(
+                site.policy().account(account).map(Account::members).orElse(List.of()));
         ledger.entries().stream().filter(entry -> isIn(entry, account)).forEach(entry -> users.add(entry.user()));
         users.add(user);
-        long used = used(entry -> isIn(entry, account) && entry.user().equals(user));
-        double use = fraction(used, used(_ -> true));
-        return new Standing(whole.share / users.size(), used / 1000, use, use + (whole.use - use) / users.size());
+        Held held = held(entry -> isIn(entry, account) && entry.user().equals(user));
+        double use = partOfAll(held);
+        return new Standing(whole.share / users.size(), held, use, use + (whole.use - use) / users.size());
     }
 
     private boolean isIn(Ledger.Entry entry, String account) {
         return site.policy().accounts().isEmpty() || entry.account().equals(account);
     }
 
-    private long used(Predicate<Ledger.Entry> which) {
-        return ledger.entries().stream()
-                .filter(which)
-                .mapToLong(Ledger.Entry::cpuMillis)
-                .sum();
+    private Held held(Predicate<Ledger.Entry> which) {
+        long cpu = 0;
+        long gpu = 0;
+        for (Ledger.Entry entry : ledger.entries()) {
+            if (which.test(entry)) {
+                cpu += entry.cpuMillis();
+                gpu += entry.gpuMillis();
+            }
+        }
+        return new Held(cpu, gpu, site.policy().weightsOrUsual().cost(cpu, gpu));
+    }
+
+    private double partOfAll(Held held) {
+        return fraction(held.costMillis, held(_ -> true).costMillis);
     }
 
     private static double weighted(Factors factors, Policy.Weights weights) {

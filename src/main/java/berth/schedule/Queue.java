@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import berth.model.Dependencies;
 import berth.model.Job;
 import berth.model.JobId;
-import berth.model.User;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -36,7 +35,7 @@ final class Queue {
     private final Index<JobId> arrays = new Index<>();
     private final Index<JobId> dependents = new Index<>();
     private final Index<String> namesakes = new Index<>();
-    private final Map<String, Integer> countsByUserAndQos = new HashMap<>();
+    private final Submissions submissions = new Submissions();
     private final NavigableSet<Alarm> alarms =
             new TreeSet<>(Comparator.comparing(Alarm::at).thenComparing(Alarm::job));
 
@@ -79,7 +78,7 @@ final class Queue {
 
     /** Of all that wait or run. */
     long taskCount() {
-        return countsByUserAndQos.values().stream().mapToLong(count -> count).sum();
+        return submissions.total();
     }
 
     Collection<Line> lines() {
@@ -102,9 +101,8 @@ final class Queue {
         return jobs(namesakes.get(nameKey(job)));
     }
 
-    /** Counts each task of an array. */
-    int count(User user, String qos) {
-        return countsByUserAndQos.getOrDefault(countKey(user, qos), 0);
+    Submissions submissions() {
+        return submissions;
     }
 
     Optional<Instant> nextAlarm() {
@@ -162,8 +160,7 @@ final class Queue {
             dependencies.jobs().forEach(other -> dependents.set(other.id(), job.id(), present));
         }
         namesakes.set(nameKey(job), job.id(), present);
-        countsByUserAndQos.merge(
-                countKey(job.origin().user(), job.demand().qos()), present ? job.count() : -job.count(), Integer::sum);
+        submissions.count(job, present);
     }
 
     private Stream<Job> jobs(Set<JobId> ids) {
@@ -172,10 +169,6 @@ final class Queue {
 
     private static String nameKey(Job job) {
         return job.origin().user().uid() + " " + job.request().name();
-    }
-
-    private static String countKey(User user, String qos) {
-        return user.uid() + " " + qos;
     }
 
     private static final class Index<K> {

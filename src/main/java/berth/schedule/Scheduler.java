@@ -108,7 +108,7 @@ final class Scheduler {
         this.upkeep = upkeep;
         this.priorities = priorities;
         this.now = now;
-        this.caps = new Caps(site.policy());
+        this.caps = new Caps(site);
         this.preemption = new Preemption(site, floor, now);
     }
 
@@ -175,9 +175,15 @@ final class Scheduler {
                 some -> caps.brokenBy(job.origin().user(), demand, some);
         Optional<Reason.Capped> cap = capped.apply(allocation.get());
         if (cap.isPresent()) {
-            // Other nodes, or fewer, may come with less of what is limited.
+            // Other nodes, fewer of them, or shards of another GPU may come with less of what is limited.
             Demand fewest = Placer.onFewestNodes(demand);
-            allocation = Stream.of(Placer.placeNearby(fewest, room, locality), Placer.place(fewest, room))
+            allocation = Stream.of(
+                            Placer.placeNearby(fewest, room, locality),
+                            Placer.place(fewest, room),
+                            Placer.place(
+                                    fewest,
+                                    caps.alreadyCounted(
+                                            room, cap.get(), job.origin().user())))
                     .flatMap(Optional::stream)
                     .filter(other -> capped.apply(other).isEmpty())
                     .findFirst();

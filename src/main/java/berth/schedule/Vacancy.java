@@ -72,6 +72,13 @@ record Vacancy(
         return new Vacancy(node, cores, cpuCount, other, devices, shardsHeld);
     }
 
+    /** With no GPU but these, of those that are being shared. */
+    Vacancy sharingOnly(Set<String> ids) {
+        var shared = new LinkedHashMap<>(shardsHeld);
+        shared.keySet().removeIf(device -> !ids.contains(device.id()));
+        return new Vacancy(node, cores, cpuCount, memory, List.of(), shared);
+    }
+
     /** The same, with what is also free in {@code other} to be taken first, or else last. */
     Vacancy ordered(Vacancy other, boolean first) {
         Set<Core> otherCores = Set.copyOf(other.cores);

@@ -159,7 +159,9 @@ record ExportedConf(Site site, Omissions omissions) {
                 .with("DefCpuPerGPU", partition.defaultCpusPerGpu())
                 .withList("AllowAccounts", partition.accounts())
                 .withList("AllowQos", partition.qos())
-                .with("TRESBillingWeights", weights == null ? null : "CPU=1,GRES/gpu=" + weights.gpuCost())
+                .with(
+                        "TRESBillingWeights",
+                        weights == null ? null : "CPU=" + weights.cpuCost() + ",GRES/gpu=" + weights.gpuCost())
                 .toString();
     }
 

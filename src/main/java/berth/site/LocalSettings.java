@@ -108,7 +108,7 @@ public final class LocalSettings {
                 .withTopology(topology)
                 .withFeatures(NodeTables.features(top))
                 .withShardsPerGpu(devices.isEmpty() ? 0 : shards);
-        Policy policy = PolicyTables.read(top);
+        Policy policy = PolicyTables.read(top, devices.isEmpty() ? Policy.Weights.DEFAULT : Policy.Weights.BY_GPU_TIME);
         return new Site(
                 top.name("name").orElse("local"),
                 false,

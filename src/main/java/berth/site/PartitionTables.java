@@ -55,6 +55,7 @@ final class PartitionTables {
                 "priority",
                 "preemption",
                 "grace_seconds",
+                "beyond_limits",
                 "exclusive",
                 "default_memory_per_cpu",
                 "default_memory_per_gpu",
@@ -79,6 +80,7 @@ final class PartitionTables {
                         .orElse(Partition.Preemption.OFF))
                 .grace(Duration.ofSeconds(section.number("grace_seconds", 0, LONGEST_GRACE_SECONDS)
                         .orElse(0)))
+                .beyondLimits(section.flag("beyond_limits").orElse(false))
                 .exclusive(section.flag("exclusive").orElse(false))
                 .defaultMemoryPerCpu(section.memory("default_memory_per_cpu").orElse(null))
                 .defaultMemoryPerGpu(section.memory("default_memory_per_gpu").orElse(null))

@@ -3,7 +3,7 @@ package berth.site;
 import berth.model.Account;
 import berth.model.Cap;
 import berth.model.JobId;
-import berth.model.Memory;
+import berth.model.Limits;
 import berth.model.Policy;
 import berth.model.Qos;
 import berth.model.TimeLimit;
@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that say who may use a site and who goes first. */
@@ -24,14 +23,11 @@ final class PolicyTables {
     static final int HIGHEST_WEIGHT = 1_000_000_000;
     private static final int MOST_TABLES = 1000;
     private static final int LONGEST_IDLE_SECONDS = 14 * 24 * 3600;
-    private static final Pattern USER = Pattern.compile("[^\\s,\\p{Cntrl}]{1,256}");
-
-    /** Lets one file serve whoever rehearses with it. */
-    private static final String OWN_USER = "$USER";
 
     private PolicyTables() {}
 
-    static Policy read(Section top) {
+    /** {@code usual} are the weights where the file gives none. */
+    static Policy read(Section top, Policy.Weights usual) {
         var qos = new ArrayList<>(top.named("qos", MOST_TABLES, PolicyTables::qos));
         // As on Slurm, every site has "normal", and it is the default.
         qos.sort(Comparator.comparing(each -> !each.name().equalsIgnoreCase(Qos.NORMAL.name())));
@@ -41,8 +37,9 @@ final class PolicyTables {
         List<String> qosNames = qos.stream().map(Qos::name).toList();
         return new Policy(
                 top.named("accounts", MOST_TABLES, (section, name) -> account(section, name, qosNames)),
+                LimitKeys.ofUsers(top),
                 qos,
-                weights(top),
+                weights(top, usual),
                 top.number("first_job_id", 1, HIGHEST_FIRST_JOB_ID)
                         .map(JobId::new)
                         .orElse(Policy.DEFAULT.firstJobId()),
@@ -87,17 +84,15 @@ final class PolicyTables {
     }
 
     private static Account account(Section section, String name, List<String> qos) {
-        section.allowing("name", "shares", "users", "qos", "in_all");
-        List<String> users = section.words("users", USER, "[\"ann\", \"bo\"]").stream()
-                .map(user -> user.equals(OWN_USER) ? System.getProperty("user.name") : user)
-                .distinct()
-                .toList();
+        section.allowing(List.of("name", "shares", "users", "groups", "qos"), LimitKeys.KEYS);
         return new Account(
                 name,
                 section.number("shares", 1, HIGHEST_WEIGHT).orElse(1),
-                users,
+                UserNames.users(section),
+                UserNames.groups(section),
+                List.of(),
                 references(section, "qos", qos),
-                cap(section, "in_all"));
+                LimitKeys.limits(section, Limits.NONE));
     }
 
     private static Qos qos(Section section, String name) {
@@ -109,29 +104,12 @@ final class PolicyTables {
                 section.number("priority", 0, HIGHEST_WEIGHT).orElse(0),
                 section.time("max_time").orElse(TimeLimit.UNLIMITED),
                 section.number("max_submitted_per_user", 0, Integer.MAX_VALUE).orElse(null),
-                cap(section, "per_job"),
-                cap(section, "per_user"),
-                cap(section, "in_all"));
+                LimitKeys.cap(section, "per_job", Cap.NONE),
+                LimitKeys.cap(section, "per_user", Cap.NONE),
+                LimitKeys.cap(section, "in_all", Cap.NONE));
     }
 
-    private static Cap cap(Section owner, String key) {
-        return owner.section(key, "{ jobs = 2, gpus = 4 }")
-                .map(limits -> limits.allowing("jobs", "cpus", "gpus", "nodes", "memory"))
-                .map(limits -> new Cap(
-                        count(limits, "jobs"),
-                        count(limits, "cpus"),
-                        count(limits, "gpus"),
-                        count(limits, "nodes"),
-                        limits.memory("memory").map(Memory::mebibytes).orElse(null)))
-                .orElse(Cap.NONE);
-    }
-
-    private static @Nullable Long count(Section limits, String key) {
-        return limits.number(key, 0, Integer.MAX_VALUE).map(Integer::longValue).orElse(null);
-    }
-
-    private static Policy.@Nullable Weights weights(Section top) {
-        Policy.Weights usual = Policy.Weights.DEFAULT;
+    private static Policy.@Nullable Weights weights(Section top, Policy.Weights usual) {
         if (!top.hasTable("priority")) {
             Optional<String> order = top.parsed(
                     "priority",
@@ -141,7 +119,11 @@ final class PolicyTables {
         }
         Section weights = top.section("priority", "[priority]")
                 .orElseThrow()
-                .allowing("age", "fair_share", "partition", "qos", "max_age", "half_life", "gpu_cost");
+                .allowing("age", "fair_share", "partition", "qos", "max_age", "half_life", "cpu_cost", "gpu_cost");
+        Optional<Integer> cpuCost = weights.number("cpu_cost", 0, SimulatedHardware.MOST_CPUS);
+        Optional<Integer> gpuCost = weights.number("gpu_cost", 0, SimulatedHardware.MOST_CPUS);
+        // One cost alone means the same on every machine.
+        Policy.Weights costs = cpuCost.isPresent() || gpuCost.isPresent() ? Policy.Weights.DEFAULT : usual;
         return new Policy.Weights(
                 weights.number("age", 0, HIGHEST_WEIGHT).orElse(usual.age()),
                 weights.number("fair_share", 0, HIGHEST_WEIGHT).orElse(usual.fairShare()),
@@ -155,6 +137,7 @@ final class PolicyTables {
                 weights.time("half_life")
                         .map(time -> Duration.ofMinutes(time.minutes()))
                         .orElse(usual.halfLife()),
-                weights.number("gpu_cost", 0, SimulatedHardware.MOST_CPUS).orElse(usual.gpuCost()));
+                cpuCost.orElse(costs.cpuCost()),
+                gpuCost.orElse(costs.gpuCost()));
     }
 }

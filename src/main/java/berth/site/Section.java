@@ -80,6 +80,11 @@ record Section(TomlFile file, JsonPointer place, JsonNode table) {
         return table.path(key).isArray();
     }
 
+    /** Whether the value is this word, in any case. */
+    boolean says(String key, String word) {
+        return table.path(key).isString() && table.path(key).asString().equalsIgnoreCase(word);
+    }
+
     Optional<String> text(String key) {
         return value(key, JsonNode::isString, "must be text in quotes").map(JsonNode::asString);
     }

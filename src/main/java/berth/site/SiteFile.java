@@ -36,6 +36,8 @@ public final class SiteFile {
             ServiceTables.LIMITS,
             "idle_gpus",
             "partitions",
+            "each_user",
+            "users",
             "accounts",
             "qos");
 
@@ -67,7 +69,7 @@ public final class SiteFile {
         Section top = Section.read(file).allowing(OWN_KEYS, COMMON_KEYS);
         var types = new GpuTypes(top);
         List<Node> nodes = NodeTables.read(top, types, base);
-        Policy policy = PolicyTables.read(top);
+        Policy policy = PolicyTables.read(top, Policy.Weights.DEFAULT);
         var site = new Site(
                 top.name("name").orElse(DEFAULT_NAME),
                 true,

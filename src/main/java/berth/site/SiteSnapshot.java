@@ -70,12 +70,11 @@ public record SiteSnapshot(Site site, List<ModuleFolder> modules, List<String> n
                     "no partition of this cluster takes your jobs at present, so there is nothing to rehearse on");
         }
         Policy policy = usable.withAccounts(usable.accounts().stream()
-                        .map(account -> new Account(
-                                aliases.getOrDefault(account.name(), account.name()),
-                                account.shares(),
-                                List.of(),
-                                renamed.apply(account.qos()),
-                                account.inAll()))
+                        .map(account -> account.with()
+                                .name(aliases.getOrDefault(account.name(), account.name()))
+                                .users(List.of())
+                                .qos(renamed.apply(account.qos()))
+                                .build())
                         .toList())
                 .withQos(usable.qos().stream()
                         .map(qos -> qos.withName(aliases.getOrDefault(qos.name(), qos.name())))
@@ -90,6 +89,11 @@ public record SiteSnapshot(Site site, List<ModuleFolder> modules, List<String> n
         if (!aliases.isEmpty()) {
             notes.add("wrote " + String.join(", ", aliases.values())
                     + " for each account or QOS that is named after a user");
+        }
+        if (!policy.accounts().isEmpty()) {
+            notes.add(
+                    "left out any limits on your own associations, and the accounts' limits on time and on queued jobs;"
+                            + " `sacctmgr show assoc` lists them, for [each_user] and [[accounts]]");
         }
         notes.addAll(moduleNotes);
         Site site = cluster.with()

@@ -8,6 +8,7 @@ import berth.model.Backdrop;
 import berth.model.Cap;
 import berth.model.Device;
 import berth.model.Features;
+import berth.model.Limits;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Partition;
@@ -17,6 +18,7 @@ import berth.model.Retention;
 import berth.model.ServiceLimits;
 import berth.model.Site;
 import berth.model.TimeLimit;
+import berth.model.UserLimits;
 import berth.model.Variable;
 import berth.slurm.HostList;
 import berth.slurm.Times;
@@ -46,6 +48,7 @@ public final class SiteText {
         file.addGpuTypes(site.nodes(), site.gpuModels());
         file.addNodes(site.nodes());
         site.partitions().forEach(file::addPartition);
+        file.addUsers(site.policy().users());
         site.policy().accounts().forEach(file::addAccount);
         site.policy().qos().stream().filter(qos -> !qos.equals(Qos.NORMAL)).forEach(file::addQos);
         file.addBackdrop(site.backdrop());
@@ -84,6 +87,7 @@ public final class SiteText {
             set("qos", weights.qos());
             set("max_age", Times.full(weights.maxAge()));
             set("half_life", Times.full(weights.halfLife()));
+            set("cpu_cost", weights.cpuCost(), Policy.Weights.DEFAULT.cpuCost());
             set("gpu_cost", weights.gpuCost(), Policy.Weights.DEFAULT.gpuCost());
         }
     }
@@ -223,6 +227,7 @@ public final class SiteText {
         set("priority", partition.priority(), 1);
         set("preemption", partition.preemption(), Partition.Preemption.OFF);
         set("grace_seconds", partition.grace().toSeconds(), 0L);
+        set("beyond_limits", partition.beyondLimits(), false);
         set("exclusive", partition.exclusive(), false);
         set("default_memory_per_cpu", partition.defaultMemoryPerCpu());
         set("default_memory_per_gpu", partition.defaultMemoryPerGpu());
@@ -231,13 +236,26 @@ public final class SiteText {
         set("qos", partition.qos(), List.of());
     }
 
+    private void addUsers(UserLimits users) {
+        if (!users.usual().equals(Limits.NONE)) {
+            text.append("\n[each_user]\n");
+            LimitKeys.written(users.usual(), Limits.NONE).forEach(this::set);
+        }
+        users.named().forEach((name, limits) -> {
+            begin("users");
+            set("name", name);
+            LimitKeys.written(limits, users.usual()).forEach(this::set);
+        });
+    }
+
     private void addAccount(Account account) {
         begin("accounts");
         set("name", account.name());
         set("shares", account.shares(), 1);
         set("users", account.users(), List.of());
+        set("groups", account.groups(), List.of());
         set("qos", account.qos(), List.of());
-        set("in_all", account.inAll(), Cap.NONE);
+        LimitKeys.written(account.limits(), Limits.NONE).forEach(this::set);
     }
 
     private void addQos(Qos qos) {
@@ -302,22 +320,9 @@ public final class SiteText {
                 table.entrySet().stream()
                         .map(entry -> key(entry.getKey().toString()) + " = " + toml(entry.getValue()))
                         .collect(joining(", ", "{ ", " }"));
-            case Cap cap -> toml(limits(cap));
+            case Cap cap -> toml(LimitKeys.written(cap, Cap.NONE));
             default -> quoted(value.toString());
         };
-    }
-
-    private static Map<String, Object> limits(Cap cap) {
-        var limits = new LinkedHashMap<String, Object>();
-        for (Cap.Measure measure : Cap.Measure.values()) {
-            Long most = cap.most(measure);
-            if (most != null) {
-                limits.put(
-                        measure.name().toLowerCase(Locale.ROOT),
-                        measure == Cap.Measure.MEMORY ? new Memory(most) : most);
-            }
-        }
-        return limits;
     }
 
     private static String key(String name) {

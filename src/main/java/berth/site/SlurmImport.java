@@ -57,9 +57,9 @@ public record SlurmImport(Site site, List<String> notes) {
             | Max(Job|Step|Tasks).* | JobRequeue | JobFileAppend | RequeueExit.* | OverTimeLimit | KillOnBadExit | MpiDefault | Propagate.*
             | EnforcePartLimits | DownNodes | Dependency.* | MinJobAge | TaskPlugin.*""", Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
 
-    /** Only where a CPU costs 1, as it does in berth. */
-    private static final Pattern GPU_COST =
-            Pattern.compile("(?i)^(?=(?:.*,)?CPU=1(?:\\.0+)?(?:,|$))(?:.*,)?GRES/gpu=(\\d{1,3})(?:\\.0+)?(?:,|$)");
+    /** Only where both are whole numbers, as they are in berth. */
+    private static final Pattern COSTS = Pattern.compile(
+            "(?i)^(?=(?:.*,)?CPU=(\\d{1,3})(?:\\.0+)?(?:,|$))(?:.*,)?GRES/gpu=(\\d{1,3})(?:\\.0+)?(?:,|$)");
 
     private static final String NO_ACCOUNTS =
             "left out accounts, QOS and their limits: they are in Slurm's database; on the running cluster, `berth site snapshot` reads them too";
@@ -159,7 +159,7 @@ public record SlurmImport(Site site, List<String> notes) {
         ToIntFunction<String> weight =
                 factor -> conf.number("PriorityWeight" + factor, 0, PolicyTables.HIGHEST_WEIGHT, omissions)
                         .orElse(0);
-        Policy.Weights usual = Policy.Weights.DEFAULT;
+        Policy.Weights usual = withCosts(conf);
         return new Policy.Weights(
                 weight.applyAsInt("Age"),
                 weight.applyAsInt("Fairshare"),
@@ -173,15 +173,19 @@ public record SlurmImport(Site site, List<String> notes) {
                         .time("PriorityDecayHalfLife")
                         .map(time -> Duration.ofMinutes(time.minutes()))
                         .orElse(usual.halfLife()),
-                gpuCost(conf).orElse(usual.gpuCost()));
+                usual.cpuCost(),
+                usual.gpuCost());
     }
 
-    /** Slurm has one for each partition and berth one in all, so the first counts. */
-    private static Optional<Integer> gpuCost(SlurmConf conf) {
+    /** Slurm has them for each partition and berth once for all, so the first count. */
+    private static Policy.Weights withCosts(SlurmConf conf) {
         return conf.all("PartitionName").stream()
                 .flatMap(line -> line.text("TRESBillingWeights").stream())
-                .flatMap(weights -> GPU_COST.matcher(weights).results())
-                .map(cost -> Integer.valueOf(cost.group(1)))
-                .findFirst();
+                .flatMap(weights -> COSTS.matcher(weights).results())
+                .map(costs -> Policy.Weights.DEFAULT
+                        .withCpuCost(Integer.parseInt(costs.group(1)))
+                        .withGpuCost(Integer.parseInt(costs.group(2))))
+                .findFirst()
+                .orElse(Policy.Weights.DEFAULT);
     }
 }

@@ -47,6 +47,9 @@ public final class StarterFile {
             # max_time = "30"
             # per_user = { jobs = 1 }
 
+            # [each_user]
+            # in_all = { gpus = 4 }
+
             # [[background_jobs]]
             # partition = "examples"
             # nodes = "example[1-2]"

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Allocation;
 import berth.model.ArrayPart;
-import berth.model.Cap;
 import berth.model.Dependencies;
 import berth.model.Gpus;
 import berth.model.Job;
@@ -77,7 +76,7 @@ public final class JobText {
             case Reason.Dependent(Dependencies dependencies) ->
                 dependencies.canNeverBeMet() ? "DependencyNeverSatisfied" : "Dependency";
             case Reason.Throttled _ -> "JobArrayTaskLimit";
-            case Reason.Capped capped -> limit(capped);
+            case Reason.Capped capped -> LimitNames.of(capped);
             case Reason.PartitionDown _ -> "PartitionDown";
             case Reason.NodesDrained(List<String> nodes) -> "ReqNodeNotAvail, UnavailableNodes:" + HostList.fold(nodes);
             case Reason.DevicesOut out -> out.isBrief() ? "Resources" : "ReqNodeNotAvail, GPUs out of service";
@@ -85,25 +84,6 @@ public final class JobText {
             case Reason.AwaitsReservation _ -> "Reservation";
             case Reason.ReservationGone _ -> "ReservationDeleted";
             case Reason.Reported(String word) -> word;
-        };
-    }
-
-    /** Slurm's names for these follow no one pattern. */
-    private static String limit(Reason.Capped capped) {
-        String measure = switch (capped.measure()) {
-            case JOBS -> "Jobs";
-            case CPUS -> "Cpu";
-            case GPUS -> "GRES";
-            case NODES -> "Node";
-            case MEMORY -> "Memory";
-        };
-        String ending = capped.measure() == Cap.Measure.GPUS || capped.measure() == Cap.Measure.MEMORY ? "" : "Limit";
-        String ofGroup = capped.measure() == Cap.Measure.MEMORY ? "MemLimit" : measure + ending;
-        return switch (capped.scope()) {
-            case JOB_IN_QOS -> "QOSMax" + measure + "PerJob" + ending;
-            case USER_IN_QOS -> "QOSMax" + measure + "PerUser" + ending;
-            case QOS -> "QOSGrp" + ofGroup;
-            case ACCOUNT -> "AssocGrp" + ofGroup;
         };
     }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param restarts how many runs came before this one
  * @param request as its owner wrote it
  * @param demand with the partition's defaults filled in, and the time limit as it stands
- * @param longestLimit the most that its partition and QOS allow; null if that is not known
+ * @param longestLimit the most that its partition and quotas allow; null if that is not known
  * @param state null where only its samples are left of it
  * @param stepFailed whether a step other than the main one did, which the exit need not show
  * @param exit null while it runs

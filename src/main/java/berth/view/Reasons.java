@@ -119,6 +119,7 @@ public final class Reasons {
             case JOB_IN_QOS -> "a job in the QOS ";
             case USER_IN_QOS -> "each user of the QOS ";
             case QOS -> "the QOS ";
+            case USER -> "the user ";
             case ACCOUNT -> "the account ";
         };
         return who + capped.name() + " may have at most " + capped.measure().describe(capped.most());

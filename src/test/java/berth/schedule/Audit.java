@@ -112,10 +112,19 @@ record Audit(Controller controller, Instant now) {
         within(
                 qos.perUser(),
                 sameQos.and(other -> other.origin().user().equals(job.origin().user())));
+        Predicate<Job> counted = other -> !controller
+                .site()
+                .partition(other.demand().partition())
+                .orElseThrow()
+                .beyondLimits();
+        within(
+                policy.users().of(job.origin().user().name()).inAll(),
+                counted.and(other -> other.origin().user().equals(job.origin().user())));
         policy.account(job.demand().account())
                 .ifPresent(account -> within(
-                        account.inAll(),
-                        other -> account.name().equals(other.demand().account())));
+                        account.limits().inAll(),
+                        counted.and(
+                                other -> account.name().equals(other.demand().account()))));
         assertThat(job.demand().timeLimit().exceeds(qos.maxTime())).isFalse();
         if (job.array() != null && job.array().throttle() > 0) {
             within(

@@ -11,6 +11,7 @@ import berth.model.Fabric;
 import berth.model.Indices;
 import berth.model.JobId;
 import berth.model.JobRef;
+import berth.model.Limits;
 import berth.model.Node;
 import berth.model.Policy;
 import berth.model.Problem;
@@ -19,6 +20,7 @@ import berth.model.Reason;
 import berth.model.Site;
 import berth.model.TimeLimit;
 import berth.model.Topology;
+import berth.model.UserLimits;
 import berth.pin.Nearness;
 import java.util.ArrayList;
 import java.util.List;
@@ -180,14 +182,13 @@ class SchedulerPropertiesTest {
                 .build();
         return Policy.DEFAULT
                 .withQos(List.of(Qos.NORMAL, brief))
+                .withUsers(new UserLimits(
+                        Limits.NONE.withInAll(Cap.NONE.withGpus(6L).withJobs(5L)), Map.of()))
                 .withAccounts(List.of(
-                        new Account("large", 3, List.of(), List.of(), Cap.NONE),
-                        new Account(
-                                "small",
-                                1,
-                                List.of(),
-                                List.of(),
-                                Cap.NONE.withGpus(3L).withMebibytes(40_000L))));
+                        Account.open("large").withShares(3),
+                        Account.open("small")
+                                .withLimits(Limits.NONE.withInAll(
+                                        Cap.NONE.withGpus(3L).withMebibytes(40_000L)))));
     }
 
     private static void disturb(Story lab, List<JobId> accepted, Random random) {

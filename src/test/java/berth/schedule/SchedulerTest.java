@@ -146,7 +146,7 @@ class SchedulerTest {
         var running = box.submit("--gpus=4");
         var plain = box.submit("--gpus=2");
         assertThatThrownBy(() -> box.submit("--gpus=3 -q devel"))
-                .hasMessage("the job needs 3 GPUs, and QOS devel allows 2 GPUs at most");
+                .hasMessage("the job needs 3 GPUs, and QOS devel allows each user 2 GPUs at most");
         assertThatThrownBy(() -> box.submit("-t 31 -q devel")).hasMessageContaining("--time=30");
         var first = box.submit("--gpus=2 -q devel");
         var second = box.submit("--gpus=2 -q devel");

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.Lab;
 import berth.model.Account;
-import berth.model.Cap;
 import berth.model.Node;
 import berth.model.Problem;
 import berth.model.Qos;
@@ -134,7 +133,7 @@ class SlurmExportTest {
     @Test
     void aUsersNameStaysTextAndWhatSlurmWouldMisreadIsRefused() {
         Site site = SiteFile.read(Path.of(LAB));
-        var account = new Account("team", 1, List.of("$(id)"), List.of(), Cap.NONE);
+        var account = Account.open("team").withUsers(List.of("$(id)"));
         assertThat(text(site.withPolicy(site.policy().withAccounts(List.of(account))), "accounts.sh"))
                 .contains("members team '$(id)'\n");
 

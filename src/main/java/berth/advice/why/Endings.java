@@ -128,7 +128,7 @@ record Endings(Snapshot snapshot, ZoneId zone) {
         if (wasCut && job.request().queueing().deadline() != null) {
             return Cause.of("time-limit", message, "the limit was cut so that it would end by its --deadline");
         }
-        TimeLimit most = snapshot.site().longestTime(demand);
+        TimeLimit most = snapshot.site().longestTime(job.origin().user().name(), demand);
         String help = !most.exceeds(demand.timeLimit())
                 ? "its partition and QOS allow no more; save checkpoints, and go on from them in another job"
                 : (job.request().timeLimit() == null ? "that is the partition's default; " : "")

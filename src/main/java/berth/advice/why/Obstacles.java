@@ -10,6 +10,7 @@ import berth.model.JobState;
 import berth.model.Node;
 import berth.model.Outage;
 import berth.model.Queueing;
+import berth.model.Quota;
 import berth.model.Reason;
 import berth.model.Refusal;
 import berth.model.Reservation;
@@ -191,25 +192,20 @@ record Obstacles(Snapshot snapshot, Job job, ZoneId zone) {
     }
 
     private boolean counts(Job other, Reason.Capped capped) {
-        Demand demand = other.demand();
-        boolean inPool = switch (capped.scope()) {
-            case JOB_IN_QOS -> false;
-            case USER_IN_QOS ->
-                demand.qos().equals(capped.name())
-                        && other.origin()
-                                .user()
-                                .name()
-                                .equals(job.origin().user().name());
-            case QOS -> demand.qos().equals(capped.name());
-            case ACCOUNT -> capped.name().equals(demand.account());
-        };
-        return inPool && capped.measure().of(other.allocation().orElseThrow()) > 0;
+        String owner = other.origin().user().name();
+        boolean inPool = capped.scope() != Quota.Scope.JOB_IN_QOS
+                && (!capped.scope().isPerUser()
+                        || owner.equals(job.origin().user().name()))
+                && snapshot.site().capsOn(owner, other.demand()).stream()
+                        .anyMatch(quota ->
+                                quota.scope() == capped.scope() && quota.name().equals(capped.name()));
+        return inPool && capped.heldIn(List.of(other.allocation().orElseThrow())) > 0;
     }
 
     private String filling(Reason.Capped capped) {
-        long held = running(other -> counts(other, capped)).stream()
-                .mapToLong(other -> capped.measure().of(other.allocation().orElseThrow()))
-                .sum();
+        long held = capped.heldIn(running(other -> counts(other, capped)).stream()
+                .map(other -> other.allocation().orElseThrow())
+                .toList());
         return held == 0
                 ? "what it could get on the nodes that are free now is more than that"
                 : "that limit already counts " + capped.measure().describe(held);

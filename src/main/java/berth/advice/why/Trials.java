@@ -93,7 +93,8 @@ final class Trials {
     /** A time limit that only just fits a gap would no longer fit it once the user had typed it. */
     private boolean hasTimeToSpare(List<Edit> edits, Job.Run run) {
         TimeLimit limit = run.demand().timeLimit();
-        if (!has(edits, Edit.Topic.TIME) || !site.longestTime(run.demand()).exceeds(limit)) {
+        if (!has(edits, Edit.Topic.TIME)
+                || !site.longestTime(job.origin().user().name(), run.demand()).exceeds(limit)) {
             return true;
         }
         List<Edit> longer = edits.stream()

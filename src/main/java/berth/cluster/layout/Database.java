@@ -5,6 +5,7 @@ import berth.cluster.Question;
 import berth.cluster.Values;
 import berth.model.Account;
 import berth.model.Cap;
+import berth.model.Limits;
 import berth.model.Memory;
 import berth.model.Qos;
 import berth.model.Text;
@@ -86,10 +87,12 @@ record Database(List<Account> accounts, List<Qos> qos, Map<String, String> paren
                             1,
                             HIGHEST_RANK),
                     List.of(user.name()),
+                    List.of(),
+                    List.of(),
                     usable(associations, qos, configuration.enforces("qos")),
                     account.filter(_ -> configuration.enforces("limits"))
-                            .map(row -> row.cap("GrpTRES", "GrpJobs"))
-                            .orElse(Cap.NONE)));
+                            .map(row -> Limits.NONE.withInAll(row.cap("GrpTRES", "GrpJobs")))
+                            .orElse(Limits.NONE)));
         });
         return new Database(accounts, qos, parents);
     }

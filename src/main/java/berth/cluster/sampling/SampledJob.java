@@ -60,7 +60,8 @@ record SampledJob(Run run, List<SampleFile> files) {
                         .withResources(asked.resources())
                         .withTimeLimit(asked.timeLimit()))
                 .demand(demand)
-                .longestLimit(site.map(known -> known.longestTime(demand)).orElse(null))
+                .longestLimit(
+                        site.map(known -> known.longestTime(run.user(), demand)).orElse(null))
                 .grant(new JobUse.Grant(
                         nodes,
                         false,

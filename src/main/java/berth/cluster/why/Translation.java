@@ -3,10 +3,9 @@ package berth.cluster.why;
 import berth.cluster.QueueRow;
 import berth.model.ArrayPart;
 import berth.model.Cap;
-import berth.model.Demand;
 import berth.model.Job;
-import berth.model.Policy;
 import berth.model.Queueing;
+import berth.model.Quota;
 import berth.model.Reason;
 import berth.model.Site;
 import berth.slurm.JobText;
@@ -36,29 +35,17 @@ final class Translation {
                         .map(Reason.Throttled::new);
             case "PartitionDown" -> Optional.of(new Reason.PartitionDown(String.join(",", job.partitions())));
             default ->
-                limits(job.demand(), site.policy())
+                site.capsOn(job.origin().user().name(), job.demand()).stream()
+                        .flatMap(Translation::limits)
                         .filter(limit -> JobText.reason(limit).equals(word))
                         .findFirst();
         };
         return same.orElseGet(() -> new Reason.Reported(word));
     }
 
-    /** Those that berth knows the job to be under. */
-    private static Stream<Reason> limits(Demand demand, Policy policy) {
-        return Stream.concat(
-                policy.qos(demand.qos()).stream()
-                        .flatMap(qos -> Stream.of(
-                                        limits(Reason.Capped.Scope.JOB_IN_QOS, qos.name(), qos.perJob()),
-                                        limits(Reason.Capped.Scope.USER_IN_QOS, qos.name(), qos.perUser()),
-                                        limits(Reason.Capped.Scope.QOS, qos.name(), qos.inAll()))
-                                .flatMap(limits -> limits)),
-                policy.account(demand.account()).stream()
-                        .flatMap(account -> limits(Reason.Capped.Scope.ACCOUNT, account.name(), account.inAll())));
-    }
-
-    private static Stream<Reason> limits(Reason.Capped.Scope scope, String name, Cap cap) {
+    private static Stream<Reason> limits(Quota quota) {
         return Stream.of(Cap.Measure.values())
-                .flatMap(measure -> Stream.ofNullable(cap.most(measure))
-                        .map(most -> new Reason.Capped(scope, name, measure, most)));
+                .flatMap(measure -> Stream.ofNullable(quota.limits().inAll().most(measure))
+                        .map(most -> new Reason.Capped(quota.scope(), quota.name(), measure, most)));
     }
 }

@@ -5,10 +5,12 @@ import static java.util.stream.Collectors.joining;
 import berth.dialect.accounting.Associations.Association;
 import berth.model.Account;
 import berth.model.Cap;
+import berth.model.Limits;
 import berth.model.Memory;
 import berth.model.Qos;
 import berth.model.Site;
 import berth.model.Text;
+import berth.model.TimeLimit;
 import berth.slurm.Times;
 import berth.slurm.Tres;
 import berth.slurm.Units;
@@ -71,7 +73,7 @@ final class AccountingFields {
     /** The account of a job that names none. */
     static String defaultAccount(Site site, String user) {
         return site.policy().accounts().stream()
-                .filter(account -> account.users().isEmpty() || account.users().contains(user))
+                .filter(account -> account.admits(user))
                 .map(Account::name)
                 .findFirst()
                 .orElse("");
@@ -147,18 +149,26 @@ final class AccountingFields {
     }
 
     private void addLimits() {
+        Function<AccountingRow, Optional<Limits>> ofAccount =
+                row -> association(row).filter(it -> it.user() == null).map(Association::limits);
+        Function<AccountingRow, Optional<Limits>> ofUser =
+                row -> association(row).filter(it -> it.user() != null).map(Association::limits);
         Function<AccountingRow, Optional<Cap>> group = row -> qos(row).map(Qos::inAll)
-                .or(() -> association(row)
-                        .filter(it -> it.user() == null)
-                        .map(it -> it.account().inAll()));
+                .or(() -> ofAccount.apply(row).map(Limits::inAll))
+                .or(() -> ofUser.apply(row).map(limits -> limits.inAll().withJobs(null)));
         Function<AccountingRow, Optional<Cap>> job = row -> qos(row).map(Qos::perJob);
         Function<AccountingRow, Optional<Cap>> user = row -> qos(row).map(Qos::perUser);
         add("Priority", 10, row -> qos(row).map(Qos::priority));
         add(
                 "MaxWall",
                 11,
-                row -> qos(row).flatMap(it -> it.maxTime().duration()).map(Times::full));
-        addUnused("MaxJobs=7 MaxSubmit=9");
+                row -> qos(row).map(Qos::maxTime)
+                        .or(() -> association(row).map(it -> it.limits().maxTime()))
+                        .flatMap(TimeLimit::duration)
+                        .map(Times::full));
+        add("MaxJobs", 7, row -> ofUser.apply(row).map(limits -> limits.inAll().jobs()));
+        add("MaxSubmit", 9, row -> ofUser.apply(row).map(Limits::maxSubmitted));
+        add("GrpSubmit", 9, row -> ofAccount.apply(row).map(Limits::maxSubmitted));
         addCap("GrpJobs", 7, group, Cap::jobs);
         addCap("GrpTRES", 13, group, AccountingFields::tres);
         addCap("GrpCPUs", 8, group, Cap::cpus);
@@ -179,7 +189,7 @@ final class AccountingFields {
     }
 
     private void addOthers() {
-        addUnused("Partition=10 GrpSubmit=9 GrpWall=11 GrpTRESMins=13 GrpTRESRunMins=13 GrpCPUMins=11 GrpJobsAccrue=13"
+        addUnused("Partition=10 GrpWall=11 GrpTRESMins=13 GrpTRESRunMins=13 GrpCPUMins=11 GrpJobsAccrue=13"
                 + " MaxTRESPerNode=14 MaxTRESMins=13 MaxCPUMins=11 MaxJobsAccrue=13 MaxTRESPA=13 MaxJobsPA=9"
                 + " MaxSubmitPA=11 MinTRES=13 MinPrioThres=12 Preempt=10 PreemptExemptTime=19 Flags=20 UsageThres=10"
                 + " WCKey=10 WCKeys=20 ControlHost=15 ControlPort=12 RPC=5 LFT=6 RGT=6");

@@ -2,25 +2,36 @@ package berth.dialect.accounting;
 
 import static java.util.Objects.requireNonNullElse;
 
+import berth.engine.Snapshot;
 import berth.model.Account;
-import berth.model.Cap;
 import berth.model.Job;
-import berth.model.Site;
+import berth.model.Ledger;
+import berth.model.Limits;
+import berth.model.Policy;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A site's accounts as Slurm's tree of associations: the account "root" at the top, the other accounts below it, and
- * each account's users below that account.
+ * each account's users below that account. Where the site has none, so that any name will do, the users are in an
+ * account with no name.
+ *
+ * <p>Ids follow the site file, and after that the order in which other users first had a job, so they seldom change.
  */
 public final class Associations {
     static final String ROOT = "root";
 
+    private static final int ROOT_ID = 1;
+
     /** An account's own association has no user. */
     record Association(
-            int id, int parentId, Account account, @Nullable String user) {
+            int id, int parentId, Account account, @Nullable String user, Limits limits) {
         int depth() {
             return (account.name().equals(ROOT) ? 0 : 1) + (user == null ? 0 : 1);
         }
@@ -39,57 +50,74 @@ public final class Associations {
         }
     }
 
-    private Associations() {}
+    private record Key(String account, String user) {}
 
-    /**
-     * In the order of the site file, which gives the ids. An account that is open to all lists the visitor. Where the
-     * site has none, so that any name will do, the visitor is in an account with no name.
-     */
-    static List<Association> of(Site site, String visitor) {
-        List<Account> accounts = site.policy().accounts();
-        var tree = new ArrayList<Account>();
-        tree.add(site.policy().account(ROOT).orElseGet(() -> open(ROOT)));
-        accounts.stream().filter(account -> !account.name().equals(ROOT)).forEach(tree::add);
-        if (accounts.isEmpty()) {
-            tree.add(open(""));
+    private final Policy policy;
+    private final List<Account> accounts;
+    private final Map<Key, Association> all = new LinkedHashMap<>();
+    private final Map<String, Integer> accountIds = new HashMap<>();
+
+    public Associations(Snapshot snapshot) {
+        policy = snapshot.site().policy();
+        accounts = policy.accounts().isEmpty() ? List.of(Account.open("")) : policy.accounts();
+        addAccount(policy.account(ROOT).orElseGet(() -> Account.open(ROOT)));
+        policy.accounts().stream().filter(it -> !it.name().equals(ROOT)).forEach(this::addAccount);
+        for (Ledger.Entry entry : snapshot.ledger().entries()) {
+            accountOf(entry.account())
+                    .filter(account -> account.isOpen() || !account.groups().isEmpty())
+                    .ifPresent(account -> addUser(account, entry.user()));
         }
-        var all = new ArrayList<Association>();
-        for (Account account : tree) {
-            int id = all.size() + 1;
-            if (!account.name().isEmpty()) {
-                all.add(new Association(id, id == 1 ? 0 : 1, account, null));
-            }
-            if (account.name().isEmpty() || accounts.contains(account)) {
-                for (String user : account.users().isEmpty() ? List.of(visitor) : account.users()) {
-                    all.add(new Association(all.size() + 1, account.name().isEmpty() ? 1 : id, account, user));
-                }
-            }
-        }
-        return all;
+        accounts.forEach(account -> account.groupMembers().forEach(user -> addUser(account, user)));
+        policy.users().named().keySet().forEach(this::addToOpenAccounts);
     }
 
-    /** As Slurm lists them: each account's users by name. */
-    static List<Association> listed(Site site, String visitor) {
-        return of(site, visitor).stream()
-                .sorted(Comparator.comparing(
-                                (Association it) -> !it.account.name().equals(ROOT))
-                        .thenComparing(it -> it.account.name())
-                        .thenComparing(Association::userName))
-                .toList();
+    /** As Slurm lists them: each account's users by name. An account that is open to all has the visitor too. */
+    static List<Association> listed(Snapshot snapshot, String visitor) {
+        var tree = new Associations(snapshot);
+        tree.addToOpenAccounts(visitor);
+        var listed = new ArrayList<>(tree.all.values());
+        listed.sort(Comparator.comparing((Association it) -> !it.account.name().equals(ROOT))
+                .thenComparing(it -> it.account.name())
+                .thenComparing(Association::userName));
+        return listed;
     }
 
-    /** Zero if the job's account has left the site. */
-    public static int idOf(Job job, Site site) {
-        String user = job.origin().user().name();
-        String account = site.policy().accounts().isEmpty() ? "" : job.demand().account();
-        return of(site, user).stream()
-                .filter(it -> user.equals(it.user) && it.account.name().equals(account))
-                .mapToInt(Association::id)
-                .findFirst()
+    /** Zero if the job's account has left the site, or its owner the account. */
+    public int idOf(Job job) {
+        return accountOf(job.demand().account())
+                .map(account ->
+                        all.get(new Key(account.name(), job.origin().user().name())))
+                .map(Association::id)
                 .orElse(0);
     }
 
-    private static Account open(String name) {
-        return new Account(name, 1, List.of(), List.of(), Cap.NONE);
+    private Optional<Account> accountOf(@Nullable String name) {
+        return policy.accounts().isEmpty() ? Optional.of(accounts.getFirst()) : policy.account(name);
+    }
+
+    private void addAccount(Account account) {
+        int id = all.size() + 1;
+        accountIds.put(account.name(), id);
+        all.put(
+                new Key(account.name(), ""),
+                new Association(id, id == ROOT_ID ? 0 : ROOT_ID, account, null, account.limits()));
+        account.users().forEach(user -> addUser(account, user));
+    }
+
+    private void addToOpenAccounts(String user) {
+        accounts.stream().filter(Account::isOpen).forEach(account -> addUser(account, user));
+    }
+
+    /** As on Slurm, a user's association shows the time limit that it has from its account. */
+    private void addUser(Account account, String user) {
+        Limits own = policy.users().of(user);
+        all.putIfAbsent(
+                new Key(account.name(), user),
+                new Association(
+                        all.size() + 1,
+                        accountIds.getOrDefault(account.name(), ROOT_ID),
+                        account,
+                        user,
+                        own.withMaxTime(own.maxTime().atMost(account.limits().maxTime()))));
     }
 }

@@ -186,6 +186,7 @@ final class HistoryQuery {
     private Predicate<Job> labels(Snapshot snapshot) {
         Site site = snapshot.site();
         checkQos(site);
+        var associations = new Associations(snapshot);
         List<String> clusters = Listing.items(arguments, "clusters");
         boolean here = arguments.has("allclusters")
                 || clusters.isEmpty()
@@ -196,7 +197,7 @@ final class HistoryQuery {
                 .and(having("partition", job -> String.join(",", job.partitions())))
                 .and(having("qos", job -> job.demand().qos()))
                 .and(having("wckeys", job -> job.request().wckey()))
-                .and(having("associations", job -> Integer.toString(Associations.idOf(job, site))))
+                .and(having("associations", job -> Integer.toString(associations.idOf(job))))
                 .and(having("reason", job -> SacctFields.reason(job, snapshot)))
                 .and(job -> here
                         && features.stream().allMatch(RequestText.features(job).orElse("")::contains))

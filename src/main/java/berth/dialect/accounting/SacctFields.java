@@ -98,7 +98,8 @@ final class SacctFields {
                         .orElse(entry.job().request().name())));
         fields.add(
                 Field.text("Account", 10, entry -> orBlank(entry.job().demand().account())));
-        fields.add(Field.number("AssocID", 7, entry -> Associations.idOf(entry.job(), snapshot.site())));
+        var associations = new Associations(snapshot);
+        fields.add(Field.number("AssocID", 7, entry -> associations.idOf(entry.job())));
         fields.add(Field.text("Cluster", 10, _ -> snapshot.site().name()));
         addOfJob("User", 9, job -> job.origin().user().name());
         addOfJob("Group", 9, job -> job.origin().user().group());

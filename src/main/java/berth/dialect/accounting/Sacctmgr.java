@@ -10,6 +10,7 @@ import berth.dialect.accounting.AccountingQuery.Switch;
 import berth.dialect.accounting.AccountingRow.Trackable;
 import berth.dialect.accounting.Associations.Association;
 import berth.engine.JobFilter;
+import berth.engine.Snapshot;
 import berth.model.Account;
 import berth.model.Problem;
 import berth.model.Site;
@@ -117,7 +118,8 @@ public final class Sacctmgr implements SlurmCommand {
                                 "No valid entity in list command\nberth lists users, accounts, associations, qos, clusters and tres"));
         var query = new AccountingQuery(words.subList(2, words.size()));
         boolean withAssociations = arguments.has("associations") || query.has(Switch.WITHASSOCIATIONS);
-        Site site = call.engine().snapshot(JobFilter.UNFINISHED).site();
+        Snapshot snapshot = call.engine().snapshot(JobFilter.UNFINISHED);
+        Site site = snapshot.site();
         String format = query.format()
                 .orElse(entity.columns
                         + (withAssociations ? entity.ofAssociations : "")
@@ -126,7 +128,8 @@ public final class Sacctmgr implements SlurmCommand {
                 .select(
                         format,
                         name -> new Problem("Unknown field '" + name + "'\nleave format= out to see the usual ones"));
-        var rows = new Rows(site, query, Associations.listed(site, call.user().name()), withAssociations);
+        var rows =
+                new Rows(site, query, Associations.listed(snapshot, call.user().name()), withAssociations);
         Report.of(fields, arguments).print(rows.of(entity).toList(), call::shown, call.relay()::out);
         return 0;
     }
@@ -136,7 +139,7 @@ public final class Sacctmgr implements SlurmCommand {
         if (verb.length() >= 3 && CHANGES.stream().anyMatch(change -> change.startsWith(verb))) {
             throw new Problem("""
                     sacctmgr only shows things here: accounts, their users and QOS come from the site file
-                    edit its [[accounts]] and [[qos]], and then run: scontrol reconfigure""");
+                    edit its [each_user], [[users]], [[accounts]] and [[qos]], and then run: scontrol reconfigure""");
         }
         if (verb.length() < 3 || !("show".startsWith(verb) || "list".startsWith(verb))) {
             throw new Problem(

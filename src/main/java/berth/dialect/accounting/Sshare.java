@@ -11,7 +11,6 @@ import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.model.Job;
 import berth.model.JobState;
-import berth.model.Ledger;
 import berth.schedule.Priorities;
 import berth.slurm.RequestText;
 import berth.slurm.Tres;
@@ -94,13 +93,10 @@ public final class Sshare implements SlurmCommand {
                 ? Listing.items(arguments, "users")
                 : List.of(call.user().name());
         Priorities priorities = snapshot.priorities();
-        long allUse = snapshot.ledger().entries().stream()
-                        .mapToLong(Ledger.Entry::cpuMillis)
-                        .sum()
-                / 1000;
+
         var depths = new HashMap<Integer, Integer>();
         var lines = new ArrayList<Line>();
-        for (Association each : Associations.listed(snapshot.site(), call.user().name())) {
+        for (Association each : Associations.listed(snapshot, call.user().name())) {
             String account = each.account().name();
             boolean listed = (accounts.isEmpty() || Listing.among(accounts).test(account))
                     && (each.user() == null
@@ -110,9 +106,7 @@ public final class Sshare implements SlurmCommand {
                 depths.put(each.id(), depths.getOrDefault(each.parentId(), -1) + 1);
                 Priorities.Standing standing = each.user() != null
                         ? priorities.ofUser(account, each.user())
-                        : each.parentId() == 0
-                                ? new Priorities.Standing(1, allUse, 1, 1)
-                                : priorities.ofAccount(account);
+                        : each.parentId() == 0 ? priorities.ofSite() : priorities.ofAccount(account);
                 lines.add(new Line(each, requireNonNull(depths.get(each.id())), standing));
             }
         }
@@ -135,7 +129,7 @@ public final class Sshare implements SlurmCommand {
                 Field.text("EffectvUsage", 13, line -> fraction.apply(line.standing.effectiveUse())),
                 Field.text("FairShare", 10, line -> line.isUser() ? fraction.apply(line.standing.factor()) : ""),
                 Field.blank("GrpTRESMins", 30),
-                Field.blank("GrpTRESRaw", 30),
+                Field.text("GrpTRESRaw", 30, line -> counted ? minutes(line.standing.held()) : ""),
                 Field.number("ID", 6, line -> line.association.id()),
                 Field.blank("LevelFS", 10),
                 Field.text("NormShares", 11, line -> counted ? fraction.apply(line.standing.share()) : ""),
@@ -143,9 +137,16 @@ public final class Sshare implements SlurmCommand {
                         "NormUsage", 11, line -> counted && !line.isTop() ? fraction.apply(line.standing.use()) : ""),
                 Field.blank("Partition", 12),
                 Field.number("RawShares", 10, line -> line.isTop() ? "" : line.association.shares()),
-                Field.number("RawUsage", 11, line -> counted ? line.standing.cpuSeconds() : 0),
+                Field.number(
+                        "RawUsage", 11, line -> counted ? line.standing.held().costMillis() / 1000 : 0),
                 Field.text("TRESRunMins", 30, line -> committed(line, snapshot)),
                 Field.text("User", 10, line -> line.association.userName())));
+    }
+
+    /** Memory and nodes are not counted, so they are left out. */
+    private static String minutes(Priorities.Held held) {
+        return "cpu=%s,billing=%s,gres/gpu=%s"
+                .formatted(held.cpuMillis() / 60_000, held.costMillis() / 60_000, held.gpuMillis() / 60_000);
     }
 
     /** What its running jobs hold, times the minutes that they have left. */

@@ -10,6 +10,7 @@ import berth.model.Resources;
 import berth.model.Site;
 import berth.model.Text;
 import berth.slurm.Denial;
+import berth.slurm.LimitNames;
 import java.util.List;
 
 /** Slurm's words for each of the engine's refusals, which programs may read. berth's explanation follows them. */
@@ -36,7 +37,7 @@ public final class Refusals {
             case GRES -> Denial.GRES;
             case ACCOUNT, PARTITION_ACCOUNT -> "Invalid account or account/partition combination specified";
             case QOS, PARTITION_QOS -> "Invalid qos specification";
-            case LIMIT, QOS_TIME_LIMIT, ARRAY_SIZE ->
+            case LIMIT, QUOTA_TIME_LIMIT, ARRAY_SIZE ->
                 "Job violates accounting/QOS policy (job submit limit, user's size and/or time limits)";
             case RESERVATION -> "Requested reservation is invalid";
             case RESERVATION_ACCESS -> "Access denied to requested reservation";
@@ -57,7 +58,7 @@ public final class Refusals {
             case MEMORY -> "Memory specification can not be satisfied";
             case RESOURCES, GPU_TYPE -> unmetMinimum(request, site);
             case GRES -> Denial.GRES;
-            default -> "";
+            default -> refusal.breach().map(LimitNames::of).orElse("");
         };
     }
 

@@ -73,7 +73,7 @@ final class JobColumns {
         columns.add("%g GroupName", "GROUP", job -> job.origin().user().group());
         columns.add("%G GroupID", "GROUP", job -> job.origin().user().gid());
         columns.add("%a Account", "ACCOUNT", job -> orNull(job.demand().account()));
-        columns.add("AssocID", "ASSOC_ID", job -> Associations.idOf(job, snapshot.site()));
+        columns.add("AssocID", "ASSOC_ID", new Associations(snapshot)::idOf);
         columns.add("%q QOS", "QOS", job -> job.demand().qos());
         columns.add("%k Comment", "COMMENT", job -> orNull(job.request().comment()));
         columns.add("%w WCKey", "WCKEY", job -> orNull(job.request().wckey()));

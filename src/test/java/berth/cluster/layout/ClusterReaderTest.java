@@ -16,6 +16,7 @@ import berth.model.Account;
 import berth.model.Caller;
 import berth.model.Cap;
 import berth.model.Device;
+import berth.model.Limits;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Partition;
@@ -162,7 +163,13 @@ class ClusterReaderTest {
                 .containsExactly(2, 8, new Memory(9000));
         assertThat(gpu.qos()).doesNotContain("long").contains("normal");
         assertThat(site.policy().accounts().getFirst())
-                .isEqualTo(new Account("proj", 40, List.of("ada"), List.of("long", "normal"), Cap.NONE.withGpus(16L)));
+                .isEqualTo(Account.open("proj")
+                        .with()
+                        .shares(40)
+                        .users(List.of("ada"))
+                        .qos(List.of("long", "normal"))
+                        .limits(Limits.NONE.withInAll(Cap.NONE.withGpus(16L)))
+                        .build());
         assertThat(site.policy().qos("long"))
                 .contains(new Qos(
                         "long",

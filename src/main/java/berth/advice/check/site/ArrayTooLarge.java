@@ -1,12 +1,11 @@
 package berth.advice.check.site;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import berth.advice.check.Finding;
 import berth.advice.check.Place;
 import berth.model.Indices;
-import berth.model.Qos;
+import berth.model.Quota;
 import berth.model.Refusal;
 import berth.model.Request;
 import berth.model.Text;
@@ -23,7 +22,7 @@ final class ArrayTooLarge implements SiteRule {
     @Override
     public String manual() {
         return """
-                An index of the array is over the target's highest, or the array has more tasks than the QOS lets one user \
+                An index of the array is over the target's highest, or the array has more tasks than the QOS, your account or your own limit lets you \
                 queue, so the job would be refused. Submit it in parts, or let each task take several inputs.""";
     }
 
@@ -46,7 +45,12 @@ final class ArrayTooLarge implements SiteRule {
         String throttle = array.throttle() == 0 ? "" : "%" + array.throttle();
         int bound = attempt.site().policy().maxArraySize();
         int size = array.indices().size();
-        int most = Math.min(bound, requireNonNullElse(attempt.access().qos().maxSubmittedPerUser(), bound));
+        int most = Math.min(
+                bound,
+                attempt.access()
+                        .fewestSubmitted()
+                        .map(quota -> quota.limits().maxSubmitted())
+                        .orElse(bound));
         if (size <= most) {
             return Stream.of(Remedy.set("array", "0-" + (size - 1) + throttle)
                     .meant("if the script works out its values from the index"));
@@ -63,12 +67,13 @@ final class ArrayTooLarge implements SiteRule {
     public Finding describe(Attempt attempt, Place place) {
         Indices indices = array(attempt).indices();
         int highest = attempt.site().policy().maxArraySize() - 1;
-        Qos qos = attempt.access().qos();
-        return indices.last() > highest
-                ? finding(place, "index " + indices.last() + " is too high")
-                        .note("an array's indices go up to " + highest + " here")
-                : finding(place, "the array has " + Text.count(indices.size(), "task") + ", which is too many to queue")
-                        .note("QOS %s lets each user queue %d".formatted(qos.name(), qos.maxSubmittedPerUser()));
+        if (indices.last() > highest) {
+            return finding(place, "index " + indices.last() + " is too high")
+                    .note("an array's indices go up to " + highest + " here");
+        }
+        Quota quota = attempt.access().fewestSubmitted().orElseThrow();
+        return finding(place, "the array has " + Text.count(indices.size(), "task") + ", which is too many to queue")
+                .note(quota.allows(Text.count(requireNonNull(quota.limits().maxSubmitted()), "job")) + " in the queue");
     }
 
     private static Request.Array array(Attempt attempt) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The limits of a QOS or an account are the last that a job meets, so this takes whatever refusal is left. */
+/** The limits of a QOS, a user or an account are the last that a job meets, so this takes whatever refusal is left. */
 final class OverQuota implements SiteRule {
     @Override
     public String code() {
@@ -16,9 +16,9 @@ final class OverQuota implements SiteRule {
     @Override
     public String manual() {
         return """
-                The partition could hold the job, but by itself it has more GPUs, CPUs, nodes or memory than its QOS or its \
-                account allows, so it would be refused. A job that takes whole nodes counts all that they have. Ask for less, \
-                or use another QOS; `sacctmgr show qos` lists their limits.""";
+                The partition could hold the job, but by itself it has more GPUs, CPUs, nodes or memory than its QOS, its \
+                account or your own limit allows, so it would be refused. A job that takes whole nodes counts all that they have. Ask for less, \
+                or use another QOS or partition; `sacctmgr show qos` and `sacctmgr show assoc` list the limits.""";
     }
 
     @Override

@@ -19,7 +19,7 @@ final class TimeOverLimit implements SiteRule {
     @Override
     public String manual() {
         return """
-                `--time` is longer than the partition or the QOS allows, so the job would be refused. Shorten it, or move to \
+                `--time` is longer than the partition, the QOS, your account or your own limit allows, so the job would be refused. Shorten it, or move to \
                 a partition that the finding names. With `--time-min`, a longer `--time` is cut to the limit instead.""";
     }
 
@@ -28,7 +28,7 @@ final class TimeOverLimit implements SiteRule {
         Request asked = attempt.request();
         Request timed =
                 attempt.parts().inPartition().withTimeLimit(asked.timeLimit()).withLeastTime(asked.leastTime());
-        return attempt.refuses(timed, Refusal.Kind.TIME_LIMIT, Refusal.Kind.QOS_TIME_LIMIT);
+        return attempt.refuses(timed, Refusal.Kind.TIME_LIMIT, Refusal.Kind.QUOTA_TIME_LIMIT);
     }
 
     @Override
@@ -46,16 +46,13 @@ final class TimeOverLimit implements SiteRule {
         Request request = attempt.request();
         TimeLimit asked = requireNonNullElse(request.leastTime(), request.timeLimit());
         TimeLimit most = most(attempt);
-        String holder = most.equals(attempt.partition().maxTime())
-                ? "partition " + Phrases.quoted(attempt.partition().name())
-                : "QOS " + attempt.access().qos().name();
-        return finding(
-                place,
-                "the job asks for %s, and %s allows %s"
-                        .formatted(Phrases.inWords(asked), holder, Phrases.inWords(most)));
+        String allowance = most.equals(attempt.partition().maxTime())
+                ? "partition " + Phrases.quoted(attempt.partition().name()) + " allows " + Phrases.inWords(most)
+                : attempt.access().shortestTime().orElseThrow().allows(Phrases.inWords(most));
+        return finding(place, "the job asks for " + Phrases.inWords(asked) + ", and " + allowance);
     }
 
     static TimeLimit most(Attempt attempt) {
-        return attempt.partition().maxTime().atMost(attempt.access().qos().maxTime());
+        return attempt.access().longestTimeIn(attempt.partition());
     }
 }
