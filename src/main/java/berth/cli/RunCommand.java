@@ -26,7 +26,6 @@ import berth.view.check.Examination;
 import berth.view.text.Screen;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -43,9 +42,6 @@ final class RunCommand {
             Option.own("--attach=JOB", "Follow a job, an array or a task that is already queued."));
 
     private static final OptionTable OPTIONS = new OptionTable(OWN).plus(JobOptions.SBATCH.options());
-
-    /** Python holds its output back when that is a file, and the user is watching. */
-    private static final Map<String, String> DEFAULT_VARIABLES = Map.of("PYTHONUNBUFFERED", "1");
 
     private static final String USAGE = """
             Usage: berth run [OPTION...] SCRIPT [ARGUMENT...]
@@ -182,7 +178,7 @@ final class RunCommand {
                 caller,
                 given,
                 LenientOptions.inForce(given, caller, script),
-                DEFAULT_VARIABLES);
+                Order.WATCHED);
     }
 
     private Order checked(Order order, Subject subject, Engine engine) {

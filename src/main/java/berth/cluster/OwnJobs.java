@@ -1,10 +1,7 @@
 package berth.cluster;
 
 import berth.engine.Overview;
-import berth.model.Gpus;
 import berth.model.JobState;
-import berth.model.Memory;
-import berth.slurm.Tres;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -43,7 +40,7 @@ record OwnJobs(Slurm slurm) {
                         job.row().text("Partition"),
                         since(job, now),
                         job.limit(),
-                        size(job),
+                        job.resources(),
                         null))
                 .toList();
     }
@@ -52,20 +49,5 @@ record OwnJobs(Slurm slurm) {
         return job.row()
                 .time(job.state() == JobState.PENDING ? "SubmitTime" : "StartTime")
                 .orElse(now);
-    }
-
-    /** Slurm totals GPUs and shards only where the site accounts for them. */
-    private static Overview.Size size(QueueRow job) {
-        Tres total = Values.tres(job.row().text("tres-alloc"));
-        return new Overview.Size(
-                total.cpus(),
-                total.memory().equals(Memory.NONE) ? null : total.memory(),
-                Math.max(total.gpus(), onAllNodes(job, "gpu")),
-                onAllNodes(job, "shard"));
-    }
-
-    private static long onAllNodes(QueueRow job, String gres) {
-        return (long) job.nodeCount()
-                * job.gres("tres-per-node", gres).map(Gpus::count).orElse(0);
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
  * @param patience after which it counts as unanswered
  */
 public record Question(List<String> words, Duration interval, boolean mustBeNew, Duration patience) {
+    static final Duration FOR_LOAD = Duration.ofSeconds(10);
     private static final Duration FOR_SETTINGS = Duration.ofMinutes(1);
 
     /** Every submit reads the accounts' limits, and can do without them. */
@@ -49,7 +50,12 @@ public record Question(List<String> words, Duration interval, boolean mustBeNew,
 
     /** For what changes all the time and is long: the nodes' use, the queue, a user's history. */
     public static Question aboutLoad(List<String> words) {
-        return new Question(words, Duration.ofSeconds(10), false);
+        return new Question(words, FOR_LOAD, false);
+    }
+
+    /** For what is over, and may be long. */
+    public static Question aboutHistory(List<String> words) {
+        return new Question(words, FOR_SETTINGS, false).withPatience(Duration.ofSeconds(30));
     }
 
     /** For what an administrator sets: the configuration, partitions, accounts and limits. */

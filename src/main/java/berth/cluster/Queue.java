@@ -47,7 +47,7 @@ public final class Queue {
         return own.stream().map(Queue::status).toList();
     }
 
-    static JobStatus status(QueueRow job) {
+    public static JobStatus status(QueueRow job) {
         Table.Row row = job.row();
         JobState state = job.state();
         JobStatus.Grant grant =

@@ -1,12 +1,15 @@
 package berth.cluster;
 
+import berth.engine.Overview;
 import berth.model.Gpus;
 import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.JobState;
+import berth.model.Memory;
 import berth.model.Request;
 import berth.model.Text;
 import berth.model.TimeLimit;
+import berth.slurm.Tres;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -112,6 +115,20 @@ public record QueueRow(Table.Row row) {
                 .map(QueueRow::gpus)
                 .filter(gpus -> gpus.count() > 0)
                 .findFirst();
+    }
+
+    /** Slurm totals GPUs and shards only where the site accounts for them. */
+    public Overview.Size resources() {
+        Tres total = Values.tres(row.text("tres-alloc"));
+        return new Overview.Size(
+                total.cpus(),
+                total.memory().equals(Memory.NONE) ? null : total.memory(),
+                Math.max(total.gpus(), onAllNodes("gpu")),
+                onAllNodes("shard"));
+    }
+
+    private long onAllNodes(String gres) {
+        return (long) nodeCount() * gres("tres-per-node", gres).map(Gpus::count).orElse(0);
     }
 
     private static Gpus gpus(Matcher item) {

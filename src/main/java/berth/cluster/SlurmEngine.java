@@ -1,5 +1,8 @@
 package berth.cluster;
 
+import berth.cluster.history.JobLists;
+import berth.cluster.history.RecipeFiles;
+import berth.cluster.history.RecipeFinder;
 import berth.cluster.layout.ClusterReader;
 import berth.cluster.load.FreeGpus;
 import berth.cluster.load.NodeLoad;
@@ -10,21 +13,26 @@ import berth.cluster.why.Inquiry;
 import berth.engine.DeviceOrder;
 import berth.engine.Engine;
 import berth.engine.Explanation;
+import berth.engine.JobPage;
+import berth.engine.JobQuery;
 import berth.engine.Layout;
 import berth.engine.NodeList;
 import berth.engine.Order;
 import berth.engine.Overview;
 import berth.engine.Piece;
 import berth.engine.Receipt;
+import berth.engine.Recipe;
 import berth.engine.Standing;
 import berth.engine.Survey;
 import berth.engine.Trial;
 import berth.engine.UseQuery;
 import berth.engine.Uses;
 import berth.model.Caller;
+import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Site;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -56,6 +64,7 @@ public final class SlurmEngine implements Engine {
         Order sampled = new Sampling(node.files(), warnings).prepare(order);
         Receipt receipt = new Submitter(new Sbatch(node, sampled), slurm, warnings).submit();
         slurm.outdateAnswers();
+        new RecipeFiles(node.files(), caller).keep(receipt.job(), order, warnings);
         return receipt;
     }
 
@@ -69,6 +78,31 @@ public final class SlurmEngine implements Engine {
     @Override
     public void cancel(JobRef jobs) {
         watcher.cancel(jobs);
+    }
+
+    @Override
+    public void hold(JobRef jobs) {
+        watcher.control("uhold", jobs, "held");
+    }
+
+    @Override
+    public void release(JobRef jobs) {
+        watcher.control("release", jobs, "released");
+    }
+
+    @Override
+    public JobPage jobs(JobQuery query) {
+        return new JobLists(slurm, node.files(), caller).answer(query);
+    }
+
+    @Override
+    public Recipe recipe(JobId job) {
+        return new RecipeFinder(slurm, node.files(), caller).find(job);
+    }
+
+    @Override
+    public Duration restBetweenLooks() {
+        return Question.FOR_LOAD;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package berth.embedded;
 
 import berth.engine.JobFilter;
+import berth.engine.Recipe;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Problem;
@@ -40,6 +41,14 @@ public final class History {
     /** What the job was submitted with. It is forgotten some minutes after the job ends. */
     public Optional<Program> program(Job job) {
         return read(store -> store.programs().find(job, job.origin().key())).map(Supplier::get);
+    }
+
+    public synchronized Optional<Job> job(JobId id) {
+        return store.job(id);
+    }
+
+    public synchronized Optional<Recipe> recipe(Job job) {
+        return store.recipes().find(job.family());
     }
 
     /** The job or array that the user submitted last. */

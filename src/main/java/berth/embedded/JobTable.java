@@ -90,8 +90,9 @@ final class JobTable implements Journal {
     }
 
     /** What a new job was submitted with. */
-    void keepProgram(Job job, Program program) {
+    void keepProgram(Job job, Program program, Optional<Recipes.Packed> recipe) {
         store.programs().save(job, job.origin().key(), program);
+        recipe.ifPresent(packed -> store.recipes().save(job.family(), packed));
     }
 
     Turn commit() {

@@ -43,6 +43,10 @@ final class Store implements AutoCloseable {
         database.verify();
     }
 
+    Recipes recipes() {
+        return new Recipes(database);
+    }
+
     JobId lastId() {
         long given = single(Numbering.class).map(it -> it.last.number()).orElse(0L);
         return database.query("SELECT coalesce(max(id), 0) FROM job", row -> new JobId(Math.max(given, row.getLong(1))))

@@ -1,7 +1,9 @@
 package berth.engine;
 
+import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Site;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,21 @@ public interface Engine {
 
     /** Ends the jobs, or takes them out of the queue. Those that are unknown or have ended are passed over. */
     void cancel(JobRef jobs);
+
+    /** Keeps the jobs from starting. Passes over what {@link #cancel} does. */
+    void hold(JobRef jobs);
+
+    /** Undoes {@link #hold}. */
+    void release(JobRef jobs);
+
+    /** Those that wait, run or have ended. One that is unknown is simply not there. */
+    JobPage jobs(JobQuery query);
+
+    /** Of a batch job or its array, also long after its end. It is only for those who may read the job's script. */
+    Recipe recipe(JobId job);
+
+    /** How long a caller that asks the same again and again should make do with an answer. */
+    Duration restBetweenLooks();
 
     /**
      * With nothing seen yet, answers at once. Otherwise it first waits until there may be news, so a caller can loop

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A target's nodes that have accelerators, with what is free on each. */
+/** A target's nodes, with what is free on each. */
 public record NodeList(Instant taken, boolean simulated, List<Entry> nodes) {
     /** What stands between a device and a new job, leaving its node aside. */
     public enum Use {
@@ -110,5 +110,12 @@ public record NodeList(Instant taken, boolean simulated, List<Entry> nodes) {
 
     public NodeList {
         nodes = List.copyOf(nodes);
+    }
+
+    public NodeList withAcceleratorsOnly() {
+        return new NodeList(
+                taken,
+                simulated,
+                nodes.stream().filter(node -> !node.gpus.isEmpty()).toList());
     }
 }

@@ -1,8 +1,14 @@
 package berth.engine;
 
 import berth.model.Caller;
+import berth.model.Text;
 import berth.slurm.option.Arguments;
+import berth.slurm.option.BatchScript;
+import java.io.IOException;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +29,9 @@ public record Order(
         Map<String, String> defaults,
         @Nullable String script,
         boolean checked) {
+    /** The defaults for a job whose user is watching: Python holds its output back when that is a file. */
+    public static final Map<String, String> WATCHED = Map.of("PYTHONUNBUFFERED", "1");
+
     public Order {
         defaults = Map.copyOf(defaults);
     }
@@ -33,6 +42,40 @@ public record Order(
 
     public Order withScript(String text) {
         return new Order(key, caller, given, inForce, defaults, text, checked);
+    }
+
+    /**
+     * The same job with its script's text, and a first operand that gives it the name that it would have had. Empty if
+     * there is no script to be had, which is for the engine to explain.
+     */
+    public Optional<Order> asScript(TargetFiles files) {
+        List<String> operands = given.operands();
+        if (given.afterDashes()) {
+            List<String> named = Stream.concat(Stream.of(operands.getFirst()), operands.stream())
+                    .toList();
+            return Optional.of(with(given.withOperands(named), BatchScript.RUNS_ITS_ARGUMENTS));
+        }
+        if (given.has("wrap")) {
+            BatchScript wrapping = BatchScript.wrapping(given.value("wrap").orElseThrow());
+            return Optional.of(with(given.without("wrap").withOperands(List.of(wrapping.name())), wrapping.text()))
+                    .filter(_ -> operands.isEmpty());
+        }
+        if (script != null) {
+            return Optional.of(this);
+        }
+        try {
+            int limit = BatchScript.LARGEST_BYTES + 1;
+            return Optional.of(withScript(Text.decode(
+                    operands.isEmpty()
+                            ? files.readInput(limit)
+                            : files.read(caller.absolute(operands.getFirst()), limit))));
+        } catch (IOException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    private Order with(Arguments other, String text) {
+        return new Order(key, caller, other, inForce, defaults, text, checked);
     }
 
     public Order asChecked() {

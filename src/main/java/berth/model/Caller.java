@@ -46,6 +46,13 @@ public record Caller(
         return PathNames.resolve(folder, path);
     }
 
+    /** As if it had changed to that folder. */
+    public Caller in(String other) {
+        var variables = new LinkedHashMap<>(environment);
+        variables.replace("PWD", other);
+        return new Caller(arguments, variables, other, umask, session, terminals, limits);
+    }
+
     public ZoneId timeZone() {
         try {
             // In TZ, "UTC+3" is west of Greenwich; to Java it is east.

@@ -7,6 +7,7 @@ import berth.embedded.Setting;
 import berth.engine.DeviceOrder;
 import berth.engine.Explanation;
 import berth.engine.JobFilter;
+import berth.engine.JobQuery;
 import berth.engine.Layout;
 import berth.engine.Snapshot;
 import berth.engine.Submission;
@@ -17,8 +18,10 @@ import berth.model.Actor;
 import berth.model.Caller;
 import berth.model.Control;
 import berth.model.Job;
+import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Problem;
+import berth.model.Queueing;
 import berth.model.Refusal;
 import berth.model.Request;
 import berth.os.Frame;
@@ -92,9 +95,11 @@ final class Dispatcher {
             case SNAPSHOT -> engine.snapshot(Json.read(argument, JobFilter.class));
             case SUBMIT -> engine.intake().submit(actor, keyed(actor, Json.read(argument, Submission.class)));
             case TRIAL -> new Trials(engine, actor).of(Json.read(argument, Request.class));
-            case CANCEL ->
-                engine.control(List.of(Json.read(argument, JobRef.class)), new Control.Cancel())
-                        .isEmpty();
+            case CANCEL -> control(argument, new Control.Cancel());
+            case HOLD -> control(argument, new Control.Hold(Queueing.Hold.BY_USER));
+            case RELEASE -> control(argument, new Control.Release());
+            case JOBS -> new JobPages(engine).answer(Json.read(argument, JobQuery.class));
+            case RECIPE -> new JobPages(engine).recipe(actor, Json.read(argument, JobId.class));
             case WATCH ->
                 new Standings(engine, conversation, setting.clock()).watch(Json.read(argument, Calls.Watch.class));
             case SURVEY -> new Surveys(engine).take(Json.read(argument, Survey.Scope.class));
@@ -123,7 +128,11 @@ final class Dispatcher {
 
     private Submission keyed(Actor actor, Submission asked) {
         return new Submission(
-                keyOf(actor, asked.key()), asked.folder(), asked.session(), asked.request(), asked.program());
+                keyOf(actor, asked.key()), asked.folder(), asked.session(), asked.request(), asked.program(), asked.recipe());
+    }
+
+    private boolean control(byte[] jobs, Control control) {
+        return engine.control(List.of(Json.read(jobs, JobRef.class)), control).isEmpty();
     }
 
     private Layout layout(Actor actor) {

@@ -31,7 +31,6 @@ record NodeLists(EmbeddedEngine engine) {
                 now.taken(),
                 now.site().simulated(),
                 NodeUse.of(now.site(), now.jobs(), now.upkeep(), now.taken()).stream()
-                        .filter(use -> !use.node().devices().isEmpty())
                         .map(use -> entry(
                                 now.site(),
                                 use,

@@ -39,11 +39,15 @@ record Overviews(EmbeddedEngine engine) {
                 String.join(",", job.partitions()),
                 JobText.start(job).orElse(job.submitted()),
                 job.demand().timeLimit(),
-                status.grant() == null ? least(job.demand()) : held(status.grant()),
+                size(job, status),
                 engine.sampler()
                         .latest(job)
                         .map(latest -> new Overview.Load(latest.cores(), latest.residentBytes()))
                         .orElse(null));
+    }
+
+    static Overview.Size size(Job job, JobStatus status) {
+        return status.grant() == null ? least(job.demand()) : held(status.grant());
     }
 
     private static Overview.Size held(JobStatus.Grant grant) {

@@ -5,6 +5,8 @@ import berth.engine.DeviceOrder;
 import berth.engine.Engine;
 import berth.engine.Explanation;
 import berth.engine.JobFilter;
+import berth.engine.JobPage;
+import berth.engine.JobQuery;
 import berth.engine.JobStatus;
 import berth.engine.Layout;
 import berth.engine.LocalHost;
@@ -13,12 +15,14 @@ import berth.engine.Order;
 import berth.engine.Overview;
 import berth.engine.Piece;
 import berth.engine.Receipt;
+import berth.engine.Recipe;
 import berth.engine.Standing;
 import berth.engine.Submission;
 import berth.engine.Survey;
 import berth.engine.Trial;
 import berth.engine.UseQuery;
 import berth.engine.Uses;
+import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Program;
@@ -62,6 +66,31 @@ public final class ServiceEngine implements Engine {
     @Override
     public void cancel(JobRef jobs) {
         service.call(Calls.Method.CANCEL, jobs, Boolean.class);
+    }
+
+    @Override
+    public void hold(JobRef jobs) {
+        service.call(Calls.Method.HOLD, jobs, Boolean.class);
+    }
+
+    @Override
+    public void release(JobRef jobs) {
+        service.call(Calls.Method.RELEASE, jobs, Boolean.class);
+    }
+
+    @Override
+    public JobPage jobs(JobQuery query) {
+        return service.call(Calls.Method.JOBS, query, JobPage.class);
+    }
+
+    @Override
+    public Recipe recipe(JobId job) {
+        return service.call(Calls.Method.RECIPE, job, Recipe.class);
+    }
+
+    @Override
+    public Duration restBetweenLooks() {
+        return Duration.ofMillis(500);
     }
 
     @Override
@@ -146,6 +175,6 @@ public final class ServiceEngine implements Engine {
         for (Map.Entry<String, String> variable : order.defaults().entrySet()) {
             program = program.withDefault(variable.getKey(), variable.getValue());
         }
-        return new Submission(plain.key(), plain.folder(), plain.session(), plain.request(), program);
+        return plain.withProgram(program);
     }
 }

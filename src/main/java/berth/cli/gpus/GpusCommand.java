@@ -62,7 +62,7 @@ public final class GpusCommand implements Runnable {
     @Override
     public void run() {
         var filter = new GpuFilter(partitions, types, constraint == null ? null : Constraints.parse(constraint));
-        NodeList all = root.engine().nodes();
+        NodeList all = root.engine().nodes().withAcceleratorsOnly();
         List<NodeList.Entry> matching = filter.apply(all.nodes());
         List<NodeList.Entry> shown =
                 matching.stream().filter(node -> !free || node.free() > 0).toList();

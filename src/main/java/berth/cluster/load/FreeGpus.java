@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What is free on a cluster's nodes that have GPUs. As in sinfo, hidden partitions are left out. */
+/** What is free on a cluster's nodes. As in sinfo, hidden partitions are left out. */
 public final class FreeGpus {
     private final Layout layout;
     private final Map<String, List<Partition>> partitions;
@@ -39,10 +39,7 @@ public final class FreeGpus {
         return new NodeList(
                 layout.taken(),
                 false,
-                loads.stream()
-                        .filter(load -> !load.node().devices().isEmpty())
-                        .flatMap(load -> free.entry(load).stream())
-                        .toList());
+                loads.stream().flatMap(load -> free.entry(load).stream()).toList());
     }
 
     private Optional<NodeList.Entry> entry(NodeLoad load) {

@@ -8,9 +8,6 @@ import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.os.Release;
-import berth.slurm.option.Arguments;
-import berth.slurm.option.BatchScript;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -59,7 +56,7 @@ public final class Sampling {
             return order;
         }
         Optional<String> folder = SampleFolder.pathFor(order.caller());
-        return asScript(order)
+        return order.asScript(host)
                 .filter(job -> folder.isPresent() && (choice != Choice.AUTO || isSafe(job)))
                 .flatMap(job -> starter()
                         .flatMap(starter -> Wrapper.wrap(
@@ -75,39 +72,6 @@ public final class Sampling {
                 .findFirst()
                 .orElseThrow(() ->
                         new Problem(SWITCH + " cannot be " + Text.shownWord(word) + "; give auto, all, first or off"));
-    }
-
-    /** With its script's text, and a first operand that gives the job the name that it would have had. */
-    private Optional<Order> asScript(Order order) {
-        Arguments given = order.given();
-        List<String> operands = given.operands();
-        if (given.afterDashes()) {
-            List<String> named = Stream.concat(Stream.of(operands.getFirst()), operands.stream())
-                    .toList();
-            return Optional.of(with(order, given.withOperands(named), BatchScript.RUNS_ITS_ARGUMENTS));
-        }
-        if (given.has("wrap")) {
-            BatchScript script = BatchScript.wrapping(given.value("wrap").orElseThrow());
-            return Optional.of(with(order, given.without("wrap").withOperands(List.of(script.name())), script.text()))
-                    .filter(_ -> operands.isEmpty());
-        }
-        if (order.script() != null) {
-            return Optional.of(order);
-        }
-        try {
-            int limit = BatchScript.LARGEST_BYTES + 1;
-            return Optional.of(order.withScript(Text.decode(
-                    operands.isEmpty()
-                            ? host.readInput(limit)
-                            : host.read(order.caller().absolute(operands.getFirst()), limit))));
-        } catch (IOException forSbatchToExplain) {
-            return Optional.empty();
-        }
-    }
-
-    private static Order with(Order order, Arguments given, String script) {
-        return new Order(
-                order.key(), order.caller(), given, order.inForce(), order.defaults(), script, order.checked());
     }
 
     private boolean isSafe(Order job) {

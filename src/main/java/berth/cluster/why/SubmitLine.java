@@ -19,10 +19,10 @@ import java.util.List;
  * Recovers what the accounts lack of a forgotten job, its files and its resources, from the command that submitted it
  * and from its script as that is now. Slurm keeps that command with its quotes gone, so this may find nothing.
  */
-record SubmitLine(String line, Host host, Caller caller) {
+public record SubmitLine(String line, Host host, Caller caller) {
     private static final int HEADER_BYTES = 64 << 10;
 
-    Request complete(Request recorded, boolean array) {
+    public Request complete(Request recorded, boolean array) {
         List<String> words = Text.words(line, ' ');
         if (!words.isEmpty() && List.of("srun", "salloc").contains(PathNames.nameOf(words.getFirst()))) {
             return recorded.withKind(Request.Kind.SRUN);

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import berth.advice.check.Obstacles;
 import berth.engine.Host;
+import berth.engine.Recipe;
 import berth.engine.Submission;
 import berth.engine.TargetFiles;
 import berth.model.Caller;
@@ -129,7 +130,14 @@ public record BatchJobs(Caller caller, TargetFiles host, String user, String key
                 umask(),
                 Propagation.limits(options, caller));
         checkFiles(request, script, program, options.has("chdir"));
-        return new Prepared(new Submission(key, caller.folder(), caller.session(), request, program), options);
+        var recipe = new Recipe(
+                commandLine.operands().isEmpty() ? name : commandLine.operands().getFirst(),
+                script.text(),
+                Recipe.optionsOf(commandLine, options),
+                arguments,
+                caller.folder(),
+                List.of());
+        return new Prepared(new Submission(key, caller.folder(), caller.session(), request, program, recipe), options);
     }
 
     private int umask() {

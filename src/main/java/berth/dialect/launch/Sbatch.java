@@ -62,7 +62,7 @@ public final class Sbatch implements SlurmCommand {
             return submitter.trial(submission.request(), options);
         }
         JobId job = submitter
-                .submit(submission.request(), submission.program(), options)
+                .submit(submission.request(), submission.program(), submission.recipe(), options)
                 .job();
         // As in Slurm, --quiet in a directive does not hide the id from the program that submits the script.
         String line = arguments.has("quiet") ? "" : announcement(job, submitter.cluster(options), options);

@@ -3,6 +3,7 @@ package berth.dialect.launch;
 import berth.dialect.Call;
 import berth.embedded.Intake;
 import berth.engine.Receipt;
+import berth.engine.Recipe;
 import berth.engine.Submission;
 import berth.model.Allocation;
 import berth.model.Caller;
@@ -19,6 +20,7 @@ import berth.slurm.option.JobOptions;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What sbatch, srun and salloc do alike around a new job.
@@ -37,11 +39,15 @@ record Submitter(Call call, String failure) {
 
     /** Also prints what {@code --verbose} asks for, and the engine's notes. Throws a {@link Denial}. */
     Receipt submit(Request request, Program program, Arguments options) {
+        return submit(request, program, null, options);
+    }
+
+    Receipt submit(Request request, Program program, @Nullable Recipe recipe, Arguments options) {
         begin(options);
         Caller caller = call.caller();
         String line = call.command() + " " + String.join(" ", caller.arguments());
         var submission = new Submission(
-                call.relay().key(), caller.folder(), caller.session(), request.withCommandLine(line), program);
+                call.relay().key(), caller.folder(), caller.session(), request.withCommandLine(line), program, recipe);
         Receipt receipt = inSlurmsWords(request, () -> call.engine().intake().submit(call.actor(), submission));
         call.report(receipt, options);
         return receipt;

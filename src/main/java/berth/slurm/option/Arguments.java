@@ -35,6 +35,11 @@ public record Arguments(List<Setting> settings, List<String> operands, boolean a
         return setting(name).filter(Setting::fromVariable).isPresent();
     }
 
+    /** Only the options that variables gave. */
+    public Arguments fromVariables() {
+        return new Arguments(settings.stream().filter(Setting::fromVariable).toList(), List.of(), false);
+    }
+
     public List<String> names() {
         return settings.stream().map(Setting::name).toList();
     }
