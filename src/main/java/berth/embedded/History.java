@@ -43,12 +43,12 @@ public final class History {
         return read(store -> store.programs().find(job, job.origin().key())).map(Supplier::get);
     }
 
-    public synchronized Optional<Job> job(JobId id) {
-        return store.job(id);
+    public Optional<Job> job(JobId id) {
+        return read(store -> store.job(id));
     }
 
-    public synchronized Optional<Recipe> recipe(Job job) {
-        return store.recipes().find(job.family());
+    public Optional<Recipe> recipe(Job job) {
+        return read(store -> store.recipes().find(job.family()));
     }
 
     /** The job or array that the user submitted last. */

@@ -59,7 +59,8 @@ public final class Intake {
         List<String> warnings = Stream.concat(setting.warnings().get().stream(), mailer.check(request).stream())
                 .toList();
         var origin = new Origin(submission.key(), actor.user(), host, submission.folder(), submission.session());
-        Optional<Recipes.Packed> recipe = Optional.ofNullable(submission.recipe()).map(Recipes.Packed::of);
+        Optional<Recipes.Packed> recipe =
+                Optional.ofNullable(submission.recipe()).map(Recipes.Packed::of);
         JobId id = loop.change(() -> table.idOf(submission.key()).orElseGet(() -> {
             Instant now = setting.now();
             Job job = Job.submitted(table.comingId(), origin, request, admission.demands(), now);

@@ -54,7 +54,7 @@ final class Recipes {
         return database
                 .query(
                         "SELECT facts, text FROM recipe JOIN script ON script.id = recipe.script WHERE job = ?",
-                        row -> Json.read(row.getBytes(1), Recipe.class).withScript(Text.decode(row.getBytes(2))),
+                        row -> database.decode(row.getBytes(1), Recipe.class).withScript(Text.decode(row.getBytes(2))),
                         family.number())
                 .stream()
                 .findFirst();

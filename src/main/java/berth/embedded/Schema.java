@@ -26,7 +26,8 @@ record Schema(String title, String ifDamaged, SynchronousMode synchronous, List<
                             "CREATE INDEX job_by_end ON job (ended_ms)",
                             "CREATE TABLE step (job INTEGER, number INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, number)) WITHOUT ROWID",
                             "CREATE TABLE program (job INTEGER, key TEXT, facts BLOB NOT NULL, PRIMARY KEY (job, key))"),
-                    Summaries.MIGRATION, Recipes.TABLES));
+                    Summaries.MIGRATION,
+                    Recipes.TABLES));
 
     /** A power cut may undo its last commits, which is not worth a wait for the disk at each. */
     static final Schema USAGE = new Schema(

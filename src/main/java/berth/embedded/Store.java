@@ -131,7 +131,8 @@ final class Store implements AutoCloseable {
     void forget(List<Long> ids) {
         saveSingle(new Numbering(lastId()));
         programs.forgetAllOf(ids);
-        for (String rows : List.of("step WHERE job", "earlier_run WHERE job", "summary WHERE id", "job WHERE id")) {
+        for (String rows : List.of(
+                "step WHERE job", "earlier_run WHERE job", "recipe WHERE job", "summary WHERE id", "job WHERE id")) {
             write("DELETE FROM " + rows + " IN (SELECT value FROM json_each(?))", Summaries.array(ids));
         }
     }

@@ -128,7 +128,12 @@ final class Dispatcher {
 
     private Submission keyed(Actor actor, Submission asked) {
         return new Submission(
-                keyOf(actor, asked.key()), asked.folder(), asked.session(), asked.request(), asked.program(), asked.recipe());
+                keyOf(actor, asked.key()),
+                asked.folder(),
+                asked.session(),
+                asked.request(),
+                asked.program(),
+                asked.recipe());
     }
 
     private boolean control(byte[] jobs, Control control) {

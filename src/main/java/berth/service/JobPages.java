@@ -7,6 +7,7 @@ import berth.engine.JobQuery;
 import berth.engine.JobStatus;
 import berth.engine.Recipe;
 import berth.engine.Snapshot;
+import berth.model.Actor;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
