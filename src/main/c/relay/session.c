@@ -52,6 +52,8 @@ static void follow(struct session *session, const struct frame *instruction, int
         session->printed_since_checkpoint = true;
     } else if (frame_is(instruction, "err", 1)) {
         write_all(2, fields[0], instruction->sizes[0]);
+    } else if (frame_is(instruction, "problem", 1)) {
+        die("%s", fields[0]);
     } else if (frame_is(instruction, "checkpoint", 2)) { /* with its output, so that both arrive or neither */
         print(fields[1], instruction->sizes[1]);
         session->checkpoint = text("%s", fields[0]);

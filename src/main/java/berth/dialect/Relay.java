@@ -51,6 +51,12 @@ public interface Relay extends TargetFiles {
     /** Has the relay become the real program of its name, with the arguments that it was given. */
     void passToReal();
 
+    /** Counts it among the commands that wait for jobs. Call it before anything is queued: at their limit, it throws. */
+    void expectLongWait();
+
+    /** Waits for one of the few turns that a user has for such work. */
+    void expectCostlyWork();
+
     /** Cancels the future if the relay goes first. */
     <T> T await(CompletableFuture<T> future);
 }

@@ -79,10 +79,10 @@ public final class EmbeddedEngine {
         Path database = setting.folder().resolve("jobs.db");
         this.store = new Store(database);
         this.history = new History(database);
-        this.table = new JobTable(store, setting.site().policy().firstJobId());
+        List<Job> unfinished = store.unfinished();
+        this.table = new JobTable(store, unfinished, setting.site().policy().firstJobId());
         this.stored = new StoredState(store);
-        this.controller =
-                new Controller(setting.site(), stored.upkeep(), stored.ledger(), store.unfinished(), table, now());
+        this.controller = new Controller(setting.site(), stored.upkeep(), stored.ledger(), unfinished, table, now());
         this.background = new BackgroundJobs(controller);
         this.hasJobs = controller.size() > background.count();
         this.staging = new Staging(store, table, controller, setting.machine().hostName());

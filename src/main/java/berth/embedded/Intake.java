@@ -64,6 +64,7 @@ public final class Intake {
         JobId id = loop.change(() -> table.idOf(submission.key()).orElseGet(() -> {
             Instant now = setting.now();
             Job job = Job.submitted(table.comingId(), origin, request, admission.demands(), now);
+            table.backlog().requireRoom(origin.user(), setting.site().policy().serviceLimits());
             controller.check(job, now);
             table.nextId();
             controller.submit(job, now);
@@ -81,6 +82,7 @@ public final class Intake {
         Job job = loop.change(() -> {
             Instant now = setting.now();
             Job imagined = Job.submitted(table.comingId(), origin, unheld, admission.demands(), now);
+            table.backlog().requireRoom(origin.user(), setting.site().policy().serviceLimits());
             controller.check(imagined, now);
             return imagined;
         });

@@ -29,14 +29,20 @@ final class JobTable implements Journal {
     }
 
     private final Store store;
+    private final Backlog backlog;
     private Map<JobId, Change> changes = new LinkedHashMap<>();
     private List<Job> retired = new ArrayList<>();
     private List<Signalling> signals = new ArrayList<>();
     private JobId lastId;
 
-    JobTable(Store store, JobId firstId) {
+    JobTable(Store store, Collection<Job> unfinished, JobId firstId) {
+        this.backlog = new Backlog(store.programs(), unfinished);
         this.store = store;
         this.lastId = Collections.max(List.of(store.lastId(), new JobId(firstId.number() - 1)));
+    }
+
+    Backlog backlog() {
+        return backlog;
     }
 
     /** The id that {@link #nextId} will give. */
@@ -52,6 +58,7 @@ final class JobTable implements Journal {
 
     @Override
     public void changed(@Nullable Job before, Job after) {
+        backlog.note(before, after);
         Change earlier = changes.get(after.id());
         changes.put(after.id(), new Change(earlier == null ? before : earlier.before, after));
     }

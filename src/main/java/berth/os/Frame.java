@@ -8,12 +8,16 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongConsumer;
 
 /** The one encoding of messages, launch specs and exit records. docs/formats.md describes it. */
 public record Frame(String kind, List<byte[]> fields) {
     public static final String VERSION = "1";
     private static final int LARGEST = 256 << 20;
     private static final int FIELD_OVERHEAD = Integer.BYTES + 1;
+
+    /** The objects around even an empty field, as bytes and as text. */
+    private static final int MEMORY_PER_FIELD = 64;
 
     public Frame {
         fields = List.copyOf(fields);
@@ -40,10 +44,16 @@ public record Frame(String kind, List<byte[]> fields) {
 
     /** Throws {@link EOFException} if the stream ends before a whole frame. */
     public static Frame read(InputStream in) throws IOException {
+        return read(in, _ -> {});
+    }
+
+    /** {@code claim} is told of the memory that the frame is about to take, and refuses it by throwing. */
+    public static Frame read(InputStream in, LongConsumer claim) throws IOException {
         int size = readExactly(in, Integer.BYTES).getInt();
         if (size < FIELD_OVERHEAD || size > LARGEST) {
             throw new IOException("a frame has the impossible size " + size);
         }
+        claim.accept(size);
         ByteBuffer body = readExactly(in, size);
         var strings = new ArrayList<byte[]>();
         while (body.hasRemaining()) {
@@ -51,6 +61,7 @@ public record Frame(String kind, List<byte[]> fields) {
             if (length < 0 || length >= body.remaining()) {
                 throw new IOException("a frame's field runs past its end");
             }
+            claim.accept(MEMORY_PER_FIELD);
             byte[] string = new byte[length];
             body.get(string).get();
             strings.add(string);
@@ -93,7 +104,8 @@ public record Frame(String kind, List<byte[]> fields) {
         return fields.stream().map(Text::decode).toList();
     }
 
-    private int size() {
+    /** In bytes, as it is sent. */
+    public int size() {
         return FIELD_OVERHEAD
                 + Text.encode(kind).length
                 + fields.stream()

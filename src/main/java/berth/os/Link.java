@@ -11,6 +11,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import jdk.net.ExtendedSocketOptions;
 
 /** A Unix socket that carries frames. One thread may receive while another sends. */
@@ -42,8 +43,18 @@ public final class Link implements AutoCloseable {
         return Peer.of(channel);
     }
 
+    /** Far cheaper than {@link #peer}. */
+    public long peerUid() throws IOException {
+        return Peer.uidOf(channel);
+    }
+
     public Frame receive() throws IOException {
         return Frame.read(in);
+    }
+
+    /** As {@link Frame#read(InputStream, LongConsumer)}. */
+    public Frame receive(LongConsumer claim) throws IOException {
+        return Frame.read(in, claim);
     }
 
     public void send(Frame... frames) throws IOException {

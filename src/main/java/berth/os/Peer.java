@@ -23,15 +23,25 @@ public record Peer(long uid, long gid, Rights rights) {
 
     static Peer of(SocketChannel channel) throws IOException {
         int socket = descriptor(channel);
-        List<Long> credentials = option(socket, SO_PEERCRED);
-        if (credentials.size() < 3) {
-            throw new IOException("the kernel does not say who is calling");
-        }
+        List<Long> credentials = credentials(socket);
         long uid = credentials.get(1);
         return new Peer(
                 uid,
                 credentials.get(2),
                 new Rights(option(socket, SO_PEERGROUPS), hardLimits(credentials.getFirst(), uid)));
+    }
+
+    static long uidOf(SocketChannel channel) throws IOException {
+        return credentials(descriptor(channel)).get(1);
+    }
+
+    /** The pid, the uid and the gid. */
+    private static List<Long> credentials(int socket) throws IOException {
+        List<Long> credentials = option(socket, SO_PEERCRED);
+        if (credentials.size() < 3) {
+            throw new IOException("the kernel does not say who is calling");
+        }
+        return credentials;
     }
 
     /** Java's own form of SO_PEERCRED leaves out the pid and the numbers. The JVM is told to export this method. */

@@ -25,41 +25,40 @@ import berth.model.Queueing;
 import berth.model.Refusal;
 import berth.model.Request;
 import berth.os.Frame;
-import berth.os.Link;
 import berth.os.Release;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutorService;
 
 /** Answers one connection: a relay's, or that of one of berth's own commands. */
 final class Dispatcher {
     private final EmbeddedEngine engine;
     private final Setting setting;
-    private final ExecutorService threads;
     private final Runnable stop;
     private final Instant started;
 
-    Dispatcher(EmbeddedEngine engine, Setting setting, ExecutorService threads, Runnable stop) {
+    Dispatcher(EmbeddedEngine engine, Setting setting, Runnable stop) {
         this.engine = engine;
         this.setting = setting;
-        this.threads = threads;
         this.stop = stop;
         this.started = setting.clock().instant();
     }
 
-    void answer(Link link, Actor actor) throws IOException {
-        Frame hello = link.receive();
-        var conversation = new Conversation(link, threads);
-        if (hello.kind().equals("relay")) {
-            int status = relay(actor, hello.expect("relay", 4), Callers.read(link::receive), conversation);
-            conversation.tell(Frame.of("exit", status));
-        } else {
-            conversation.tell(call(actor, hello.expect("call", 3), conversation));
+    void answer(Conversation conversation, Actor actor) throws IOException {
+        Frame last;
+        try {
+            Frame hello = conversation.next();
+            last = hello.kind().equals("relay")
+                    ? Frame.of(
+                            "exit",
+                            relay(actor, hello.expect("relay", 4), Callers.read(conversation::next), conversation))
+                    : call(actor, hello.expect("call", 3), conversation);
+        } catch (Problem tooLarge) {
+            last = Frame.of("problem", tooLarge.getMessage());
         }
-        conversation.flush();
+        conversation.end(last);
     }
 
     private int relay(Actor actor, Frame hello, Caller caller, Conversation conversation) {
@@ -67,6 +66,7 @@ final class Dispatcher {
         var relay = new RemoteRelay(conversation, caller, keyOf(actor, hello.text(2)), checkpoint);
         try {
             requireSameVersion(hello);
+            conversation.begin(Errand.of(hello.text(1)));
             return SlurmCommands.run(new Call(hello.text(1), relay, engine, actor));
         } catch (RuntimeException failure) {
             relay.err(hello.text(1) + ": error: " + explain(failure) + "\n");
@@ -80,9 +80,9 @@ final class Dispatcher {
             if (method != Calls.Method.STOP && method != Calls.Method.STATUS) {
                 requireSameVersion(hello);
             }
-            return new Frame(
-                    "result",
-                    List.of(Json.write(invoke(actor, method, hello.fields().get(2), conversation))));
+            conversation.begin(Errand.of(method));
+            byte[] result = Json.write(invoke(actor, method, hello.fields().get(2), conversation));
+            return conversation.reserve(new Frame("result", List.of(result)));
         } catch (Refusal refusal) {
             return Frame.of("problem", refusal.forAScript());
         } catch (RuntimeException failure) {

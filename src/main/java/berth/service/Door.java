@@ -25,6 +25,11 @@ final class Door {
         this.self = StateFolder.self();
     }
 
+    /** Whose share of the service the connection counts against. It looks nothing up, so it is always quick. */
+    long uidOf(Link link) throws IOException {
+        return setting.isShared() ? link.peerUid() : setting.user().uid();
+    }
+
     /** Empty for a stranger at a personal service. */
     Optional<Actor> admit(Link link) throws IOException {
         if (!setting.isShared()) {

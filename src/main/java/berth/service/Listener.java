@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import berth.embedded.Setting;
 import berth.model.Actor;
+import berth.model.Problem;
+import berth.model.ServiceLimits;
 import berth.os.Disk;
+import berth.os.Frame;
 import berth.os.Heap;
 import berth.os.Link;
 import berth.os.SocketFolder;
@@ -17,16 +20,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The service's socket. Only those whom the {@link Door} admits get an answer. */
+/** The service's socket. Only those whom the {@link Door} admits get an answer, each within their {@link Ration}. */
 final class Listener {
+    /** For a client to say what it wants. One that was only suspended connects again. */
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
     private final Path file;
     private final UnixDomainSocketAddress address;
     private final String permissions;
@@ -34,6 +43,8 @@ final class Listener {
     private final ExecutorService threads;
     private final Dispatcher dispatcher;
     private final BooleanSupplier stays;
+    private final Supplier<ServiceLimits> limits;
+    private final Map<Long, Ration> rations = new ConcurrentHashMap<>();
     private final AtomicInteger open = new AtomicInteger();
     private final AtomicBoolean used = new AtomicBoolean(true);
     private @Nullable ServerSocketChannel channel;
@@ -46,6 +57,7 @@ final class Listener {
         this.address = new SocketFolder(requireNonNull(file.getParent())).address("socket");
         this.permissions = setting.isShared() ? "rw-rw-rw-" : "rw-------";
         this.door = door;
+        this.limits = () -> setting.site().policy().serviceLimits();
         this.threads = threads;
         this.dispatcher = dispatcher;
     }
@@ -82,25 +94,49 @@ final class Listener {
     private void accept(ServerSocketChannel bound) {
         while (bound.isOpen()) {
             try {
-                var link = new Link(bound.accept());
-                open.incrementAndGet();
-                used.set(true);
-                threads.execute(() -> serve(link));
+                admit(new Link(bound.accept()));
             } catch (IOException closedOrOutOfDescriptors) {
                 LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
             }
         }
     }
 
-    private void serve(Link link) {
-        try (link) {
+    /** On the one thread that accepts, so it never waits. A connection past a limit gets no thread. */
+    private void admit(Link link) {
+        used.set(true);
+        try {
+            var visit = new Visit(rations.computeIfAbsent(door.uidOf(link), _ -> new Ration(limits)));
+            open.incrementAndGet();
+            try {
+                threads.execute(() -> serve(link, visit));
+            } catch (OutOfMemoryError noThread) {
+                open.decrementAndGet();
+                visit.close();
+                throw new Problem(
+                        "the service cannot start another thread; try again, or raise its limit on processes");
+            }
+        } catch (Problem refusal) {
+            try (link) {
+                link.send(Frame.of("problem", refusal.getMessage()));
+            } catch (IOException gone) {
+                // It has not waited to hear why.
+            }
+        } catch (IOException unknown) {
+            link.close();
+        }
+    }
+
+    private void serve(Link link, Visit visit) {
+        try (link;
+                visit;
+                var conversation = new Conversation(link, visit, threads, PATIENCE)) {
             if (!stays.getAsBoolean()) {
                 Files.deleteIfExists(file);
                 return;
             }
             Optional<Actor> actor = door.admit(link);
             if (actor.isPresent()) {
-                dispatcher.answer(link, actor.get());
+                dispatcher.answer(conversation, actor.get());
             }
         } catch (IOException | UncheckedIOException gone) {
             // A client may leave at any moment.

@@ -94,6 +94,16 @@ record RemoteRelay(Conversation conversation, Caller caller, String key, Optiona
     }
 
     @Override
+    public void expectLongWait() {
+        conversation.expectLongWait();
+    }
+
+    @Override
+    public void expectCostlyWork() {
+        conversation.begin(Errand.QUESTION);
+    }
+
+    @Override
     public <T> T await(CompletableFuture<T> future) {
         return conversation.await(future);
     }

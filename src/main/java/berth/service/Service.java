@@ -92,7 +92,7 @@ public final class Service {
                 setting,
                 new Door(setting, loaded::administrators),
                 threads,
-                new Dispatcher(engine, setting, threads, this::stop),
+                new Dispatcher(engine, setting, this::stop),
                 () -> staysWith(release));
         listener.listen();
         if (shared != null) {

@@ -109,9 +109,11 @@ public final class ServiceClient {
                 throw new Problem(Text.printable(target.socket())
                         + " belongs to another user. Set BERTH_HOME to a folder of your own.");
             }
-            link.send(new Frame(
-                    "call", List.of(Text.encode(Frame.VERSION), Text.encode(method.name()), Json.write(argument))));
-            Frame answer = link.receive();
+            Frame answer = exchange(
+                    link,
+                    new Frame(
+                            "call",
+                            List.of(Text.encode(Frame.VERSION), Text.encode(method.name()), Json.write(argument))));
             if (answer.kind().equals("problem")) {
                 throw new Problem(answer.text(0));
             }
@@ -119,6 +121,15 @@ public final class ServiceClient {
         } catch (IOException serviceGone) {
             return Optional.empty();
         }
+    }
+
+    private static Frame exchange(Link link, Frame request) throws IOException {
+        try {
+            link.send(request);
+        } catch (IOException unread) {
+            // The service may have refused it unread, and said why.
+        }
+        return link.receive();
     }
 
     private synchronized Optional<UnixDomainSocketAddress> address() {

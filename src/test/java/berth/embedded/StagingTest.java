@@ -185,7 +185,7 @@ class StagingTest {
             commit();
             upkeep = controller.upkeep();
         }
-        table = new JobTable(store, new JobId(1));
+        table = new JobTable(store, store.unfinished(), new JobId(1));
         controller = new Controller(
                 SiteFile.read(Files.writeString(folder.resolve("site.toml"), site)),
                 upkeep,

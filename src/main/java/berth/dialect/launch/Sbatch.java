@@ -61,6 +61,9 @@ public final class Sbatch implements SlurmCommand {
         if (options.has("test-only")) {
             return submitter.trial(submission.request(), options);
         }
+        if (options.has("wait")) {
+            relay.expectLongWait();
+        }
         JobId job = submitter
                 .submit(submission.request(), submission.program(), submission.recipe(), options)
                 .job();

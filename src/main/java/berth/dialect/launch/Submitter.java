@@ -56,6 +56,7 @@ record Submitter(Call call, String failure) {
     /** For {@code --test-only}: says when and where the job would start. Returns the exit status. */
     int trial(Request request, Arguments options) {
         begin(options);
+        call.relay().expectCostlyWork();
         Intake.Trial trial;
         try {
             trial = inSlurmsWords(request, () -> call.engine().intake().trial(call.actor(), request));
