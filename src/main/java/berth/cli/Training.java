@@ -60,6 +60,7 @@ public final class Training {
             "report",
             "report 1",
             "report --json",
+            "report --by user",
             "check job.sh",
             "check --json job.sh",
             "check faulty.sh",

@@ -79,7 +79,7 @@ public final class Slurm {
     }
 
     /** For a command that asks but is not a plain {@link Question}: holds it to the rate of one about jobs. */
-    void awaitTurn(List<String> words) {
+    public void awaitTurn(List<String> words) {
         Question question = Question.aboutJobs(words);
         holding(keyOf(question)).ifPresent(this::waitOut);
         mark(keyOf(question), question.interval());

@@ -6,6 +6,7 @@ import berth.cluster.history.RecipeFinder;
 import berth.cluster.layout.ClusterReader;
 import berth.cluster.load.FreeGpus;
 import berth.cluster.load.NodeLoad;
+import berth.cluster.sampling.ClusterSums;
 import berth.cluster.sampling.ClusterUses;
 import berth.cluster.sampling.LiveJobs;
 import berth.cluster.sampling.Sampling;
@@ -23,6 +24,8 @@ import berth.engine.Piece;
 import berth.engine.Receipt;
 import berth.engine.Recipe;
 import berth.engine.Standing;
+import berth.engine.SumQuery;
+import berth.engine.Sums;
 import berth.engine.Survey;
 import berth.engine.Trial;
 import berth.engine.UseQuery;
@@ -133,7 +136,12 @@ public final class SlurmEngine implements Engine {
 
     @Override
     public Uses uses(UseQuery query) {
-        return new ClusterUses(slurm, node.files(), caller, new ClusterReader(slurm)::read).answer(query);
+        return uses().answer(query);
+    }
+
+    @Override
+    public Sums sums(SumQuery query) {
+        return new ClusterSums(slurm, uses(), node.files().user().name()).answer(query);
     }
 
     @Override
@@ -160,5 +168,9 @@ public final class SlurmEngine implements Engine {
     @Override
     public Explanation why(Explanation.Query query) {
         return new Inquiry(slurm, node.files(), caller).explain(query);
+    }
+
+    private ClusterUses uses() {
+        return new ClusterUses(slurm, node.files(), caller, new ClusterReader(slurm)::read);
     }
 }

@@ -50,6 +50,7 @@ public final class EmbeddedEngine {
     private final Steps steps;
     private final Sampler sampler;
     private final UseHistory uses;
+    private final UseSums sums;
     private final Devices devices;
     private final History history;
     private final Views views;
@@ -100,6 +101,7 @@ public final class EmbeddedEngine {
                 new IdleGuard(setting, loop, controller, shepherds),
                 recordings);
         this.uses = new UseHistory(setting, sampler, history);
+        this.sums = new UseSums(setting, uses);
         this.mailer = new Mailer(setting, controller, table, now());
         this.sweeper = new Sweeper(store, now());
         this.devices = new Devices(setting, controller.holding(), now(), () -> loop.post(pace::hurry));
@@ -139,6 +141,10 @@ public final class EmbeddedEngine {
 
     public UseHistory uses() {
         return uses;
+    }
+
+    public UseSums sums() {
+        return sums;
     }
 
     public Devices devices() {

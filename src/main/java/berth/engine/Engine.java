@@ -55,6 +55,9 @@ public interface Engine {
 
     Uses uses(UseQuery query);
 
+    /** What everyone used in a period. It names no job, and holds no more than a page of them at a time. */
+    Sums sums(SumQuery query);
+
     /** Empty where the engine cannot tell. */
     Optional<Layout> layout();
 

@@ -21,6 +21,7 @@ final class Calls {
         DRAIN_OR_RESUME,
         OVERVIEW,
         USES,
+        SUMS,
         LAYOUT,
         NODES,
         WHY,

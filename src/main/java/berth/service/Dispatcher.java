@@ -11,6 +11,7 @@ import berth.engine.JobQuery;
 import berth.engine.Layout;
 import berth.engine.Snapshot;
 import berth.engine.Submission;
+import berth.engine.SumQuery;
 import berth.engine.Survey;
 import berth.engine.UseQuery;
 import berth.json.Json;
@@ -106,6 +107,7 @@ final class Dispatcher {
             case DRAIN_OR_RESUME -> new Surveys(engine).obey(Json.read(argument, DeviceOrder.class));
             case OVERVIEW -> new Overviews(engine).now();
             case USES -> engine.uses().answer(Json.read(argument, UseQuery.class));
+            case SUMS -> engine.sums().answer(Json.read(argument, SumQuery.class));
             case LAYOUT -> PackedLayout.of(layout(actor));
             case NODES -> new NodeLists(engine).now();
             case WHY -> new Explanations(engine, actor).of(Json.read(argument, Explanation.Query.class));

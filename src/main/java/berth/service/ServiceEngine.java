@@ -18,6 +18,8 @@ import berth.engine.Receipt;
 import berth.engine.Recipe;
 import berth.engine.Standing;
 import berth.engine.Submission;
+import berth.engine.SumQuery;
+import berth.engine.Sums;
 import berth.engine.Survey;
 import berth.engine.Trial;
 import berth.engine.UseQuery;
@@ -128,6 +130,11 @@ public final class ServiceEngine implements Engine {
     @Override
     public Uses uses(UseQuery query) {
         return service.call(Calls.Method.USES, query, Uses.class);
+    }
+
+    @Override
+    public Sums sums(SumQuery query) {
+        return service.call(Calls.Method.SUMS, query, Sums.class);
     }
 
     @Override

@@ -1,10 +1,12 @@
 package berth.cli.report;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import berth.cli.Console;
 import berth.cli.Root;
+import berth.engine.SumQuery;
 import berth.engine.UseQuery;
 import berth.engine.Uses;
 import berth.engine.Venue;
@@ -19,6 +21,7 @@ import berth.slurm.Times;
 import berth.usage.JobUse;
 import berth.usage.verdict.ArrayVerdicts;
 import berth.usage.verdict.Verdict;
+import berth.view.report.Breakdown;
 import berth.view.report.HtmlPage;
 import berth.view.report.JobJson;
 import berth.view.report.JobSheet;
@@ -78,6 +81,13 @@ public final class ReportCommand implements Runnable {
     String user;
 
     @Option(
+            names = "--by",
+            paramLabel = "KEY",
+            split = ",",
+            description = "Sum everyone's use by user, account or day, or by several: account,user.")
+    List<String> by = List.of();
+
+    @Option(
             names = "--since",
             paramLabel = "TIME",
             description = "Sum the jobs that ran after this: 2030-01-20, 09:00, now-2days.")
@@ -108,7 +118,9 @@ public final class ReportCommand implements Runnable {
         }
         Venue venue = root.venue();
         UseQuery query = query(venue);
-        Report report = query.job() == null ? ofPeriod(venue, query) : ofJob(venue, query, query.job());
+        Report report = !by.isEmpty()
+                ? breakdown(venue, query)
+                : query.job() == null ? ofPeriod(venue, query) : ofJob(venue, query, query.job());
         Console console = root.context().console();
         if (html != null) {
             write(HtmlPage.of(report.sheet, Times.date(Instant.now(), zone()) + " (" + zone() + ")"), html);
@@ -130,10 +142,13 @@ public final class ReportCommand implements Runnable {
         if (job != null && user != null) {
             throw new Problem("--user sums a user's jobs; give either it or a job");
         }
+        if (job != null && !by.isEmpty()) {
+            throw new Problem("--by sums a period's jobs; give either it or a job");
+        }
         if (job != null) {
             return UseQuery.of(parse(job)).withSince(from).withUntil(to);
         }
-        Optional<JobRef> own = user == null && from == null && to == null ? ownJob() : Optional.empty();
+        Optional<JobRef> own = by.isEmpty() && user == null && from == null && to == null ? ownJob() : Optional.empty();
         return own.map(UseQuery::of)
                 .orElseGet(() -> UseQuery.ofPeriod(
                         requireNonNullElse(user, venue.host().user().name()),
@@ -153,6 +168,27 @@ public final class ReportCommand implements Runnable {
                         .flatMap(_ -> caller().variable("SLURM_ARRAY_TASK_ID"))
                         .flatMap(task -> JobRefs.parse(id + "_" + task))
                         .orElse(JobRef.of(id)));
+    }
+
+    private Report breakdown(Venue venue, UseQuery period) {
+        refuseRun();
+        var query = new SumQuery(
+                by.stream().map(ReportCommand::key).toList(),
+                user,
+                requireNonNull(period.since()),
+                period.until(),
+                zone().getId());
+        var breakdown = new Breakdown(query, venue.engine().sums(query));
+        breakdown.sums().notes().forEach(root.context().console()::warn);
+        return new Report(breakdown.sheet(), breakdown.json());
+    }
+
+    private static SumQuery.By key(String word) {
+        return Stream.of(SumQuery.By.values())
+                .filter(key -> key.name().equalsIgnoreCase(word.strip()))
+                .findFirst()
+                .orElseThrow(
+                        () -> new Problem("--by cannot be " + Text.shownWord(word) + "; give user, account or day"));
     }
 
     private Report ofPeriod(Venue venue, UseQuery query) {

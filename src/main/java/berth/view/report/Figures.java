@@ -6,7 +6,9 @@ import berth.device.Quantities;
 import berth.usage.GpuUse;
 import berth.usage.JobUse;
 import berth.usage.Measure;
+import berth.usage.Totals;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -20,6 +22,24 @@ final class Figures {
     private static final Duration ENDS = Duration.ofSeconds(5);
 
     private Figures() {}
+
+    static List<Sheet.Figure> ofSum(Totals totals, boolean simulated) {
+        var figures = new ArrayList<Sheet.Figure>();
+        if (totals.gpuHeld() > 0) {
+            figures.add(new Sheet.Figure(
+                    "GPU-hours", hours(totals.gpuHeld()), "held" + (simulated ? " on simulated GPUs" : "")));
+        }
+        if (totals.gpuHeld() > 0 && !simulated) {
+            figures.add(idle(totals));
+            figures.add(energy(totals));
+            figures.add(new Sheet.Figure("Not measured", hours(totals.gpuUnmeasured()), "GPU-hours"));
+        }
+        figures.add(new Sheet.Figure(
+                "CPU-hours", hours(totals.cpuHeld()), "held" + (simulated ? " on simulated nodes" : "")));
+        Optional<String> busy = totals.cpuPercent().map(Quantities::percent);
+        figures.add(new Sheet.Figure("CPUs busy", busy.orElse(null), busy.isPresent() ? "on average" : "not measured"));
+        return figures;
+    }
 
     static Sheet.Figure idle(Totals totals) {
         return new Sheet.Figure(

@@ -6,6 +6,7 @@ import berth.usage.HostUse;
 import berth.usage.JobUse;
 import berth.usage.Measure;
 import berth.usage.Series;
+import berth.usage.Totals;
 import berth.usage.verdict.Verdicts;
 import java.time.Duration;
 import java.util.ArrayList;

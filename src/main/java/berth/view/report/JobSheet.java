@@ -10,6 +10,7 @@ import berth.usage.Gauges;
 import berth.usage.GpuUse;
 import berth.usage.HostUse;
 import berth.usage.JobUse;
+import berth.usage.Totals;
 import berth.usage.verdict.GpuNames;
 import berth.usage.verdict.Verdicts;
 import berth.view.text.Cell;

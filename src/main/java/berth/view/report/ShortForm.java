@@ -10,6 +10,7 @@ import berth.engine.Uses;
 import berth.model.JobRef;
 import berth.model.Text;
 import berth.usage.JobUse;
+import berth.usage.Totals;
 import berth.usage.verdict.ArrayVerdicts;
 import berth.usage.verdict.Verdict;
 import berth.usage.verdict.Verdicts;

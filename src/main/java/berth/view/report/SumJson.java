@@ -2,6 +2,7 @@ package berth.view.report;
 
 import berth.engine.UseQuery;
 import berth.model.JobState;
+import berth.usage.Totals;
 import berth.usage.verdict.Verdict;
 import java.util.List;
 import java.util.Map;

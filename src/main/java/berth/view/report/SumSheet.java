@@ -4,15 +4,17 @@ import berth.device.Quantities;
 import berth.engine.UseQuery;
 import berth.model.Text;
 import berth.slurm.Times;
+import berth.usage.Totals;
 import berth.usage.verdict.Verdict;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The report on many jobs: a user's over a period, or an array's tasks. */
 public final class SumSheet {
@@ -29,8 +31,7 @@ public final class SumSheet {
     public Sheet sheet(String title, UseQuery query, List<Verdict> verdicts) {
         var about = new ArrayList<String>();
         if (query.since() != null || query.until() != null) {
-            about.add((query.since() == null ? "" : "from " + Times.date(query.since(), zone) + " ") + "until "
-                    + (query.until() == null ? "now" : Times.date(query.until(), zone)));
+            about.add(period(query.since(), query.until(), zone));
         }
         about.add(counts());
         if (tally.runs() == 0) {
@@ -48,7 +49,15 @@ public final class SumSheet {
                 : List.of("For one job's plots and the lines to change: berth report "
                         + tally.wasteful().getFirst().job().job());
         return new Sheet(
-                title, null, about, figures(), verdicts, tally.timeline().span(), panels(), listings, notes);
+                title,
+                null,
+                about,
+                Figures.ofSum(totals, tally.simulated()),
+                verdicts,
+                tally.timeline().span(),
+                panels(),
+                listings,
+                notes);
     }
 
     private String counts() {
@@ -59,26 +68,9 @@ public final class SumSheet {
                 + (tally.neverRan() > 0 ? "; " + tally.neverRan() + " ended without starting" : "");
     }
 
-    private List<Sheet.Figure> figures() {
-        var figures = new ArrayList<Sheet.Figure>();
-        if (totals.gpuHeld() > 0) {
-            figures.add(new Sheet.Figure(
-                    "GPU-hours",
-                    Figures.hours(totals.gpuHeld()),
-                    "held" + (tally.simulated() ? " on simulated GPUs" : "")));
-        }
-        if (totals.gpuHeld() > 0 && !tally.simulated()) {
-            figures.add(Figures.idle(totals));
-            figures.add(Figures.energy(totals));
-            figures.add(new Sheet.Figure("Not measured", Figures.hours(totals.gpuUnmeasured()), "GPU-hours"));
-        }
-        figures.add(new Sheet.Figure(
-                "CPU-hours",
-                Figures.hours(totals.cpuHeld()),
-                "held" + (tally.simulated() ? " on simulated nodes" : "")));
-        Optional<String> busy = totals.cpuPercent().map(Quantities::percent);
-        figures.add(new Sheet.Figure("CPUs busy", busy.orElse(null), busy.isPresent() ? "on average" : "not measured"));
-        return figures;
+    static String period(@Nullable Instant since, @Nullable Instant until, ZoneId zone) {
+        return (since == null ? "" : "from " + Times.date(since, zone) + " ") + "until "
+                + (until == null ? "now" : Times.date(until, zone));
     }
 
     private List<Sheet.Panel> panels() {

@@ -3,6 +3,7 @@ package berth.view.report;
 import berth.engine.Uses;
 import berth.model.JobState;
 import berth.usage.JobUse;
+import berth.usage.Totals;
 import berth.usage.verdict.Verdict;
 import berth.usage.verdict.Verdicts;
 import java.util.ArrayList;

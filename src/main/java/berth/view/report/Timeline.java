@@ -3,6 +3,7 @@ package berth.view.report;
 import berth.usage.JobUse;
 import berth.usage.Measure;
 import berth.usage.Series;
+import berth.usage.Totals;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;

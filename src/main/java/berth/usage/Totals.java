@@ -1,7 +1,5 @@
-package berth.view.report;
+package berth.usage;
 
-import berth.usage.GpuUse;
-import berth.usage.JobUse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +14,7 @@ import java.util.stream.Stream;
  * @param gpuMetered the time for which the energy is known
  * @param cpuHeldWhenMeasured by the runs whose CPU time is known
  */
-record Totals(
+public record Totals(
         double gpuHeld,
         double gpuBusy,
         double gpuIdle,
@@ -26,9 +24,9 @@ record Totals(
         double cpuHeld,
         double cpuHeldWhenMeasured,
         double cpuUsed) {
-    static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, 0, 0, 0);
+    public static final Totals NONE = new Totals(0, 0, 0, 0, 0, 0, 0, 0, 0);
 
-    static Totals of(JobUse job) {
+    public static Totals of(JobUse job) {
         double part = partOfEachGpu(job);
         double cpuHeld = job.grant().cpus() * seconds(job.elapsed());
         Duration cpuUsed = job.host().cpuTime();
@@ -47,15 +45,20 @@ record Totals(
                 cpuUsed == null ? 0 : seconds(cpuUsed));
     }
 
-    static double gpus(JobUse job) {
+    /** Where only what was held is known. */
+    public static Totals unmeasured(long gpus, long cpus, Duration time) {
+        return new Totals(gpus * seconds(time), 0, 0, 0, 0, 0, cpus * seconds(time), 0, 0);
+    }
+
+    public static double gpus(JobUse job) {
         return job.gpus().size() * partOfEachGpu(job);
     }
 
-    static double seconds(Duration time) {
+    public static double seconds(Duration time) {
         return time.toMillis() / 1000.0;
     }
 
-    Totals plus(Totals other) {
+    public Totals plus(Totals other) {
         return new Totals(
                 gpuHeld + other.gpuHeld,
                 gpuBusy + other.gpuBusy,
@@ -68,24 +71,24 @@ record Totals(
                 cpuUsed + other.cpuUsed);
     }
 
-    double gpuUnmeasured() {
+    public double gpuUnmeasured() {
         return Math.max(0, gpuHeld - gpuBusy - gpuIdle);
     }
 
     /** Of the time that was measured. */
-    Optional<Double> idlePercent() {
+    public Optional<Double> idlePercent() {
         return gpuBusy + gpuIdle > 0 ? Optional.of(100 * gpuIdle / (gpuBusy + gpuIdle)) : Optional.empty();
     }
 
-    Optional<Double> energy() {
+    public Optional<Double> energy() {
         return gpuMetered > 0 ? Optional.of(joules) : Optional.empty();
     }
 
-    Optional<Double> cpuPercent() {
+    public Optional<Double> cpuPercent() {
         return cpuHeldWhenMeasured > 0 ? Optional.of(100 * cpuUsed / cpuHeldWhenMeasured) : Optional.empty();
     }
 
-    double cpuIdle() {
+    public double cpuIdle() {
         return Math.max(0, cpuHeldWhenMeasured - cpuUsed);
     }
 
