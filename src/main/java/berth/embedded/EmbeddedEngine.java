@@ -1,5 +1,6 @@
 package berth.embedded;
 
+import berth.model.Actor;
 import berth.engine.JobFilter;
 import berth.engine.Progress;
 import berth.engine.Snapshot;
@@ -172,20 +173,21 @@ public final class EmbeddedEngine {
         return views.snapshot(filter);
     }
 
-    public List<Rejection> control(List<JobRef> jobs, Control control) {
-        return change(changes -> changes.control(jobs, control));
+    public List<Rejection> control(Actor actor, List<JobRef> jobs, Control control) {
+        return change(actor, changes -> changes.control(jobs, control));
     }
 
     /** Runs one of the {@link Changes} on the engine's thread, and returns once it is durable. */
-    public List<Rejection> change(Function<Changes, List<Rejection>> change) {
+    public List<Rejection> change(Actor actor, Function<Changes, List<Rejection>> change) {
         return loop.change(() -> {
             pace.hurry();
-            return change.apply(new Changes(controller, now()));
+            return change.apply(new Changes(controller, now(), actor));
         });
     }
 
     /** Drains, resumes or reserves nodes. The change sees the queue as it is, and may throw a {@link Problem}. */
-    public Upkeep changeUpkeep(Function<Snapshot, Upkeep> change) {
+    public Upkeep changeUpkeep(Actor actor, Function<Snapshot, Upkeep> change) {
+        actor.requireAdministrator("drain, resume or reserve nodes and devices");
         return loop.change(() -> {
             pace.hurry();
             controller.setUpkeep(change.apply(views.unfinished(JobFilter.UNFINISHED)), now());
@@ -194,7 +196,8 @@ public final class EmbeddedEngine {
     }
 
     /** Reads the site afresh. Jobs keep what they hold. */
-    public Site reconfigure() {
+    public Site reconfigure(Actor actor) {
+        actor.requireAdministrator("have the settings read again");
         setting.sites().reload();
         pruner.hurry();
         return loop.change(() -> {

@@ -92,6 +92,9 @@ public final class Intake {
 
     /** Before a request is refused for want of devices, they are looked for once more. */
     private Admission admit(Actor actor, Request request) {
+        if (request.queueing().nice() < 0) {
+            actor.requireAdministrator("give a negative --nice");
+        }
         Supplier<Admission> attempt = () -> Admission.of(request, actor.user(), setting.site(), stored.upkeep());
         try {
             return attempt.get();

@@ -49,6 +49,7 @@ public final class Steps {
             if (job == null || job.state() != JobState.RUNNING) {
                 return false;
             }
+            actor.requireOwnerOrRoot(job, "run steps in it");
             if (Backdrop.includes(job)) {
                 throw new Problem(
                         "job " + id
@@ -64,13 +65,13 @@ public final class Steps {
     }
 
     /** Ends one step with this signal, and then KILL. Returns whether there was such a step running. */
-    public boolean cancel(JobId id, int number, int signal) {
-        return withRunning(id, number, (job, step) -> shepherds.cancel(job, step, signal));
+    public boolean cancel(Actor actor, JobId id, int number, int signal) {
+        return withRunning(actor, id, number, (job, step) -> shepherds.cancel(job, step, signal));
     }
 
     /** Signals all of one step's processes. Returns whether there was such a step running. */
-    public boolean signal(JobId id, int number, int signal) {
-        return withRunning(id, number, (job, step) -> shepherds.of(job, step).ifPresent(it -> it.signal(signal, true)));
+    public boolean signal(Actor actor, JobId id, int number, int signal) {
+        return withRunning(actor, id, number, (job, step) -> shepherds.of(job, step).ifPresent(it -> it.signal(signal, true)));
     }
 
     /** One for each of the step's tasks that still runs. */
@@ -101,9 +102,10 @@ public final class Steps {
         return shepherds.environments().ofAllocation(job, program);
     }
 
-    private boolean withRunning(JobId id, int number, BiConsumer<Job, Step> action) {
+    private boolean withRunning(Actor actor, JobId id, int number, BiConsumer<Job, Step> action) {
         return loop.change(() -> {
             Optional<Job> job = controller.job(id);
+            job.ifPresent(actor::requireGoverns);
             Optional<Step> step = job.flatMap(it -> it.step(number)).filter(Step::running);
             step.ifPresent(it -> action.accept(job.orElseThrow(), it));
             return step.isPresent();

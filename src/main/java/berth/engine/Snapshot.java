@@ -1,5 +1,6 @@
 package berth.engine;
 
+import berth.model.Actor;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
@@ -65,5 +66,9 @@ public record Snapshot(
                         Stream.of(free))
                 .toList();
         return Optional.ofNullable(withJobs(all).forecast(List.of(free)).get(free.id()));
+    }
+
+    public Snapshot seenBy(Actor actor) {
+        return withJobs(jobs.stream().map(actor::view).toList());
     }
 }

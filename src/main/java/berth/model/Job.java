@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param fate null until it is settled how this run ends
  * @param run null until it starts
  * @param steps the first is the main one, whose end ends the job
+ * @param cancelledBy the uid of whoever cancelled it, unless that was its owner
  */
 @RecordBuilder
 public record Job(
@@ -31,7 +32,8 @@ public record Job(
         @Nullable Fate fate,
         @Nullable Run run,
         List<Step> steps,
-        @Nullable Instant ended)
+        @Nullable Instant ended,
+        @Nullable Long cancelledBy)
         implements JobBuilder.With {
     /** How long after its end a job is still listed, and can be requeued. Slurm calls it MinJobAge. */
     public static final Duration REMEMBERED = Duration.ofMinutes(5);
@@ -73,6 +75,7 @@ public record Job(
                 null,
                 null,
                 List.of(),
+                null,
                 null);
     }
 
@@ -138,6 +141,7 @@ public record Job(
                 null,
                 null,
                 List.of(),
+                null,
                 null);
     }
 

@@ -1,11 +1,17 @@
 package berth.model;
 
+import static java.util.Objects.requireNonNull;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Jobs as a user names them: "12" is that job or all of that array, and "12_3" or "12_[1-3]" some of an array's tasks.
  */
 public record JobRef(JobId id, @Nullable Indices tasks) {
+    public JobRef {
+        // A client's JSON may leave it out, and the engine's thread must not be the first to notice.
+        requireNonNull(id);
+    }
+
     public static JobRef of(JobId id) {
         return new JobRef(id, null);
     }

@@ -12,6 +12,8 @@ public record Rejection(JobRef job, Cause cause) {
         NOT_BATCH,
         /** It was submitted with {@code --no-requeue}. */
         NO_REQUEUE,
-        NOT_AN_ARRAY
+        NOT_AN_ARRAY,
+        /** It is another user's, or the change is for administrators. */
+        FORBIDDEN
     }
 }

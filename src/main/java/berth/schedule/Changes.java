@@ -1,5 +1,6 @@
 package berth.schedule;
 
+import berth.model.Actor;
 import static java.util.Objects.requireNonNull;
 
 import berth.model.Control;
@@ -21,15 +22,19 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What users can do to the jobs in a queue. Each method returns the jobs that it had to leave as they were. */
-public record Changes(Controller controller, Instant now) {
+public record Changes(Controller controller, Instant now, Actor actor) {
+    public Changes(Controller controller, Instant now) {
+        this(controller, now, Actor.ROOT);
+    }
+
     public List<Rejection> control(List<JobRef> jobs, Control control) {
         var rejections = new ArrayList<Rejection>();
         for (JobRef ref : jobs) {
             rejections.addAll(
                     switch (control) {
-                        case Control.Cancel _ -> change(ref, _ -> null, job -> job.cancelled(now));
+                        case Control.Cancel _ -> change(ref, _ -> null, this::cancelled);
                         case Control.Hold(Queueing.Hold by) -> change(ref, _ -> null, job -> held(job, by));
-                        case Control.Release _ -> change(ref, _ -> null, job -> held(job, Queueing.Hold.NONE));
+                        case Control.Release _ -> change(ref, job -> permissions().mayRelease(job) ? null : Rejection.Cause.FORBIDDEN, job -> held(job, Queueing.Hold.NONE));
                         case Control.Signal signal -> signal(ref, signal);
                         case Control.Requeue(boolean held) ->
                             requeue(ref, held ? Queueing.Hold.ON_REQUEUE : Queueing.Hold.NONE);
@@ -39,8 +44,13 @@ public record Changes(Controller controller, Instant now) {
     }
 
     /** Gives jobs new requests. One that has started may change only what it is called, how long it runs and whom it tells. */
-    public List<Rejection> update(JobRef ref, Function<Job, Request> edit) {
+    public List<Rejection> update(JobRef ref, Function<Job, Request> wish) {
+        if (isForeign(unfinished(ref))) {
+            return forbidden(ref);
+        }
+        Function<Job, Request> edit = job -> permissions().edit(job, wish.apply(job));
         // Every refusal must come before the first change.
+        unfinished(ref).forEach(job -> permissions().edit(job, wish.apply(job)));
         controller.checkRoomFor(unfinished(ref).stream()
                 .filter(job -> job.run() == null)
                 .map(job -> new Submissions.Move(
@@ -68,6 +78,9 @@ public record Changes(Controller controller, Instant now) {
 
     /** Puts jobs ahead of their owner's others in the same partition, in the order given, by making them less nice. */
     public List<Rejection> top(List<JobRef> jobs) {
+        if (!actor.administers()) {
+            return jobs.stream().flatMap(ref -> forbidden(ref).stream()).toList();
+        }
         var rejections = new ArrayList<Rejection>();
         Priorities priorities = controller.priorities(now);
         for (JobRef ref : jobs.reversed()) {
@@ -76,7 +89,7 @@ public record Changes(Controller controller, Instant now) {
                         .jobs()
                         .filter(other -> other.run() == null
                                 && !other.id().equals(job.id())
-                                && other.origin().user().equals(job.origin().user())
+                                && other.origin().user().is(job.origin().user())
                                 && other.demand()
                                         .partition()
                                         .equals(job.demand().partition()))
@@ -95,6 +108,9 @@ public record Changes(Controller controller, Instant now) {
         List<Job> jobs = unfinished(ref);
         if (jobs.isEmpty()) {
             return List.of(absent(ref));
+        }
+        if (isForeign(jobs)) {
+            return forbidden(ref);
         }
         var rejections = new ArrayList<Rejection>();
         for (Job listed : jobs) {
@@ -128,6 +144,9 @@ public record Changes(Controller controller, Instant now) {
 
     private List<Rejection> signal(JobRef ref, Control.Signal signal) {
         List<Job> jobs = unfinished(ref);
+        if (isForeign(jobs)) {
+            return forbidden(ref);
+        }
         List<Job> running = jobs.stream().filter(job -> job.run() != null).toList();
         running.forEach(job -> controller.journal().signal(job, signal));
         return jobs.isEmpty()
@@ -141,6 +160,9 @@ public record Changes(Controller controller, Instant now) {
                 .toList();
         if (ended.isEmpty() && unfinished(ref).isEmpty()) {
             return List.of(new Rejection(ref, Rejection.Cause.UNKNOWN));
+        }
+        if (isForeign(ended)) {
+            return forbidden(ref);
         }
         var rejections = new ArrayList<Rejection>();
         if (!unfinished(ref).isEmpty()) {
@@ -205,8 +227,25 @@ public record Changes(Controller controller, Instant now) {
                 .build());
     }
 
-    private static Job held(Job job, Queueing.Hold hold) {
-        return job.withQueueing(queueing -> queueing.withHold(hold));
+    private Job held(Job job, Queueing.Hold hold) {
+        return job.withQueueing(queueing -> queueing.withHold(permissions().hold(job, hold)));
+    }
+
+    private Job cancelled(Job job) {
+        Job cancelled = job.cancelled(now);
+        return cancelled.equals(job) || actor.owns(job) ? cancelled : cancelled.withCancelledBy(actor.user().uid());
+    }
+
+    private Permissions permissions() {
+        return new Permissions(actor);
+    }
+
+    private boolean isForeign(List<Job> jobs) {
+        return !jobs.stream().allMatch(actor::governs);
+    }
+
+    private static List<Rejection> forbidden(JobRef ref) {
+        return List.of(new Rejection(ref, Rejection.Cause.FORBIDDEN));
     }
 
     private List<Job> unfinished(JobRef ref) {

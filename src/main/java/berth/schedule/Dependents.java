@@ -111,7 +111,7 @@ final class Dependents {
                             .isPresent()
                     || queue.holding().stream()
                             .anyMatch(running ->
-                                    running.origin().user().equals(job.origin().user())
+                                    running.origin().user().is(job.origin().user())
                                             && running.request()
                                                     .name()
                                                     .equals(job.request().name()));

@@ -1,5 +1,7 @@
 package berth.service;
 
+import berth.model.Rejection;
+import berth.model.Forbidden;
 import berth.dialect.Call;
 import berth.dialect.SlurmCommands;
 import berth.embedded.EmbeddedEngine;
@@ -93,19 +95,20 @@ final class Dispatcher {
 
     private Object invoke(Actor actor, Calls.Method method, byte[] argument, Conversation conversation) {
         return switch (method) {
-            case SNAPSHOT -> engine.snapshot(Json.read(argument, JobFilter.class));
-            case SUBMIT -> engine.intake().submit(actor, keyed(actor, Json.read(argument, Submission.class)));
-            case TRIAL -> new Trials(engine, actor).of(Json.read(argument, Request.class));
-            case CANCEL -> control(argument, new Control.Cancel());
-            case HOLD -> control(argument, new Control.Hold(Queueing.Hold.BY_USER));
-            case RELEASE -> control(argument, new Control.Release());
-            case JOBS -> new JobPages(engine).answer(Json.read(argument, JobQuery.class));
-            case RECIPE -> new JobPages(engine).recipe(actor, Json.read(argument, JobId.class));
+            case SNAPSHOT -> engine.snapshot(Json.read(argument, JobFilter.class)).seenBy(actor);
+            case SUBMIT -> engine.intake().submit(actor, submission(actor, argument));
+            case TRIAL -> new Trials(engine, actor).of(submission(actor, argument).request());
+            case CANCEL ->
+                control(actor, argument, new Control.Cancel());
+            case HOLD -> control(actor, argument, new Control.Hold(Queueing.Hold.BY_USER));
+            case RELEASE -> control(actor, argument, new Control.Release());
+            case JOBS -> new JobPages(engine, actor).answer(Json.read(argument, JobQuery.class));
+            case RECIPE -> new JobPages(engine, actor).recipe(Json.read(argument, JobId.class));
             case WATCH ->
-                new Standings(engine, conversation, setting.clock()).watch(Json.read(argument, Calls.Watch.class));
-            case SURVEY -> new Surveys(engine).take(Json.read(argument, Survey.Scope.class));
-            case DRAIN_OR_RESUME -> new Surveys(engine).obey(Json.read(argument, DeviceOrder.class));
-            case OVERVIEW -> new Overviews(engine).now();
+                new Standings(engine, actor, conversation, setting.clock()).watch(Json.read(argument, Calls.Watch.class));
+            case SURVEY -> new Surveys(engine, actor).take(Json.read(argument, Survey.Scope.class));
+            case DRAIN_OR_RESUME -> new Surveys(engine, actor).obey(Json.read(argument, DeviceOrder.class));
+            case OVERVIEW -> new Overviews(engine, actor).now();
             case USES -> engine.uses().answer(Json.read(argument, UseQuery.class));
             case SUMS -> engine.sums().answer(Json.read(argument, SumQuery.class));
             case LAYOUT -> PackedLayout.of(layout(actor));
@@ -113,9 +116,7 @@ final class Dispatcher {
             case WHY -> new Explanations(engine, actor).of(Json.read(argument, Explanation.Query.class));
             case STATUS -> status();
             case STOP -> {
-                if (!actor.administers()) {
-                    throw new Problem("only an administrator may stop the shared service");
-                }
+                actor.requireAdministrator("stop the shared service");
                 ServiceStatus last = status();
                 stop.run();
                 yield last;
@@ -128,18 +129,19 @@ final class Dispatcher {
         return setting.isShared() ? actor.user().uid() + "-" + chosen : chosen;
     }
 
-    private Submission keyed(Actor actor, Submission asked) {
-        return new Submission(
-                keyOf(actor, asked.key()),
-                asked.folder(),
-                asked.session(),
-                asked.request(),
-                asked.program(),
-                asked.recipe());
+    private Submission submission(Actor actor, byte[] argument) {
+        Application application = Json.read(argument, Application.class);
+        return application.submission(actor.user().name(), keyOf(actor, application.key()));
     }
 
-    private boolean control(byte[] jobs, Control control) {
-        return engine.control(List.of(Json.read(jobs, JobRef.class)), control).isEmpty();
+    /** Says whether the jobs were changed. */
+    private boolean control(Actor actor, byte[] argument, Control control) {
+        JobRef jobs = Json.read(argument, JobRef.class);
+        List<Rejection> rejections = engine.control(actor, List.of(jobs), control);
+        if (rejections.stream().anyMatch(each -> each.cause() == Rejection.Cause.FORBIDDEN)) {
+            throw new Forbidden("only an administrator may do that to job " + jobs);
+        }
+        return rejections.isEmpty();
     }
 
     private Layout layout(Actor actor) {

@@ -32,7 +32,7 @@ record Explanations(EmbeddedEngine engine, Actor actor) {
                         .latestOf(actor.user())
                         .map(JobRef::of)
                         .orElseThrow(() -> new Problem("you have submitted no job on this target yet"));
-        return new Explainer(snapshotFor(job), this::uses, ZoneId.of(query.zone())).explain(job);
+        return new Explainer(snapshotFor(job).seenBy(actor), this::uses, ZoneId.of(query.zone())).explain(job);
     }
 
     private List<JobUse> uses(JobRef jobs) {

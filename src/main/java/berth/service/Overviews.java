@@ -1,5 +1,6 @@
 package berth.service;
 
+import berth.model.Actor;
 import berth.embedded.EmbeddedEngine;
 import berth.engine.JobStatus;
 import berth.engine.Overview;
@@ -14,7 +15,7 @@ import berth.slurm.JobText;
 import org.jspecify.annotations.Nullable;
 
 /** Tells of the embedded engine's queue, at a cost that does not grow with its length. */
-record Overviews(EmbeddedEngine engine) {
+record Overviews(EmbeddedEngine engine, Actor actor) {
     Overview now() {
         Front front = engine.front(Overview.MOST_RUNNING, Overview.MOST_WAITING);
         return new Overview(
@@ -28,8 +29,7 @@ record Overviews(EmbeddedEngine engine) {
     }
 
     private Overview.Entry entry(Job job, @Nullable Reason reason) {
-        JobStatus status = Standings.anyStatus(
-                job, reason, job.run() != null, engine.site().simulated());
+        JobStatus status = Standings.anyStatus(actor, job, reason, job.run() != null, engine.site().simulated());
         return new Overview.Entry(
                 job.id(),
                 JobRef.exactly(job),

@@ -62,7 +62,7 @@ public final class ServiceEngine implements Engine {
 
     @Override
     public Trial trial(Order order) {
-        return service.call(Calls.Method.TRIAL, prepare(order).request(), Trial.class);
+        return service.call(Calls.Method.TRIAL, prepare(order), Trial.class);
     }
 
     @Override
@@ -158,30 +158,16 @@ public final class ServiceEngine implements Engine {
         return service.call(Calls.Method.WHY, query, Explanation.class);
     }
 
-    private Submission prepare(Order order) {
-        var words = new ArrayList<>(LenientOptions.words(order.given()));
-        words.add("--");
-        words.addAll(order.given().operands());
-        Arguments arguments = JobOptions.SBATCH.parseUpToProgram(words);
-        var jobs = new BatchJobs(
-                order.caller(),
-                host,
-                System.getProperty("user.name"),
-                order.key(),
-                order.checked() ? _ -> {} : warnings);
-        BatchJobs.Prepared prepared =
-                order.given().afterDashes() ? jobs.ofCommand(arguments) : jobs.ofScript(arguments, order.script());
-        if (prepared.options().has("clusters")) {
+    /** Reading it here gives the user the errors and warnings, and gathers the files that the service will ask about. */
+    private Application prepare(Order order) {
+        var application = Application.of(order, new SeenFiles());
+        Arguments options = application
+                .read(application.files().noting(host), host.user().name(), order.checked() ? _ -> {} : warnings)
+                .options();
+        if (options.has("clusters")) {
             JobOptions.checkClusters(
-                    prepared.options(),
-                    service.snapshot(JobFilter.UNFINISHED).site().name(),
-                    warnings);
+                    options, service.snapshot(JobFilter.UNFINISHED).site().name(), warnings);
         }
-        Submission plain = prepared.submission();
-        Program program = plain.program();
-        for (Map.Entry<String, String> variable : order.defaults().entrySet()) {
-            program = program.withDefault(variable.getKey(), variable.getValue());
-        }
-        return plain.withProgram(program);
+        return application;
     }
 }

@@ -1,5 +1,6 @@
 package berth.service;
 
+import berth.model.Actor;
 import static java.util.Objects.requireNonNull;
 
 import berth.embedded.EmbeddedEngine;
@@ -31,7 +32,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Tells where the embedded engine's jobs stand, in the terms that every {@link Engine} has. */
-record Standings(EmbeddedEngine engine, Conversation conversation, InstantSource clock) {
+record Standings(EmbeddedEngine engine, Actor actor, Conversation conversation, InstantSource clock) {
     /** An end is dated by its shepherd, a moment before the engine hears of it. */
     private static final Duration OVERLAP = Duration.ofSeconds(2);
 
@@ -94,7 +95,7 @@ record Standings(EmbeddedEngine engine, Conversation conversation, InstantSource
                 .orElse(null);
     }
 
-    private static JobStatus status(Job job, Snapshot snapshot) {
+    private JobStatus status(Job job, Snapshot snapshot) {
         return status(
                 job,
                 snapshot.reasonFor(job).orElse(null),
@@ -102,16 +103,16 @@ record Standings(EmbeddedEngine engine, Conversation conversation, InstantSource
                 snapshot.site().simulated());
     }
 
-    private static JobStatus status(Job job, @Nullable Reason reason, boolean opened, boolean simulated) {
+    private JobStatus status(Job job, @Nullable Reason reason, boolean opened, boolean simulated) {
         if (!job.request().batch()) {
             throw new Problem("job " + job.id() + " belongs to an srun or an salloc, which has its output");
         }
-        return anyStatus(job, reason, opened, simulated);
+        return anyStatus(actor, job, reason, opened, simulated);
     }
 
     /** Only a batch job has files. Until it has {@code opened} them, they may hold an earlier job's output. */
-    static JobStatus anyStatus(Job job, @Nullable Reason reason, boolean opened, boolean simulated) {
-        Request.Streams streams = job.request().batch() ? job.request().streams() : null;
+    static JobStatus anyStatus(Actor actor, Job job, @Nullable Reason reason, boolean opened, boolean simulated) {
+        Request.Streams streams = job.request().batch() ? actor.view(job).request().streams() : null;
         return new JobStatus(
                 JobText.id(job),
                 job.state(),

@@ -1,5 +1,6 @@
 package berth.service;
 
+import berth.model.Actor;
 import berth.embedded.EmbeddedEngine;
 import berth.engine.DeviceOrder;
 import berth.engine.Survey;
@@ -13,7 +14,7 @@ import java.util.ArrayList;
 import java.util.Optional;
 
 /** Tells of the embedded engine's devices, and drains them. */
-record Surveys(EmbeddedEngine engine) {
+record Surveys(EmbeddedEngine engine, Actor actor) {
     Survey take(Survey.Scope scope) {
         Instant asked = Instant.now();
         engine.devices().monitor().read(scope.metrics(), scope.fresh());
@@ -27,7 +28,7 @@ record Surveys(EmbeddedEngine engine) {
             throw new Problem(
                     "the reason has " + reason.length() + " characters; shorten it to " + DeviceOrder.LONGEST_REASON);
         }
-        engine.changeUpkeep(snapshot -> {
+        engine.changeUpkeep(actor, snapshot -> {
             var outages = new ArrayList<>(snapshot.upkeep().outages());
             for (DeviceOrder.Target target : order.devices()) {
                 Optional<Outage> earlier = outages.stream()

@@ -4,12 +4,14 @@ import berth.model.Problem;
 
 /** A request that Slurm's controller turns down. Its commands put their own words before the reason. */
 public final class Denial extends Problem {
+    public static final String ACCESS = "Access/permission denied";
     public static final String ARRAY = "Invalid job array specification";
     public static final String DEPENDENCY = "Job dependency problem";
     public static final String FEATURE = "Invalid feature specification";
     public static final String GRES = "Invalid generic resource (gres) specification";
     public static final String NODE_NAME = "Invalid node name specified";
     public static final String PARTITION = "Invalid partition name specified";
+    public static final String USER = "Invalid user id";
 
     private final String preamble;
 

@@ -72,7 +72,7 @@ public record Prerequisites(Snapshot snapshot, Job job) {
     private boolean names(Dependencies.Condition condition, Job other) {
         if (condition.job() == null) {
             return !other.state().isFinal()
-                    && other.origin().user().equals(job.origin().user())
+                    && other.origin().user().is(job.origin().user())
                     && other.request().name().equals(job.request().name())
                     && (other.state().holdsResources() || other.id().compareTo(job.id()) < 0);
         }

@@ -1,5 +1,6 @@
 package berth.dialect.accounting;
 
+import berth.model.Actor;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.dialect.Style;
@@ -47,10 +48,10 @@ final class SacctFields {
     }
 
     /** Starts and ends are cut to the window, if there is one. */
-    static Fields<Entry> of(Snapshot snapshot, Style style, Optional<Window> window, Recordings recordings) {
+    static Fields<Entry> of(Actor actor, Snapshot snapshot, Style style, Optional<Window> window, Recordings recordings) {
         var all = new SacctFields(
                 snapshot, style, time -> window.map(it -> it.clamp(time)).orElse(time));
-        all.addIdentity();
+        all.addIdentity(actor);
         all.addEnding();
         all.addTimes(window);
         all.addResources();
@@ -82,7 +83,7 @@ final class SacctFields {
                 .orElse("None");
     }
 
-    private void addIdentity() {
+    private void addIdentity(Actor actor) {
         Function<Entry, String> step =
                 entry -> entry.step().map(it -> "." + it.label()).orElse("");
         List<String> qos =
@@ -112,7 +113,7 @@ final class SacctFields {
         addOfJob("Comment", 14, job -> orBlank(job.request().comment()));
         addOfJob("WCKey", 10, job -> orBlank(job.request().wckey()));
         addOfJob("WorkDir", 20, job -> job.request().folder());
-        addOfJob("SubmitLine", 20, job -> orBlank(job.request().commandLine()));
+        addOfJob("SubmitLine", 20, job -> orBlank(actor.view(job).request().commandLine()));
     }
 
     private void addEnding() {
@@ -120,7 +121,7 @@ final class SacctFields {
                 "State",
                 10,
                 entry -> entry.state() == JobState.CANCELLED && entry.step().isEmpty()
-                        ? "CANCELLED by " + entry.job().origin().user().uid()
+                        ? "CANCELLED by " + requireNonNullElse(entry.job().cancelledBy(), entry.job().origin().user().uid())
                         : entry.state()));
         fields.add(Field.text("ExitCode", 8, entry -> JobText.exitCode(entry.outcome())));
         addOfJob(

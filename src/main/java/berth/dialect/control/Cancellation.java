@@ -1,5 +1,6 @@
 package berth.dialect.control;
 
+import berth.slurm.Denial;
 import berth.dialect.Call;
 import berth.embedded.Steps;
 import berth.engine.JobFilter;
@@ -29,6 +30,9 @@ final class Cancellation {
 
     /** What is left of Slurm's error number for an unknown step in a status. */
     private static final int NO_SUCH_STEP = 225;
+
+    /** The same for another user's job. */
+    private static final int FORBIDDEN = 210;
 
     /** An operand. */
     record Named(String text, JobRef job, @Nullable Integer step) {}
@@ -69,7 +73,7 @@ final class Cancellation {
         if (plain) {
             cancel(named);
         } else {
-            act(choose(named).stream().filter(this::isConfirmed).toList());
+            act(choose(named).stream().filter(this::isPermitted).filter(this::isConfirmed).toList());
         }
         if (!options.has("quiet") && !report.isEmpty()) {
             call.say(report.toString());
@@ -82,7 +86,9 @@ final class Cancellation {
         Map<JobId, List<Job>> jobs = options.has("verbose")
                 ? byId(call.unfinishedAndRecent(ids(named)).jobs())
                 : Map.of();
-        call.engine().control(named.stream().map(Named::job).toList(), new Control.Cancel());
+        call.engine().control(call.actor(), named.stream().map(Named::job).toList(), new Control.Cancel()).stream()
+                .filter(rejection -> rejection.cause() == Rejection.Cause.FORBIDDEN)
+                .forEach(rejection -> fail(FORBIDDEN, "job id " + rejection.job() + ": " + Denial.ACCESS));
         for (Named each : named) {
             List<Job> found = jobs.getOrDefault(each.job.id(), List.of()).stream()
                     .filter(each.job::matches)
@@ -131,6 +137,14 @@ final class Cancellation {
                 .toList();
     }
 
+    private boolean isPermitted(Target target) {
+        boolean permitted = call.actor().governs(target.job);
+        if (!permitted) {
+            fail(FORBIDDEN, (target.step == null ? "job id " : "job step id ") + target.label() + ": " + Denial.ACCESS);
+        }
+        return permitted;
+    }
+
     private boolean isConfirmed(Target target) {
         while (options.has("interactive")) {
             call.relay()
@@ -157,7 +171,7 @@ final class Cancellation {
         Control control = cancels() ? new Control.Cancel() : new Control.Signal(signal.orElseThrow(), recipients());
         // Filtered again on the engine's thread, so that --state=PENDING spares what has started since.
         call.engine()
-                .change(changes -> changes.control(
+                .change(call.actor(), changes -> changes.control(
                         jobs.stream()
                                 .flatMap(ref -> changes.controller()
                                         .family(ref.id())
@@ -179,7 +193,7 @@ final class Cancellation {
 
     private boolean reachStep(JobId job, int step) {
         Steps steps = call.engine().steps();
-        return cancels() ? steps.cancel(job, step, SIGKILL) : steps.signal(job, step, signal.orElseThrow());
+        return cancels() ? steps.cancel(call.actor(), job, step, SIGKILL) : steps.signal(call.actor(), job, step, signal.orElseThrow());
     }
 
     /** As on Slurm, KILL is another way to say "cancel". */

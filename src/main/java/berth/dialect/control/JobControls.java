@@ -60,7 +60,7 @@ record JobControls(Call call) {
                 names.stream().flatMap(name -> JobRefs.parse(name).stream()).toList();
         Optional<String> fault = jobs.size() < names.size()
                 ? Optional.of(JobOrders.UNKNOWN)
-                : call.engine().change(changes -> changes.top(jobs)).stream()
+                : call.engine().change(call.actor(), changes -> changes.top(jobs)).stream()
                         // An array's running tasks are no reason to fail the rest.
                         .filter(rejection -> jobs.contains(rejection.job()))
                         .map(rejection -> rejection.cause() == Rejection.Cause.FINISHED

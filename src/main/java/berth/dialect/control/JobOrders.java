@@ -1,5 +1,6 @@
 package berth.dialect.control;
 
+import berth.model.Forbidden;
 import static java.util.Objects.requireNonNull;
 
 import berth.dialect.Call;
@@ -73,6 +74,7 @@ final class JobOrders {
             case NOT_BATCH -> "Only batch jobs are accepted or processed";
             case NO_REQUEUE -> "Requested operation is presently disabled";
             case NOT_AN_ARRAY -> "Invalid job array specification";
+            case FORBIDDEN -> Denial.ACCESS;
         };
     }
 
@@ -88,7 +90,7 @@ final class JobOrders {
                 .stream().filter(job -> job.array() != null).collect(Collectors.groupingBy(Job::family));
         call.expectOwnJobToEnd();
         var results = new ArrayList<Result>();
-        call.engine().change(changes -> {
+        call.engine().change(call.actor(), changes -> {
             names.forEach(name -> results.add(attempt(name, job -> change.apply(changes, job))));
             return List.of();
         });
@@ -127,6 +129,7 @@ final class JobOrders {
     private static Denial inSlurmsWords(Problem problem) {
         return switch (problem) {
             case Denial denial -> denial;
+            case Forbidden forbidden -> new Denial(Denial.ACCESS, forbidden.getMessage());
             // Slurm's update has one message for every bad dependency.
             case Refusal refusal ->
                 new Denial(

@@ -1,5 +1,7 @@
 package berth.dialect.control;
 
+import berth.slurm.Denial;
+import berth.model.Forbidden;
 import berth.dialect.Call;
 import berth.model.Node;
 import berth.model.Problem;
@@ -39,10 +41,14 @@ record NodeUpdate(Call call) {
             throw new Verbatim(Assignment.NO_CHANGES);
         }
         List<String> nodes = nodes(list);
+        try {
         switch (state) {
             case "drain", "down" -> drain(nodes, state.equals("down"), reason);
             case "resume", "idle", "undrain" -> resume(nodes, state);
             default -> explain(nodes, reason);
+        }
+        } catch (Forbidden forbidden) {
+            throw failed(Denial.USER, forbidden.getMessage());
         }
     }
 
@@ -51,7 +57,7 @@ record NodeUpdate(Call call) {
         if (reason.isEmpty()) {
             throw new Verbatim("You must specify a reason when DOWNING or DRAINING a node. Request denied");
         }
-        call.engine().changeUpkeep(snapshot -> {
+        call.engine().changeUpkeep(call.actor(), snapshot -> {
             Set<String> wereDown = drained(snapshot.upkeep(), Upkeep.Drain::down);
             return snapshot.upkeep()
                     .drained(nodes.stream()
@@ -64,7 +70,7 @@ record NodeUpdate(Call call) {
     /** As on Slurm, RESUME does what it can and then complains of any node that was in service. */
     private void resume(List<String> nodes, String state) {
         var inService = new ArrayList<>(nodes);
-        call.engine().changeUpkeep(snapshot -> {
+        call.engine().changeUpkeep(call.actor(), snapshot -> {
             Set<String> out = drained(snapshot.upkeep(), drain -> !drain.down() || !state.equals("undrain"));
             inService.removeIf(out::contains);
             return snapshot.upkeep()
@@ -76,7 +82,7 @@ record NodeUpdate(Call call) {
     }
 
     private void explain(List<String> nodes, String reason) {
-        call.engine().changeUpkeep(snapshot -> {
+        call.engine().changeUpkeep(call.actor(), snapshot -> {
             if (!drained(snapshot.upkeep(), _ -> true).containsAll(nodes)) {
                 throw new Problem("only a node that is drained or down has a reason; add State=DRAIN");
             }

@@ -1,5 +1,7 @@
 package berth.dialect.control;
 
+import berth.model.Forbidden;
+import java.util.function.Function;
 import berth.dialect.Call;
 import berth.engine.Snapshot;
 import berth.model.Problem;
@@ -25,8 +27,7 @@ record Reservations(Call call) {
         wish.checkComplete();
         try {
             checkUsers(wish);
-            Upkeep after = call.engine()
-                    .changeUpkeep(snapshot -> snapshot.upkeep().reserved(new Booking(snapshot, wish).created()));
+            Upkeep after = change(snapshot -> snapshot.upkeep().reserved(new Booking(snapshot, wish).created()));
             call.relay()
                     .out("Reservation created: "
                             + call.shown(after.reservations().getLast().name()) + "\n");
@@ -41,8 +42,7 @@ record Reservations(Call call) {
         String name = wish.name().orElseThrow(() -> wish.refused("Reservation must be given."));
         try {
             checkUsers(wish);
-            call.engine()
-                    .changeUpkeep(snapshot ->
+            change(snapshot ->
                             snapshot.upkeep().reserved(new Booking(snapshot, wish).updated(find(name, snapshot))));
             call.relay().out("Reservation updated.\n");
         } catch (Denial denial) {
@@ -63,7 +63,7 @@ record Reservations(Call call) {
         }
         String name = words.size() == 2 ? words.getLast() : first.value();
         try {
-            call.engine().changeUpkeep(snapshot -> {
+            change(snapshot -> {
                 Reservation reservation = find(name, snapshot);
                 snapshot.jobs().stream()
                         .filter(job -> name.equals(job.request().placement().reservation()))
@@ -82,12 +82,20 @@ record Reservations(Call call) {
         }
     }
 
+    private Upkeep change(Function<Snapshot, Upkeep> change) {
+        try {
+            return call.engine().changeUpkeep(call.actor(), change);
+        } catch (Forbidden forbidden) {
+            throw new Denial(Denial.USER, forbidden.getMessage());
+        }
+    }
+
     /** Not on the engine's thread, since a directory may be slow to answer. */
     private void checkUsers(ReservationWish wish) {
         for (String user : wish.users(List.of())) {
             if (!user.equals(call.user().name())
                     && (user.matches("\\d+") || Users.uid(user).isEmpty())) {
-                throw new Denial("Invalid user id", "this machine has no user with the name " + Text.shownWord(user));
+                throw new Denial(Denial.USER, "this machine has no user with the name " + Text.shownWord(user));
             }
         }
     }

@@ -1,5 +1,7 @@
 package berth.dialect.control;
 
+import berth.slurm.Denial;
+import berth.model.Forbidden;
 import static berth.slurm.option.Option.honoured;
 
 import berth.dialect.Call;
@@ -32,7 +34,7 @@ public final class Scontrol implements SlurmCommand {
                     honoured("-F, --future", "Show future nodes too, of which berth has none."),
                     Listing.CLUSTERS,
                     honoured("--sibling", "Show sibling jobs too, of which berth has none."),
-                    Option.refused("-u, --uid=USER", "a service has one user"),
+                    Option.refused("-u, --uid=USER", "a command acts for whoever runs it"),
                     honoured("-h, --help", "Show this help.")))
             .plus(Listing.FEDERATION_OPTIONS)
             .plus(Listing.BASIC_OPTIONS)
@@ -189,7 +191,9 @@ public final class Scontrol implements SlurmCommand {
 
         private void reconfigure() {
             try {
-                call.engine().reconfigure();
+                call.engine().reconfigure(call.actor());
+            } catch (Forbidden forbidden) {
+                throw new Verbatim("slurm_reconfigure error: " + Denial.USER + "\nscontrol: " + forbidden.getMessage());
             } catch (Problem fault) {
                 throw new Problem(fault.getMessage() + "\nthe service goes on with the settings that it had");
             }

@@ -1,5 +1,6 @@
 package berth.dialect.control;
 
+import berth.slurm.Denial;
 import berth.dialect.Call;
 import berth.model.Job;
 import berth.model.JobRef;
@@ -28,6 +29,9 @@ record ScriptCopy(Call call) {
                 .filter(ref::matches)
                 .findFirst()
                 .orElseThrow(() -> failed("Invalid job id specified"));
+        if (!call.actor().governs(job)) {
+            throw failed(Denial.USER);
+        }
         String script = call.engine()
                 .history()
                 .program(job)

@@ -120,7 +120,7 @@ public final class Srun implements SlurmCommand {
         try {
             stay.reach(Stay.Stage.ATTACHED, () -> new BindingReport(call, options).give(job, step));
         } catch (Problem unbindable) {
-            call.engine().steps().cancel(job.id(), step.number(), Libc.SIGTERM);
+            call.engine().steps().cancel(call.actor(), job.id(), step.number(), Libc.SIGTERM);
             stay.awaitOutcome();
             throw unbindable;
         }

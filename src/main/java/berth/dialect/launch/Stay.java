@@ -141,7 +141,7 @@ final class Stay {
                     && step.map(Step::running).orElse(true)) {
                 cancel();
             } else {
-                step.ifPresent(own -> call.engine().steps().cancel(job, own.number(), Libc.SIGTERM));
+                step.ifPresent(own -> call.engine().steps().cancel(call.actor(), job, own.number(), Libc.SIGTERM));
             }
             throw hungUp;
         }
@@ -170,7 +170,7 @@ final class Stay {
     }
 
     private void cancel() {
-        call.engine().control(List.of(JobRef.of(job)), new Control.Cancel());
+        call.engine().control(call.actor(), List.of(JobRef.of(job)), new Control.Cancel());
     }
 
     private void checkpoint() {

@@ -1,5 +1,6 @@
 package berth.dialect.launch;
 
+import berth.model.Forbidden;
 import static java.util.Objects.requireNonNull;
 
 import berth.dialect.Call;
@@ -184,6 +185,8 @@ record StepStarter(Call call, Arguments options) {
     private boolean start(JobId id, Wanted wanted) {
         try {
             return call.engine().steps().start(call.actor(), id, wanted.step, wanted.program);
+        } catch (Forbidden forbidden) {
+            throw new Problem(cannotCreate(id) + Denial.ACCESS + "\n" + forbidden.getMessage());
         } catch (StepRefusal refusal) {
             String reason = switch (refusal.kind()) {
                 case NODES -> "Requested node configuration is not available";

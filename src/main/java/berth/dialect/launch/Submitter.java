@@ -1,5 +1,6 @@
 package berth.dialect.launch;
 
+import berth.model.Forbidden;
 import berth.dialect.Call;
 import berth.embedded.Intake;
 import berth.engine.Receipt;
@@ -90,6 +91,8 @@ record Submitter(Call call, String failure) {
     private <T> T inSlurmsWords(Request request, Supplier<T> action) {
         try {
             return action.get();
+        } catch (Forbidden forbidden) {
+            throw new Denial("Invalid --nice value", forbidden.getMessage());
         } catch (Refusal refusal) {
             throw Refusals.inSlurmsWords(refusal, request, call.engine().site());
         }

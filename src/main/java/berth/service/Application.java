@@ -1,0 +1,62 @@
+package berth.service;
+
+import static java.util.Objects.requireNonNull;
+
+import berth.dialect.launch.BatchJobs;
+import berth.engine.Order;
+import berth.engine.Submission;
+import berth.engine.TargetFiles;
+import berth.model.Caller;
+import berth.model.Program;
+import berth.slurm.option.Arguments;
+import berth.slurm.option.JobOptions;
+import berth.slurm.option.LenientOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job as berth's own commands hand it to the service: sbatch's words, and never a finished request. The service reads
+ * them as it reads sbatch's, so no client can queue what those words could not ask for.
+ *
+ * @param ofCommand whether the operands are a command, and not a script
+ * @param files what the client found when it read the words itself
+ */
+record Application(
+        String key,
+        Caller caller,
+        List<String> words,
+        boolean ofCommand,
+        @Nullable String script,
+        Map<String, String> defaults,
+        SeenFiles files) {
+    Application {
+        requireNonNull(caller.folder());
+    }
+
+    static Application of(Order order, SeenFiles files) {
+        var words = new ArrayList<>(LenientOptions.words(order.given()));
+        words.add("--");
+        words.addAll(order.given().operands());
+        return new Application(
+                order.key(), order.caller(), words, order.given().afterDashes(), order.script(), order.defaults(), files);
+    }
+
+    BatchJobs.Prepared read(TargetFiles host, String user, Consumer<String> warnings) {
+        Arguments arguments = JobOptions.SBATCH.parseUpToProgram(words);
+        var jobs = new BatchJobs(caller, host, user, key, warnings);
+        return ofCommand ? jobs.ofCommand(arguments) : jobs.ofScript(arguments, script);
+    }
+
+    /** In the service. The client has given the warnings. */
+    Submission submission(String user, String ownKey) {
+        Submission plain = read(files, user, _ -> {}).submission();
+        Program program = plain.program();
+        for (Map.Entry<String, String> variable : defaults.entrySet()) {
+            program = program.withDefault(variable.getKey(), variable.getValue());
+        }
+        return new Submission(ownKey, plain.folder(), plain.session(), plain.request(), program, plain.recipe());
+    }
+}
