@@ -106,6 +106,7 @@ static int try_naming_a_node(const char *hosts_file) {
 }
 
 int main(int count, char **arguments) {
+    if (count > 1 && equal(arguments[1], "--as-owner")) exec_as_owner();
     if (count > 1) return try_naming_a_node(arguments[1]);
     setsid();
     close_from(LISTENER_FD + 1);

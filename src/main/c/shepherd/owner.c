@@ -25,7 +25,8 @@ struct owner *read_owner(const struct frame *ids, const struct frame *hard_limit
                             .groups = resize(NULL, ids->count * sizeof(gid_t)),
                             .hard_limits = hard_limits->fields};
     for (size_t i = 0; i < owner->group_count; i++) owner->groups[i] = atoll(ids->fields[FIRST_GROUP + i]);
-    if (chown(ids->fields[SOCKET], owner->uid, -1) < 0) die("cannot give %s to its owner", ids->fields[SOCKET]);
+    if (*ids->fields[SOCKET] && chown(ids->fields[SOCKET], owner->uid, -1) < 0)
+        die("cannot give %s to its owner", ids->fields[SOCKET]);
     return owner;
 }
 
@@ -98,4 +99,16 @@ void write_as_owner(const struct owner *owner, int stream, const char *bytes, si
     if (line == 0) _exit(!has_room(2) || !write_all(2, bytes, size));
     recv(line, &(char){0}, 1, 0); /* until it has gone */
     close_once(&line);
+}
+
+void exec_as_owner(void) {
+    struct frame ids, hard_limits, command;
+    if (!frame_read(0, &ids) || !frame_read(0, &hard_limits) || !frame_read(0, &command) || command.count == 0) {
+        die("expected an owner and a command");
+    }
+    setsid(); /* or it could type into the terminal of a service in the foreground */
+    close_from(3);
+    if (chdir("/") < 0 || !become_owner(read_owner(&ids, &hard_limits))) die("cannot become the job's owner");
+    execv(command.fields[0], command.fields);
+    die("cannot run %s", command.fields[0]);
 }

@@ -62,6 +62,8 @@ struct owner *read_owner(const struct frame *ids, const struct frame *hard_limit
 bool become_owner(const struct owner *owner);
 char *open_streams_as_owner(const struct spec *spec, int streams[3]);
 void write_as_owner(const struct owner *owner, int stream, const char *bytes, size_t size);
+/* For the mail program. The frames are on standard input, and what follows them is left to the program. */
+_Noreturn void exec_as_owner(void);
 
 /* node.c: gives a task a simulated node's name. Each returns why it failed, or NULL. */
 char *prepare_nodes(void);

@@ -155,6 +155,10 @@ final class Doctor {
     }
 
     private void stateFolder() throws IOException {
+        if (target.isShared()) {
+            add(Level.OK, "state", "kept in " + target.folder() + " by the service that all users share");
+            return;
+        }
         Path folder = StateFolder.prepare(target);
         Path trial = Files.createTempFile(
                 folder,

@@ -1,9 +1,9 @@
 package berth.embedded;
 
-import berth.model.Actor;
 import berth.engine.JobFilter;
 import berth.engine.Progress;
 import berth.engine.Snapshot;
+import berth.model.Actor;
 import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;

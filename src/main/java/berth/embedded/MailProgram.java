@@ -4,7 +4,10 @@ import berth.model.Job;
 import berth.model.Mail;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.model.User;
 import berth.os.Disk;
+import berth.os.Frame;
+import berth.os.Users;
 import berth.slurm.JobText;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -14,8 +17,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 
 /** Sends mail as Slurm does: {@code PROGRAM -s SUBJECT ADDRESS}, with the job's facts in variables. */
 final class MailProgram {
@@ -25,9 +31,11 @@ final class MailProgram {
 
     private final Setting setting;
 
-    /** One at a time, so that mails keep their order and a large array cannot flood the machine with processes. */
-    private final ExecutorService sender = Executors.newSingleThreadExecutor(
-            Thread.ofPlatform().name("mail").daemon().factory());
+    /**
+     * One mail at a time for each uid, so that mails keep their order and a large array cannot flood the machine with
+     * processes, while a user whose mail hangs holds up nobody else's.
+     */
+    private final Map<Long, ExecutorService> senders = new ConcurrentHashMap<>();
 
     MailProgram(Setting setting) {
         this.setting = setting;
@@ -52,11 +60,24 @@ final class MailProgram {
                 .map(Mail::to)
                 .orElse(job.origin().user().name());
         if (isAddress(to)) {
-            sender.execute(() -> find().ifPresent(program -> run(
-                    new ProcessBuilder(program, "-s", Text.printable(subject), to),
-                    variables(job, type),
-                    Text.printable(subject))));
+            senders.computeIfAbsent(job.origin().user().uid(), _ -> newSender())
+                    .execute(() -> find().ifPresent(program -> run(
+                            job.origin().user(),
+                            List.of(program, "-s", Text.printable(subject), to),
+                            variables(job, type),
+                            Text.printable(subject))));
         }
+    }
+
+    /** It has a thread only while it has mail. */
+    private static ExecutorService newSender() {
+        return new ThreadPoolExecutor(
+                0,
+                1,
+                1,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                Thread.ofPlatform().name("mail").daemon().factory());
     }
 
     /** A mail program would take "-x" for an option, "|x" for a command and "/x" for a file. */
@@ -88,23 +109,45 @@ final class MailProgram {
         return variables;
     }
 
-    /** The body repeats the subject, since some programs will not send an empty one. Complaints go to the service's log. */
-    private static void run(ProcessBuilder command, Map<String, String> variables, String body) {
-        command.environment().putAll(variables);
+    /** The body repeats the subject, since some programs will not send an empty one. */
+    private void run(User owner, List<String> command, Map<String, String> variables, String body) {
+        ProcessBuilder mail = setting.isShared()
+                ? asOwner(owner)
+                : new ProcessBuilder(command)
+                        .redirectOutput(ProcessBuilder.Redirect.INHERIT)
+                        .redirectError(ProcessBuilder.Redirect.INHERIT);
+        mail.environment().putAll(variables);
         try {
-            Process process = command.redirectOutput(ProcessBuilder.Redirect.INHERIT)
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
+            Process process = mail.start();
             try (OutputStream input = process.getOutputStream()) {
+                if (setting.isShared()) {
+                    input.write(Frame.encode(Owners.frames(setting, "", owner, null)));
+                    input.write(Frame.encode(List.of(Frame.ofAll("arguments", command))));
+                }
                 input.write(Text.encode(body + "\n"));
             } catch (IOException unread) {
                 // A program need not read the body.
             }
             if (!process.waitFor(PATIENCE)) {
                 process.destroyForcibly();
+            } else if (process.exitValue() != 0) {
+                throw new IOException(command.getFirst() + " exited with " + process.exitValue());
             }
         } catch (IOException | InterruptedException failure) {
-            System.getLogger("berth").log(System.Logger.Level.WARNING, "cannot send mail", failure);
+            System.getLogger("berth")
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "cannot send mail for " + owner.name() + ": " + failure.getMessage());
         }
+    }
+
+    /** The owner's own settings may steer the program, so it gets no way into the service's log. */
+    private ProcessBuilder asOwner(User owner) {
+        var shepherd = new ProcessBuilder(setting.release().shepherd().toString(), "--as-owner")
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
+        String home = Users.entry(owner.uid()).map(Users.Entry::home).orElse("/");
+        shepherd.environment().putAll(Map.of("HOME", home, "USER", owner.name(), "LOGNAME", owner.name()));
+        return shepherd;
     }
 }

@@ -71,7 +71,8 @@ public final class Steps {
 
     /** Signals all of one step's processes. Returns whether there was such a step running. */
     public boolean signal(Actor actor, JobId id, int number, int signal) {
-        return withRunning(actor, id, number, (job, step) -> shepherds.of(job, step).ifPresent(it -> it.signal(signal, true)));
+        return withRunning(
+                actor, id, number, (job, step) -> shepherds.of(job, step).ifPresent(it -> it.signal(signal, true)));
     }
 
     /** One for each of the step's tasks that still runs. */

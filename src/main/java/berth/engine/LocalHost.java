@@ -7,6 +7,7 @@ import berth.model.Text;
 import berth.model.User;
 import berth.os.Disk;
 import berth.os.Libc;
+import berth.os.RegularFile;
 import berth.os.Release;
 import berth.os.ShellText;
 import java.io.File;
@@ -136,12 +137,9 @@ public final class LocalHost implements Host {
 
     @Override
     public Piece piece(String path, long offset, int limit) {
-        Path file = Disk.path(path);
-        if (!Files.isRegularFile(file)) {
-            return Piece.NONE;
-        }
-        try (FileChannel channel = FileChannel.open(file)) {
-            Instant modified = Files.getLastModifiedTime(file).toInstant();
+        try (var file = RegularFile.at(path);
+                FileChannel channel = FileChannel.open(file.path())) {
+            Instant modified = Files.getLastModifiedTime(file.path()).toInstant();
             long size = channel.size();
             ByteBuffer bytes = ByteBuffer.allocate(Math.clamp(size - offset, 0, limit));
             channel.read(bytes, offset);

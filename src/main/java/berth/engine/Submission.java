@@ -11,8 +11,4 @@ public record Submission(
         long session,
         Request request,
         Program program,
-        @Nullable Recipe recipe) {
-    public Submission withProgram(Program other) {
-        return new Submission(key, folder, session, request, other, recipe);
-    }
-}
+        @Nullable Recipe recipe) {}

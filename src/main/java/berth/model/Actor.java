@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rights null where jobs simply inherit the service's
  */
-public record Actor(User user, boolean administers, @Nullable Rights rights) {
+public record Actor(
+        User user, boolean administers, @Nullable Rights rights) {
     /** For changes that are only imagined. */
     public static final Actor ROOT = new Actor(new User("root", 0, "root", 0), true, null);
 
@@ -48,6 +49,7 @@ public record Actor(User user, boolean administers, @Nullable Rights rights) {
     }
 
     private static String belongs(Job job) {
-        return "job " + job.id() + " belongs to " + Text.printable(job.origin().user().name());
+        return "job " + job.id() + " belongs to "
+                + Text.printable(job.origin().user().name());
     }
 }

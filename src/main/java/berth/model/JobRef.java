@@ -1,6 +1,7 @@
 package berth.model;
 
 import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 
 /**

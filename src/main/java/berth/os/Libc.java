@@ -80,7 +80,7 @@ public final class Libc {
         call("close", descriptor);
     }
 
-    static int openFolder(String path) throws IOException {
+    static int openPath(String path) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             return checked("open", Native.string(arena, path), O_PATH | O_CLOEXEC);
         }

@@ -13,7 +13,7 @@ public final class SocketFolder {
     /** The descriptor, if one is needed, stays open for the life of the process. */
     public SocketFolder(Path folder) throws IOException {
         String name = Disk.name(folder);
-        prefix = name.matches(SHORT_PLAIN_PATH) ? name : "/proc/self/fd/" + Libc.openFolder(name);
+        prefix = name.matches(SHORT_PLAIN_PATH) ? name : "/proc/self/fd/" + Libc.openPath(name);
     }
 
     public UnixDomainSocketAddress address(String name) {

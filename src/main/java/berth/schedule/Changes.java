@@ -1,8 +1,8 @@
 package berth.schedule;
 
-import berth.model.Actor;
 import static java.util.Objects.requireNonNull;
 
+import berth.model.Actor;
 import berth.model.Control;
 import berth.model.Demand;
 import berth.model.Dependencies;
@@ -34,7 +34,11 @@ public record Changes(Controller controller, Instant now, Actor actor) {
                     switch (control) {
                         case Control.Cancel _ -> change(ref, _ -> null, this::cancelled);
                         case Control.Hold(Queueing.Hold by) -> change(ref, _ -> null, job -> held(job, by));
-                        case Control.Release _ -> change(ref, job -> permissions().mayRelease(job) ? null : Rejection.Cause.FORBIDDEN, job -> held(job, Queueing.Hold.NONE));
+                        case Control.Release _ ->
+                            change(
+                                    ref,
+                                    job -> permissions().mayRelease(job) ? null : Rejection.Cause.FORBIDDEN,
+                                    job -> held(job, Queueing.Hold.NONE));
                         case Control.Signal signal -> signal(ref, signal);
                         case Control.Requeue(boolean held) ->
                             requeue(ref, held ? Queueing.Hold.ON_REQUEUE : Queueing.Hold.NONE);
@@ -233,7 +237,9 @@ public record Changes(Controller controller, Instant now, Actor actor) {
 
     private Job cancelled(Job job) {
         Job cancelled = job.cancelled(now);
-        return cancelled.equals(job) || actor.owns(job) ? cancelled : cancelled.withCancelledBy(actor.user().uid());
+        return cancelled.equals(job) || actor.owns(job)
+                ? cancelled
+                : cancelled.withCancelledBy(actor.user().uid());
     }
 
     private Permissions permissions() {

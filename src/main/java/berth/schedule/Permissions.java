@@ -40,6 +40,7 @@ record Permissions(Actor actor) {
         if (!next.folder().equals(before.folder()) || !Objects.equals(next.streams(), before.streams())) {
             actor.requireOwnerOrRoot(job, "change its files");
         }
-        return next.withQueueing(next.queueing().withHold(hold(job, next.queueing().hold())));
+        return next.withQueueing(
+                next.queueing().withHold(hold(job, next.queueing().hold())));
     }
 }

@@ -41,7 +41,13 @@ record Application(
         words.add("--");
         words.addAll(order.given().operands());
         return new Application(
-                order.key(), order.caller(), words, order.given().afterDashes(), order.script(), order.defaults(), files);
+                order.key(),
+                order.caller(),
+                words,
+                order.given().afterDashes(),
+                order.script(),
+                order.defaults(),
+                files);
     }
 
     BatchJobs.Prepared read(TargetFiles host, String user, Consumer<String> warnings) {

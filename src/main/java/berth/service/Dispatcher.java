@@ -1,7 +1,5 @@
 package berth.service;
 
-import berth.model.Rejection;
-import berth.model.Forbidden;
 import berth.dialect.Call;
 import berth.dialect.SlurmCommands;
 import berth.embedded.EmbeddedEngine;
@@ -20,13 +18,14 @@ import berth.json.Json;
 import berth.model.Actor;
 import berth.model.Caller;
 import berth.model.Control;
+import berth.model.Forbidden;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Queueing;
 import berth.model.Refusal;
-import berth.model.Request;
+import berth.model.Rejection;
 import berth.os.Frame;
 import berth.os.Release;
 import java.io.IOException;
@@ -95,17 +94,19 @@ final class Dispatcher {
 
     private Object invoke(Actor actor, Calls.Method method, byte[] argument, Conversation conversation) {
         return switch (method) {
-            case SNAPSHOT -> engine.snapshot(Json.read(argument, JobFilter.class)).seenBy(actor);
+            case SNAPSHOT ->
+                engine.snapshot(Json.read(argument, JobFilter.class)).seenBy(actor);
             case SUBMIT -> engine.intake().submit(actor, submission(actor, argument));
-            case TRIAL -> new Trials(engine, actor).of(submission(actor, argument).request());
-            case CANCEL ->
-                control(actor, argument, new Control.Cancel());
+            case TRIAL ->
+                new Trials(engine, actor).of(submission(actor, argument).request());
+            case CANCEL -> control(actor, argument, new Control.Cancel());
             case HOLD -> control(actor, argument, new Control.Hold(Queueing.Hold.BY_USER));
             case RELEASE -> control(actor, argument, new Control.Release());
             case JOBS -> new JobPages(engine, actor).answer(Json.read(argument, JobQuery.class));
             case RECIPE -> new JobPages(engine, actor).recipe(Json.read(argument, JobId.class));
             case WATCH ->
-                new Standings(engine, actor, conversation, setting.clock()).watch(Json.read(argument, Calls.Watch.class));
+                new Standings(engine, actor, conversation, setting.clock())
+                        .watch(Json.read(argument, Calls.Watch.class));
             case SURVEY -> new Surveys(engine, actor).take(Json.read(argument, Survey.Scope.class));
             case DRAIN_OR_RESUME -> new Surveys(engine, actor).obey(Json.read(argument, DeviceOrder.class));
             case OVERVIEW -> new Overviews(engine, actor).now();

@@ -19,14 +19,14 @@ import java.util.List;
 import java.util.Set;
 
 /** Lists the embedded engine's jobs, and tells what they were submitted with. */
-record JobPages(EmbeddedEngine engine) {
+record JobPages(EmbeddedEngine engine, Actor actor) {
     JobPage answer(JobQuery query) {
         Set<JobId> ids = query.job() == null ? Set.of() : Set.of(query.job().id());
         Snapshot all = engine.snapshot(new JobFilter(ids, Instant.EPOCH));
         return query.pageOf(all.taken(), all.jobs().stream().map(job -> entry(job, all)), List.of());
     }
 
-    Recipe recipe(Actor actor, JobId id) {
+    Recipe recipe(JobId id) {
         Job job = engine.history().job(id).orElseThrow(() -> new Problem("there is no job " + id + " on this target"));
         if (!actor.governs(job)) {
             throw new Problem("job " + id + " is another user's, so its script is not for you to read");
@@ -37,8 +37,9 @@ record JobPages(EmbeddedEngine engine) {
         return engine.history().recipe(job).orElseThrow(() -> new Problem("no script was kept for job " + id));
     }
 
-    private static JobPage.Entry entry(Job job, Snapshot snapshot) {
+    private JobPage.Entry entry(Job job, Snapshot snapshot) {
         JobStatus status = Standings.anyStatus(
+                actor,
                 job,
                 snapshot.reasonFor(job).orElse(null),
                 job.state().holdsResources(),

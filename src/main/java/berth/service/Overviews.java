@@ -1,9 +1,9 @@
 package berth.service;
 
-import berth.model.Actor;
 import berth.embedded.EmbeddedEngine;
 import berth.engine.JobStatus;
 import berth.engine.Overview;
+import berth.model.Actor;
 import berth.model.Demand;
 import berth.model.Gpus;
 import berth.model.Job;
@@ -29,7 +29,8 @@ record Overviews(EmbeddedEngine engine, Actor actor) {
     }
 
     private Overview.Entry entry(Job job, @Nullable Reason reason) {
-        JobStatus status = Standings.anyStatus(actor, job, reason, job.run() != null, engine.site().simulated());
+        JobStatus status = Standings.anyStatus(
+                actor, job, reason, job.run() != null, engine.site().simulated());
         return new Overview.Entry(
                 job.id(),
                 JobRef.exactly(job),

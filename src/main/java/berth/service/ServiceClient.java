@@ -2,6 +2,7 @@ package berth.service;
 
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
+import berth.engine.Unreachable;
 import berth.json.Json;
 import berth.model.Caller;
 import berth.model.PathNames;
@@ -24,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,7 @@ public final class ServiceClient {
     private final Caller caller;
     private final Release release;
     private @Nullable SocketFolder sockets;
+    private volatile boolean wasReached;
 
     public ServiceClient(Target target, Caller caller, Release release) {
         this.target = target;
@@ -99,11 +102,28 @@ public final class ServiceClient {
         throw new Problem("the service stopped before it had answered; see " + Text.printable(target.log()));
     }
 
+    /** As {@link #call}, for a caller whose job may be queued. It waits for a shared service that has gone, however long. */
+    <T> T insist(Calls.Method method, Object argument, Class<T> resultType, Consumer<String> warnings) {
+        for (boolean warned = false; ; warned = true) {
+            try {
+                return call(method, argument, resultType);
+            } catch (Unreachable down) {
+                if (!wasReached) {
+                    throw down;
+                }
+                if (!warned) {
+                    warnings.accept("waiting for this machine's shared service, which is not running");
+                }
+            }
+        }
+    }
+
     private <T> Optional<T> tryCall(Calls.Method method, Object argument, Class<T> resultType) {
         Optional<Link> connection = address().flatMap(Link::connect);
         if (connection.isEmpty()) {
             return Optional.empty();
         }
+        wasReached = true;
         try (Link link = connection.get()) {
             if (!link.peerIs(StateFolder.self()) && !link.peerIs(Files.getOwner(Path.of("/proc")))) {
                 throw new Problem(Text.printable(target.socket())
@@ -165,8 +185,8 @@ public final class ServiceClient {
             }
             String complaint = Text.decode(starter.getInputStream().readAllBytes());
             if (starter.onExit().join().exitValue() != 0 && !complaint.isBlank()) {
-                throw new Problem(
-                        complaint.replaceAll("(?m)^berth: error: ", "").strip());
+                String message = complaint.replaceAll("(?m)^berth: error: ", "").strip();
+                throw target.isShared() ? new Unreachable(message) : new Problem(message);
             }
         } catch (IOException failure) {
             throw new Problem("cannot start the service: " + failure.getMessage());

@@ -1,6 +1,5 @@
 package berth.service;
 
-import berth.dialect.launch.BatchJobs;
 import berth.engine.DeviceOrder;
 import berth.engine.Engine;
 import berth.engine.Explanation;
@@ -17,7 +16,6 @@ import berth.engine.Piece;
 import berth.engine.Receipt;
 import berth.engine.Recipe;
 import berth.engine.Standing;
-import berth.engine.Submission;
 import berth.engine.SumQuery;
 import berth.engine.Sums;
 import berth.engine.Survey;
@@ -27,14 +25,10 @@ import berth.engine.Uses;
 import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.JobState;
-import berth.model.Program;
 import berth.model.Site;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;
-import berth.slurm.option.LenientOptions;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -57,7 +51,7 @@ public final class ServiceEngine implements Engine {
 
     @Override
     public Receipt submit(Order order) {
-        return service.call(Calls.Method.SUBMIT, prepare(order), Receipt.class);
+        return service.insist(Calls.Method.SUBMIT, prepare(order), Receipt.class, warnings);
     }
 
     @Override
@@ -98,13 +92,13 @@ public final class ServiceEngine implements Engine {
     @Override
     public Standing watch(JobRef job, @Nullable Standing seen) {
         if (seen == null) {
-            return service.call(Calls.Method.WATCH, new Calls.Watch(job, null, null), Standing.class);
+            return service.insist(Calls.Method.WATCH, new Calls.Watch(job, null, null), Standing.class, warnings);
         }
         JobStatus alone = seen.array() ? null : seen.jobs().getFirst();
         if (alone == null || (job.tasks() != null && alone.state() == JobState.PENDING)) {
             LockSupport.parkNanos(BETWEEN_LOOKS_AT_AN_ARRAY.toNanos());
         }
-        return service.call(Calls.Method.WATCH, new Calls.Watch(job, seen.taken(), alone), Standing.class);
+        return service.insist(Calls.Method.WATCH, new Calls.Watch(job, seen.taken(), alone), Standing.class, warnings);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package berth.service;
 
-import berth.model.Actor;
 import static java.util.Objects.requireNonNull;
 
 import berth.embedded.EmbeddedEngine;
@@ -9,6 +8,7 @@ import berth.engine.JobStatus;
 import berth.engine.Progress;
 import berth.engine.Snapshot;
 import berth.engine.Standing;
+import berth.model.Actor;
 import berth.model.Allocation;
 import berth.model.Device;
 import berth.model.Job;
@@ -112,7 +112,8 @@ record Standings(EmbeddedEngine engine, Actor actor, Conversation conversation, 
 
     /** Only a batch job has files. Until it has {@code opened} them, they may hold an earlier job's output. */
     static JobStatus anyStatus(Actor actor, Job job, @Nullable Reason reason, boolean opened, boolean simulated) {
-        Request.Streams streams = job.request().batch() ? actor.view(job).request().streams() : null;
+        Request.Streams streams =
+                job.request().batch() ? actor.view(job).request().streams() : null;
         return new JobStatus(
                 JobText.id(job),
                 job.state(),

@@ -1,9 +1,9 @@
 package berth.service;
 
-import berth.model.Actor;
 import berth.embedded.EmbeddedEngine;
 import berth.engine.DeviceOrder;
 import berth.engine.Survey;
+import berth.model.Actor;
 import berth.model.Node;
 import berth.model.Outage;
 import berth.model.Problem;

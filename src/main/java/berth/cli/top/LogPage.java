@@ -74,7 +74,7 @@ record LogPage(Page.Log log, ZoneId zone, Area area) {
             return log.lines().readable() ? "Nothing has been written." : "The file is missing, or cannot be read.";
         }
         return state.isFinal()
-                ? "It left no file of output."
-                : "It has no file of output: that goes to the srun or salloc that started it.";
+                ? "It left no file of output, or it is another user's."
+                : "Its output goes to the srun or salloc that started it, or it is another user's.";
     }
 }

@@ -103,7 +103,8 @@ public final class Sacct implements SlurmCommand {
         Style style = Style.of(call, arguments, DateStyle.of(call.caller(), call::error));
         var query = new HistoryQuery(call, arguments);
         Snapshot snapshot = query.snapshot();
-        Fields<Entry> known = SacctFields.of(call.actor(), 
+        Fields<Entry> known = SacctFields.of(
+                call.actor(),
                 snapshot,
                 style,
                 Optional.of(query.window()).filter(_ -> arguments.has("truncate")),

@@ -1,10 +1,10 @@
 package berth.dialect.accounting;
 
-import berth.model.Actor;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.dialect.Style;
 import berth.engine.Snapshot;
+import berth.model.Actor;
 import berth.model.Job;
 import berth.model.JobState;
 import berth.model.Outcome;
@@ -48,7 +48,8 @@ final class SacctFields {
     }
 
     /** Starts and ends are cut to the window, if there is one. */
-    static Fields<Entry> of(Actor actor, Snapshot snapshot, Style style, Optional<Window> window, Recordings recordings) {
+    static Fields<Entry> of(
+            Actor actor, Snapshot snapshot, Style style, Optional<Window> window, Recordings recordings) {
         var all = new SacctFields(
                 snapshot, style, time -> window.map(it -> it.clamp(time)).orElse(time));
         all.addIdentity(actor);
@@ -121,7 +122,10 @@ final class SacctFields {
                 "State",
                 10,
                 entry -> entry.state() == JobState.CANCELLED && entry.step().isEmpty()
-                        ? "CANCELLED by " + requireNonNullElse(entry.job().cancelledBy(), entry.job().origin().user().uid())
+                        ? "CANCELLED by "
+                                + requireNonNullElse(
+                                        entry.job().cancelledBy(),
+                                        entry.job().origin().user().uid())
                         : entry.state()));
         fields.add(Field.text("ExitCode", 8, entry -> JobText.exitCode(entry.outcome())));
         addOfJob(

@@ -1,6 +1,5 @@
 package berth.dialect.control;
 
-import berth.slurm.Denial;
 import berth.dialect.Call;
 import berth.embedded.Steps;
 import berth.engine.JobFilter;
@@ -11,6 +10,7 @@ import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Rejection;
+import berth.slurm.Denial;
 import berth.slurm.JobText;
 import berth.slurm.option.Arguments;
 import java.util.ArrayList;
@@ -73,7 +73,10 @@ final class Cancellation {
         if (plain) {
             cancel(named);
         } else {
-            act(choose(named).stream().filter(this::isPermitted).filter(this::isConfirmed).toList());
+            act(choose(named).stream()
+                    .filter(this::isPermitted)
+                    .filter(this::isConfirmed)
+                    .toList());
         }
         if (!options.has("quiet") && !report.isEmpty()) {
             call.say(report.toString());
@@ -171,15 +174,17 @@ final class Cancellation {
         Control control = cancels() ? new Control.Cancel() : new Control.Signal(signal.orElseThrow(), recipients());
         // Filtered again on the engine's thread, so that --state=PENDING spares what has started since.
         call.engine()
-                .change(call.actor(), changes -> changes.control(
-                        jobs.stream()
-                                .flatMap(ref -> changes.controller()
-                                        .family(ref.id())
-                                        .filter(ref::matches)
-                                        .filter(filter)
-                                        .map(job -> new Target(part(job, ref), null).ref()))
-                                .toList(),
-                        control));
+                .change(
+                        call.actor(),
+                        changes -> changes.control(
+                                jobs.stream()
+                                        .flatMap(ref -> changes.controller()
+                                                .family(ref.id())
+                                                .filter(ref::matches)
+                                                .filter(filter)
+                                                .map(job -> new Target(part(job, ref), null).ref()))
+                                        .toList(),
+                                control));
         String scope = options.has("full") ? "full job " : options.has("batch") ? "batch job " : "job ";
         for (Target target : targets) {
             note(signal.map(number -> "Signal " + number + " to ").orElse("Terminating ")
@@ -193,7 +198,9 @@ final class Cancellation {
 
     private boolean reachStep(JobId job, int step) {
         Steps steps = call.engine().steps();
-        return cancels() ? steps.cancel(call.actor(), job, step, SIGKILL) : steps.signal(call.actor(), job, step, signal.orElseThrow());
+        return cancels()
+                ? steps.cancel(call.actor(), job, step, SIGKILL)
+                : steps.signal(call.actor(), job, step, signal.orElseThrow());
     }
 
     /** As on Slurm, KILL is another way to say "cancel". */

@@ -1,10 +1,10 @@
 package berth.dialect.control;
 
-import berth.model.Forbidden;
 import static java.util.Objects.requireNonNull;
 
 import berth.dialect.Call;
 import berth.dialect.launch.Refusals;
+import berth.model.Forbidden;
 import berth.model.Indices;
 import berth.model.Job;
 import berth.model.JobId;

@@ -1,12 +1,12 @@
 package berth.dialect.control;
 
-import berth.slurm.Denial;
-import berth.model.Forbidden;
 import berth.dialect.Call;
+import berth.model.Forbidden;
 import berth.model.Node;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.model.Upkeep;
+import berth.slurm.Denial;
 import berth.slurm.HostList;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,11 +42,11 @@ record NodeUpdate(Call call) {
         }
         List<String> nodes = nodes(list);
         try {
-        switch (state) {
-            case "drain", "down" -> drain(nodes, state.equals("down"), reason);
-            case "resume", "idle", "undrain" -> resume(nodes, state);
-            default -> explain(nodes, reason);
-        }
+            switch (state) {
+                case "drain", "down" -> drain(nodes, state.equals("down"), reason);
+                case "resume", "idle", "undrain" -> resume(nodes, state);
+                default -> explain(nodes, reason);
+            }
         } catch (Forbidden forbidden) {
             throw failed(Denial.USER, forbidden.getMessage());
         }

@@ -1,9 +1,8 @@
 package berth.dialect.control;
 
-import berth.model.Forbidden;
-import java.util.function.Function;
 import berth.dialect.Call;
 import berth.engine.Snapshot;
+import berth.model.Forbidden;
 import berth.model.Problem;
 import berth.model.Reservation;
 import berth.model.Text;
@@ -12,6 +11,7 @@ import berth.os.Users;
 import berth.slurm.Denial;
 import berth.slurm.JobText;
 import java.util.List;
+import java.util.function.Function;
 
 /** scontrol's create, update and delete of reservations. */
 record Reservations(Call call) {
@@ -42,8 +42,7 @@ record Reservations(Call call) {
         String name = wish.name().orElseThrow(() -> wish.refused("Reservation must be given."));
         try {
             checkUsers(wish);
-            change(snapshot ->
-                            snapshot.upkeep().reserved(new Booking(snapshot, wish).updated(find(name, snapshot))));
+            change(snapshot -> snapshot.upkeep().reserved(new Booking(snapshot, wish).updated(find(name, snapshot))));
             call.relay().out("Reservation updated.\n");
         } catch (Denial denial) {
             throw new Verbatim("Error updating the reservation: %1$s\nslurm_update error: %1$s\nscontrol: %2$s"

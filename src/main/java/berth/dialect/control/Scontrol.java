@@ -1,7 +1,5 @@
 package berth.dialect.control;
 
-import berth.slurm.Denial;
-import berth.model.Forbidden;
 import static berth.slurm.option.Option.honoured;
 
 import berth.dialect.Call;
@@ -9,10 +7,12 @@ import berth.dialect.Listing;
 import berth.dialect.SlurmCommand;
 import berth.dialect.SlurmCommands;
 import berth.model.Control;
+import berth.model.Forbidden;
 import berth.model.Problem;
 import berth.model.Queueing;
 import berth.model.Spelling;
 import berth.model.Text;
+import berth.slurm.Denial;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.Option;
 import berth.slurm.option.OptionTable;

@@ -1,12 +1,12 @@
 package berth.dialect.control;
 
-import berth.slurm.Denial;
 import berth.dialect.Call;
 import berth.model.Job;
 import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Program;
 import berth.model.Text;
+import berth.slurm.Denial;
 import berth.slurm.JobRefs;
 import java.io.IOException;
 import java.util.List;

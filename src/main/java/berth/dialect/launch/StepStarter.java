@@ -1,10 +1,10 @@
 package berth.dialect.launch;
 
-import berth.model.Forbidden;
 import static java.util.Objects.requireNonNull;
 
 import berth.dialect.Call;
 import berth.engine.Progress;
+import berth.model.Forbidden;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;

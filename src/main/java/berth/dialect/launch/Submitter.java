@@ -1,6 +1,5 @@
 package berth.dialect.launch;
 
-import berth.model.Forbidden;
 import berth.dialect.Call;
 import berth.embedded.Intake;
 import berth.engine.Receipt;
@@ -8,6 +7,7 @@ import berth.engine.Recipe;
 import berth.engine.Submission;
 import berth.model.Allocation;
 import berth.model.Caller;
+import berth.model.Forbidden;
 import berth.model.Job;
 import berth.model.Program;
 import berth.model.Refusal;
