@@ -28,8 +28,9 @@ static int wait_for_turn(const struct service *service) {
     return lock;
 }
 
+/* The last is a shepherd's mark, which would make the service one of a job's processes. */
 static void reset_limits(void) {
-    for (int resource = 0; resource <= RLIMIT_AS; resource++) {
+    for (int resource = 0; resource <= RLIMIT_LOCKS; resource++) {
         struct rlimit limit;
         getrlimit(resource, &limit);
         rlim_t wanted = resource == RLIMIT_STACK ? 8 << 20 : resource == RLIMIT_CORE ? 0 : RLIM_INFINITY;

@@ -10,11 +10,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
+
+/* One that may not be signalled could fork for ever. */
+enum { MOST_ROUNDS_OF_STOPPING = 20 };
 
 struct process {
     pid_t pid, parent;
 };
+
+/* Lets the service find them if the shepherd is killed. Linux does not enforce this limit. */
+void mark_family(long long mark) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_LOCKS, &limit);
+    limit.rlim_cur = mark;
+    setrlimit(RLIMIT_LOCKS, &limit);
+}
 
 static pid_t parent_of(pid_t pid) {
     char path[32], line[512];
@@ -43,7 +55,8 @@ static size_t list_processes(struct process **processes) {
     return count;
 }
 
-void signal_family(int number) {
+/* Returns how many there were. */
+static size_t signal_each(int number) {
     struct process *processes = NULL;
     size_t count = list_processes(&processes), found = 0;
     /* Breadth first: descendants are moved to the front, so parents are signalled before their children. */
@@ -58,4 +71,21 @@ void signal_family(int number) {
         }
     }
     free(processes);
+    return found;
+}
+
+void signal_family(int number) {
+    signal_each(number);
+}
+
+/*
+ * All are stopped first, or those that fork without end would fill each place that a kill had freed. Neither a stopped
+ * process nor the shepherd reaps meanwhile, so the family can only grow, and is all stopped once it does not.
+ */
+void kill_family(void) {
+    size_t before = 0, count;
+    for (int round = 0; round < MOST_ROUNDS_OF_STOPPING && (count = signal_each(SIGSTOP)) > before; round++) {
+        before = count;
+    }
+    signal_each(SIGKILL);
 }

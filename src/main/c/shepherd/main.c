@@ -115,6 +115,7 @@ int main(int count, char **arguments) {
 
     struct step step = new_step(read_spec(SPEC_FD));
     close(SPEC_FD);
+    if (step.spec.mark) mark_family(step.spec.mark);
     watched[SIGNALS] = (struct pollfd){.fd = take_over_signals(), .events = POLLIN};
     watched[LISTENER] = (struct pollfd){.fd = LISTENER_FD};
     watched[PMI] = (struct pollfd){.fd = pmi_open(&step.spec), .events = POLLIN};

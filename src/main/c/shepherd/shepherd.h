@@ -31,6 +31,7 @@ struct task_spec {
 struct spec {
     const struct owner *owner; /* NULL under a personal service, whose user it is */
     const char *record_path, *service_starter;
+    long long mark;                   /* or 0 */
     const char *script_path, *script; /* NULL for a command */
     size_t script_size;
     char **environment, **limits;
@@ -75,8 +76,10 @@ char *open_streams(const struct spec *spec, int streams[3]);
 /* Returns once the program runs or cannot. `pid` stays 0 if there is no process. */
 char *start_task(const struct spec *spec, size_t number, const int streams[3], pid_t *pid);
 
-/* family.c: signals every descendant of this process. */
+/* family.c: every descendant of this process. */
+void mark_family(long long mark);
 void signal_family(int number);
+void kill_family(void);
 
 /* step.c: the step's life. Each event is a function. */
 struct task {
@@ -90,7 +93,7 @@ struct step {
     struct spec spec;
     enum { AWAITING_RELAY, RUNNING, ENDING, ENDED } phase;
     moment alarms[ALARM_COUNT], last_interrupt;
-    long long warning_time_ms, end_time_ms; /* as the service last gave them */
+    long long warning_time_ms, end_time_ms; /* as the service last gave them, less the steady clock's zero */
     int warning_signal;
     bool warning_is_for_family;
     struct task *tasks;

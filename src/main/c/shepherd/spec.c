@@ -29,12 +29,14 @@ static struct task_spec read_task(int fd, const struct node_spec *nodes) {
 
 struct spec read_spec(int fd) {
     struct spec spec = {0};
-    char **fields = next(fd, "launch", 5).fields;
+    struct frame launch = next(fd, "launch", 5);
+    char **fields = launch.fields;
     if (!equal(fields[0], PROTOCOL_VERSION)) die("cannot read a launch spec of version %s", fields[0]);
     spec.record_path = fields[1];
     spec.service_starter = fields[2];
     size_t node_count = atoi(fields[3]);
     spec.task_count = atoi(fields[4]);
+    if (launch.count > 5) spec.mark = atoll(fields[5]);
 
     struct frame script = next(fd, "script", 0);
     if (script.count >= 2) {

@@ -8,7 +8,7 @@
 #include <time.h>
 
 enum { KILL_AGAIN_MS = 50, GATHER_FAILURES_MS = 100, SECOND_INTERRUPT_MS = 1000, LONGEST_LAUNCH_MS = 120000 };
-enum { EXITED_WITH_1 = 1 << 8 };
+enum { EXITED_WITH_1 = 1 << 8, MOST_REAPED_AT_ONCE = 1024 };
 
 static long long microseconds_on(clockid_t clock) {
     struct timespec time;
@@ -24,9 +24,13 @@ static moment after(long long milliseconds) {
     return now() + milliseconds * 1000;
 }
 
-/* All of a job's shepherds are given the same time of day, so each of them knows that the limit ended its step. */
-static moment at(long long time_of_day_ms) {
-    return time_of_day_ms == 0 ? NEVER : now() + time_of_day_ms * 1000 - microseconds_on(CLOCK_REALTIME);
+/* All of a job's shepherds are given the same time, so each of them knows that the limit ended its step. */
+static void set_alarm(moment *alarm, long long *last_ms, long long time_of_day_ms, long long steady_zero_ms) {
+    long long ms = time_of_day_ms == 0 ? 0 : time_of_day_ms - steady_zero_ms;
+    if (ms == *last_ms) return;
+    *last_ms = ms;
+    /* A service that does not say when the steady clock read zero leaves that to the time of day as it is now. */
+    *alarm = ms == 0 ? NEVER : ms * 1000 + (steady_zero_ms ? 0 : now() - microseconds_on(CLOCK_REALTIME));
 }
 
 struct step new_step(struct spec spec) {
@@ -41,11 +45,9 @@ struct step new_step(struct spec spec) {
 
 /* A new service repeats the times, which must neither warn twice nor follow a wall clock that has jumped. */
 void set_clock(struct step *step, const struct frame *clock) {
-    long long end_time_ms = atoll(clock->fields[0]), warning_time_ms = atoll(clock->fields[1]);
-    if (end_time_ms != step->end_time_ms) step->alarms[TIME_LIMIT] = at(end_time_ms);
-    if (warning_time_ms != step->warning_time_ms) step->alarms[WARNING] = at(warning_time_ms);
-    step->end_time_ms = end_time_ms;
-    step->warning_time_ms = warning_time_ms;
+    long long steady_zero_ms = clock->count > 4 ? atoll(clock->fields[4]) : 0;
+    set_alarm(&step->alarms[TIME_LIMIT], &step->end_time_ms, atoll(clock->fields[0]), steady_zero_ms);
+    set_alarm(&step->alarms[WARNING], &step->warning_time_ms, atoll(clock->fields[1]), steady_zero_ms);
     step->warning_signal = atoi(clock->fields[2]);
     step->warning_is_for_family = atoi(clock->fields[3]);
 }
@@ -227,10 +229,12 @@ void reap(struct step *step) {
     if (step->phase == AWAITING_RELAY || holds_an_allocation) return;
     int status;
     pid_t pid;
-    while ((pid = waitpid(-1, &status, WNOHANG | __WALL)) > 0) {
+    for (int count = 1; (pid = waitpid(-1, &status, WNOHANG | __WALL)) > 0; count++) {
         for (struct task *task = step->tasks; task < step->tasks + step->spec.task_count; task++) {
             if (task->running && task->pid == pid) note_exit(step, task, status);
         }
+        /* Orphans may come as fast as they are reaped, and must not hold up the time limit. */
+        if (count == MOST_REAPED_AT_ONCE && raise(SIGCHLD) == 0) break;
     }
     if (pid < 0 && errno == ECHILD) {
         if (step->phase == RUNNING) step->cause = "EXITED";
@@ -256,7 +260,7 @@ static void sound(struct step *step, enum alarm alarm) {
     } else if (alarm == DESERTION) {
         look_for_deserters(step, false);
     } else if (alarm == KILL_TIME) {
-        signal_family(SIGKILL); /* again and again, since a process may fork while the family is listed */
+        kill_family(); /* again and again, since a process may fork while the family is listed */
         step->alarms[KILL_TIME] = after(KILL_AGAIN_MS);
     } else if (alarm == REPORT_TIME) {
         report_failures(step);

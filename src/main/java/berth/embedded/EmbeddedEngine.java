@@ -27,6 +27,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -47,7 +48,7 @@ public final class EmbeddedEngine {
     private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
     private final Setting setting;
-    private final EventLoop loop = new EventLoop(this::settle, this::act, this::patience);
+    private final EventLoop loop = new EventLoop(this::begin, this::settle, this::act, this::patience);
     private final Steps steps;
     private final Sampler sampler;
     private final UseHistory uses;
@@ -56,6 +57,7 @@ public final class EmbeddedEngine {
     private final History history;
     private final Views views;
     private final Intake intake;
+    private final StateDisk disk;
     private final Pruner pruner;
 
     private volatile boolean hasJobs;
@@ -70,6 +72,9 @@ public final class EmbeddedEngine {
     private final Staging staging;
     private final Mailer mailer;
     private final Sweeper sweeper;
+    private final Timekeeper timekeeper;
+    private final LaunchGate gate;
+    private final Strays strays;
     private final Pace pace = new Pace();
     private final Watchers watchers = new Watchers();
     private final Set<StepId> readySteps = new HashSet<>();
@@ -79,10 +84,12 @@ public final class EmbeddedEngine {
     public EmbeddedEngine(Setting setting) throws IOException {
         this.setting = setting;
         Path database = setting.folder().resolve("jobs.db");
-        this.store = new Store(database);
+        this.store = StateDisk.open(database);
         this.history = new History(database);
         List<Job> unfinished = store.unfinished();
-        this.table = new JobTable(store, unfinished, setting.site().policy().firstJobId());
+        Map<StepId, Claim.Holder> found = Claim.holders(setting);
+        this.table = new JobTable(
+                store, unfinished, Strays.firstId(setting.site().policy().firstJobId(), found.keySet()));
         this.stored = new StoredState(store);
         this.controller = new Controller(setting.site(), stored.upkeep(), stored.ledger(), unfinished, table, now());
         this.background = new BackgroundJobs(controller);
@@ -91,7 +98,11 @@ public final class EmbeddedEngine {
         background.endThoseDue(now());
         staging.stage(now());
         stored.saveUpkeep(controller);
-        this.shepherds = new Shepherds(setting, store, new StepEvents());
+        this.shepherds = new Shepherds(setting, store, found, new StepEvents());
+        this.disk = new StateDisk(database, shepherds.spool().folder());
+        this.timekeeper = new Timekeeper(controller, shepherds.boot());
+        this.gate = new LaunchGate(setting, controller, disk);
+        this.strays = new Strays(found.values(), controller, shepherds.spool(), now(), () -> loop.post(pace::hurry));
         this.steps = new Steps(loop, controller, store, shepherds, this::now);
         var recordings = new UseStore(setting.folder().resolve("usage.db"));
         this.pruner = new Pruner(setting, loop, store, history, recordings);
@@ -107,7 +118,7 @@ public final class EmbeddedEngine {
         this.sweeper = new Sweeper(store, now());
         this.devices = new Devices(setting, controller.holding(), now(), () -> loop.post(pace::hurry));
         this.views = new Views(setting, loop, controller, pace, history);
-        this.intake = new Intake(setting, loop, controller, table, stored, mailer, views);
+        this.intake = new Intake(setting, loop, controller, table, stored, mailer, views, gate);
     }
 
     /** Loads SQLite, which a caller can do while it waits for the site. */
@@ -126,6 +137,11 @@ public final class EmbeddedEngine {
     /** Background jobs do not count, since they need no service. */
     public boolean hasJobs() {
         return hasJobs;
+    }
+
+    /** Whether its database and its spool are still where it opened them. */
+    public boolean isInPlace() {
+        return disk.isInPlace();
     }
 
     public Site site() {
@@ -217,14 +233,19 @@ public final class EmbeddedEngine {
         return next;
     }
 
+    private void begin() {
+        disk.requireInPlace();
+        gate.look();
+        timekeeper.follow(now());
+    }
+
     private void settle() {
         background.endThoseDue(now());
         controller.advance(now());
         followDevices();
+        gate.drainOrResume(now());
         if (controller.needsPlan() && pace.rest().isZero()) {
-            pace.run(
-                    controller.size() + controller.site().nodes().size(),
-                    () -> controller.schedule(now(), shepherds.boot()));
+            pace.run(controller.size() + controller.site().nodes().size(), this::schedule);
         }
         stored.saveUpkeep(controller);
         stored.saveLedger(controller);
@@ -233,13 +254,18 @@ public final class EmbeddedEngine {
         hasJobs = controller.size() > background.count();
     }
 
+    private void schedule() {
+        Instant now = now();
+        controller.schedule(now, shepherds.boot(), Timekeeper.anchor(now));
+    }
+
     private void followDevices() {
         Site site = setting.site();
         if (!site.equals(controller.site())) {
             controller.setSite(site);
         }
         Upkeep upkeep = controller.upkeep();
-        List<Outage> outages = devices.outages(site, upkeep.outages(), controller.size() > 0, now());
+        List<Outage> outages = strays.addTo(devices.outages(site, upkeep.outages(), controller.size() > 0, now()));
         if (!outages.equals(upkeep.outages())) {
             controller.setUpkeep(upkeep.withOutages(outages), now());
         }
@@ -262,7 +288,7 @@ public final class EmbeddedEngine {
         Stream<Duration> alarms = Stream.of(controller.nextAlarm(), background.nextAlarm(), mailer.nextAlarm())
                 .flatMap(Optional::stream)
                 .map(at -> Collections.min(List.of(Duration.between(now(), at), LONGEST_SLEEP)));
-        Stream<Duration> pass = controller.needsPlan() ? Stream.of(pace.rest()) : Stream.empty();
+        Stream<Duration> pass = controller.needsPlan() ? Stream.of(pace.rest()) : gate.patience().stream();
         Stream<Duration> sweep = sweeper.next().map(at -> Duration.between(now(), at)).stream();
         return Stream.concat(alarms, Stream.concat(pass, sweep)).min(Comparator.naturalOrder());
     }
@@ -298,7 +324,9 @@ public final class EmbeddedEngine {
         public void ended(StepId step, Outcome outcome) {
             loop.post(() -> {
                 pace.hurry();
-                controller.put(controller.job(step.job()).orElseThrow().stepEnded(step.number(), outcome), now());
+                controller.put(
+                        controller.job(step.job()).orElseThrow().stepEnded(step.number(), gate.judge(step, outcome)),
+                        now());
                 readySteps.remove(step);
                 endedSteps.add(step);
             });

@@ -17,10 +17,14 @@ final class Endings {
     /** Slurm checks limits this often, so a warning that is due from the start comes only then. */
     private static final Duration LATEST_FIRST_CHECK = Duration.ofSeconds(30);
 
-    /** In milliseconds since 1970, or zero for never. */
-    record Clock(long end, long warning, int signal, boolean toFamily) {
+    /**
+     * In milliseconds since 1970, or zero for never.
+     *
+     * @param steadyZero when the steady clock read zero, by the same reckoning as the others
+     */
+    record Clock(long end, long warning, int signal, boolean toFamily, long steadyZero) {
         Frame frame() {
-            return Frame.of("clock", end, warning, signal, toFamily ? 1 : 0);
+            return Frame.of("clock", end, warning, signal, toFamily ? 1 : 0, steadyZero);
         }
     }
 
@@ -29,6 +33,8 @@ final class Endings {
     /** Every step knows its job's limit, so the limit and its warning need no service. */
     static Clock clock(Job job, Step step) {
         Instant started = requireNonNull(job.run()).started();
+        Job.Anchor anchor = job.run().anchor();
+        long steadyZero = anchor == null ? 0 : started.toEpochMilli() - anchor.steadyMillis();
         Instant jobsEnd = job.demand().timeLimit().after(started);
         boolean isMain = step.number() == job.steps().getFirst().number();
         Instant end = isMain
@@ -38,13 +44,17 @@ final class Endings {
         if (warning == null
                 || jobsEnd.equals(Instant.MAX)
                 || !(warning.toBatchShell() ? step.number() == Step.BATCH : step.isNumbered())) {
-            return new Clock(millis(end), 0, 0, false);
+            return new Clock(millis(end), 0, 0, false, steadyZero);
         }
         Duration firstCheck = Collections.min(
                 List.of(LATEST_FIRST_CHECK, Duration.between(started, jobsEnd).dividedBy(2)));
         Instant due = Collections.max(List.of(jobsEnd.minus(warning.before()), started.plus(firstCheck)));
         return new Clock(
-                millis(end), due.isAfter(step.started()) ? millis(due) : 0, warning.signal(), !warning.toBatchShell());
+                millis(end),
+                due.isAfter(step.started()) ? millis(due) : 0,
+                warning.signal(),
+                !warning.toBatchShell(),
+                steadyZero);
     }
 
     /** Asks a shepherd to end its step: this signal now, and KILL after the wait. */

@@ -23,13 +23,15 @@ final class EventLoop {
 
     private final BlockingQueue<Task> inbox = new LinkedBlockingQueue<>();
     private final CompletableFuture<Problem> failure = new CompletableFuture<>();
+    private final Runnable begin;
     private final Runnable settle;
     private final Runnable act;
     private final Supplier<Optional<Duration>> patience;
 
-    /** {@code act} runs last in each turn, so that no caller waits for it. When {@code patience} runs out, a turn is taken with no change. */
-    EventLoop(Runnable settle, Runnable act, Supplier<Optional<Duration>> patience) {
+    /** {@code begin} runs first in each turn, and {@code act} last, so that no caller waits for it. When {@code patience} runs out, a turn is taken with no change. */
+    EventLoop(Runnable begin, Runnable settle, Runnable act, Supplier<Optional<Duration>> patience) {
         this.patience = patience;
+        this.begin = begin;
         this.settle = settle;
         this.act = act;
     }
@@ -87,6 +89,7 @@ final class EventLoop {
                                         : inbox.poll(limit.get().toNanos(), TimeUnit.NANOSECONDS))
                         .ifPresent(turn::add);
                 inbox.drainTo(turn);
+                begin.run();
                 List<Runnable> answers = turn.stream().map(EventLoop::apply).toList();
                 settle.run();
                 answers.forEach(Runnable::run);

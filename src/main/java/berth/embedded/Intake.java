@@ -34,6 +34,7 @@ public final class Intake {
     private final StoredState stored;
     private final Mailer mailer;
     private final Views views;
+    private final LaunchGate gate;
 
     Intake(
             Setting setting,
@@ -42,7 +43,8 @@ public final class Intake {
             JobTable table,
             StoredState stored,
             Mailer mailer,
-            Views views) {
+            Views views,
+            LaunchGate gate) {
         this.setting = setting;
         this.host = setting.machine().hostName();
         this.loop = loop;
@@ -51,6 +53,7 @@ public final class Intake {
         this.stored = stored;
         this.mailer = mailer;
         this.views = views;
+        this.gate = gate;
     }
 
     public Receipt submit(Actor actor, Submission submission) {
@@ -62,6 +65,7 @@ public final class Intake {
         Optional<Recipes.Packed> recipe =
                 Optional.ofNullable(submission.recipe()).map(Recipes.Packed::of);
         JobId id = loop.change(() -> table.idOf(submission.key()).orElseGet(() -> {
+            gate.requireRoom();
             Instant now = setting.now();
             Job job = Job.submitted(table.comingId(), origin, request, admission.demands(), now);
             table.backlog().requireRoom(origin.user(), setting.site().policy().serviceLimits());

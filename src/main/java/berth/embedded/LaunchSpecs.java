@@ -63,7 +63,8 @@ final class LaunchSpecs {
                         spool.record(id),
                         setting.release().serviceStarter(),
                         byNode.size(),
-                        tasks.size()),
+                        tasks.size(),
+                        new Remnants(spool, id).mark()),
                 script == null ? Frame.of("script") : Frame.of("script", spool.script(id), script)));
         frames.addAll(Owners.frames(setting, spool.socket(id), job.origin().user(), program.rights()));
         frames.addAll(List.of(

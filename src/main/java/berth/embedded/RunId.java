@@ -8,6 +8,8 @@ import berth.model.JobId;
 /** One run of a job. Its start tells it from a job that had the same id in a queue that has since been removed. */
 record RunId(JobId job, long startedMillis) {
     static RunId of(Job job) {
-        return new RunId(job.id(), requireNonNull(job.run()).started().toEpochMilli());
+        Job.Run run = requireNonNull(job.run());
+        return new RunId(
+                job.id(), (run.anchor() == null ? run.started() : run.anchor().timeOfDay()).toEpochMilli());
     }
 }

@@ -101,14 +101,14 @@ final class SampledRun {
                             .anyMatch(device -> device.id().equals(seen.card().id())))
                     .map(Step::number)
                     .toList();
-            recorder.addGpu(job.elapsed(at), seen, holders);
+            recorder.addGpu(elapsed(at), seen, holders);
         }
     }
 
     /** Takes a reading of any card, for what it shows beside the run's use of its own. */
     void watch(Instant at, Card card, Reading reading) {
         if (missing.isEmpty()) {
-            recorder.watch(job.elapsed(at), card, reading, pids);
+            recorder.watch(elapsed(at), card, reading, pids);
         }
     }
 
@@ -132,13 +132,13 @@ final class SampledRun {
         if (missing.isEmpty() && !processes.isEmpty()) {
             Duration ofEndedSteps = job.usage().map(Outcome.Usage::cpu).orElse(Duration.ZERO);
             Duration cpu = steps.values().stream().map(Families.Use::cpu).reduce(ofEndedSteps, Duration::plus);
-            recorder.addHost(job.elapsed(at), cpu, resident);
+            recorder.addHost(elapsed(at), cpu, resident);
         }
     }
 
     /** Returns what the site's policy now calls for, if that has not been done for this spell of idleness. */
     Optional<IdleGuard.Stage> judgeIdleness(Policy.IdleGpus policy, Instant now) {
-        Duration idle = recorder.idleFor(job.elapsed(now));
+        Duration idle = recorder.idleFor(elapsed(now));
         IdleGuard.Stage stage = IdleGuard.Stage.of(policy, idle);
         if (stage == idleStage || job.state() != JobState.RUNNING) {
             return Optional.empty();
@@ -156,7 +156,12 @@ final class SampledRun {
 
     Recording takeForSaving(Instant now) {
         saved = recorder.reached();
-        return recorder.recording(job.elapsed(now), true);
+        return recorder.recording(elapsed(now), true);
+    }
+
+    /** The engine may not have seen yet that the time of day has jumped. */
+    Duration elapsed(Instant at) {
+        return job.elapsed(at.minus(Timekeeper.jumpSince(requireNonNull(job.run()))));
     }
 
     private Stream<Step> runningSteps() {

@@ -149,7 +149,7 @@ public final class Sampler {
             isTicking = true;
             Instant now = now();
             Duration youngest = running().stream()
-                    .map(run -> run.job().elapsed(now))
+                    .map(run -> run.elapsed(now))
                     .min(Comparator.naturalOrder())
                     .orElse(ChronoUnit.FOREVER.getDuration());
             var _ = thread.schedule(this::tick, Cadence.betweenSamples(youngest).toMillis(), TimeUnit.MILLISECONDS);

@@ -6,6 +6,7 @@ import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobState;
 import berth.model.Outcome;
+import berth.model.Problem;
 import berth.model.Program;
 import berth.model.Step;
 import berth.os.Libc;
@@ -18,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Makes the running processes match the committed jobs. Only the engine's thread may change anything through it. */
 final class Shepherds {
@@ -35,11 +37,16 @@ final class Shepherds {
     private final Environments environments;
     private final LaunchSpecs specs;
     private final String boot;
+
+    /** The shepherds that were there when the service started. */
+    private final Map<StepId, Claim.Holder> found;
+
     private final Map<StepId, Supervision> supervised = new ConcurrentHashMap<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(
             Thread.ofPlatform().name("step-", 0).daemon().factory());
 
-    Shepherds(Setting setting, Store store, Listener listener) throws IOException {
+    Shepherds(Setting setting, Store store, Map<StepId, Claim.Holder> found, Listener listener) throws IOException {
+        this.found = found;
         this.setting = setting;
         this.store = store;
         this.listener = listener;
@@ -55,15 +62,19 @@ final class Shepherds {
         return boot;
     }
 
+    Spool spool() {
+        return spool;
+    }
+
     String socketOf(StepId step) {
         return spool.socket(step);
     }
 
     /** Takes over the steps that an earlier service left. */
     void adopt(Collection<Job> jobs) throws IOException {
-        spool.keepOnly(jobs.stream()
-                .flatMap(job -> job.steps().stream().filter(Step::running).map(step -> StepId.of(job, step)))
-                .toList());
+        Stream<StepId> known = jobs.stream()
+                .flatMap(job -> job.steps().stream().filter(Step::running).map(step -> StepId.of(job, step)));
+        spool.keepOnly(Stream.concat(known, found.keySet().stream()).toList());
         jobs.forEach(job -> act(job, true));
     }
 
@@ -141,10 +152,16 @@ final class Shepherds {
     }
 
     private void supervise(Supervision supervision, Job job, Step step, boolean inherited) {
-        Supplier<Program> program = store.programs().find(job, step.key()).orElseThrow();
+        Supplier<Program> program = store.programs().find(job, step.key()).orElse(() -> {
+            throw new Problem("its script has been lost from the database; submit it again");
+        });
         Supplier<byte[]> spec = () -> specs.write(job, step, program.get());
         boolean sameBoot = requireNonNull(job.run()).boot().equals(boot);
+        Claim claim = Claim.of(setting, job, step);
+        Claim.Holder holder = found.get(claim.step());
+        ProcessHandle process = holder == null ? null : holder.shepherd();
         threads.execute(() -> listener.ended(
-                StepId.of(job, step), inherited ? supervision.adopt(sameBoot, spec) : supervision.launch(spec)));
+                claim.step(),
+                inherited ? supervision.adopt(sameBoot, process, claim, spec) : supervision.launch(claim, spec)));
     }
 }

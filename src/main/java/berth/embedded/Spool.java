@@ -17,17 +17,35 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The folder with each running step's socket, exit record and copy of its script. */
 final class Spool {
+    /** An empty file, whose absence shows that the folder has been made anew or emptied. */
+    private static final String SEAL = ".seal";
+
     private final Path folder;
     private final String folderName;
     private final SocketFolder sockets;
+    private final boolean isNew;
 
     Spool(Path folder) throws IOException {
         this.folder = Files.createDirectories(folder);
+        this.isNew = Files.notExists(folder.resolve(SEAL));
+        if (isNew) {
+            Files.createFile(folder.resolve(SEAL));
+        }
         this.folderName = Disk.name(folder);
         this.sockets = new SocketFolder(folder);
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    /** If it is, a missing record proves nothing. */
+    boolean isNew() {
+        return isNew;
     }
 
     UnixDomainSocketAddress address(StepId step) {
@@ -53,17 +71,18 @@ final class Spool {
     }
 
     /** Empty if the shepherd did not live to write it whole. */
-    Optional<Outcome> outcome(StepId step) {
+    Optional<Outcome> outcome(StepId step, boolean sameBoot) {
         try (InputStream in = Files.newInputStream(folder.resolve(step + ".record"))) {
             Frame record = Frame.read(in).expect("ended", 9);
             var usage =
                     new Outcome.Usage(microseconds(record.number(5)), microseconds(record.number(6)), record.number(7));
             var cause = Outcome.Cause.valueOf(record.text(1));
+            Instant at = Instant.ofEpochMilli(record.number(4));
             return Optional.of(new Outcome(
                     cause,
                     (int) record.number(2),
                     (int) record.number(3),
-                    Instant.ofEpochMilli(record.number(4)),
+                    sameBoot && record.fields().size() > 9 ? Timekeeper.corrected(at, record.number(9)) : at,
                     usage.peakKibibytes() == 0 ? null : usage,
                     record.text(8).isEmpty() ? null : record.text(8)));
         } catch (IOException | IllegalArgumentException unreadable) {
@@ -79,7 +98,8 @@ final class Spool {
 
     /** Removes what an earlier service recorded but did not live to remove. */
     void keepOnly(Collection<StepId> steps) throws IOException {
-        Set<String> kept = steps.stream().map(StepId::toString).collect(Collectors.toSet());
+        Set<String> kept = Stream.concat(Stream.of(SEAL), steps.stream().map(StepId::toString))
+                .collect(Collectors.toSet());
         try (var files = Files.newDirectoryStream(folder)) {
             for (Path file : files) {
                 if (!kept.contains(file.getFileName().toString().replaceFirst("\\.(socket|record)$", ""))) {
@@ -99,7 +119,7 @@ final class Spool {
     }
 
     /** A script may have written beside itself. */
-    private static void removeTree(Path path) throws IOException {
+    static void removeTree(Path path) throws IOException {
         if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
             try (var children = Files.newDirectoryStream(path)) {
                 for (Path child : children) {

@@ -1,6 +1,7 @@
 package berth.embedded;
 
 import berth.model.Outcome;
+import berth.model.Problem;
 import berth.os.Frame;
 import berth.os.Link;
 import berth.os.Processes;
@@ -20,6 +21,7 @@ final class Supervision {
     private @Nullable Link shepherd;
     private @Nullable Frame cancel;
     private Endings.Clock clock;
+    private boolean hasAnswered;
     private volatile List<Long> pids = List.of();
     private volatile @Nullable Long shepherdPid;
 
@@ -67,18 +69,25 @@ final class Supervision {
         return Optional.ofNullable(shepherdPid);
     }
 
-    Outcome launch(Supplier<byte[]> spec) {
+    Outcome launch(Claim claim, Supplier<byte[]> spec) {
         if (isCancelled()) {
             return new Outcome(Outcome.Cause.CANCELLED, 0, 0, setting.clock().instant(), null, null);
         }
         try {
-            int pid = Spawn.start(setting.release().shepherd().toString(), spec.get(), spool.address(step));
+            int pid = Spawn.start(
+                    setting.release().shepherd().toString(), claim.assignment(), spec.get(), spool.address(step));
             watch();
             Spawn.reap(pid);
         } catch (IOException failure) {
             return unrecorded(Outcome.Cause.NOT_LAUNCHED, "cannot start its shepherd: " + failure.getMessage());
+        } catch (Problem unreadable) {
+            return unrecorded(Outcome.Cause.NOT_LAUNCHED, unreadable.getMessage());
+        } catch (RuntimeException bug) {
+            // Otherwise the job would hold its resources for ever.
+            System.getLogger("berth").log(System.Logger.Level.ERROR, "cannot launch " + step, bug);
+            return unrecorded(Outcome.Cause.NOT_LAUNCHED, "berth has a fault; see the service's log");
         }
-        if (!spool.wasLaunched(step)) {
+        if (!hasAnswered && !spool.wasLaunched(step)) {
             return unrecorded(
                     Outcome.Cause.NOT_LAUNCHED,
                     "its shepherd could not start; see " + setting.folder() + "/service.log");
@@ -86,17 +95,30 @@ final class Supervision {
         return outcome();
     }
 
-    /** For a step that an earlier service started, or died just before starting. */
-    Outcome adopt(boolean sameBoot, Supplier<byte[]> spec) {
+    /**
+     * For a step that an earlier service started, or died just before starting.
+     *
+     * @param process its shepherd, if that was there when this service started
+     */
+    Outcome adopt(boolean sameBoot, @Nullable ProcessHandle process, Claim claim, Supplier<byte[]> spec) {
         if (!sameBoot) {
-            return spool.outcome(step).orElseGet(() -> unrecorded(Outcome.Cause.NODE_DOWN, "the machine restarted"));
+            return spool.outcome(step, false)
+                    .orElseGet(() -> unrecorded(Outcome.Cause.NODE_DOWN, "the machine restarted"));
         }
         watch();
-        if (spool.wasLaunched(step)) {
+        if (process != null && !hasAnswered) {
+            // Its socket has been deleted, so a signal is the only way to end it.
+            Processes.awaitLateExit(process, () -> {
+                if (isCancelled()) {
+                    process.destroy();
+                }
+            });
+        }
+        if (process != null || spool.isNew() || spool.wasLaunched(step)) {
             return outcome();
         }
         spool.remove(step);
-        return launch(spec);
+        return launch(claim, spec);
     }
 
     /** Returns when there is no shepherd. Its socket listens from before it starts until it exits. */
@@ -119,6 +141,7 @@ final class Supervision {
                 if (news.kind().equals("ready")) {
                     // One that was started before an upgrade may not tell its pid.
                     shepherdPid = news.fields().size() > 1 ? news.number(1) : null;
+                    hasAnswered = true;
                     onReady.run();
                 } else if (news.kind().equals("started")) {
                     pids = news.texts().stream().map(Long::valueOf).toList();
@@ -131,12 +154,12 @@ final class Supervision {
     }
 
     private Outcome outcome() {
-        Optional<Outcome> recorded = spool.outcome(step);
+        Optional<Outcome> recorded = spool.outcome(step, true);
         if (recorded.isPresent()) {
             return recorded.get();
         }
-        Processes.killAllWith(Environments.SHEPHERD_VARIABLE + "=" + spool.socket(step));
-        return unrecorded(Outcome.Cause.LOST, "its shepherd was killed, or could not write the exit record");
+        new Remnants(spool, step).kill();
+        return unrecorded(Outcome.Cause.LOST, "its shepherd was killed, or its exit record was lost");
     }
 
     private void tell(Frame request) {

@@ -1,5 +1,7 @@
 package berth.model;
 
+import static java.util.Objects.requireNonNull;
+
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
@@ -44,6 +46,7 @@ public record Job(
      * @param demand the one that was met, with the time limit as it now stands
      * @param boot tells a later service whether the machine has restarted since
      * @param eviction when its grace ends, once it has been preempted
+     * @param anchor null unless the embedded engine started it
      */
     @RecordBuilder
     public record Run(
@@ -51,7 +54,16 @@ public record Job(
             Allocation allocation,
             Instant started,
             String boot,
-            @Nullable Instant eviction) implements JobRunBuilder.With {}
+            @Nullable Instant eviction,
+            @Nullable Anchor anchor)
+            implements JobRunBuilder.With {
+        public Run(Demand demand, Allocation allocation, Instant started, String boot, @Nullable Instant eviction) {
+            this(demand, allocation, started, boot, eviction, null);
+        }
+    }
+
+    /** What the time of day, and the machine's clock that is never set, read when a run started. It never changes. */
+    public record Anchor(Instant timeOfDay, long steadyMillis) {}
 
     /** The state that a run ends in, and whether the job then goes back to the queue. */
     public record Fate(JobState state, boolean runsAgain) {}
@@ -143,6 +155,18 @@ public record Job(
                 List.of(),
                 null,
                 null);
+    }
+
+    /** The same run, once the time of day has jumped by this much. */
+    public Job movedBy(Duration jump) {
+        Run before = requireNonNull(run);
+        return with().submitted(submitted.plus(jump))
+                .run(before.with()
+                        .started(before.started.plus(jump))
+                        .eviction(before.eviction == null ? null : before.eviction.plus(jump))
+                        .build())
+                .steps(steps.stream().map(step -> step.movedBy(jump)).toList())
+                .build();
     }
 
     public Job withQueueing(UnaryOperator<Queueing> change) {

@@ -50,6 +50,10 @@ public record Outcome(
         return new Outcome(cause, 0, 0, at, null, failure);
     }
 
+    Outcome withAt(Instant other) {
+        return new Outcome(cause, exitCode, signal, other, usage, failure);
+    }
+
     /** Whether it got as far as opening its output files. */
     public boolean ran() {
         return usage != null || cause == Cause.LOST;

@@ -87,6 +87,12 @@ public record Step(
         return withOutcome(end);
     }
 
+    Step movedBy(Duration jump) {
+        return with().started(started.plus(jump))
+                .outcome(outcome == null ? null : outcome.withAt(outcome.at().plus(jump)))
+                .build();
+    }
+
     public Duration elapsed(Instant now) {
         return Collections.max(List.of(Duration.ZERO, Duration.between(started, outcome == null ? now : outcome.at())));
     }

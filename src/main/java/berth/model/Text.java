@@ -52,6 +52,15 @@ public final class Text {
         return bytes.toByteArray();
     }
 
+    /** FNV-1a of its bytes, as the relay computes it too. */
+    public static long hash(String text) {
+        long hash = 0xcbf29ce484222325L;
+        for (byte each : encode(text)) {
+            hash = (hash ^ Byte.toUnsignedInt(each)) * 0x100000001b3L;
+        }
+        return hash;
+    }
+
     /** One line that a terminal will show and not obey: control characters and stray bytes become {@code \xNN}. */
     public static String printable(String text) {
         var shown = new StringBuilder();

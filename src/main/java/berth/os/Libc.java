@@ -19,6 +19,11 @@ public final class Libc {
     static final int O_CLOEXEC = 0x80000;
     private static final int O_PATH = 0x200000;
     private static final int O_WRONLY_CREAT_APPEND = 0x1 | 0x40 | 0x400;
+    private static final int O_WRONLY = 0x1;
+    private static final int FALLOC_FL_KEEP_SIZE = 1;
+    private static final int STATVFS_SIZE = 112;
+    private static final int F_FRSIZE = 1;
+    private static final int F_BAVAIL = 4;
     private static final int EINTR = 4;
     private static final int SIGSTOP = 19;
     private static final Map<String, MemorySegment> FUNCTIONS = new ConcurrentHashMap<>();
@@ -60,6 +65,31 @@ public final class Libc {
     /** Stops this process, as Ctrl-Z would, and returns when it is continued. */
     public static void suspend() {
         call("raise", SIGSTOP);
+    }
+
+    static void stop(long pid) {
+        call("kill", pid, SIGSTOP);
+    }
+
+    /** Gives a file room to grow to this size, even on a disk that has filled up by then. Not every file system can. */
+    public static void reserve(String path, long bytes) {
+        try (Arena arena = Arena.ofConfined()) {
+            int file = call("open", Native.string(arena, path), O_WRONLY | O_CLOEXEC)
+                    .asInt();
+            if (file >= 0) {
+                call("fallocate", file, FALLOC_FL_KEEP_SIZE, 0, bytes);
+                close(file);
+            }
+        }
+    }
+
+    /** What any user may still write on a file's disk, or zero if that cannot be told. Java's own ways need a UTF-8 path. */
+    public static long freeBytes(String path) {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment facts = arena.allocate(STATVFS_SIZE, Long.BYTES);
+            call("statvfs", Native.string(arena, path), facts.address());
+            return facts.getAtIndex(JAVA_LONG, F_FRSIZE) * facts.getAtIndex(JAVA_LONG, F_BAVAIL);
+        }
     }
 
     /** Ends this process without running any library's exit handlers. */

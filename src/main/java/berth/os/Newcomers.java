@@ -52,7 +52,7 @@ final class Newcomers {
                 .orElse(UNKNOWN);
     }
 
-    private static Set<Long> present() {
+    static Set<Long> present() {
         return Stream.of(requireNonNullElse(new File("/proc").list(), new String[0]))
                 .filter(Newcomers::isNumber)
                 .map(Long::valueOf)

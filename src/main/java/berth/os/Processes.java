@@ -2,28 +2,63 @@ package berth.os;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
+import java.util.function.LongPredicate;
 
 /** Processes that are not this one's children. */
 public final class Processes {
     private static final Duration PAUSE = Duration.ofMillis(10);
+    private static final Duration LONG_PAUSE = Duration.ofMillis(250);
+
+    /** One that may not be signalled could fork for ever. */
+    private static final int MOST_ROUNDS_OF_STOPPING = 20;
 
     private Processes() {}
 
-    /** Kills each process with {@code NAME=value} in its environment, and its descendants. Returns once all are gone. */
+    /** Those that run a program of this name for this real user, which a set-uid program does not change. */
+    public static List<ProcessHandle> named(String program, long uid) {
+        return Newcomers.present().stream()
+                .filter(pid -> procFile(pid, "comm").equals(program))
+                .filter(pid -> procFile(pid, "status").contains("\nUid:\t" + uid + "\t"))
+                .flatMap(pid -> ProcessHandle.of(pid).stream())
+                .toList();
+    }
+
+    /** Whether it was started with {@code NAME=value}. */
+    public static boolean hasVariable(long pid, String assignment) {
+        return ("\0" + procFile(pid, "environ")).contains("\0" + assignment + "\0");
+    }
+
+    /** Whether that is its soft limit on file locks. */
+    public static boolean hasLockLimit(long pid, long limit) {
+        return procFile(pid, "limits").replace(" ", "").contains("\nMaxfilelocks" + limit);
+    }
+
     public static void killAllWith(String assignment) {
+        killAll(pid -> hasVariable(pid, assignment));
+    }
+
+    /**
+     * Kills each process that passes the test, and its descendants. Returns once all are gone. They are all stopped
+     * first, or those that fork without end would fill each place that a kill had freed.
+     */
+    public static void killAll(LongPredicate wanted) {
         while (true) {
-            List<ProcessHandle> found = ProcessHandle.allProcesses()
-                    .filter(process -> ("\0" + procFile(process, "environ")).contains("\0" + assignment + "\0"))
-                    .flatMap(process -> Stream.concat(Stream.of(process), process.descendants()))
-                    .toList();
-            if (found.isEmpty()) {
+            var stopped = new HashSet<ProcessHandle>();
+            for (int round = 0; round < MOST_ROUNDS_OF_STOPPING && stopMore(wanted, stopped); ) {
+                round++;
+            }
+            if (stopped.isEmpty()) {
                 return;
             }
-            found.forEach(ProcessHandle::destroyForcibly);
-            found.forEach(Processes::awaitExit);
+            stopped.forEach(ProcessHandle::destroyForcibly);
+            stopped.forEach(Processes::awaitExit);
         }
     }
 
@@ -33,12 +68,54 @@ public final class Processes {
         }
     }
 
-    /** A zombie counts as gone: it holds no device or lock, and in a container nothing may ever reap it. */
-    public static boolean isRunning(ProcessHandle process) {
-        return process.isAlive() && !procFile(process, "status").matches("(?s).*\nState:\tZ.*\nThreads:\t1\n.*");
+    /** For one that may run for days. {@code meanwhile} runs before each pause. */
+    public static void awaitLateExit(ProcessHandle process, Runnable meanwhile) {
+        while (isRunning(process)) {
+            meanwhile.run();
+            LockSupport.parkNanos(LONG_PAUSE.toNanos());
+        }
     }
 
-    private static String procFile(ProcessHandle process, String name) {
-        return Disk.read(Path.of("/proc/" + process.pid(), name)).orElse("");
+    /** A zombie counts as gone: it holds no device or lock, and in a container nothing may ever reap it. */
+    public static boolean isRunning(ProcessHandle process) {
+        return process.isAlive() && !procFile(process.pid(), "status").matches("(?s).*\nState:\tZ.*\nThreads:\t1\n.*");
+    }
+
+    /** Returns whether it found any that had not been stopped before. */
+    private static boolean stopMore(LongPredicate wanted, Set<ProcessHandle> stopped) {
+        int before = stopped.size();
+        var due = new ArrayDeque<ProcessStat>();
+        var childrenOf = new HashMap<Long, List<ProcessStat>>();
+        for (long pid : Newcomers.present()) {
+            ProcessStat.of(pid).ifPresent(stat -> {
+                if (wanted.test(pid)) {
+                    // At once, since one that forks and exits is gone by the end of the listing.
+                    stop(stat, stopped);
+                    due.add(stat);
+                } else {
+                    childrenOf
+                            .computeIfAbsent(stat.parent(), _ -> new ArrayList<>())
+                            .add(stat);
+                }
+            });
+        }
+        while (!due.isEmpty()) {
+            for (ProcessStat child : childrenOf.getOrDefault(due.remove().pid(), List.of())) {
+                stop(child, stopped);
+                due.add(child);
+            }
+        }
+        return stopped.size() > before;
+    }
+
+    private static void stop(ProcessStat stat, Set<ProcessHandle> stopped) {
+        ProcessHandle.of(stat.pid())
+                .filter(process -> !process.equals(ProcessHandle.current()))
+                .filter(process -> isRunning(process) && stat.again().isPresent() && stopped.add(process))
+                .ifPresent(process -> Libc.stop(process.pid()));
+    }
+
+    private static String procFile(long pid, String name) {
+        return Disk.read(Path.of("/proc/" + pid, name)).orElse("");
     }
 }

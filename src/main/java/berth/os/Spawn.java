@@ -28,8 +28,9 @@ public final class Spawn {
 
     private Spawn() {}
 
-    /** Returns the process id, which the caller must {@link #reap}. */
-    public static int start(String program, byte[] file, UnixDomainSocketAddress socket) throws IOException {
+    /** It has this process's variables and one more. Returns the process id, which the caller must {@link #reap}. */
+    public static int start(String program, String assignment, byte[] file, UnixDomainSocketAddress socket)
+            throws IOException {
         var opened = new ArrayList<Integer>();
         try (Arena arena = Arena.ofConfined()) {
             int content = keep(opened, Libc.checked("memfd_create", Native.string(arena, "spec"), MFD_CLOEXEC));
@@ -48,7 +49,7 @@ public final class Spawn {
             address.setString(Short.BYTES, socket.getPath().toString());
             Libc.checked("bind", listener, address.address(), ADDRESS_SIZE);
             Libc.checked("listen", listener, BACKLOG);
-            return spawn(arena, program, content, listener);
+            return spawn(arena, program, environmentWith(arena, assignment), content, listener);
         } finally {
             opened.forEach(Libc::close);
         }
@@ -67,7 +68,20 @@ public final class Spawn {
         return keep(opened, Libc.checked("fcntl", descriptor, F_DUPFD_CLOEXEC, FIRST_UNUSED_DESCRIPTOR));
     }
 
-    private static int spawn(Arena arena, String program, int content, int listener) throws IOException {
+    private static long environmentWith(Arena arena, String assignment) {
+        MemorySegment own = MemorySegment.ofAddress(Libc.environment()).reinterpret(Long.MAX_VALUE);
+        int count = 0;
+        while (own.getAtIndex(JAVA_LONG, count) != 0) {
+            count++;
+        }
+        MemorySegment all = arena.allocate(JAVA_LONG, count + 2L);
+        all.setAtIndex(JAVA_LONG, 0, Native.string(arena, assignment));
+        MemorySegment.copy(own, JAVA_LONG, 0, all, JAVA_LONG, Long.BYTES, count);
+        return all.address();
+    }
+
+    private static int spawn(Arena arena, String program, long environment, int content, int listener)
+            throws IOException {
         long actions = arena.allocate(FILE_ACTIONS_SIZE, Long.BYTES).address();
         Libc.call("posix_spawn_file_actions_init", actions);
         Libc.call("posix_spawn_file_actions_adddup2", actions, content, 3);
@@ -75,7 +89,7 @@ public final class Spawn {
         long path = Native.string(arena, program);
         long arguments = arena.allocateFrom(JAVA_LONG, path, 0L).address();
         MemorySegment pid = arena.allocate(JAVA_INT);
-        int errno = Libc.call("posix_spawn", pid.address(), path, actions, 0, arguments, Libc.environment())
+        int errno = Libc.call("posix_spawn", pid.address(), path, actions, 0, arguments, environment)
                 .asInt();
         Libc.call("posix_spawn_file_actions_destroy", actions);
         if (errno != 0) {

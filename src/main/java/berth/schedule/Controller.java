@@ -29,6 +29,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The queue and all its rules, with no clock, disk or process: events come in with their time, and each change goes
@@ -208,8 +209,13 @@ public final class Controller {
         return needsPlan;
     }
 
-    /** Starts and preempts jobs. {@code boot} goes into each {@link Job.Run}. */
+    /** For a queue whose time is only imagined. */
     public void schedule(Instant now, String boot) {
+        schedule(now, boot, null);
+    }
+
+    /** Starts and preempts jobs. {@code boot} and {@code anchor} go into each {@link Job.Run}. */
+    public void schedule(Instant now, String boot, Job.@Nullable Anchor anchor) {
         plan = queue.lines().isEmpty() ? Plan.NONE : Scheduler.plan(site, upkeep, priorities(now), queue, now);
 
         conditionsChanged = false;
@@ -218,7 +224,7 @@ public final class Controller {
             Job task = waiting.array() == null
                     ? waiting
                     : setApart(waiting, Indices.of(waiting.array().indices().first()), now);
-            var run = new Job.Run(start.demand(), start.allocation(), now, boot, null);
+            var run = new Job.Run(start.demand(), start.allocation(), now, boot, null, anchor);
             put(task.started(run, StepPlacer.main(site, task, run)), now);
         }
         plan.preemptions()

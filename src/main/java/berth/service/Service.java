@@ -131,7 +131,7 @@ public final class Service {
         // If the whole folder is being removed, a new socket would be in the way.
         Thread.sleep(TIME_TO_ANSWER);
         deleted.pollEvents();
-        return deleted.reset() && Files.exists(folder.resolve("lock"));
+        return deleted.reset() && Files.exists(folder.resolve("lock")) && engine.isInPlace();
     }
 
     /** Once its release has been moved it can start no job, so it makes way for a service from the new place. */

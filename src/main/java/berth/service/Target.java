@@ -110,13 +110,8 @@ public record Target(
         return requireNonNull(settingsFile.getParent());
     }
 
-    /** FNV-1a. */
     static String hash(String text) {
-        long hash = 0xcbf29ce484222325L;
-        for (byte each : Text.encode(text)) {
-            hash = (hash ^ Byte.toUnsignedInt(each)) * 0x100000001b3L;
-        }
-        return HexFormat.of().toHexDigits(hash);
+        return HexFormat.of().toHexDigits(Text.hash(text));
     }
 
     /** Its queue goes by its name and not by its file, so that it stays when the release moves. */

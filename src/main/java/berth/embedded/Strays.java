@@ -1,0 +1,91 @@
+package berth.embedded;
+
+import berth.model.Job;
+import berth.model.JobId;
+import berth.model.JobState;
+import berth.model.Outage;
+import berth.model.Queueing;
+import berth.model.Step;
+import berth.os.Processes;
+import berth.schedule.Controller;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/**
+ * The steps that still run though the database does not know it, because it was deleted, damaged or restored from a
+ * backup. They are left to finish, and no other job gets their devices or their ids meanwhile.
+ */
+final class Strays {
+    private final Map<StepId, List<Outage>> living = new ConcurrentHashMap<>();
+    private final Set<Outage> caused = new HashSet<>();
+
+    /** {@code onEnd} runs, on another thread, when one has gone. */
+    Strays(Collection<Claim.Holder> holders, Controller controller, Spool spool, Instant now, Runnable onEnd) {
+        for (Claim.Holder holder : holders) {
+            StepId step = holder.claim().step();
+            Job job = controller.job(step.job()).orElse(null);
+            if (job != null && runs(job, step)) {
+                continue;
+            }
+            if (job != null && job.state() == JobState.PENDING) {
+                // A backup from before its start would have it run twice.
+                controller.put(job.withQueueing(queueing -> queueing.withHold(Queueing.Hold.BY_USER)), now);
+            }
+            living.put(step, outagesOf(holder, now));
+            caused.addAll(outagesOf(holder, now));
+            System.getLogger("berth").log(System.Logger.Level.WARNING, describe(holder));
+            Thread.ofPlatform().name("stray-" + step).daemon().start(() -> {
+                Processes.awaitLateExit(holder.shepherd(), () -> {});
+                new Remnants(spool, step).kill();
+                spool.remove(step);
+                living.remove(step);
+                onEnd.run();
+            });
+        }
+    }
+
+    /** The lowest id that a new job may have. */
+    static JobId firstId(JobId sites, Collection<StepId> running) {
+        return Stream.concat(
+                        Stream.of(sites),
+                        running.stream().map(step -> step.job().next()))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+    }
+
+    /** The others, with those that the strays cause now in place of those that they caused before. */
+    List<Outage> addTo(List<Outage> others) {
+        if (caused.isEmpty()) {
+            return others;
+        }
+        var outages = new ArrayList<>(others);
+        outages.removeAll(caused);
+        living.values().forEach(outages::addAll);
+        return outages;
+    }
+
+    private static boolean runs(Job job, StepId step) {
+        return job.restarts() == step.restarts()
+                && job.step(step.number()).filter(Step::running).isPresent();
+    }
+
+    private static List<Outage> outagesOf(Claim.Holder holder, Instant now) {
+        return holder.claim().devices().entrySet().stream()
+                .flatMap(node -> node.getValue().stream()
+                        .map(id -> new Outage(node.getKey(), id, Outage.Cause.OCCUPIED, describe(holder), now)))
+                .toList();
+    }
+
+    private static String describe(Claim.Holder holder) {
+        return "job %s still runs, though the queue has lost its record; `kill %d` ends it"
+                .formatted(holder.claim().step().job(), holder.shepherd().pid());
+    }
+}
