@@ -3,7 +3,6 @@ package berth.embedded;
 import berth.json.Json;
 import berth.model.Device;
 import berth.model.Job;
-import berth.model.Step;
 import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Machine;
@@ -28,13 +27,13 @@ record Claim(int version, String folder, StepId step, Map<String, List<String>> 
     /** A variable holds 128 KiB. Real devices are all on one node. */
     private static final int MOST_NODES = 100;
 
-    static Claim of(Setting setting, Job job, Step step) {
+    static Claim of(Setting setting, Job job, StepId step) {
         var devices = new HashMap<String, List<String>>();
         job.allocation().orElseThrow().shares().stream()
                 .limit(MOST_NODES)
                 .forEach(share -> devices.put(
                         share.node(), share.devices().stream().map(Device::id).toList()));
-        return new Claim(VERSION, Disk.name(setting.folder()), StepId.of(job, step), devices);
+        return new Claim(VERSION, Disk.name(setting.folder()), step, devices);
     }
 
     String assignment() {

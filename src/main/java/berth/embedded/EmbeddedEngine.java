@@ -5,6 +5,7 @@ import berth.engine.Progress;
 import berth.engine.Snapshot;
 import berth.model.Actor;
 import berth.model.Control;
+import berth.model.Hook;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
@@ -18,6 +19,7 @@ import berth.os.Release;
 import berth.schedule.Changes;
 import berth.schedule.Controller;
 import berth.schedule.Front;
+import berth.schedule.HookEnds;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -315,6 +317,15 @@ public final class EmbeddedEngine {
     }
 
     private final class StepEvents implements Shepherds.Listener {
+        @Override
+        public void ended(StepId id, Hook hook, Outcome outcome) {
+            loop.post(() -> {
+                pace.hurry();
+                new HookEnds(controller, setting.user(), now()).ended(id.job(), hook, outcome);
+                endedSteps.add(id);
+            });
+        }
+
         @Override
         public void ready(StepId step) {
             loop.post(() -> readySteps.add(step));

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 /** Writes down all that a shepherd needs to run a step, so that it has nothing to decide. */
 final class LaunchSpecs {
     /** For processes left behind by a task that ended by itself. Short, because they keep the GPUs from the next job. */
-    private static final Duration STRAGGLER_WAIT = Duration.ofSeconds(2);
+    static final Duration STRAGGLER_WAIT = Duration.ofSeconds(2);
 
     /** How long an srun or salloc has to come and claim its step. */
     private static final Duration ATTACH_WAIT = Duration.ofSeconds(30);

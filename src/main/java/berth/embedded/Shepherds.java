@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** Makes the running processes match the committed jobs. Only the engine's thread may change anything through it. */
 final class Shepherds {
     /** Called on other threads. */
-    interface Listener {
+    interface Listener extends HookRuns.Listener {
         void ready(StepId step);
 
         void ended(StepId step, Outcome outcome);
@@ -37,6 +37,7 @@ final class Shepherds {
     private final Environments environments;
     private final LaunchSpecs specs;
     private final String boot;
+    private final HookRuns hooks;
 
     /** The shepherds that were there when the service started. */
     private final Map<StepId, Claim.Holder> found;
@@ -56,6 +57,7 @@ final class Shepherds {
         this.specs = new LaunchSpecs(setting, spool, environments, names);
         threads.execute(names::means);
         this.boot = setting.machine().boot();
+        this.hooks = new HookRuns(setting, spool, boot, found, listener);
     }
 
     String boot() {
@@ -72,8 +74,7 @@ final class Shepherds {
 
     /** Takes over the steps that an earlier service left. */
     void adopt(Collection<Job> jobs) throws IOException {
-        Stream<StepId> known = jobs.stream()
-                .flatMap(job -> job.steps().stream().filter(Step::running).map(step -> StepId.of(job, step)));
+        Stream<StepId> known = jobs.stream().flatMap(StepId::running);
         spool.keepOnly(Stream.concat(known, found.keySet().stream()).toList());
         jobs.forEach(job -> act(job, true));
     }
@@ -127,12 +128,17 @@ final class Shepherds {
 
     /** Call once the step's end is committed: until then its record is the only proof. */
     void forget(StepId step) {
+        hooks.forget(step);
         supervised.remove(step);
         threads.execute(() -> spool.remove(step));
     }
 
     /** The script comes last, or its TERM would reach each srun before that step had learnt why it ends. */
     private void act(Job job, boolean inherited) {
+        hooks.act(job, inherited);
+        if (job.awaitsProlog()) {
+            return;
+        }
         for (Step step : job.steps().reversed()) {
             if (step.running()) {
                 StepId id = StepId.of(job, step);
@@ -157,7 +163,7 @@ final class Shepherds {
         });
         Supplier<byte[]> spec = () -> specs.write(job, step, program.get());
         boolean sameBoot = requireNonNull(job.run()).boot().equals(boot);
-        Claim claim = Claim.of(setting, job, step);
+        Claim claim = Claim.of(setting, job, StepId.of(job, step));
         Claim.Holder holder = found.get(claim.step());
         ProcessHandle process = holder == null ? null : holder.shepherd();
         threads.execute(() -> listener.ended(

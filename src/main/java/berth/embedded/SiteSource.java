@@ -1,6 +1,7 @@
 package berth.embedded;
 
 import berth.model.Site;
+import berth.model.User;
 
 /** Where the engine's site comes from. */
 public interface SiteSource {
@@ -9,4 +10,7 @@ public interface SiteSource {
 
     /** Reads it afresh. If that throws a {@link berth.model.Problem}, the current one stays. */
     Site reload();
+
+    /** Brings the accounts that go by Unix groups up to date for this user. It may wait for a directory. */
+    void meet(User user);
 }

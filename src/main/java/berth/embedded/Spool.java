@@ -1,6 +1,8 @@
 package berth.embedded;
 
 import berth.model.Outcome;
+import berth.model.Problem;
+import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Frame;
 import berth.os.SocketFolder;
@@ -10,6 +12,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -23,6 +26,8 @@ import java.util.stream.Stream;
 final class Spool {
     /** An empty file, whose absence shows that the folder has been made anew or emptied. */
     private static final String SEAL = ".seal";
+
+    private static final int OUTPUT_KEPT = 4096;
 
     private final Path folder;
     private final String folderName;
@@ -59,6 +64,28 @@ final class Spool {
     /** Named as Slurm names it, since scripts test their own name to learn whether they are a job. */
     String script(StepId step) {
         return folderName + "/" + step + "/slurm_script";
+    }
+
+    /** For a prolog or an epilog, which has no script and so has the use of its folder's name. Only the service can read it. */
+    String makeOutput(StepId hook) {
+        try {
+            return Disk.name(Files.createFile(
+                    folder.resolve(hook.toString()),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))));
+        } catch (IOException failure) {
+            throw new Problem("cannot make a file for its output: " + Disk.reason(failure));
+        }
+    }
+
+    /** Empty if it printed nothing, or that is lost. */
+    Optional<String> endOfOutput(StepId hook) {
+        Path file = folder.resolve(hook.toString());
+        try (InputStream in = Files.newInputStream(file)) {
+            in.skipNBytes(Math.max(0, Files.size(file) - OUTPUT_KEPT));
+            return Optional.of(Text.decode(in.readNBytes(OUTPUT_KEPT))).filter(text -> !text.isBlank());
+        } catch (IOException lost) {
+            return Optional.empty();
+        }
     }
 
     String record(StepId step) {

@@ -160,7 +160,7 @@ record Staging(Store store, JobTable table, Controller controller, String host) 
         JobId id = table.nextId();
         Job job = Job.submitted(
                 id, new Origin("background-" + id, Backdrop.USER, host, "/", 0), request, List.of(demand), now);
-        var run = new Job.Run(demand, held, now, "", null);
+        var run = new Job.Run(demand, held, now, "");
         return job.started(run, StepPlacer.main(controller.site(), job, run));
     }
 }

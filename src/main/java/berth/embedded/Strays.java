@@ -5,7 +5,6 @@ import berth.model.JobId;
 import berth.model.JobState;
 import berth.model.Outage;
 import berth.model.Queueing;
-import berth.model.Step;
 import berth.os.Processes;
 import berth.schedule.Controller;
 import java.time.Instant;
@@ -32,7 +31,7 @@ final class Strays {
         for (Claim.Holder holder : holders) {
             StepId step = holder.claim().step();
             Job job = controller.job(step.job()).orElse(null);
-            if (job != null && runs(job, step)) {
+            if (job != null && StepId.running(job).anyMatch(step::equals)) {
                 continue;
             }
             if (job != null && job.state() == JobState.PENDING) {
@@ -70,11 +69,6 @@ final class Strays {
         outages.removeAll(caused);
         living.values().forEach(outages::addAll);
         return outages;
-    }
-
-    private static boolean runs(Job job, StepId step) {
-        return job.restarts() == step.restarts()
-                && job.step(step.number()).filter(Step::running).isPresent();
     }
 
     private static List<Outage> outagesOf(Claim.Holder holder, Instant now) {

@@ -47,6 +47,7 @@ public record Job(
      * @param boot tells a later service whether the machine has restarted since
      * @param eviction when its grace ends, once it has been preempted
      * @param anchor null unless the embedded engine started it
+     * @param hooksDue those that the site had when it started, until each has ended
      */
     @RecordBuilder
     public record Run(
@@ -55,10 +56,16 @@ public record Job(
             Instant started,
             String boot,
             @Nullable Instant eviction,
-            @Nullable Anchor anchor)
+            @Nullable Anchor anchor,
+            List<Hook> hooksDue)
             implements JobRunBuilder.With {
-        public Run(Demand demand, Allocation allocation, Instant started, String boot, @Nullable Instant eviction) {
-            this(demand, allocation, started, boot, eviction, null);
+        public Run {
+            hooksDue = List.copyOf(hooksDue);
+        }
+
+        /** One that no shepherd of berth's sees through. */
+        public Run(Demand demand, Allocation allocation, Instant started, String boot) {
+            this(demand, allocation, started, boot, null, null, List.of());
         }
     }
 
@@ -110,12 +117,32 @@ public record Job(
             return withSteps(after);
         }
         Fate settled = fate == null || cancelledInItsGrace(outcome) ? fateAfter(outcome) : fate;
-        boolean over = after.stream().noneMatch(Step::running);
         return with().steps(after)
                 .fate(settled)
-                .state(over ? settled.state : JobState.COMPLETING)
-                .ended(over ? outcome.at() : null)
-                .build();
+                .state(JobState.COMPLETING)
+                .build()
+                .endedIfDone(outcome.at());
+    }
+
+    public Job hookEnded(Hook hook, Instant at) {
+        require(state.holdsResources(), "end its " + hook.word());
+        Run before = requireNonNull(run);
+        return withRun(before.withHooksDue(
+                        before.hooksDue.stream().filter(due -> due != hook).toList()))
+                .endedIfDone(at);
+    }
+
+    /** The hook that the job is waiting for now. Its steps are launched only once that is not the prolog. */
+    public Optional<Hook> runningHook() {
+        return run == null
+                ? Optional.empty()
+                : run.hooksDue.stream()
+                        .findFirst()
+                        .filter(hook -> hook == Hook.PROLOG || steps.stream().noneMatch(Step::running));
+    }
+
+    public boolean awaitsProlog() {
+        return run != null && run.hooksDue.contains(Hook.PROLOG);
     }
 
     /** Safe to repeat. A job that is completing keeps its fate, unless that was to run again. */
@@ -224,6 +251,12 @@ public record Job(
     public Duration elapsed(Instant now) {
         Duration elapsed = run == null ? Duration.ZERO : Duration.between(run.started(), ended == null ? now : ended);
         return elapsed.isNegative() ? Duration.ZERO : elapsed;
+    }
+
+    private Job endedIfDone(Instant at) {
+        return steps.stream().anyMatch(Step::running) || runningHook().isPresent()
+                ? this
+                : with().state(requireNonNull(fate).state).ended(at).build();
     }
 
     /** A preempted job that saves its work and exits must run again, so only one that was cancelled meanwhile does not. */

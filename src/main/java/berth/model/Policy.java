@@ -30,6 +30,7 @@ public record Policy(
         int maxArraySize,
         Retention retention,
         ServiceLimits serviceLimits,
+        Hooks hooks,
         @Nullable String mailProgram,
         @Nullable IdleGpus idleGpus)
         implements PolicyBuilder.With {
@@ -42,6 +43,7 @@ public record Policy(
             1_000_001,
             Retention.DEFAULT,
             ServiceLimits.DEFAULT,
+            Hooks.NONE,
             null,
             null);
 

@@ -28,7 +28,9 @@ public record Queueing(
         NONE,
         BY_USER,
         BY_ADMINISTRATOR,
-        ON_REQUEUE
+        ON_REQUEUE,
+        /** Its prolog failed. */
+        AFTER_PROLOG
     }
 
     public boolean isDoomed() {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
 
 /** The machine's users and groups, through the C library, so that those in a directory such as LDAP count too. */
 public final class Users {
@@ -24,6 +25,7 @@ public final class Users {
     // Both kinds of entry begin with a pointer to the name, another pointer, and the id.
     private static final int ID_OFFSET = 16;
     private static final int GID_OFFSET = 20;
+    private static final int MEMBERS_OFFSET = 24;
     private static final int HOME_OFFSET = 32;
     private static final int SHELL_OFFSET = 40;
 
@@ -70,6 +72,20 @@ public final class Users {
                     < 0);
             return ids(groups.asSlice(0, (long) count.get(JAVA_INT, 0) * Integer.BYTES));
         }
+    }
+
+    /** Those that the group lists. Its users by primary group are not among them, and a directory may list none. */
+    public static List<String> members(long gid) {
+        return look("getgrgid_r", _ -> gid, group -> {
+                    MemorySegment names = MemorySegment.ofAddress(group.get(JAVA_LONG, MEMBERS_OFFSET))
+                            .reinterpret(Long.MAX_VALUE);
+                    return LongStream.iterate(0, index -> index + 1)
+                            .map(index -> names.address() == 0 ? 0 : names.getAtIndex(JAVA_LONG, index))
+                            .takeWhile(address -> address != 0)
+                            .mapToObj(Native::stringAt)
+                            .toList();
+                })
+                .orElse(List.of());
     }
 
     static List<Long> ids(MemorySegment array) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import berth.model.ArrayPart;
 import berth.model.Dependencies;
+import berth.model.Hook;
 import berth.model.Indices;
 import berth.model.Job;
 import berth.model.JobId;
@@ -219,12 +220,13 @@ public final class Controller {
         plan = queue.lines().isEmpty() ? Plan.NONE : Scheduler.plan(site, upkeep, priorities(now), queue, now);
 
         conditionsChanged = false;
+        List<Hook> hooks = List.copyOf(site.policy().hooks().programs().keySet());
         for (Plan.Start start : plan.starts()) {
             Job waiting = queue.get(start.job()).orElseThrow();
             Job task = waiting.array() == null
                     ? waiting
                     : setApart(waiting, Indices.of(waiting.array().indices().first()), now);
-            var run = new Job.Run(start.demand(), start.allocation(), now, boot, null, anchor);
+            var run = new Job.Run(start.demand(), start.allocation(), now, boot, null, anchor, hooks);
             put(task.started(run, StepPlacer.main(site, task, run)), now);
         }
         plan.preemptions()

@@ -1,6 +1,9 @@
 package berth.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.model.Control;
+import berth.model.Hook;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Ledger;
@@ -86,6 +89,9 @@ final class Playback {
             if (step.running()) {
                 over = over.stepEnded(step.number(), Outcome.unrecorded(Outcome.Cause.EXITED, now, "forecast"));
             }
+        }
+        for (Hook hook : requireNonNull(job.run()).hooksDue()) {
+            over = over.hookEnded(hook, now);
         }
         controller.put(over, now);
     }

@@ -52,6 +52,7 @@ final class Dispatcher {
         Frame last;
         try {
             Frame hello = conversation.next();
+            setting.sites().meet(actor.user());
             last = hello.kind().equals("relay")
                     ? Frame.of(
                             "exit",

@@ -2,9 +2,11 @@ package berth.service;
 
 import berth.device.Inventory;
 import berth.device.Monitor;
+import berth.embedded.HookPrograms;
 import berth.embedded.SiteSource;
 import berth.model.Problem;
 import berth.model.Site;
+import berth.model.User;
 import berth.os.Disk;
 import berth.os.Release;
 import berth.site.LocalSettings;
@@ -16,6 +18,8 @@ import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -34,20 +38,23 @@ final class LoadedSite implements SiteSource {
             Optional<FileTime> modified,
             @Nullable Problem fault) {}
 
-    private record Built(Reading reading, Inventory inventory, Site site) {}
+    private record Built(Reading reading, Inventory inventory, GroupMembers members, Site site) {}
 
     /** How long a service's start waits for the probes, if it knows what they found last time. */
     private static final Duration PATIENCE_WITH_KNOWN_DEVICES = Duration.ofSeconds(5);
 
     private final Target target;
     private final Release release;
+    private final User user;
     private final Path lastGood;
     private final Monitor monitor;
     private volatile Reading reading;
     private volatile List<String> administrators = List.of();
+    private final AtomicReference<GroupMembers> members = new AtomicReference<>(GroupMembers.NONE);
     private volatile @Nullable Built built;
 
-    LoadedSite(Target target, Release release) {
+    LoadedSite(Target target, Release release, User user) {
+        this.user = user;
         this.target = target;
         this.release = release;
         this.lastGood = Disk.path(target.folder() + "/last-good.toml");
@@ -74,9 +81,13 @@ final class LoadedSite implements SiteSource {
     public Site current() {
         Reading settings = reading;
         Inventory inventory = monitor.inventory();
+        GroupMembers known = members.get();
         Built last = built;
-        if (last == null || !last.reading.equals(settings) || !last.inventory.equals(inventory)) {
-            last = new Built(settings, inventory, settings.siteWith.apply(inventory));
+        if (last == null
+                || !last.reading.equals(settings)
+                || !last.inventory.equals(inventory)
+                || !last.members.equals(known)) {
+            last = new Built(settings, inventory, known, known.appliedTo(settings.siteWith.apply(inventory)));
             built = last;
         }
         return last.site;
@@ -88,6 +99,18 @@ final class LoadedSite implements SiteSource {
         return current();
     }
 
+    @Override
+    public void meet(User caller) {
+        if (!members.get().groups().isEmpty()) {
+            List<Long> gids = GroupMembers.gidsOf(caller);
+            members.updateAndGet(known -> known.with(caller.name(), gids));
+        }
+    }
+
+    List<String> warnings() {
+        return members.get().warnings();
+    }
+
     private Reading readOrFallBack(Duration patience) {
         Optional<FileTime> modified = Disk.modified(target.settingsFile());
         try {
@@ -96,7 +119,7 @@ final class LoadedSite implements SiteSource {
             if (!target.isLocal() && Files.notExists(lastGood)) {
                 throw fault;
             }
-            return new Reading(load(lastGood, patience), modified, fault);
+            return new Reading(load(lastGood, patience, _ -> {}), modified, fault);
         }
     }
 
@@ -105,21 +128,29 @@ final class LoadedSite implements SiteSource {
         if (target.isShared()) {
             SharedServer.requireRootOnly(target.settingsFile());
         }
-        Function<Inventory, Site> siteWith = load(target.settingsFile(), patience);
+        Function<Inventory, Site> siteWith = load(target.settingsFile(), patience, this::checkHooks);
         keep(target.settingsFile(), modified);
         return new Reading(siteWith, modified, null);
     }
 
-    private Function<Inventory, Site> load(Path file, Duration patience) {
+    /** Not for the last good file, whose jobs are better served by a hook that fails than by no service. */
+    private void checkHooks(Site site) {
+        site.policy().hooks().programs().forEach((hook, program) -> HookPrograms.check(hook, program, user));
+    }
+
+    private Function<Inventory, Site> load(Path file, Duration patience, Consumer<Site> check) {
         if (!target.isLocal()) {
             Site site = target.readSite(file);
+            check.accept(site);
             StateFolder.makeFoldersOf(site);
+            members.set(GroupMembers.lookUp(site.policy()));
             return _ -> site;
         }
         var local = new LocalSite(LocalSettings.read(file, target.base()), release);
         // Any fault in the file must show before the monitor is changed.
         Inventory before = monitor.inventory();
         Site checked = local.with(before);
+        check.accept(checked);
         List<String> named = local.settings().administrators();
         if (target.isShared()) {
             local.setup().libraries().values().stream()
@@ -129,6 +160,7 @@ final class LoadedSite implements SiteSource {
         }
         monitor.setUp(local.setup(), patience);
         administrators = named;
+        members.set(GroupMembers.lookUp(checked.policy()));
         return inventory -> inventory.equals(before) ? checked : local.with(inventory);
     }
 

@@ -64,7 +64,7 @@ public final class Service {
         ExecutorService threads = Executors.newCachedThreadPool(
                 Thread.ofPlatform().name("client-", 0).daemon().factory());
         CompletableFuture<LoadedSite> loading =
-                CompletableFuture.supplyAsync(() -> new LoadedSite(target, release), threads);
+                CompletableFuture.supplyAsync(() -> new LoadedSite(target, release, user), threads);
         EmbeddedEngine.warmUp(release);
         LoadedSite loaded = Futures.join(loading);
         var warnings = new ServiceWarnings(target, release, user, loaded);

@@ -37,7 +37,7 @@ final class ServiceWarnings implements Supplier<List<String>> {
 
     @Override
     public List<String> get() {
-        var warnings = new ArrayList<String>();
+        var warnings = new ArrayList<>(loaded.warnings());
         if (endsAtLogout) {
             logout.warning().ifPresent(warnings::add);
         }

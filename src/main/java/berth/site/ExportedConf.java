@@ -12,6 +12,7 @@ import berth.slurm.Times;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -61,11 +62,18 @@ record ExportedConf(Site site, Omissions omissions) {
                 "KillWait=" + site.killWait().toSeconds(),
                 "FirstJobId=" + policy.firstJobId(),
                 "MaxArraySize=" + policy.maxArraySize()));
-        String mail = policy.mailProgram();
-        if (mail != null && PLAIN_PATH.matcher(mail).matches()) {
-            lines.add("MailProg=" + mail);
-        } else if (mail != null) {
-            omissions.add("mail_program", "slurm.conf takes only a plain path");
+        Optional.ofNullable(policy.mailProgram())
+                .flatMap(mail -> program("MailProg", "mail_program", mail))
+                .ifPresent(lines::add);
+        policy.hooks()
+                .programs()
+                .forEach(
+                        (hook, path) -> program(hook.title(), hook.word(), path).ifPresent(lines::add));
+        if (!policy.hooks().programs().isEmpty()) {
+            lines.addAll(List.of(
+                    "PrologFlags=Alloc",
+                    "PrologEpilogTimeout=" + policy.hooks().timeLimit().toSeconds()));
+            omissions.assume("that every node has the prolog and the epilog, and that they set their own PATH");
         }
         if (preempts()) {
             lines.addAll(List.of("PreemptType=preempt/partition_prio", "PreemptMode=REQUEUE"));
@@ -87,6 +95,14 @@ record ExportedConf(Site site, Omissions omissions) {
             lines.add("PriorityUsageResetPeriod=NONE");
         }
         return lines.stream();
+    }
+
+    private Optional<String> program(String slurmsKey, String ownKey, String path) {
+        if (!PLAIN_PATH.matcher(path).matches()) {
+            omissions.add(ownKey, "slurm.conf takes only a plain path");
+            return Optional.empty();
+        }
+        return Optional.of(slurmsKey + "=" + path);
     }
 
     private Stream<String> accounting(String controller, ExportedAccounts accounts) {

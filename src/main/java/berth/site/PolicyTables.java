@@ -2,6 +2,8 @@ package berth.site;
 
 import berth.model.Account;
 import berth.model.Cap;
+import berth.model.Hook;
+import berth.model.Hooks;
 import berth.model.JobId;
 import berth.model.Limits;
 import berth.model.Policy;
@@ -11,6 +13,7 @@ import berth.slurm.Times;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** Reads the keys that say who may use a site and who goes first. */
 final class PolicyTables {
     static final String SUBMISSION_ORDER = "submission";
+    static final String HOOK_TIME = "prolog_epilog_timeout_seconds";
     static final int HIGHEST_FIRST_JOB_ID = 1_000_000_000;
     static final int LARGEST_ARRAY_SIZE = 4_000_001;
     static final int HIGHEST_WEIGHT = 1_000_000_000;
     private static final int MOST_TABLES = 1000;
+    private static final int LONGEST_HOOK_SECONDS = 12 * 3600;
     private static final int LONGEST_IDLE_SECONDS = 14 * 24 * 3600;
 
     private PolicyTables() {}
@@ -46,14 +51,30 @@ final class PolicyTables {
                 top.number("max_array_size", 0, LARGEST_ARRAY_SIZE).orElse(Policy.DEFAULT.maxArraySize()),
                 ServiceTables.retention(top),
                 ServiceTables.limits(top),
-                top.parsed(
-                                "mail_program",
-                                path -> Optional.of(path).filter(_ -> path.startsWith("/") && !path.contains("\0")),
-                                "a program's full path, such as \"/usr/bin/mail\"")
-                        .orElse(null),
+                hooks(top),
+                program(top, "mail_program", "/usr/bin/mail").orElse(null),
                 top.section("idle_gpus", "[idle_gpus]")
                         .map(PolicyTables::idleGpus)
                         .orElse(null));
+    }
+
+    private static Hooks hooks(Section top) {
+        var programs = new EnumMap<Hook, String>(Hook.class);
+        for (Hook hook : Hook.values()) {
+            program(top, hook.word(), "/etc/berth/" + hook.word()).ifPresent(path -> programs.put(hook, path));
+        }
+        return new Hooks(
+                programs,
+                top.number(HOOK_TIME, 1, LONGEST_HOOK_SECONDS)
+                        .map(Duration::ofSeconds)
+                        .orElse(Hooks.NONE.timeLimit()));
+    }
+
+    private static Optional<String> program(Section top, String key, String example) {
+        return top.parsed(
+                key,
+                path -> Optional.of(path).filter(_ -> path.startsWith("/") && !path.contains("\0")),
+                "a program's full path, such as \"" + example + "\"");
     }
 
     private static Policy.IdleGpus idleGpus(Section table) {

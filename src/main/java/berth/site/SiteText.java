@@ -8,6 +8,7 @@ import berth.model.Backdrop;
 import berth.model.Cap;
 import berth.model.Device;
 import berth.model.Features;
+import berth.model.Hooks;
 import berth.model.Limits;
 import berth.model.Memory;
 import berth.model.Node;
@@ -68,6 +69,11 @@ public final class SiteText {
                 Policy.DEFAULT.firstJobId().number());
         set("max_array_size", policy.maxArraySize(), Policy.DEFAULT.maxArraySize());
         set("mail_program", policy.mailProgram());
+        policy.hooks().programs().forEach((hook, program) -> set(hook.word(), program));
+        set(
+                PolicyTables.HOOK_TIME,
+                policy.hooks().timeLimit().toSeconds(),
+                Hooks.NONE.timeLimit().toSeconds());
         set("module_paths", site.modulePaths(), List.of());
         set(
                 "folders",

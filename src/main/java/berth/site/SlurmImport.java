@@ -117,9 +117,11 @@ public record SlurmImport(Site site, List<String> notes) {
             if (!AS_BERTH_IS.matcher(setting.key() + "=" + setting.value()).matches()) {
                 omissions.add(
                         setting.key(),
-                        NOTICEABLE.matcher(setting.key()).matches()
-                                ? "berth has no such setting, so jobs may behave differently"
-                                : "they concern Slurm's own daemons, plug-ins and files");
+                        setting.is("Prolog") || setting.is("Epilog")
+                                ? "an imported file never names a program to run; add them as prolog and epilog if they suit this machine"
+                                : NOTICEABLE.matcher(setting.key()).matches()
+                                        ? "berth has no such setting, so jobs may behave differently"
+                                        : "they concern Slurm's own daemons, plug-ins and files");
             }
         }
         return new SlurmImport(site, omissions.sentences());

@@ -57,7 +57,8 @@ public final class JobText {
             case NODE_FAIL -> "NodeDown";
             case DEADLINE -> "DeadLine";
             case OUT_OF_MEMORY -> "OutOfMemory";
-            case PENDING, RUNNING, COMPLETING, COMPLETED, CANCELLED, PREEMPTED, REQUEUED -> "None";
+            case RUNNING -> job.awaitsProlog() ? "Prolog" : "None";
+            case PENDING, COMPLETING, COMPLETED, CANCELLED, PREEMPTED, REQUEUED -> "None";
         };
     }
 
@@ -70,6 +71,7 @@ public final class JobText {
                 switch (hold) {
                     case BY_ADMINISTRATOR -> "JobHeldAdmin";
                     case ON_REQUEUE -> "job requeued in held state";
+                    case AFTER_PROLOG -> "launch failed requeued held";
                     case BY_USER, NONE -> "JobHeldUser";
                 };
             case Reason.NotBefore _ -> "BeginTime";

@@ -1,6 +1,7 @@
 package berth.commands;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import berth.Lab;
 import berth.StandInGpus;
@@ -91,6 +92,10 @@ class ReportTest {
         assertThat(period.get("runs").asInt()).isEqualTo(3);
         assertThat(period.at("/totals/gpu_seconds").asDouble()).isPositive();
         assertThat(period.at("/totals/gpu_idle_percent").isNull()).isTrue();
+        JsonNode sums = json(box, "berth report --by user --since now-1hour --json");
+        assertThat(sums.at("/rows/0/runs").asInt()).isEqualTo(3);
+        assertThat(sums.at("/rows/0/totals/gpu_seconds").asDouble())
+                .isCloseTo(period.at("/totals/gpu_seconds").asDouble(), within(0.01));
         assertThat(box.out("berth report --until now-1hour")).contains("no job ran");
         assertThat(box.out("berth report --user nobody")).contains("no job ran");
     }
@@ -128,15 +133,26 @@ class ReportTest {
     void mistakesAreExplained() {
         box.out("berth run -Q -- true; sbatch -QH --wrap true; sbatch -QH --wrap true; scancel 3");
         Map.of(
-                        "99", "99",
-                        "2", "job 2 has not started",
-                        "3", "ended without starting",
-                        "1.0", "a report covers a whole job; give 1",
-                        "--since soon", "--since cannot be soon",
-                        "--since now+1day", "in the future",
-                        "--user no-such-login", "there is no user no-such-login",
-                        "--html 1", "berth report 1 --html 1.html",
-                        "1 --html missing/page.html", "cannot write missing/page.html: No such file")
+                        "99",
+                        "99",
+                        "2",
+                        "job 2 has not started",
+                        "3",
+                        "ended without starting",
+                        "1.0",
+                        "a report covers a whole job; give 1",
+                        "--since soon",
+                        "--since cannot be soon",
+                        "--since now+1day",
+                        "in the future",
+                        "--user no-such-login",
+                        "there is no user no-such-login",
+                        "--by group",
+                        "--by cannot be group; give user, account or day",
+                        "--html 1",
+                        "berth report 1 --html 1.html",
+                        "1 --html missing/page.html",
+                        "cannot write missing/page.html: No such file")
                 .forEach((arguments, cause) -> {
                     Lab.Result result = box.run("berth report " + arguments);
                     assertThat(result.status()).as(arguments).isEqualTo(1);

@@ -116,7 +116,7 @@ class StepPlacerTest {
         var origin = new Origin("key", new User("ada", 1000, "ada", 1000), "host", "/", 0);
         Job waiting =
                 Job.submitted(new JobId(1), origin, Request.of(Request.Kind.SBATCH, "job", "/"), List.of(demand), NOW);
-        var run = new Job.Run(demand, new Allocation(shares), NOW, "boot", null);
+        var run = new Job.Run(demand, new Allocation(shares), NOW, "boot");
         return waiting.started(run, StepPlacer.main(SITE, waiting, run));
     }
 

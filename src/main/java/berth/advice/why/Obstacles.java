@@ -89,6 +89,8 @@ record Obstacles(Snapshot snapshot, Job job, ZoneId zone) {
                             case BY_USER, NONE -> "--hold or `scontrol hold`";
                             case BY_ADMINISTRATOR -> "an administrator's `scontrol hold`, or Priority=0";
                             case ON_REQUEUE -> "`scontrol requeuehold`";
+                            case AFTER_PROLOG ->
+                                "the site's prolog, which failed when the job was to start; `sinfo -R` shows whether its node is still drained";
                         }
                         + ", and lasts until `scontrol release`");
             case Reason.Dependent _ -> new Prerequisites(snapshot, job).notes();

@@ -27,7 +27,7 @@ public final class Unseen {
         var origin = new Origin("", new User("", -1, "", -1), "", "/", 0);
         return Job.submitted(ID, origin, Request.of(Request.Kind.SBATCH, "", "/"), List.of(demand), now)
                 .started(
-                        new Job.Run(demand, held, now, "", null),
+                        new Job.Run(demand, held, now, ""),
                         new Step(Step.BATCH, "", "", held, List.of(), false, TimeLimit.UNLIMITED, now, null));
     }
 

@@ -2,13 +2,11 @@ package berth.cli.report;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import berth.cli.Console;
 import berth.cli.Root;
 import berth.engine.SumQuery;
 import berth.engine.UseQuery;
-import berth.engine.Uses;
 import berth.engine.Venue;
 import berth.model.Caller;
 import berth.model.JobRef;
@@ -18,17 +16,7 @@ import berth.os.Disk;
 import berth.slurm.Dates;
 import berth.slurm.JobRefs;
 import berth.slurm.Times;
-import berth.usage.JobUse;
-import berth.usage.verdict.ArrayVerdicts;
-import berth.usage.verdict.Verdict;
-import berth.view.report.Breakdown;
 import berth.view.report.HtmlPage;
-import berth.view.report.JobJson;
-import berth.view.report.JobSheet;
-import berth.view.report.Sheet;
-import berth.view.report.SumJson;
-import berth.view.report.SumSheet;
-import berth.view.report.Tally;
 import berth.view.report.TextPage;
 import berth.view.text.Screen;
 import java.io.IOException;
@@ -108,28 +96,32 @@ public final class ReportCommand implements Runnable {
     @Option(names = "--json", description = "Print JSON.")
     boolean json;
 
-    /** A report in each of its forms. */
-    private record Report(Sheet sheet, Object json) {}
-
     @Override
     public void run() {
         if (json && "-".equals(html)) {
             throw new Problem("--json and --html=- both write to standard output; give --html a file");
         }
-        Venue venue = root.venue();
-        UseQuery query = query(venue);
-        Report report = !by.isEmpty()
-                ? breakdown(venue, query)
-                : query.job() == null ? ofPeriod(venue, query) : ofJob(venue, query, query.job());
+        Reports.Report report = report(root.venue());
         Console console = root.context().console();
         if (html != null) {
-            write(HtmlPage.of(report.sheet, Times.date(Instant.now(), zone()) + " (" + zone() + ")"), html);
+            write(HtmlPage.of(report.sheet(), Times.date(Instant.now(), zone()) + " (" + zone() + ")"), html);
         }
         if (json) {
-            console.printJson(report.json);
+            console.printJson(report.json());
         } else if (html == null) {
-            console.print(TextPage.of(report.sheet, Screen.of(caller())));
+            console.print(TextPage.of(report.sheet(), Screen.of(caller())));
         }
+    }
+
+    private Reports.Report report(Venue venue) {
+        UseQuery query = query(venue);
+        List<SumQuery.By> keys = by.stream().map(ReportCommand::key).toList();
+        var reports = new Reports(venue.engine(), root.context().console(), zone(), run);
+        if (!keys.isEmpty()) {
+            return reports.breakdown(
+                    new SumQuery(keys, user, requireNonNull(query.since()), query.until(), zone().getId()));
+        }
+        return query.job() == null ? reports.ofPeriod(query) : reports.ofJob(query, query.job());
     }
 
     private UseQuery query(Venue venue) {
@@ -170,102 +162,12 @@ public final class ReportCommand implements Runnable {
                         .orElse(JobRef.of(id)));
     }
 
-    private Report breakdown(Venue venue, UseQuery period) {
-        refuseRun();
-        var query = new SumQuery(
-                by.stream().map(ReportCommand::key).toList(),
-                user,
-                requireNonNull(period.since()),
-                period.until(),
-                zone().getId());
-        var breakdown = new Breakdown(query, venue.engine().sums(query));
-        breakdown.sums().notes().forEach(root.context().console()::warn);
-        return new Report(breakdown.sheet(), breakdown.json());
-    }
-
     private static SumQuery.By key(String word) {
         return Stream.of(SumQuery.By.values())
                 .filter(key -> key.name().equalsIgnoreCase(word.strip()))
                 .findFirst()
                 .orElseThrow(
                         () -> new Problem("--by cannot be " + Text.shownWord(word) + "; give user, account or day"));
-    }
-
-    private Report ofPeriod(Venue venue, UseQuery query) {
-        refuseRun();
-        var tally = new Tally();
-        pages(venue, query).forEach(tally::add);
-        return new Report(
-                new SumSheet(tally, zone()).sheet("Jobs of " + query.user(), query, List.of()),
-                SumJson.of(query, tally, List.of()));
-    }
-
-    private Report ofJob(Venue venue, UseQuery query, JobRef named) {
-        List<Uses> pages = pages(venue, query).toList();
-        List<JobUse> runs = pages.stream().flatMap(page -> page.jobs().stream()).toList();
-        var tally = new Tally();
-        pages.forEach(tally::add);
-        if (runs.isEmpty()) {
-            throw new Problem("job " + named + whyNothingRan(tally));
-        }
-        boolean array = named.tasks() == null
-                ? runs.getFirst().job().startsWith(named.id() + "_")
-                : named.tasks().size() > 1;
-        if (!array) {
-            if (since != null || until != null) {
-                root.context()
-                        .console()
-                        .warn("--since and --until do not cut a job's report, which covers its whole run");
-            }
-            JobUse chosen = chosen(runs);
-            List<JobUse> others = runs.stream()
-                    .filter(other -> other.restarts() != chosen.restarts())
-                    .toList();
-            return new Report(
-                    new JobSheet(chosen, zone()).sheet(others, tally.waiting() > 0), JobJson.of(chosen, runs.size()));
-        }
-        refuseRun();
-        List<Verdict> verdicts = ArrayVerdicts.on(runs, tally.waiting() + tally.neverRan());
-        String title = "Array " + named + ": " + runs.getFirst().request().name();
-        return new Report(
-                new SumSheet(tally, zone()).sheet(title, query, verdicts), SumJson.of(query, tally, verdicts));
-    }
-
-    private Stream<Uses> pages(Venue venue, UseQuery query) {
-        return Uses.pages(venue.engine(), query)
-                .peek(page -> page.notes().forEach(root.context().console()::warn));
-    }
-
-    private String whyNothingRan(Tally tally) {
-        if (tally.waiting() > 0) {
-            return " has not started, so it has used nothing; `berth squeue` says why it waits";
-        }
-        return tally.neverRan() > 0 || (since == null && until == null)
-                ? " ended without starting, so it used nothing"
-                : " did not run in that period; leave out --since and --until";
-    }
-
-    private JobUse chosen(List<JobUse> runs) {
-        if (run == null) {
-            return runs.getLast();
-        }
-        int wanted = run;
-        return runs.stream()
-                .filter(each -> each.restarts() + 1 == wanted)
-                .findFirst()
-                .orElseThrow(() -> new Problem("job %s has no run %d; give one of: %s"
-                        .formatted(
-                                runs.getFirst().job(),
-                                wanted,
-                                runs.stream()
-                                        .map(each -> Integer.toString(each.restarts() + 1))
-                                        .collect(joining(", ")))));
-    }
-
-    private void refuseRun() {
-        if (run != null) {
-            throw new Problem("--run picks a run of one job; name a job, or one task such as 12_3");
-        }
     }
 
     private static JobRef parse(String id) {

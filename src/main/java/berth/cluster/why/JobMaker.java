@@ -93,7 +93,7 @@ final class JobMaker {
     static Job started(Job waiting, Allocation held, Instant start) {
         return waiting.withQueueing(queueing -> queueing.withDependencies(null))
                 .started(
-                        new Job.Run(waiting.demand(), held, start, "", null),
+                        new Job.Run(waiting.demand(), held, start, ""),
                         new Step(Step.BATCH, "", "batch", held, List.of(), false, TimeLimit.UNLIMITED, start, null));
     }
 

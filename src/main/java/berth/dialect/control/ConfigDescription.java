@@ -80,6 +80,10 @@ final class ConfigDescription {
         Policy.Weights weights = policy.weights();
         settings.put(
                 "AccountingStorageEnforce", policy.accounts().isEmpty() ? "limits,qos" : "associations,limits,qos");
+        policy.hooks().programs().forEach((hook, program) -> {
+            settings.put(hook.title(), program);
+            settings.put("PrologEpilogTimeout", policy.hooks().timeLimit().toSeconds());
+        });
         settings.put("FirstJobId", policy.firstJobId());
         settings.put("MailProg", requireNonNullElse(policy.mailProgram(), "/usr/bin/mail"));
         settings.put("MaxArraySize", policy.maxArraySize());

@@ -110,6 +110,7 @@ class SampledJobsTest {
                 scancel ${array}_3; touch go; accounted $plain,$off; ended $array; ls $BERTH_HOME/samples | grep -c ^$off || true
                 berth report $plain --json | json 'j["state"], j["exit_code"], len(j["gpus"]), j["gpus"][0]["memory_bytes"]'
                 berth report --json | json 'j["user"], j["runs"] >= 4'
+                berth report --by account,user --json | json '[(r["account"], r["runs"] >= 4) for r in j["rows"] if r["user"] == "nobody"]'
                 berth report 999 2>&1 || berth report --user nobody-at-all 2>&1 || true
 
                 mkdir bin; PATH=$PWD/bin:$PATH; sed '/^AccountingStorage/d' $SLURM_CONF >off.conf
@@ -123,6 +124,7 @@ class SampledJobsTest {
                 0
                 FAILED 4 2 None
                 nobody True
+                [('nn9999k', True)]
                 berth: error: there is no job 999; sacct lists today's
                 berth: error: there is no user nobody-at-all; give a login name
                 FAILED None

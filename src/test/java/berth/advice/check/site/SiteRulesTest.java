@@ -48,7 +48,7 @@ class SiteRulesTest {
             --reservation=workshop ¦ --reservation=workshop ¦ reservation "workshop" is for others ¦ use --account=course
             -a 0-2000%4 ¦ -a 0-2000%4 ¦ index 2000 is too high ¦ for the first 1001 tasks, use --array=0-1000%4
             -A course;-q devel;-a 1-20 ¦ -a 1-20 ¦ the array has 20 tasks, which is too many to queue ¦ for the first 10 tasks, use --array=1-10
-            -A course;-q devel;-p accel;-G 4 ¦ -G 4 ¦ the job needs 4 GPUs, and QOS devel allows each user 2 GPUs at most ¦ use --gpus=2
+            -A course;-q devel;-p accel;-G 4 ¦ -G 4 ¦ the job needs 4 GPUs, and QOS devel allows 2 GPUs at most ¦ use --gpus=2
             """)
     void oneFaultIsOneFindingOnItsDirective(String options, String marked, String message, String help) {
         Draft draft = Campus.script(options.split(";"));
