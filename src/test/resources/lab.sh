@@ -84,8 +84,9 @@ serve() {
   berth service start --shared --foreground >>"$said" 2>&1 &
   pid=$!
   disown
-  await "(( \$(grep -c 'berth: serving' $said) > $before )) || gone $pid"
-  ! gone "$pid" || { cat "$said" >&2 && false; }
+  # Not `gone`: a JVM that becomes another program looks like a zombie for a moment.
+  await "(( \$(grep -c 'berth: serving' $said) > $before )) || [[ ! -e /proc/$pid ]]"
+  [[ -e /proc/$pid ]] || { cat "$said" >&2 && false; }
 }
 
 # as USER COMMAND...: runs it as that user, or as a uid that has no name, in their home.
