@@ -68,6 +68,27 @@
       <scope>provided</scope>
     </dependency>
 
+    <!-- "provided" keeps the portal's libraries out of berth.jar. They go to lib/portal, which only the portal reads. -->
+    <dependency>
+      <groupId>io.javalin</groupId>
+      <artifactId>javalin</artifactId>
+      <version>7.3.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <!-- For scanning web archives. -->
+        <exclusion>
+          <groupId>org.eclipse.jetty.ee10</groupId>
+          <artifactId>jetty-ee10-annotations</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>2.0.20</version>
+      <scope>provided</scope>
+    </dependency>
+
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
@@ -91,6 +112,19 @@
       <artifactId>archunit</artifactId>
       <version>1.4.2</version>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.55.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- It would download browsers. The tests use the machine's own. -->
+        <exclusion>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-manager</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 
@@ -200,7 +234,7 @@
       </build>
     </profile>
 
-    <!-- The one jar that scripts/build puts in the release folder. -->
+    <!-- The jars that scripts/build puts in the release folder. -->
     <profile>
       <id>release</id>
       <properties>
@@ -209,6 +243,23 @@
       </properties>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>provided</includeScope>
+                  <excludeArtifactIds>record-builder-core</excludeArtifactIds>
+                  <outputDirectory>${build.folder}/portal</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-shade-plugin</artifactId>
             <version>3.6.1</version>

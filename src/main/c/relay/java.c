@@ -15,6 +15,12 @@ const char *release_folder(void) {
     return folder;
 }
 
+static const char *more_libraries = "";
+
+void use_libraries(const char *folder) {
+    more_libraries = text(":%s/lib/%s/*", release_folder(), folder);
+}
+
 void exec_java(const char *main_class, char **arguments, char **environment) {
     const char *release = release_folder();
     char *command[16] = {text("%s/runtime/bin/java", release),
@@ -22,7 +28,7 @@ void exec_java(const char *main_class, char **arguments, char **environment) {
                          text("-XX:AOTCache=%s/lib/berth.aot", release),
                          text("-Dberth.release=%s", release),
                          "-cp",
-                         text("%s/lib/berth.jar", release),
+                         text("%s/lib/berth.jar%s", release, more_libraries),
                          (char *)main_class};
     size_t count = 0;
     while (command[count]) count++;

@@ -98,6 +98,7 @@ int main(int count, char **arguments) {
         rest += 2;
     }
     if (rest[0] && equal(rest[0], "pin")) fork_pin_planner();
+    if (rest[0] && equal(rest[0], "portal")) use_libraries("portal");
     bool is_tool = is_linked("tools", rest[0]);
     if (!is_tool && !is_slurm_command(rest[0])) exec_own_command(arguments);
     if (target) setenv("BERTH_ON", target, 1);

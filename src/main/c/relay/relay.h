@@ -10,6 +10,8 @@ void describe_caller(struct frames *frames, char **arguments);
 
 /* java.c: the release folder that holds this program, and the Java programs in it. */
 const char *release_folder(void);
+/* Gives exec_java the jars in this folder of lib, which no other JVM need open. */
+void use_libraries(const char *folder);
 _Noreturn void exec_java(const char *main_class, char **arguments, char **environment);
 
 /* pin.c: returns only in a child, which is to run `berth pin` in a JVM. The parent becomes the program. */

@@ -29,6 +29,7 @@ class ArchitectureTest {
             "dialect",
             "service",
             "view",
+            "web",
             "cli");
 
     private static final JavaClasses CODE = new ClassFileImporter()

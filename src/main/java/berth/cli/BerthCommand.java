@@ -52,6 +52,7 @@ final class BerthCommand implements Callable<Integer>, Root {
             DeviceCommand.class,
             TopCommand.class,
             ReportCommand.class,
+            PortalCommand.class,
             SiteCommand.class,
             ServiceCommand.class,
             EnvCommand.class,

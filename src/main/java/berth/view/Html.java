@@ -11,10 +11,15 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Markup. Text can become markup only by being escaped, so nothing that a user wrote can be taken for a tag. */
 public final class Html {
     public static final Html EMPTY = new Html("");
+
+    private static final Pattern LINE_PART = Pattern.compile("[^\n\t]+");
 
     private final String markup;
 
@@ -31,6 +36,19 @@ public final class Html {
 
     public static <T> Html each(List<T> items, Function<T, Html> markup) {
         return new Html(items.stream().map(markup).map(Html::toString).collect(joining()));
+    }
+
+    public static Html all(List<Html> parts) {
+        return each(parts, part -> part);
+    }
+
+    public static Html when(boolean wanted, Supplier<Html> markup) {
+        return wanted ? markup.get() : EMPTY;
+    }
+
+    /** Text that keeps its line ends and tabs, for a pre or a textarea. */
+    public static Html lines(String text) {
+        return new Html(LINE_PART.matcher(text).replaceAll(part -> Matcher.quoteReplacement(escape(part.group()))));
     }
 
     /** One of berth's own files, as it is. It lies beside the class. */

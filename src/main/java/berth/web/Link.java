@@ -1,0 +1,46 @@
+package berth.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import io.javalin.http.Context;
+import java.net.URLEncoder;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** An address within the portal. Whatever its parts hold, they stay parts of it. */
+public record Link(String path, Map<String, String> parameters) {
+    public static Link to(Object... segments) {
+        return new Link(
+                Stream.of(segments).map(segment -> encoded(segment.toString())).collect(joining("/", "/", "")),
+                Map.of());
+    }
+
+    /** Empty if the request has none by that name, or a blank one. */
+    public static Optional<String> parameter(Context request, String name) {
+        return Optional.ofNullable(request.queryParam(name)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    /** An empty value takes the parameter out. */
+    public Link with(String name, Object value) {
+        var changed = new LinkedHashMap<>(parameters);
+        changed.put(name, value.toString());
+        changed.values().removeIf(String::isEmpty);
+        return new Link(path, changed);
+    }
+
+    @Override
+    public String toString() {
+        return parameters.isEmpty()
+                ? path
+                : parameters.entrySet().stream()
+                        .map(each -> each.getKey() + "=" + encoded(each.getValue()))
+                        .collect(joining("&", path + "?", ""));
+    }
+
+    private static String encoded(String part) {
+        return URLEncoder.encode(part, UTF_8).replace("+", "%20");
+    }
+}

@@ -1,0 +1,87 @@
+package berth.web;
+
+import berth.engine.Unreachable;
+import berth.engine.Venue;
+import berth.model.Problem;
+import berth.model.Text;
+import berth.view.Html;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.HttpResponseException;
+import io.javalin.http.HttpStatus;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.function.Consumer;
+
+/** Puts the portal's parts together on one server. */
+public final class Portal implements AutoCloseable {
+    private final Lookout lookout;
+    private final Pages pages;
+    private final Consumer<String> errors;
+    private final Server server;
+
+    /** Returns once it listens. {@code errors} hears of berth's own faults. */
+    public Portal(Venue venue, String target, int port, Consumer<String> errors) {
+        this.lookout = new Lookout(venue);
+        this.pages = new Pages(lookout, target);
+        this.errors = errors;
+        this.server = new Server(Access.random(), port, this::addRoutes);
+    }
+
+    public Server server() {
+        return server;
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+
+    private void addRoutes(RoutesConfig routes) {
+        Assets.addTo(routes);
+        routes.get(
+                "/",
+                request -> pages.send(
+                        request, new Page("Overview", Section.OVERVIEW, Parts.heading("Overview", Html.EMPTY))));
+        explainFailures(routes);
+    }
+
+    private void explainFailures(RoutesConfig routes) {
+        routes.exception(Problem.class, (problem, request) -> {
+            switch (problem) {
+                case Missing _ -> pages.sendProblem(request, HttpStatus.NOT_FOUND, "Not found", problem.getMessage());
+                case Unreachable _ ->
+                    pages.sendProblem(
+                            request,
+                            HttpStatus.SERVICE_UNAVAILABLE,
+                            "The cluster does not answer",
+                            problem.getMessage());
+                default ->
+                    pages.sendProblem(request, HttpStatus.BAD_REQUEST, "That did not work", problem.getMessage());
+            }
+        });
+        routes.exception(HttpResponseException.class, (refusal, request) -> {
+            HttpStatus status = HttpStatus.forStatus(refusal.getStatus());
+            String cause = switch (status) {
+                case NOT_FOUND -> "the portal has no page at this address";
+                case CONTENT_TOO_LARGE -> "that is more than the portal takes; a script may have at most 4 MB";
+                default -> "the portal cannot take this request";
+            };
+            pages.sendProblem(request, status, status.getMessage(), cause);
+        });
+        routes.exception(Exception.class, (fault, request) -> {
+            // A browser that has gone is no fault.
+            if (fault instanceof IOException && request.res().isCommitted()) {
+                return;
+            }
+            var trace = new StringWriter();
+            fault.printStackTrace(new PrintWriter(trace));
+            errors.accept("a fault in berth, at " + Text.printable(request.path()) + "\n" + trace);
+            pages.sendProblem(
+                    request,
+                    HttpStatus.INTERNAL_SERVER_ERROR,
+                    "berth has a fault",
+                    "the details are in the terminal where `berth portal` runs");
+        });
+    }
+}

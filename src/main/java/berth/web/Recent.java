@@ -1,0 +1,62 @@
+package berth.web;
+
+import berth.engine.Futures;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Answers that are used again for a while, failures too. Callers who ask the same at once share one asking. */
+final class Recent {
+    private static final int MOST_KEPT = 256;
+
+    /** {@code until} is null while it is being asked for. */
+    private static final class Kept {
+        final CompletableFuture<Object> answer = new CompletableFuture<>();
+        volatile @Nullable Instant until;
+
+        boolean isOver(Instant now) {
+            Instant end = until;
+            return end != null && !now.isBefore(end);
+        }
+    }
+
+    private final InstantSource clock;
+    private final LinkedHashMap<Object, Kept> answers = new LinkedHashMap<>();
+
+    Recent(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    /** A key always stands for answers of one type. */
+    @SuppressWarnings("unchecked")
+    <T> T get(Object key, Duration life, Supplier<T> question) {
+        var mine = new Kept();
+        Kept kept = keptOr(key, mine);
+        if (kept.equals(mine)) {
+            try {
+                kept.answer.complete(question.get());
+            } catch (RuntimeException | Error failure) {
+                kept.answer.completeExceptionally(failure);
+            }
+            kept.until = clock.instant().plus(life);
+        }
+        return (T) Futures.join(kept.answer);
+    }
+
+    synchronized void forget() {
+        answers.clear();
+    }
+
+    private synchronized Kept keptOr(Object key, Kept fresh) {
+        Instant now = clock.instant();
+        answers.values().removeIf(kept -> kept.isOver(now));
+        if (answers.size() > MOST_KEPT) {
+            answers.pollFirstEntry();
+        }
+        return answers.computeIfAbsent(key, _ -> fresh);
+    }
+}
