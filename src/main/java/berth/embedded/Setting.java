@@ -40,6 +40,11 @@ public record Setting(
         return shared != null;
     }
 
+    /** Where faults are told, in words for a message. A shared service's output may go to a journal. */
+    public String log() {
+        return shared == null ? folder + "/service.log" : "the shared service's log";
+    }
+
     Path spool() {
         return shared == null ? folder.resolve("spool") : shared.spool();
     }

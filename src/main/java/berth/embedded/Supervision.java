@@ -88,9 +88,7 @@ final class Supervision {
             return unrecorded(Outcome.Cause.NOT_LAUNCHED, "berth has a fault; see the service's log");
         }
         if (!hasAnswered && !spool.wasLaunched(step)) {
-            return unrecorded(
-                    Outcome.Cause.NOT_LAUNCHED,
-                    "its shepherd could not start; see " + setting.folder() + "/service.log");
+            return unrecorded(Outcome.Cause.NOT_LAUNCHED, "its shepherd could not start; see " + setting.log());
         }
         return outcome();
     }

@@ -13,7 +13,9 @@ public record Rejection(JobRef job, Cause cause) {
         /** It was submitted with {@code --no-requeue}. */
         NO_REQUEUE,
         NOT_AN_ARRAY,
-        /** It is another user's, or the change is for administrators. */
+        /** It is another user's. */
+        FOREIGN,
+        /** The change is for administrators. */
         FORBIDDEN
     }
 }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What users can do to the jobs in a queue. Each method returns the jobs that it had to leave as they were. */
@@ -50,7 +51,7 @@ public record Changes(Controller controller, Instant now, Actor actor) {
     /** Gives jobs new requests. One that has started may change only what it is called, how long it runs and whom it tells. */
     public List<Rejection> update(JobRef ref, Function<Job, Request> wish) {
         if (isForeign(unfinished(ref))) {
-            return forbidden(ref);
+            return reject(unfinished(ref), Rejection.Cause.FOREIGN);
         }
         Function<Job, Request> edit = job -> permissions().edit(job, wish.apply(job));
         // Every refusal must come before the first change.
@@ -83,7 +84,9 @@ public record Changes(Controller controller, Instant now, Actor actor) {
     /** Puts jobs ahead of their owner's others in the same partition, in the order given, by making them less nice. */
     public List<Rejection> top(List<JobRef> jobs) {
         if (!actor.administers()) {
-            return jobs.stream().flatMap(ref -> forbidden(ref).stream()).toList();
+            return jobs.stream()
+                    .map(ref -> new Rejection(ref, Rejection.Cause.FORBIDDEN))
+                    .toList();
         }
         var rejections = new ArrayList<Rejection>();
         Priorities priorities = controller.priorities(now);
@@ -114,7 +117,7 @@ public record Changes(Controller controller, Instant now, Actor actor) {
             return List.of(absent(ref));
         }
         if (isForeign(jobs)) {
-            return forbidden(ref);
+            return reject(jobs, Rejection.Cause.FOREIGN);
         }
         var rejections = new ArrayList<Rejection>();
         for (Job listed : jobs) {
@@ -149,7 +152,7 @@ public record Changes(Controller controller, Instant now, Actor actor) {
     private List<Rejection> signal(JobRef ref, Control.Signal signal) {
         List<Job> jobs = unfinished(ref);
         if (isForeign(jobs)) {
-            return forbidden(ref);
+            return reject(jobs, Rejection.Cause.FOREIGN);
         }
         List<Job> running = jobs.stream().filter(job -> job.run() != null).toList();
         running.forEach(job -> controller.journal().signal(job, signal));
@@ -165,8 +168,9 @@ public record Changes(Controller controller, Instant now, Actor actor) {
         if (ended.isEmpty() && unfinished(ref).isEmpty()) {
             return List.of(new Rejection(ref, Rejection.Cause.UNKNOWN));
         }
-        if (isForeign(ended)) {
-            return forbidden(ref);
+        List<Job> all = Stream.concat(ended.stream(), unfinished(ref).stream()).toList();
+        if (isForeign(all)) {
+            return reject(all, Rejection.Cause.FORBIDDEN);
         }
         var rejections = new ArrayList<Rejection>();
         if (!unfinished(ref).isEmpty()) {
@@ -250,8 +254,10 @@ public record Changes(Controller controller, Instant now, Actor actor) {
         return !jobs.stream().allMatch(actor::governs);
     }
 
-    private static List<Rejection> forbidden(JobRef ref) {
-        return List.of(new Rejection(ref, Rejection.Cause.FORBIDDEN));
+    private static List<Rejection> reject(List<Job> jobs, Rejection.Cause cause) {
+        return jobs.stream()
+                .map(job -> new Rejection(JobRef.exactly(job), cause))
+                .toList();
     }
 
     private List<Job> unfinished(JobRef ref) {

@@ -29,13 +29,15 @@ record Permissions(Actor actor) {
     Request edit(Job job, Request next) {
         Request before = job.request();
         TimeLimit limit = next.timeLimit();
-        if (limit != null
+        // One that waits is admitted afresh, and so kept within the site's limits.
+        if (job.run() != null
+                && limit != null
                 && !limit.equals(before.timeLimit())
                 && limit.exceeds(job.demand().timeLimit())) {
-            actor.requireAdministrator("raise a job's time limit");
+            actor.requireAdministrator("raise a running job's time limit");
         }
-        if (next.queueing().nice() < before.queueing().nice()) {
-            actor.requireAdministrator("make a job less nice");
+        if (next.queueing().nice() < Math.min(0, before.queueing().nice())) {
+            actor.requireAdministrator("give a negative nice value");
         }
         if (!next.folder().equals(before.folder()) || !Objects.equals(next.streams(), before.streams())) {
             actor.requireOwnerOrRoot(job, "change its files");

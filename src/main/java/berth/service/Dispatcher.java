@@ -140,7 +140,9 @@ final class Dispatcher {
     private boolean control(Actor actor, byte[] argument, Control control) {
         JobRef jobs = Json.read(argument, JobRef.class);
         List<Rejection> rejections = engine.control(actor, List.of(jobs), control);
-        if (rejections.stream().anyMatch(each -> each.cause() == Rejection.Cause.FORBIDDEN)) {
+        if (rejections.stream()
+                .anyMatch(
+                        each -> each.cause() == Rejection.Cause.FOREIGN || each.cause() == Rejection.Cause.FORBIDDEN)) {
             throw new Forbidden("only an administrator may do that to job " + jobs);
         }
         return rejections.isEmpty();
@@ -177,8 +179,7 @@ final class Dispatcher {
             case Problem problem -> problem.getMessage();
             default -> {
                 System.getLogger("berth").log(System.Logger.Level.ERROR, "a command failed", failure);
-                yield "berth has a fault; the details are in "
-                        + setting.folder().resolve("service.log");
+                yield "berth has a fault; the details are in " + setting.log();
             }
         };
     }

@@ -99,7 +99,8 @@ public final class ServiceClient {
             }
             runStarter();
         }
-        throw new Problem("the service stopped before it had answered; see " + Text.printable(target.log()));
+        throw new Problem("the service stopped before it had answered; see "
+                + (target.isShared() ? "its log" : Text.printable(target.log())));
     }
 
     /** As {@link #call}, for a caller whose job may be queued. It waits for a shared service that has gone, however long. */

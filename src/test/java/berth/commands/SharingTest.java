@@ -2,23 +2,97 @@ package berth.commands;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import berth.Lab;
 import berth.SharedLab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+/** Whose rights a shared service's jobs have, and what becomes of users' commands when it is down. */
 class SharingTest {
     @RegisterExtension
     final SharedLab server = new SharedLab();
 
     @Test
-    void jobsRunAsTheirOwners() {
-        server.withGpus(2).start("");
-        assertThat(server.out(
-                        "ada", "job -G1 --wrap 'id; echo $SLURM_JOB_USER $CUDA_VISIBLE_DEVICES'; stat -c %U job-*"))
-                .isEqualTo("uid=61001(ada) gid=61001(ada) groups=61001(ada),60001(lab)\nada 0\nada\n");
+    void aJobHasItsOwnersRightsAndNoMore() {
+        server.out(
+                "printf '#!/bin/sh\\necho $(id -un) $3 >$HOME/mail\\n' >mail; chmod 755 mail; echo secret >roots; chmod 600 roots");
+        String shared = server.root().folder().toString();
+        server.withGpus(2).start("mail_program = \"" + shared + "/mail\"\n");
+
+        assertThat(server.out("ada", """
+                job -G1 --export=NONE --mail-type=END --wrap 'id; echo $SLURM_JOB_USER ${HOME##*/} $CUDA_VISIBLE_DEVICES; squeue --me -ho %u'
+                stat -c %U job-*
+                await 'grep . mail'; cat mail
+                """)).isEqualTo("""
+                uid=61001(ada) gid=61001(ada) groups=61001(ada),60001(lab)
+                ada ada 0
+                ada
+                ada
+                ada ada
+                """);
         assertThat(server.out("4321", "srun id; salloc -Q srun id -u"))
                 .isEqualTo("uid=4321 gid=4321 groups=4321\n4321\n");
-        assertThat(server.out("bob", "berth run -- id -un")).isEqualTo("bob\n");
-        assertThat(server.out("sacct -nXP -o User")).isEqualTo("ada\n4321\n4321\nbob\n");
+        assertThat(server.out("setpriv --reuid=4321 --regid=4321 --groups=77 srun id -G"))
+                .as("the groups of a user whom only the kernel knows")
+                .isEqualTo("4321 77\n");
+        assertThat(server.out("bob", """
+                ulimit -n 300; ulimit -Sn 200
+                srun sh -c 'ulimit -Sn; ulimit -Hn; grep ^CapPrm /proc/self/status'
+                srun --propagate=NONE sh -c 'ulimit -Sn'
+                """)).isEqualTo("200\n300\nCapPrm:\t0000000000000000\n300\n");
+
+        assertThat(server.out("bob", """
+                id=$(sbatch --parsable -H -o out --wrap 'echo spoilt'); ln -s %s/roots out
+                scontrol release $id; accounted $id; state $id
+                """.formatted(shared))).isEqualTo("FAILED\n");
+        assertThat(server.out("cat roots")).isEqualTo("secret\n");
+
+        assertThat(server.out("cy", "berth run -- id -un; sacct -nXP -o User")).isEqualTo("cy\ncy\n");
+    }
+
+    @Test
+    void commandsWaitForTheServiceAndStartNoneOfTheirOwn() {
+        server.start("");
+        assertThat(server.out("""
+                as ada salloc -Q sh -c 'touch salloc; until [ -e go ]; do sleep 0.05; done; srun echo step' >salloc.out 2>salloc.err &
+                salloc=$!
+                as ada berth run -- sh -c 'touch run; until [ -e go ]; do sleep 0.05; done; echo ran' >run.out 2>run.err &
+                run=$!
+                await 'test -e ../homes/ada/salloc && squeue -h -n sh | sed -n 2p | grep .'
+                berth service stop >/dev/null
+                touch ../homes/ada/go
+                as bob squeue 2>&1 || echo $?
+                await 'grep -q waiting salloc.err && grep -q "waiting for this" run.err'
+                ls -A ../homes/bob
+                berth service start --shared | grep target
+                wait $salloc; wait $run; cat salloc.out run.out
+                """)).isEqualTo("""
+                squeue: error: this machine's shared service is not running, so no job can be queued or seen; running jobs go on. \
+                An administrator starts it with `sudo berth service start --shared`.
+                1
+                target: local (shared)
+                step
+                ran
+                """);
+    }
+
+    @Test
+    void rootObeysNoSettingsThatOthersCanWrite() {
+        server.configure("");
+        Lab.Result refused = server.root()
+                .run("chown ada $BERTH_SHARED_ROOT/etc/berth/local.toml; berth service start --shared --foreground");
+        assertThat(refused.status()).isOne();
+        assertThat(refused.err()).contains("local.toml belongs to ada, who could become root through it");
+        assertThat(server.folders().isInstalled()).isFalse();
+    }
+
+    @Test
+    void aPersonalServiceInTheForegroundKeepsItsPidAndLeavesOnTerm() {
+        assertThat(server.out("""
+                berth service start --foreground 2>log &
+                await 'grep serving log'
+                srun sh -c 'ps -o ppid= $PPID' | grep -wc $!
+                kill $!; wait $!
+                """)).isEqualTo("1\n");
     }
 }

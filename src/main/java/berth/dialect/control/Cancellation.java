@@ -31,8 +31,10 @@ final class Cancellation {
     /** What is left of Slurm's error number for an unknown step in a status. */
     private static final int NO_SUCH_STEP = 225;
 
-    /** The same for another user's job. */
-    private static final int FORBIDDEN = 210;
+    /** The same for another user's job, and step. */
+    private static final int FOREIGN_JOB = 210;
+
+    private static final int FOREIGN_STEP = 218;
 
     /** An operand. */
     record Named(String text, JobRef job, @Nullable Integer step) {}
@@ -90,8 +92,10 @@ final class Cancellation {
                 ? byId(call.unfinishedAndRecent(ids(named)).jobs())
                 : Map.of();
         call.engine().control(call.actor(), named.stream().map(Named::job).toList(), new Control.Cancel()).stream()
-                .filter(rejection -> rejection.cause() == Rejection.Cause.FORBIDDEN)
-                .forEach(rejection -> fail(FORBIDDEN, "job id " + rejection.job() + ": " + Denial.ACCESS));
+                .filter(rejection -> rejection.cause() == Rejection.Cause.FOREIGN)
+                .map(rejection -> rejection.job().id())
+                .distinct()
+                .forEach(id -> refuse(FOREIGN_JOB, "job id " + id + ": " + Denial.ACCESS));
         for (Named each : named) {
             List<Job> found = jobs.getOrDefault(each.job.id(), List.of()).stream()
                     .filter(each.job::matches)
@@ -142,8 +146,10 @@ final class Cancellation {
 
     private boolean isPermitted(Target target) {
         boolean permitted = call.actor().governs(target.job);
-        if (!permitted) {
-            fail(FORBIDDEN, (target.step == null ? "job id " : "job step id ") + target.label() + ": " + Denial.ACCESS);
+        if (!permitted && target.step == null) {
+            refuse(FOREIGN_JOB, "job id " + target.label() + ": " + Denial.ACCESS);
+        } else if (!permitted) {
+            refuse(FOREIGN_STEP, "job step id " + JobText.id(target.job) + ": " + Denial.USER);
         }
         return permitted;
     }
@@ -241,6 +247,12 @@ final class Cancellation {
         if (options.has("verbose")) {
             report.append(line).append('\n');
         }
+    }
+
+    /** Even --quiet does not hide this. */
+    private void refuse(int failure, String subject) {
+        call.error("Kill job error on " + subject);
+        status = Math.max(status, failure);
     }
 
     private void fail(int failure, String subject) {

@@ -74,6 +74,7 @@ final class JobOrders {
             case NOT_BATCH -> "Only batch jobs are accepted or processed";
             case NO_REQUEUE -> "Requested operation is presently disabled";
             case NOT_AN_ARRAY -> "Invalid job array specification";
+            case FOREIGN -> Denial.USER;
             case FORBIDDEN -> Denial.ACCESS;
         };
     }
