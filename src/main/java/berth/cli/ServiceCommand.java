@@ -17,7 +17,8 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "service",
-        description = "Start or stop the service that keeps the queue, or the shared ssh connection.")
+        description = "Start or stop the service that keeps the queue, or the shared ssh connection.",
+        subcommands = {BackupCommands.Write.class, BackupCommands.Restore.class})
 final class ServiceCommand {
     /** What init scripts and systemctl use for "not running". */
     private static final int NOT_RUNNING = 3;

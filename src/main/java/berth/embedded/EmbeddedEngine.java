@@ -105,6 +105,7 @@ public final class EmbeddedEngine {
         this.timekeeper = new Timekeeper(controller, shepherds.boot());
         this.gate = new LaunchGate(setting, controller, disk);
         this.strays = new Strays(found.values(), controller, shepherds.spool(), now(), () -> loop.post(pace::hurry));
+        new Restoration(store, controller, shepherds.spool()).settle(now());
         this.steps = new Steps(loop, controller, store, shepherds, this::now);
         var recordings = new UseStore(setting.folder().resolve("usage.db"));
         this.pruner = new Pruner(setting, loop, store, history, recordings);
@@ -185,6 +186,11 @@ public final class EmbeddedEngine {
     /** Only the jobs that hold resources, however long the queue is. */
     public Snapshot holding() {
         return views.holding();
+    }
+
+    /** With at least these jobs or tasks, however long ago they ended. */
+    public Snapshot snapshot(JobRef named) {
+        return views.snapshot(named);
     }
 
     public Snapshot snapshot(JobFilter filter) {

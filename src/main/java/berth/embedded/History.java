@@ -1,9 +1,11 @@
 package berth.embedded;
 
 import berth.engine.JobFilter;
+import berth.engine.JobQuery;
 import berth.engine.Recipe;
 import berth.model.Job;
 import berth.model.JobId;
+import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Program;
 import berth.model.User;
@@ -27,6 +29,9 @@ import java.util.stream.Stream;
 public final class History {
     /** At about 3 KB each in memory. */
     static final int MOST_AT_ONCE = 250_000;
+
+    /** {@code total} is how many jobs all the pages have. */
+    public record Page(List<Job> jobs, long total) {}
 
     private static final int BATCH = 200;
     private static final int MOST_IDLE_CONNECTIONS = 4;
@@ -59,6 +64,16 @@ public final class History {
     /** By array and task. Only their ids are held, and the jobs are read as they are taken, so there may be any number. */
     public Stream<Job> ended(Selection wanted) {
         return jobs(read(store -> store.summaries().ended(wanted)));
+    }
+
+    /** Of all jobs, whether they wait, run or have ended. A query for some tasks gets their whole array. */
+    public Page search(JobQuery query, Instant now) {
+        return read(store -> store.search(query, now));
+    }
+
+    /** Those that have ended of some of an array's tasks, found without reading the whole array. */
+    public Stream<Job> endedTasks(JobRef tasks) {
+        return jobs(read(store -> store.summaries().examples(tasks))).filter(tasks::matches);
     }
 
     /** Those that ended in a requeue, the oldest first, and then the job as it is. */

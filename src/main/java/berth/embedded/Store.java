@@ -2,11 +2,13 @@ package berth.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.engine.JobQuery;
 import berth.json.Json;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Step;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -33,6 +35,11 @@ final class Store implements AutoCloseable {
 
     Summaries summaries() {
         return new Summaries(database);
+    }
+
+    History.Page search(JobQuery query, Instant now) {
+        var search = new Search(query);
+        return new History.Page(jobs(search.page(database, now)), search.total(database));
     }
 
     Programs programs() {
@@ -150,6 +157,10 @@ final class Store implements AutoCloseable {
 
     void saveSingle(Record value) {
         write("INSERT OR REPLACE INTO single VALUES (?, ?)", value.getClass().getSimpleName(), Json.write(value));
+    }
+
+    void forgetSingle(Class<? extends Record> type) {
+        write("DELETE FROM single WHERE name = ?", type.getSimpleName());
     }
 
     void commit() {

@@ -40,13 +40,18 @@ record Summaries(Database database) {
             "CREATE INDEX submission_by_user ON summary (user) WHERE id = family");
 
     /** The jobs whose ids ?1 lists, and the tasks of those that are arrays. */
-    private static final String NAMED = """
+    static final String NAMED = """
             (SELECT value AS id FROM json_each(?1)
              UNION SELECT id FROM job WHERE array IN (SELECT value FROM json_each(?1)))
             CROSS JOIN summary USING (id)""";
 
     private static final String ENDED_SINCE =
             "(SELECT id FROM job INDEXED BY job_by_end WHERE ended_ms >= ?2) CROSS JOIN summary USING (id)";
+
+    private static final String NOT_ENDED_BEFORE = """
+            (SELECT id FROM job INDEXED BY job_by_end WHERE ended_ms IS NULL
+             UNION ALL SELECT id FROM job INDEXED BY job_by_end WHERE ended_ms >= ?3)
+            CROSS JOIN summary USING (id)""";
 
     Optional<JobId> latestOf(User user) {
         return ids(
@@ -91,7 +96,8 @@ record Summaries(Database database) {
     }
 
     /**
-     * The next by id that may have waited or run at some time in the period.
+     * The next by id that may have waited or run at some time in the period. Only the first page looks at the whole
+     * period; the others walk on by id, since that for each would take quadratic time.
      *
      * @param after null to begin
      * @param family a job or an array; null for any
@@ -108,9 +114,9 @@ record Summaries(Database database) {
                 SELECT id FROM %s
                 WHERE id > ?2 AND coalesce(ended_ms >= ?3, TRUE) AND coalesce(submitted_ms <= ?4, TRUE)
                   AND coalesce(user = CAST(?5 AS TEXT), TRUE)
-                ORDER BY id LIMIT ?6""".formatted(family == null ? "summary" : NAMED),
+                ORDER BY id LIMIT ?6""".formatted(family != null ? NAMED : after == null ? NOT_ENDED_BEFORE : "summary"),
                 family == null ? null : array(List.of(family)),
-                after != null ? after.number() : family == null ? beforeFirstUnendedAt(since) : 0,
+                after == null ? 0 : after.number(),
                 since.toEpochMilli(),
                 millis(until),
                 user == null ? null : Text.encode(user),
@@ -139,13 +145,6 @@ record Summaries(Database database) {
     /** As JSON, which lets one prepared statement take any number. */
     static String array(Collection<?> numbers) {
         return List.copyOf(numbers).toString();
-    }
-
-    private long beforeFirstUnendedAt(Instant time) {
-        return ids("""
-                        SELECT coalesce(min(id) - 1, (SELECT max(id) FROM job), 0) FROM (
-                          SELECT id FROM job INDEXED BY job_by_end WHERE ended_ms IS NULL
-                          UNION ALL SELECT id FROM job INDEXED BY job_by_end WHERE ended_ms >= ?)""", time.toEpochMilli()).getFirst();
     }
 
     private List<Long> ids(String query, @Nullable Object... values) {

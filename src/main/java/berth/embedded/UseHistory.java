@@ -82,13 +82,13 @@ public final class UseHistory {
         JobId after = query.after();
         while (found.size() < enough) {
             List<List<Job>> batch = read(query, after);
-            if (batch.isEmpty()) {
-                break;
-            }
             batch.stream()
                     .map(runs -> runs.stream().filter(run -> takes(query, run)).toList())
                     .filter(runs -> !runs.isEmpty())
                     .forEach(found::add);
+            if (batch.size() <= Uses.PAGE) {
+                break;
+            }
             after = batch.getLast().getFirst().id();
         }
         return found;

@@ -4,6 +4,7 @@ import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.model.Job;
 import berth.model.JobId;
+import berth.model.JobRef;
 import berth.model.Reason;
 import berth.schedule.Controller;
 import berth.schedule.Front;
@@ -12,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -66,6 +68,16 @@ final class Views {
                     .filter(run -> run.ended() != null && !run.ended().isBefore(since))
                     .forEach(run -> jobs.put(run, run));
         }
+        return live.withJobs(List.copyOf(jobs.values()));
+    }
+
+    Snapshot snapshot(JobRef named) {
+        if (named.tasks() == null) {
+            return snapshot(JobFilter.only(List.of(named.id())));
+        }
+        Snapshot live = snapshot(new JobFilter(Set.of(named.id()), null));
+        var jobs = new TreeMap<JobId, Job>();
+        Stream.concat(live.jobs().stream(), history.endedTasks(named)).forEach(job -> jobs.put(job.id(), job));
         return live.withJobs(List.copyOf(jobs.values()));
     }
 

@@ -1,6 +1,7 @@
 package berth.service;
 
 import berth.embedded.EmbeddedEngine;
+import berth.embedded.History;
 import berth.engine.JobFilter;
 import berth.engine.JobPage;
 import berth.engine.JobQuery;
@@ -14,16 +15,27 @@ import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Problem;
 import berth.model.Queueing;
-import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Lists the embedded engine's jobs, and tells what they were submitted with. */
 record JobPages(EmbeddedEngine engine, Actor actor) {
     JobPage answer(JobQuery query) {
-        Set<JobId> ids = query.job() == null ? Set.of() : Set.of(query.job().id());
-        Snapshot all = engine.snapshot(new JobFilter(ids, Instant.EPOCH));
-        return query.pageOf(all.taken(), all.jobs().stream().map(job -> entry(job, all)), List.of());
+        JobRef named = query.job();
+        if (named != null && named.tasks() != null) {
+            Snapshot tasks = engine.snapshot(named);
+            return query.pageOf(tasks.taken(), tasks.jobs().stream().map(job -> entry(job, tasks)), List.of());
+        }
+        Snapshot holding = engine.holding();
+        History.Page page = engine.history().search(query, holding.taken());
+        Set<JobId> waiting = page.jobs().stream()
+                .filter(job -> job.state() == JobState.PENDING)
+                .map(Job::id)
+                .collect(Collectors.toSet());
+        Snapshot now = waiting.isEmpty() ? holding : engine.snapshot(new JobFilter(waiting, null));
+        return new JobPage(
+                now.taken(), page.jobs().stream().map(job -> entry(job, now)).toList(), page.total(), List.of());
     }
 
     Recipe recipe(JobId id) {

@@ -47,7 +47,7 @@ record Standings(EmbeddedEngine engine, Actor actor, Conversation conversation, 
     }
 
     private Standing ofTask(JobRef task, @Nullable JobStatus seen) {
-        Snapshot family = engine.snapshot(JobFilter.only(List.of(task.id())));
+        Snapshot family = engine.snapshot(task);
         Job job = family.jobs().stream()
                 .filter(task::matches)
                 .findFirst()
