@@ -40,7 +40,7 @@ record Narration(Caller caller) {
         JobStatus.End end = requireNonNull(job.end());
         String subject = "job " + Text.printable(job.name()) + " " + job.state();
         if (job.grant() == null) {
-            return subject + " before it started";
+            return subject + (job.restarts() > 0 ? " before it started again" : " before it started");
         }
         return "%s%s after %s; %s"
                 .formatted(subject, how(end.exit()), Quantities.duration(end.elapsed()), usage(end.usage()));

@@ -44,7 +44,7 @@ record Sbatch(LoginNode node, Order order) {
     private record Script(Optional<String> jobName, List<String> operands, String input) {}
 
     Trial trial() {
-        var variables = new LinkedHashMap<>(Slurm.variablesFor(order));
+        var variables = variables();
         variables.put("SLURM_TIME_FORMAT", "%s");
         LoginNode.Reply reply = run(List.of("--test-only"), variables);
         if (reply.status() != 0) {
@@ -75,7 +75,18 @@ record Sbatch(LoginNode node, Order order) {
     }
 
     LoginNode.Reply run(List<String> moreOptions) {
-        return run(moreOptions, Slurm.variablesFor(order));
+        return run(moreOptions, variables());
+    }
+
+    /** A job finds `berth pin` even if berth was only unpacked. */
+    private Map<String, String> variables() {
+        var variables = new LinkedHashMap<>(Slurm.variablesFor(order));
+        node.files()
+                .release()
+                .map(folder -> folder + "/bin")
+                .ifPresent(bin -> variables.computeIfPresent(
+                        "PATH", (_, path) -> Text.words(path, ':').contains(bin) ? path : path + ":" + bin));
+        return variables;
     }
 
     /** sbatch would not return from a {@code --wait} in the script, so there it is ended once it has named the job. */

@@ -53,33 +53,42 @@ final class Submitter {
             return queued.receipt();
         }
         if (!findable) {
-            throw unsure(reply);
+            throw unsure(reply, "");
         }
         warnings.accept(reply.complaint() + "; finding out whether the job was queued");
-        return new Receipt(recover().orElseThrow(() -> unsure(reply)), List.of(), List.of());
+        return new Receipt(recover(reply), List.of(), List.of());
     }
 
-    private Optional<JobId> recover() {
+    private JobId recover(LoginNode.Reply first) {
         var pace = new Pace();
-        boolean retried = false;
+        LoginNode.Reply second = null;
         for (int round = 1; round <= MOST_ROUNDS; round++) {
             pace.rest();
             Optional<List<Copy>> copies = copies();
-            if (copies.filter(found -> !found.isEmpty()).isPresent()) {
-                return copies.map(this::keepOne);
+            if (copies.isEmpty()) {
+                continue;
             }
-            if (copies.isPresent()
-                    && !retried
-                    && round < MOST_ROUNDS
-                    && Instant.now().isBefore(began.plus(REMEMBERED))) {
-                LoginNode.Reply reply = sbatch.run(List.of("--hold", "--comment=" + mark + AGAIN));
-                retried = reply.status() == 0;
-                if (!retried && !reply.isOutOfTouch()) {
-                    throw new Problem(reply.complaint());
-                }
+            if (!copies.get().isEmpty()) {
+                return keepOne(copies.get());
+            }
+            if (second != null && second.status() == 0) {
+                tell("scancel", Sbatch.read(second).receipt().job().toString());
+                throw unsure(first, "\nthis site rewrites jobs' comments, by which berth would find the job");
+            }
+            if (second == null && round < MOST_ROUNDS && Instant.now().isBefore(began.plus(REMEMBERED))) {
+                second = tryAgainHeld();
             }
         }
-        return Optional.empty();
+        throw unsure(
+                first, second == null ? "" : "\nberth tried once more with --hold; scancel that copy if it appears");
+    }
+
+    private LoginNode.Reply tryAgainHeld() {
+        LoginNode.Reply reply = sbatch.run(List.of("--hold", "--comment=" + mark + AGAIN));
+        if (reply.status() != 0 && !reply.isOutOfTouch()) {
+            throw new Problem(reply.complaint());
+        }
+        return reply;
     }
 
     /** Only the first try can have started, so it is the one to keep if it is there. */
@@ -116,8 +125,8 @@ final class Submitter {
                 .toList());
     }
 
-    private static Problem unsure(LoginNode.Reply reply) {
-        return new Problem(reply.complaint()
+    private static Problem unsure(LoginNode.Reply reply, String detail) {
+        return new Problem(reply.complaint() + detail
                 + "\nSlurm may have queued the job all the same; look with `squeue --me` before you try again");
     }
 }

@@ -90,6 +90,15 @@ class SlurmEngineTest extends EngineContract {
     }
 
     @Test
+    void aLostSubmitLeavesNoHeldCopyWhereCommentsAreRewritten() {
+        assertThat(out(WRAP + """
+                wrap sbatch "once && { $timed_out; }; exec \\$real \\"\\${@/--comment=*/--comment=site}\\""
+                berth run --no-check -- true 2>said || echo $?
+                grep -o 'rewrites jobs. comments' said; await '[[ -z $(ours) ]]'
+                """)).isEqualTo("125\nrewrites jobs' comments\n");
+    }
+
+    @Test
     void aSignalDuringASlowSubmitCancelsTheJobOnceItIsKnown() {
         assertThat(out(WRAP + """
                 wrap sbatch 'touch slow; until [ -e answer ]; do sleep 0.05; done; exec $real "$@"'

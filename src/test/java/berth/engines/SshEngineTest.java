@@ -35,6 +35,15 @@ class SshEngineTest extends EngineContract {
     }
 
     @Test
+    void aJobFindsABerthThatWasOnlyUnpackedThere() {
+        assertThat(out("""
+                ln -s "$(dirname "$(dirname "$(type -P berth)")")" $FAR/berth
+                echo 'PATH=/usr/bin:/bin' >>$FAR/.profile
+                berth srun sh -c 'berth --version'; berth run -Q --wrap 'berth --version'
+                """)).matches("(berth \\S+\n){2}");
+    }
+
+    @Test
     void aSignalReachesSrunAndATerminalReachesAShellInAJob() {
         lab.needProgram("tmux");
         assertThat(out("""

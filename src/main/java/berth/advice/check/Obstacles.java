@@ -119,8 +119,10 @@ public record Obstacles(TargetFiles host) {
         Host.Status status = host.inspect(folder);
         String shown = Text.shownWord(folder);
         if (status.kind() == Host.Status.Kind.MISSING) {
-            return Optional.of(new Obstacle(
-                    "the output folder " + shown + " does not exist", "create it first: mkdir -p " + shown, folder));
+            String help = Text.words(folder, '/').contains("~")
+                    ? "nothing expands this ~; write the folder in full"
+                    : "create it first: mkdir -p " + shown;
+            return Optional.of(new Obstacle("the output folder " + shown + " does not exist", help, folder));
         }
         return status.kind() == Host.Status.Kind.FOLDER && status.writable() && status.executable()
                 ? Optional.empty()

@@ -73,7 +73,7 @@ record Endings(Snapshot snapshot, ZoneId zone) {
                     "it was cancelled before it started, once its dependency could no longer be met",
                     new Prerequisites(snapshot, job).notes());
         }
-        return Cause.of("cancelled", "it was cancelled before it started");
+        return Cause.of("cancelled", "it was cancelled before it started" + (job.restarts() > 0 ? " again" : ""));
     }
 
     private Cause chief(Job job, Optional<JobUse> use) {

@@ -70,8 +70,9 @@ record Preview(Context context, Arguments arguments) {
                 .engine()
                 .layout()
                 .map(Layout::site)
-                .orElseThrow(() ->
-                        new Problem("the cluster does not tell of its nodes; ask one with: srun berth pin --show"));
+                .orElseThrow(
+                        () -> new Problem(
+                                "cannot read the cluster's nodes; if the site hides them, ask one with: srun berth pin --show"));
     }
 
     /** At least one, with the default partition's first. */

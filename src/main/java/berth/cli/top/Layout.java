@@ -89,7 +89,10 @@ record Layout(Scene scene, Area area) {
     private Row deviceTotals() {
         List<Survey.Entry> devices = scene.devices();
         String noun = scene.simulated() ? "simulated GPU" : "GPU";
-        Row count = Row.of(devices.isEmpty() ? "no GPUs" : Text.count(devices.size(), noun), Tint.BOLD);
+        // On a cluster, GPUs are known only from jobs' samples.
+        boolean unread = scene.jobs().stream().anyMatch(job -> job.size().gpus() > 0);
+        String none = unread ? "no GPU readings" : "no GPUs";
+        Row count = Row.of(devices.isEmpty() ? none : Text.count(devices.size(), noun), Tint.BOLD);
         if (scene.scope() != null) {
             return count.and(" in job " + scene.scope(), Tint.BOLD);
         }

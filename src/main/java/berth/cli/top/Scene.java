@@ -84,7 +84,7 @@ record Scene(
         return interval.multipliedBy(zoom);
     }
 
-    private List<Overview.Entry> jobs() {
+    List<Overview.Entry> jobs() {
         return overview == null ? List.of() : overview.jobs();
     }
 }

@@ -28,6 +28,10 @@ public record FarCommand(Connection connection, Workplace workplace, List<String
     /** If berth has been interrupted during a slow login, nothing may run after it. */
     private static final String AWAIT_GO = "read -r berth_go || exit\n";
 
+    /** So that a job finds `berth pin`. */
+    private static final String BERTH_ON_PATH =
+            "command -v berth >/dev/null || { berth_folder=$(berth_release); PATH=$PATH${berth_folder:+:$berth_folder/bin}; }\n";
+
     /** What the command reads. */
     public sealed interface Input {
         /** All of it or nothing reaches the command, so that half a script is never queued. */
@@ -89,7 +93,8 @@ public record FarCommand(Connection connection, Workplace workplace, List<String
         return "command -v " + words.getFirst() + " >/dev/null || { "
                 + saying("error: " + SshLoginNode.notFound(words.getFirst(), host())) + "; exit 127; }\n"
                 + "export BERTH_ON=" + SlurmEngine.TARGET + "\n"
-                + "cd; cd " + folder + " 2>/dev/null" + otherwise + "\n";
+                + "cd\n" + (makesFolder ? Session.resource("release.sh") + BERTH_ON_PATH : "") + "cd " + folder
+                + " 2>/dev/null" + otherwise + "\n";
     }
 
     private String exec() {

@@ -79,7 +79,7 @@ final class Session {
             throw new Unreachable("no answer from the login shell on " + host
                     + "; a start-up file may be waiting for input" + noise.text());
         }
-        send("berth_mark=" + shell.mark() + "\n" + resource("requests.sh"));
+        send("berth_mark=" + shell.mark() + "\n" + resource("release.sh") + resource("requests.sh"));
         this.login = Login.read(split(ask("berth_describe").out()));
     }
 
@@ -182,7 +182,7 @@ final class Session {
         return new Unreachable("no answer from " + host + ": the connection was lost");
     }
 
-    private static String resource(String name) {
+    static String resource(String name) {
         try (InputStream in = requireNonNull(Session.class.getResourceAsStream(name))) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException failure) {

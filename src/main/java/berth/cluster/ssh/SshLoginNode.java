@@ -22,7 +22,7 @@ public final class SshLoginNode implements LoginNode {
     private static final int NOT_FOUND = 127;
 
     /** The variables of this side that hold there too. */
-    private static final List<String> CARRIED = List.of("BERTH_SAMPLE");
+    private static final List<String> CARRIED = List.of("BERTH_SAMPLE", "BERTH_SAMPLE_DIR");
 
     private final Connection connection;
     private final Consumer<String> notices;

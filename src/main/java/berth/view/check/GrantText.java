@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** What a script would get, and when. */
 public final class GrantText {
-    private static final String UNKNOWN = "-";
+    private static final String UNKNOWN = "unknown";
 
     private GrantText() {}
 

@@ -25,14 +25,6 @@ berth_describe() {
   awk -v mark="$berth_mark" 'BEGIN { for (name in ENVIRON) printf "%s=%s%s", name, ENVIRON[name], mark }'
 }
 
-berth_release() {
-  for berth_file in "$(command -v berth)" .local/bin/berth bin/berth berth/bin/berth berth-*/bin/berth; do
-    [ -x "$berth_file" ] || continue
-    berth_file=$(readlink -f "$berth_file")
-    [ -e "${berth_file%/bin/berth}/lib/berth.jar" ] && printf %s "${berth_file%/bin/berth}" && return
-  done
-}
-
 # berth_inspect PATH...: a line for each, with its kind, then w if it is writable and x if it is executable.
 berth_inspect() {
   for berth_file; do
