@@ -198,7 +198,9 @@ public final class EmbeddedEngine {
     }
 
     public List<Rejection> control(Actor actor, List<JobRef> jobs, Control control) {
-        return change(actor, changes -> changes.control(jobs, control));
+        return Slices.of(jobs, control, this).stream()
+                .flatMap(slice -> change(actor, changes -> changes.control(slice, control)).stream())
+                .toList();
     }
 
     /** Runs one of the {@link Changes} on the engine's thread, and returns once it is durable. */

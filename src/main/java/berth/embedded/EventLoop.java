@@ -4,6 +4,7 @@ import berth.engine.Futures;
 import berth.model.Problem;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
@@ -19,7 +20,7 @@ import java.util.function.Supplier;
  */
 final class EventLoop {
     /** {@code change} runs before the turn is settled, and the runnable that it returns runs after. */
-    private record Task(Supplier<Runnable> change, CompletableFuture<?> answer) {}
+    private record Task(Supplier<Runnable> change, CompletableFuture<?> answer, boolean isRead) {}
 
     private final BlockingQueue<Task> inbox = new LinkedBlockingQueue<>();
     private final CompletableFuture<Problem> failure = new CompletableFuture<>();
@@ -45,7 +46,7 @@ final class EventLoop {
     /** A change that throws a {@link Problem} must not have changed anything. */
     <T> T change(Supplier<T> change) {
         var answer = new CompletableFuture<T>();
-        return await(answer, () -> {
+        return await(answer, false, () -> {
             T result = change.get();
             return () -> answer.complete(result);
         });
@@ -54,7 +55,7 @@ final class EventLoop {
     /** Sees only committed state. {@code prepare} runs before the turn is settled. */
     <T> T read(Runnable prepare, Supplier<T> read) {
         var answer = new CompletableFuture<T>();
-        return await(answer, () -> {
+        return await(answer, true, () -> {
             prepare.run();
             return () -> answer.complete(read.get());
         });
@@ -67,11 +68,12 @@ final class EventLoop {
                     change.run();
                     return () -> {};
                 },
-                new CompletableFuture<>()));
+                new CompletableFuture<>(),
+                false));
     }
 
-    private <T> T await(CompletableFuture<T> answer, Supplier<Runnable> change) {
-        inbox.add(new Task(change, answer));
+    private <T> T await(CompletableFuture<T> answer, boolean isRead, Supplier<Runnable> change) {
+        inbox.add(new Task(change, answer, isRead));
         if (failure.isDone()) {
             throw failure.join();
         }
@@ -89,6 +91,8 @@ final class EventLoop {
                                         : inbox.poll(limit.get().toNanos(), TimeUnit.NANOSECONDS))
                         .ifPresent(turn::add);
                 inbox.drainTo(turn);
+                // Copying a long queue takes a while, and no submit should wait for that.
+                turn.sort(Comparator.comparing(Task::isRead));
                 begin.run();
                 List<Runnable> answers = turn.stream().map(EventLoop::apply).toList();
                 settle.run();

@@ -125,9 +125,17 @@ record Summaries(Database database) {
 
     /** When the job ended that has so many after it. Empty if there are no more than that. */
     Optional<Instant> endBehind(int latest) {
-        return ids("""
-                        SELECT ended_ms FROM job INDEXED BY job_by_end
-                        WHERE ended_ms NOT NULL ORDER BY ended_ms DESC LIMIT 1 OFFSET ?""", latest).stream().findFirst().map(Instant::ofEpochMilli);
+        return time(
+                "SELECT ended_ms FROM job INDEXED BY job_by_end WHERE ended_ms NOT NULL ORDER BY ended_ms DESC LIMIT 1 OFFSET ?",
+                latest);
+    }
+
+    /** When the job ended that has so many between it and this time. Empty if there are no more than that. */
+    Optional<Instant> endAhead(Instant time, int between) {
+        return time(
+                "SELECT ended_ms FROM job INDEXED BY job_by_end WHERE ended_ms > ? ORDER BY ended_ms LIMIT 1 OFFSET ?",
+                time.toEpochMilli(),
+                between);
     }
 
     /** Those that had ended by then. An array counts only if all its tasks had. */
@@ -145,6 +153,10 @@ record Summaries(Database database) {
     /** As JSON, which lets one prepared statement take any number. */
     static String array(Collection<?> numbers) {
         return List.copyOf(numbers).toString();
+    }
+
+    private Optional<Instant> time(String query, Object... values) {
+        return ids(query, values).stream().findFirst().map(Instant::ofEpochMilli);
     }
 
     private List<Long> ids(String query, @Nullable Object... values) {

@@ -37,12 +37,19 @@ final class Sweeper {
         }
     }
 
+    /** Takes a few jobs at a time, and stays due while there are more. */
     void sweep(Instant now) {
         if (next != null && !now.isBefore(next)) {
-            Instant until = now.minus(Job.REMEMBERED);
+            Instant due = now.minus(Job.REMEMBERED);
+            Instant until = store.summaries()
+                    .endAhead(swept, Slices.MOST_JOBS)
+                    .filter(due::isAfter)
+                    .orElse(due);
             store.programs().forgetEnded(swept, until);
             swept = until;
-            next = lastEnd.isAfter(until) ? now.plus(Job.REMEMBERED) : null;
+            if (until.equals(due)) {
+                next = lastEnd.isAfter(due) ? now.plus(Job.REMEMBERED) : null;
+            }
         }
     }
 }

@@ -9,12 +9,14 @@ import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.JobState;
+import berth.model.Program;
 import berth.model.User;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -149,6 +151,26 @@ class StoredHistoryTest {
             assertThat(store.summaries().expired(NOW)).hasSize(100);
             store.save(store.job(new JobId(3)).orElseThrow().requeued(), List.of());
             assertThat(store.summaries().expired(NOW)).isEmpty();
+        }
+    }
+
+    @Test
+    void environmentsAreSweptASliceAtATimeFromWhereAnEarlierServiceLeftOff() throws IOException {
+        try (var store = new Store(past("jobs.db", 600))) {
+            var program = new Program(null, List.of("true"), Map.of("SECRET", "x"), "/", 0, List.of());
+            List<Job> jobs = store.jobs(LongStream.rangeClosed(1, 600).boxed().toList());
+            jobs.forEach(job -> store.programs().save(job, "key", program));
+            var sweeper = new Sweeper(store, NOW);
+            var left = new ArrayList<Long>();
+            while (sweeper.next().isPresent()) {
+                sweeper.sweep(sweeper.next().orElseThrow());
+                left.add(jobs.stream()
+                        .filter(job -> store.programs().find(job, "key").isPresent())
+                        .count());
+            }
+            assertThat(left).containsExactly(348L, 97L, 0L);
+            assertThat(store.programs().bytesOf(jobs.getFirst().origin().user()))
+                    .isZero();
         }
     }
 

@@ -1,6 +1,7 @@
 package berth.dialect.control;
 
 import berth.dialect.Call;
+import berth.embedded.Slices;
 import berth.embedded.Steps;
 import berth.engine.JobFilter;
 import berth.model.ArrayPart;
@@ -10,6 +11,7 @@ import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Rejection;
+import berth.schedule.Changes;
 import berth.slurm.Denial;
 import berth.slurm.JobText;
 import berth.slurm.option.Arguments;
@@ -172,25 +174,26 @@ final class Cancellation {
         return true;
     }
 
+    /** On the engine's thread, so that --state=PENDING spares what has started since. */
+    private List<JobRef> stillChosen(List<JobRef> jobs, Changes changes) {
+        return jobs.stream()
+                .flatMap(ref -> changes.controller()
+                        .family(ref.id())
+                        .filter(ref::matches)
+                        .filter(filter)
+                        .map(job -> new Target(part(job, ref), null).ref()))
+                .toList();
+    }
+
     private void act(List<Target> targets) {
         List<JobRef> jobs = targets.stream()
                 .filter(target -> target.step == null)
                 .map(Target::ref)
                 .toList();
         Control control = cancels() ? new Control.Cancel() : new Control.Signal(signal.orElseThrow(), recipients());
-        // Filtered again on the engine's thread, so that --state=PENDING spares what has started since.
-        call.engine()
-                .change(
-                        call.actor(),
-                        changes -> changes.control(
-                                jobs.stream()
-                                        .flatMap(ref -> changes.controller()
-                                                .family(ref.id())
-                                                .filter(ref::matches)
-                                                .filter(filter)
-                                                .map(job -> new Target(part(job, ref), null).ref()))
-                                        .toList(),
-                                control));
+        for (List<JobRef> slice : Slices.of(jobs, control, call.engine())) {
+            call.engine().change(call.actor(), changes -> changes.control(stillChosen(slice, changes), control));
+        }
         String scope = options.has("full") ? "full job " : options.has("batch") ? "batch job " : "job ";
         for (Target target : targets) {
             note(signal.map(number -> "Signal " + number + " to ").orElse("Terminating ")

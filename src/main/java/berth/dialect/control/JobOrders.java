@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import berth.dialect.Call;
 import berth.dialect.launch.Refusals;
+import berth.embedded.Slices;
 import berth.model.Forbidden;
 import berth.model.Indices;
 import berth.model.Job;
@@ -79,7 +80,7 @@ final class JobOrders {
         };
     }
 
-    /** Says whether all went well. The changes share one commit. */
+    /** Says whether all went well. */
     boolean apply(List<String> names, Change change) {
         Set<JobId> ids = names.stream()
                 .flatMap(name -> JobRefs.parse(name).stream())
@@ -91,10 +92,12 @@ final class JobOrders {
                 .stream().filter(job -> job.array() != null).collect(Collectors.groupingBy(Job::family));
         call.expectOwnJobToEnd();
         var results = new ArrayList<Result>();
-        call.engine().change(call.actor(), changes -> {
-            names.forEach(name -> results.add(attempt(name, job -> change.apply(changes, job))));
-            return List.of();
-        });
+        for (List<String> slice : Slices.of(names)) {
+            call.engine().change(call.actor(), changes -> {
+                slice.forEach(name -> results.add(attempt(name, job -> change.apply(changes, job))));
+                return List.of();
+            });
+        }
         for (Result result : results) {
             result.ref
                     .filter(ref -> ref.tasks() != null || arrays.containsKey(ref.id()))

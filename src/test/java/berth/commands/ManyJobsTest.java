@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-class LongHistoryTest {
+class ManyJobsTest {
     @RegisterExtension
     final Lab lab = Lab.onBox();
 
@@ -31,5 +31,17 @@ class LongHistoryTest {
 
         lab.out("echo 'job_days = 1' >>$BERTH_ON; scontrol reconfigure; await '%s'".formatted(count.formatted(0)));
         assertThat(lab.out("crash; sbatch --parsable -H --wrap true")).isEqualTo("1001\n");
+    }
+
+    @Test
+    void aCancelOfManyJobsStartsNoneOfThemBetweenItsSlices() {
+        assertThat(lab.out("""
+                sbatch -Q --gpus=4 --wrap "$hold"; running 1
+                for id in {2..300}; do
+                  if ((id % 2)); then sbatch -Q -d afterany:$((id - 1)) --wrap true; else sbatch -Q --gpus=1 --wrap true; fi
+                done
+                scancel --me; ended 1
+                sacct -nXP -j $(seq -s, 300) -o NodeList | uniq -c | xargs
+                """)).isEqualTo("1 box 299 None assigned\n");
     }
 }
