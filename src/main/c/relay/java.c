@@ -2,23 +2,50 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+enum { PAUSE_MS = 200, QUIET_MS = 10000 };
+
+static char *release_in_use;
+
 const char *release_folder(void) {
-    static char *folder;
-    if (!folder) {
+    if (!release_in_use) {
         char program[PATH_MAX] = {0};
         if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) die("cannot read /proc: %s", strerror(errno));
-        folder = folder_of(folder_of(program));
+        release_in_use = folder_of(folder_of(program));
     }
-    return folder;
+    return release_in_use;
 }
 
 static const char *more_libraries = "";
 
 void use_libraries(const char *folder) {
     more_libraries = text(":%s/lib/%s/*", release_folder(), folder);
+}
+
+static bool is_in_place(const char *release) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/libexec/berth-shepherd", release);
+    return access(path, F_OK) == 0;
+}
+
+void await_release(const char *link) {
+    for (long long waited = 0; !is_in_place(release_folder()); waited += PAUSE_MS) {
+        char *successor = is_in_place(link) ? realpath(link, NULL) : NULL;
+        if (successor) {
+            release_in_use = successor;
+            return;
+        }
+        if (waited == QUIET_MS) {
+            fprintf(stderr, "%s: berth is no longer in %s; waiting until any command is run from its new place\n",
+                    program_invocation_short_name, release_in_use);
+        }
+        poll(NULL, 0, PAUSE_MS);
+    }
 }
 
 void exec_java(const char *main_class, char **arguments, char **environment) {

@@ -12,6 +12,8 @@ void describe_caller(struct frames *frames, char **arguments);
 const char *release_folder(void);
 /* Gives exec_java the jars in this folder of lib, which no other JVM need open. */
 void use_libraries(const char *folder);
+/* If that has been removed under a waiting command, goes over to the one at berth.os.ReleaseLink, once there is one. */
+void await_release(const char *link);
 _Noreturn void exec_java(const char *main_class, char **arguments, char **environment);
 
 /* pin.c: returns only in a child, which is to run `berth pin` in a JVM. The parent becomes the program. */

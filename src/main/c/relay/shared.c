@@ -13,7 +13,9 @@ int await_shared_service(const struct service *service, bool has_a_job) {
     for (long long waited = 0;; waited += PAUSE_MS) {
         int connection = peer_connect(service->socket);
         if (connection >= 0) return connection;
-        if (errno == EPERM || errno == EACCES) die("cannot use %s: %s", service->socket, strerror(errno));
+        /* A new socket is closed to users for a moment, between its binding and its chmod. */
+        bool refused = errno == EPERM || (errno == EACCES && waited >= PATIENCE_MS && !has_a_job);
+        if (refused) die("cannot use %s: %s", service->socket, strerror(errno));
         if (waited == PATIENCE_MS && !has_a_job) {
             die("this machine's shared service is not running, so no job can be queued or seen; running jobs go on. "
                 "An administrator starts it with `sudo berth service start --shared`.");

@@ -51,7 +51,7 @@ static _Noreturn void become_service(const struct service *service, bool in_fore
                              text("BERTH_SOCKET=%s", service->socket)};
     size_t count = 4;
     const char *personal[] = {"BERTH_SHARED_ROOT", "HOME", "BERTH_HOME", "XDG_CONFIG_HOME", NULL};
-    const char *shared[] = {"BERTH_SHARED_ROOT", NULL};
+    const char *shared[] = {"BERTH_SHARED_ROOT", "NOTIFY_SOCKET", NULL};
     for (const char **name = service->is_shared ? shared : personal; *name; name++) {
         if (getenv(*name)) environment[count++] = text("%s=%s", *name, getenv(*name));
     }
@@ -113,6 +113,7 @@ int connect_to_service(const struct service *service) {
     if (service->is_shared) return await_shared_service(service, service->runs_this_job);
     int connection = try_to_connect(service);
     if (connection >= 0) return connection;
+    await_release(text("%s/release", folder_of(service->socket)));
     ask_shepherd_to_start(service);
 
     int turn = wait_for_turn(service);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 int main(int count, char **arguments) {
     MPI_Init(&count, &arguments);
@@ -15,6 +16,11 @@ int main(int count, char **arguments) {
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
     MPI_Comm_size(node, &neighbours);
 
+    /* All pause, since those that wait in a barrier spin. */
+    if (strcmp(arguments[1], "pause") == 0) {
+        fclose(fopen("paused", "w"));
+        while (access("go", F_OK) < 0) usleep(50000);
+    }
     const char *mishap = rank == size - 1 ? arguments[1] : "";
     if (strcmp(mishap, "abort") == 0) MPI_Abort(MPI_COMM_WORLD, 7);
     if (strcmp(mishap, "crash") == 0) {

@@ -7,6 +7,7 @@ import berth.model.Text;
 import berth.os.SharedFolders;
 import berth.service.ServiceStatus;
 import berth.service.Target;
+import berth.service.install.UnitControl;
 import berth.slurm.Times;
 import java.time.Instant;
 import java.util.Optional;
@@ -17,8 +18,14 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "service",
-        description = "Start or stop the service that keeps the queue, or the shared ssh connection.",
-        subcommands = {BackupCommands.Write.class, BackupCommands.Restore.class})
+        description = "Start, stop or install the service that keeps the queue, or open the shared ssh connection.",
+        subcommands = {
+            InstallCommands.Install.class,
+            InstallCommands.Uninstall.class,
+            InstallCommands.InterruptJobs.class,
+            BackupCommands.Write.class,
+            BackupCommands.Restore.class
+        })
 final class ServiceCommand {
     /** What init scripts and systemctl use for "not running". */
     private static final int NOT_RUNNING = 3;
@@ -53,25 +60,27 @@ final class ServiceCommand {
             return;
         }
         Target target = berth.target();
-        show(target, berth.context.service(target).start());
+        show(target, unit(target).map(UnitControl::start).orElseGet(berth.context.service(target)::start));
     }
 
-    @Command(name = "stop", description = "Stop it. Running jobs go on; waiting jobs wait until the next command.")
+    @Command(name = "stop", description = "Stop it. Running jobs go on; waiting jobs wait until it is back.")
     void stop() {
         Optional<Connection> connection = connection();
         if (connection.isPresent()) {
             disconnect(connection.get());
             return;
         }
+        Target target = berth.target();
+        String when = target.isShared() ? "when it is started again" : "at the next command";
         berth.context
                 .console()
-                .print(berth.context
-                        .service(berth.target())
-                        .stop()
+                .print(unit(target)
+                        .map(UnitControl::stop)
+                        .orElseGet(berth.context.service(target)::stop)
                         .map(last -> last.running() + last.pending() == 0
                                 ? "stopped\n"
-                                : "stopped with %d running and %d pending; the queue goes on at the next command\n"
-                                        .formatted(last.running(), last.pending()))
+                                : "stopped with %d running and %d pending; the queue goes on %s\n"
+                                        .formatted(last.running(), last.pending(), when))
                         .orElse("not running\n"));
     }
 
@@ -96,7 +105,10 @@ final class ServiceCommand {
                             it.pending()))
                     .orElse(new Report(target.name(), target.folder(), false, null, null, null, null, null)));
         } else {
-            status.ifPresentOrElse(running -> show(target, running), () -> console.print("not running\n"));
+            status.ifPresentOrElse(
+                    running -> show(target, running),
+                    () -> console.print("not running"
+                            + unit(target).map(it -> "; " + it.whereabouts()).orElse("") + "\n"));
         }
         return status.isPresent() ? 0 : NOT_RUNNING;
     }
@@ -114,8 +126,12 @@ final class ServiceCommand {
         if (foreground) {
             berth.context.service(target).serveInForeground();
         } else {
-            show(target, berth.context.service(target).startShared());
+            show(target, unit(target).map(UnitControl::start).orElseGet(berth.context.service(target)::startShared));
         }
+    }
+
+    private Optional<UnitControl> unit(Target target) {
+        return UnitControl.of(target, berth.context.service(target));
     }
 
     /** On an ssh target, the shared connection is all that berth leaves running. */

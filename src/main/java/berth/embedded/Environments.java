@@ -126,7 +126,8 @@ public final class Environments {
     }
 
     private List<String> ownPath(List<String> standIns) {
-        var path = new ArrayList<>(List.of(setting.release().commands().toString()));
+        var path = new ArrayList<>(List.of(
+                setting.release().commands().toString(), setting.release().bin().toString()));
         if (setting.site().simulated()) {
             path.add(setting.release().tools().toString());
         }

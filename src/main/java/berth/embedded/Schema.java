@@ -44,7 +44,7 @@ record Schema(String title, String ifDamaged, SynchronousMode synchronous, List<
                 database.query("PRAGMA user_version", row -> row.getInt(1)).getFirst();
         if (version > migrations.size()) {
             throw new Problem("the " + title + " " + Text.printable(file.toString()) + " was written by a newer berth"
-                    + " and has been left as it is; use that version, or set BERTH_HOME to another folder");
+                    + " and has been left as it is; use that version again");
         }
         database.query("PRAGMA journal_mode = WAL", row -> row.getString(1));
         for (; version < migrations.size(); version++) {

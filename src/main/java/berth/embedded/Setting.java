@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param target what jobs get as BERTH_ON
  * @param folder holds the databases, and a personal service's spool and socket
  * @param shared null for a personal service
+ * @param release by the name that outlasts an upgrade
  * @param user whom the service runs as. A job's owner is in its {@code Origin}.
  * @param warnings what each submitter should be told about the service itself
  */

@@ -5,6 +5,7 @@ import berth.model.Problem;
 import berth.os.Frame;
 import berth.os.Link;
 import berth.os.Processes;
+import berth.os.ReleaseLink;
 import berth.os.Spawn;
 import java.io.IOException;
 import java.util.List;
@@ -70,6 +71,7 @@ final class Supervision {
     }
 
     Outcome launch(Claim claim, Supplier<byte[]> spec) {
+        ReleaseLink.await(setting.release(), this::isCancelled);
         if (isCancelled()) {
             return new Outcome(Outcome.Cause.CANCELLED, 0, 0, setting.clock().instant(), null, null);
         }

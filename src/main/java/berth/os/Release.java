@@ -3,6 +3,7 @@ package berth.os;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Problem;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -18,6 +19,11 @@ public record Release(Path folder) {
 
     public static String version() {
         return requireNonNullElse(Release.class.getPackage().getImplementationVersion(), "unreleased");
+    }
+
+    /** False once it has been moved or removed. */
+    public boolean isInPlace() {
+        return Files.exists(shepherd());
     }
 
     public Path bin() {

@@ -13,6 +13,7 @@ import berth.os.Libc;
 import berth.os.Link;
 import berth.os.Machine;
 import berth.os.Release;
+import berth.os.ReleaseLink;
 import berth.os.SharedFolders;
 import berth.os.SocketFolder;
 import java.io.IOException;
@@ -75,7 +76,7 @@ public final class Service {
                 folder,
                 target.socket(),
                 shared,
-                release,
+                new ReleaseLink(target.socket()).leadTo(release),
                 Machine.THIS,
                 user,
                 InstantSource.system(),
@@ -136,7 +137,7 @@ public final class Service {
 
     /** Once its release has been moved it can start no job, so it makes way for a service from the new place. */
     private boolean staysWith(Release release) {
-        boolean isInPlace = Files.exists(release.shepherd());
+        boolean isInPlace = release.isInPlace();
         if (!isInPlace) {
             stop();
         }

@@ -14,6 +14,7 @@ import berth.os.Libc;
 import berth.os.Link;
 import berth.os.Processes;
 import berth.os.Release;
+import berth.os.ReleaseLink;
 import berth.os.SocketFolder;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -175,10 +176,10 @@ public final class ServiceClient {
      * input, since Java cannot set bytes.
      */
     private void runStarter(String... words) {
+        Path program = new ReleaseLink(target.socket()).orSuccessorOf(release).serviceStarter();
         try {
-            Process starter = new ProcessBuilder(
-                            Stream.concat(Stream.of(release.serviceStarter().toString()), Stream.of(words))
-                                    .toList())
+            Process starter = new ProcessBuilder(Stream.concat(Stream.of(program.toString()), Stream.of(words))
+                            .toList())
                     .redirectErrorStream(true)
                     .start();
             try (OutputStream input = starter.getOutputStream()) {

@@ -4,6 +4,7 @@ import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.os.Libc;
+import berth.os.Readiness;
 import berth.os.Release;
 import berth.os.SharedFolders;
 import java.io.IOException;
@@ -36,6 +37,7 @@ public final class ServiceMain {
             }
             if (inForeground) {
                 System.err.println("berth: serving on " + Text.printable(target.socket()));
+                Readiness.announce(own);
             } else {
                 Libc.redirectOutputTo(target.log());
             }

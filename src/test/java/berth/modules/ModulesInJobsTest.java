@@ -46,7 +46,9 @@ class ModulesInJobsTest {
     void aScriptHasModulesWhateverItsShellAndThoughNothingIsExported(String shell) {
         lab.needProgram(shell.replaceFirst(" .*", ""));
         lab.write("job.sh", "#!" + shell + "\n" + LOAD + "\ncommand -v srun\n");
-        assertThat(out("job --export=NONE job.sh")).isEqualTo(LOADED + "\n" + Lab.RELEASE.commands() + "/srun\n");
+        assertThat(out("job --export=NONE job.sh"))
+                .startsWith(LOADED + "\n" + lab.home())
+                .endsWith("/release/libexec/commands/srun\n");
     }
 
     @Test
