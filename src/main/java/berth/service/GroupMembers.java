@@ -17,14 +17,17 @@ import java.util.stream.Stream;
  * Who is in the Unix groups that accounts name. A group need not list all its members and may change at any time, so
  * each caller's own groups are looked up too. The engine's thread only reads the result, and never waits for a directory.
  *
- * @param unknown the groups that the machine does not have
+ * @param warnings of the names in the settings that the machine does not have
  */
-record GroupMembers(Map<String, Group> groups, List<String> unknown) {
+record GroupMembers(Map<String, Group> groups, List<String> warnings) {
     static final GroupMembers NONE = new GroupMembers(Map.of(), List.of());
+
+    private static final int MOST_WARNINGS = 3;
 
     record Group(long gid, Set<String> members) {}
 
-    static GroupMembers lookUp(Policy policy) {
+    static GroupMembers lookUp(Site site) {
+        Policy policy = site.policy();
         var groups = new HashMap<String, Group>();
         List<String> named = policy.accounts().stream()
                 .flatMap(account -> account.groups().stream())
@@ -32,8 +35,20 @@ record GroupMembers(Map<String, Group> groups, List<String> unknown) {
                 .toList();
         named.forEach(name ->
                 Users.gid(name).ifPresent(gid -> groups.put(name, new Group(gid, new TreeSet<>(Users.members(gid))))));
+        Stream<String> unknownGroups =
+                named.stream().filter(name -> !groups.containsKey(name)).map(name -> "group " + Text.shownWord(name));
+        // A rehearsal's users may be another machine's.
+        Stream<String> unknownUsers = policy.users().named().keySet().stream()
+                .filter(name -> site.isThisMachine() && Users.uid(name).isEmpty())
+                .map(name -> "user " + Text.shownWord(name));
         return new GroupMembers(
-                groups, named.stream().filter(name -> !groups.containsKey(name)).toList());
+                groups,
+                Stream.concat(unknownGroups, unknownUsers)
+                        .limit(MOST_WARNINGS)
+                        .map(
+                                "the settings name the %s, which this machine does not have; mend that, and run `scontrol reconfigure`"
+                                        ::formatted)
+                        .toList());
     }
 
     /** The groups that a fresh login would have. */
@@ -54,7 +69,7 @@ record GroupMembers(Map<String, Group> groups, List<String> unknown) {
             }
             return new Group(group.gid, members);
         });
-        return next.equals(groups) ? this : new GroupMembers(next, unknown);
+        return next.equals(groups) ? this : new GroupMembers(next, warnings);
     }
 
     Site appliedTo(Site site) {
@@ -64,13 +79,6 @@ record GroupMembers(Map<String, Group> groups, List<String> unknown) {
                         .withAccounts(site.policy().accounts().stream()
                                 .map(this::withMembers)
                                 .toList()));
-    }
-
-    List<String> warnings() {
-        return unknown.stream()
-                .map(name -> "an account names the group " + Text.shownWord(name)
-                        + ", which this machine does not have; add it or mend the name, and run `scontrol reconfigure`")
-                .toList();
     }
 
     private Account withMembers(Account account) {

@@ -143,7 +143,7 @@ final class LoadedSite implements SiteSource {
             Site site = target.readSite(file);
             check.accept(site);
             StateFolder.makeFoldersOf(site);
-            members.set(GroupMembers.lookUp(site.policy()));
+            members.set(GroupMembers.lookUp(site));
             return _ -> site;
         }
         var local = new LocalSite(LocalSettings.read(file, target.base()), release);
@@ -160,7 +160,7 @@ final class LoadedSite implements SiteSource {
         }
         monitor.setUp(local.setup(), patience);
         administrators = named;
-        members.set(GroupMembers.lookUp(checked.policy()));
+        members.set(GroupMembers.lookUp(checked));
         return inventory -> inventory.equals(before) ? checked : local.with(inventory);
     }
 

@@ -30,7 +30,7 @@ class PrologTest {
     @Test
     void theyRunAsRootAroundTheJobAndOutliveTheService() {
         server.withGpus(1).out(HOOKS + "touch prolog.wait epilog.wait; install -m 666 /dev/null events");
-        server.start(settings(""));
+        server.start(settings());
         String events = server.root().folder() + "/events";
 
         assertThat(server.out("""
@@ -79,34 +79,40 @@ class PrologTest {
     @Test
     void aFailureDrainsTheNode() {
         server.out(HOOKS);
-        server.start(settings("prolog_epilog_timeout_seconds = 3\n"));
+        server.start(settings());
         String resume =
                 "await 'sinfo -ho %T | grep drained'; sinfo -hR -o %E; scontrol update NodeName=$(sinfo -ho %N) State=RESUME\n";
 
-        assertThat(server.out("echo 'exit 1' >prolog.then; as ada sbatch -Q --wrap true\n" + resume
+        assertThat(server.out("echo 'echo no luck; exit 1' >prolog.then; as ada sbatch -Q --wrap true\n" + resume
                         + "squeue -ho '%T %r'; cat events"))
                 .isEqualTo("Prolog error\nPENDING launch failed requeued held\nprolog 1 root\nepilog 1 root\n");
 
         Lab.Result interactive = server.run("ada", "srun echo never");
         assertThat(List.of(interactive.status(), interactive.out())).containsExactly(1, "");
         assertThat(interactive.err()).contains("prolog failed");
-        assertThat(server.out(resume)).isEqualTo("Prolog error\n");
+        assertThat(server.out(resume + "state 2")).startsWith("Prolog error\nCANCELLED");
+        assertThat(server.run("ada", "berth why 2").out()).contains("prolog failed");
 
-        assertThat(server.out(
-                        "rm prolog.then; echo 'sleep 1000 & echo $! >left; wait' >epilog.then; as ada scontrol release 1\n"
-                                + resume + "state 1; gone $(cat left)"))
-                .isEqualTo("Epilog error\nCOMPLETED\n");
-
-        assertThat(server.out("rm epilog.then events; chown ada prolog; as ada sbatch -Q --wrap true\n" + resume
+        assertThat(server.out("rm prolog.then events; chown ada prolog; as ada sbatch -Q --wrap true\n" + resume
                         + "cat events"))
                 .isEqualTo("Prolog error\nepilog 3 root\n");
         assertThat(server.root().run("scontrol reconfigure").err()).contains("prolog is refused", "belongs to ada");
         assertThat(server.root().run("rm prolog; scontrol reconfigure").err()).contains("prolog does not exist");
+
+        server.configure("epilog = \"%s/epilog\"\nprolog_epilog_timeout_seconds = 1\n"
+                .formatted(server.root().folder()));
+        assertThat(server.out(
+                        "touch epilog.wait; scontrol reconfigure; as ada scontrol release 1\n" + resume + "state 1"))
+                .isEqualTo("Epilog error\nCOMPLETED\n");
+        assertThat(server.out("cat service.log"))
+                .contains(
+                        "the prolog of job 1 printed:\n  no luck",
+                        "job 1 failed: it exited with 1",
+                        "job 1 failed: it ran past");
     }
 
-    private String settings(String more) {
+    private String settings() {
         return "prolog = \"%1$s/prolog\"\nepilog = \"%1$s/epilog\"\n"
-                        .formatted(server.root().folder())
-                + more;
+                .formatted(server.root().folder());
     }
 }

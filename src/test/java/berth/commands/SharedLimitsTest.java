@@ -23,6 +23,9 @@ class SharedLimitsTest {
                 in_all = { gpus = "unlimited", jobs = 3 }
                 max_time = "10"
 
+                [[users]]
+                name = "bbo"
+
                 [[accounts]]
                 name = "lab"
                 groups = ["lab"]
@@ -62,7 +65,7 @@ class SharedLimitsTest {
         assertThat(server.run("cy", submit).err()).contains("Invalid account", "cy is in no account");
         assertThat(server.run("u1", submit)).satisfies(primary -> {
             assertThat(primary.out()).isEqualTo("guests\n");
-            assertThat(primary.err()).contains("no such group", "which this machine does not have");
+            assertThat(primary.err()).contains("no such group", "user bbo, which this machine does not have");
         });
         server.out("groups=$(sed 's/:ada,bob$/&,cy/' /etc/group); echo \"$groups\" >" + server.accounts() + "/group");
         assertThat(server.out("cy", submit)).isEqualTo("lab\n");

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.model.Cap;
 import berth.model.Device;
+import berth.model.Limits;
 import berth.model.Node;
 import berth.model.Partition;
 import berth.model.Problem;
@@ -58,6 +59,9 @@ class SiteFileTest {
                 first_job_id = 100
                 max_array_size = 11
                 mail_program = "/opt/my \\"mail\\""
+                prolog = "/opt/before"
+                epilog = "/opt/after"
+                prolog_epilog_timeout_seconds = 9
 
                 [priority]
                 age = 1
@@ -105,6 +109,7 @@ class SiteFileTest {
                 priority = 3
                 preemption = "cancel"
                 grace_seconds = 60
+                beyond_limits = true
                 exclusive = true
                 default_memory_per_cpu = "500M"
                 default_memory_per_gpu = "8G"
@@ -112,12 +117,25 @@ class SiteFileTest {
                 accounts = ["lab"]
                 qos = ["quick"]
 
+                [each_user]
+                in_all = { gpus = 2, memory = "8G" }
+                max_submitted = 5
+                max_time = "01:00:00"
+
+                [[users]]
+                name = "ann"
+                in_all = { jobs = 1, gpus = "unlimited" }
+                max_submitted = "unlimited"
+                max_time = "UNLIMITED"
+
                 [[accounts]]
                 name = "lab"
                 shares = 3
                 users = ["ann"]
+                groups = ["domain users"]
                 qos = ["quick", "normal"]
                 in_all = { gpus = 4 }
+                max_submitted = 50
 
                 [[qos]]
                 name = "quick"
@@ -135,6 +153,8 @@ class SiteFileTest {
         assertThat(node.cores().get(1).cpus()).containsExactly(2, 3);
         assertThat(node.devices()).extracting(Device::type).containsExactly("mi250", "1g.5gb", "1g.5gb");
         assertThat(node.devices()).extracting(Device::number).containsExactly(0, 0, 1);
+        assertThat(site.policy().users().of("ann"))
+                .isEqualTo(Limits.NONE.withInAll(new Cap(1L, null, null, null, 8192L)));
         assertThat(site.policy().qos()).extracting(Qos::name).containsExactly("normal", "quick");
         assertThat(site.policy().qos().getLast().perUser()).isEqualTo(new Cap(2L, 8L, null, null, 32_768L));
     }
@@ -183,6 +203,10 @@ class SiteFileTest {
             @[[background_jobs]];nodes = 'n1';time = '5';partition = 'x' | 9 | which no [[partitions]] table has
             @[[drains]];nodes = 'n1';reason = 'a';[[drains]];nodes = 'n[1-2]' | 10 | repeats n1
             @[[reservations]];name = 'r';nodes = 'n1'              | 6 | time is missing
+            @[each_user];gpus = 2                                  | 7 | the keys of this table are in_all
+            @[[users]];name = 'a';[[users]];name = 'a'             | 9 | repeats a
+            @[[users]];max_time = '1'                              | 6 | name is missing
+            version = 1;prolog = 'x.sh';[[nodes]];names = 'n';cpus = 1;memory = '1G' | 2 | a program's full path
             @[priority];age = -1                                   | 7 | from 0 to
             """)
     void aFaultNamesItsLine(String lines, int line, String message) {

@@ -9,6 +9,7 @@ import berth.model.Node;
 import berth.model.Problem;
 import berth.model.Qos;
 import berth.model.Site;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,20 +38,31 @@ class SlurmExportTest {
             for options in --gres=shard:2 -G8 '-G8 -p spare -q spare' '-t 3-0' '-C cc9.0' '-p spare -q normal'; do
               sbatch --test-only $options --wrap=true 2>/dev/null && echo "takes $options" || echo "refuses $options"
             done
+            for options in '-n 42' --array=1-3 '' '' ''; do
+              sbatch -Q $options --wrap='sleep 1000' 2>&1 | grep -o 'Assoc.*' || true
+            done
+            until squeue -ho %r | grep Assoc; do sleep 0.2; done; scancel -u root
+            """;
+
+    private static final String LIMITS = """
+            [each_user]
+            in_all = { cpus = 40, jobs = 1 }
+            max_submitted = 2
             """;
 
     @RegisterExtension
     final Lab lab = Lab.onThisMachine();
 
     @Test
-    void realSlurmStartsFromTheExportAndDoesWhatTheRehearsalDid() {
+    void realSlurmStartsFromTheExportAndDoesWhatTheRehearsalDid() throws IOException {
         lab.needRoot();
         Stream.of("slurmctld", "slurmd", "slurmdbd", "munged", "mariadbd")
                 .forEach(daemon -> Lab.need(Files.isExecutable(Path.of("/usr/sbin", daemon)), daemon));
         lab.write("job.sh", JOB);
         lab.write("day.sh", DAY);
-        String rehearsed = lab.out("export BERTH_ON=" + LAB + "; bash day.sh; berth service stop >/dev/null 2>&1");
-        lab.out("rm job.out; berth site export " + LAB + " 2>/dev/null");
+        lab.write("lab.toml", Files.readString(Path.of(LAB)) + LIMITS);
+        String rehearsed = lab.out("export BERTH_ON=./lab.toml; bash day.sh; berth service stop >/dev/null 2>&1");
+        lab.out("rm job.out; berth site export ./lab.toml 2>/dev/null");
 
         // The second run of accounts.sh finds everything there.
         Lab.Result real = lab.runFor(
@@ -70,6 +82,10 @@ class SlurmExportTest {
                 refuses -t 3-0
                 refuses -C cc9.0
                 refuses -p spare -q normal
+                AssocGrpCpuLimit
+                AssocMaxSubmitJobLimit
+                AssocMaxSubmitJobLimit
+                AssocMaxJobsLimit
                 """);
         assertThatSnapshotAndImportAgreeWithTheSite();
     }

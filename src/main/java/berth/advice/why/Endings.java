@@ -56,6 +56,10 @@ record Endings(Snapshot snapshot, ZoneId zone) {
         return causes;
     }
 
+    private static Cause notLaunched(Outcome outcome) {
+        return Cause.of("not-launched", "its program could not be started", requireNonNull(outcome.failure()));
+    }
+
     private Cause neverRan(Job job) {
         Queueing queueing = job.request().queueing();
         if (job.state() == JobState.DEADLINE) {
@@ -81,17 +85,17 @@ record Endings(Snapshot snapshot, ZoneId zone) {
         return switch (job.state()) {
             case COMPLETED -> Cause.SUCCESS;
             case FAILED ->
-                outcome.failure() != null
-                        ? Cause.of("not-launched", "its program could not be started", outcome.failure())
-                        : Exits.cause(outcome.exitCode(), outcome.signal());
+                outcome.failure() != null ? notLaunched(outcome) : Exits.cause(outcome.exitCode(), outcome.signal());
             case TIMEOUT -> timedOut(job);
             case CANCELLED ->
-                use.map(JobUse::cancelledAfterIdle)
-                        .map(idle -> Cause.of(
-                                "idle-gpus",
-                                "the site cancelled it, since its GPUs had been idle for " + Times.full(idle),
-                                "run stages that need no GPU as a job of their own"))
-                        .orElseGet(() -> Cause.of("cancelled", "it was cancelled, as by scancel or Ctrl-C"));
+                outcome.cause() == Outcome.Cause.NOT_LAUNCHED
+                        ? notLaunched(outcome)
+                        : use.map(JobUse::cancelledAfterIdle)
+                                .map(idle -> Cause.of(
+                                        "idle-gpus",
+                                        "the site cancelled it, since its GPUs had been idle for " + Times.full(idle),
+                                        "run stages that need no GPU as a job of their own"))
+                                .orElseGet(() -> Cause.of("cancelled", "it was cancelled, as by scancel or Ctrl-C"));
             case PREEMPTED -> preempted(job);
             case NODE_FAIL -> nodeFailed(job, outcome);
             case OUT_OF_MEMORY -> outOfMemory(job);

@@ -46,7 +46,7 @@ public record ClusterSums(Slurm slurm, ClusterUses uses, String caller) {
         if (!days.isEmpty() && !caller.equals(query.user())) {
             notes.add(
                     addOthers(query, days) > 0
-                            ? "idle time and energy are known only for your own jobs that `berth run` sent"
+                            ? "idle time, energy and busy CPUs are known only for your own jobs"
                             : "sacct shows no job of another user in this period; a site may keep them private");
         }
         return Summing.of(query, days, false, notes);

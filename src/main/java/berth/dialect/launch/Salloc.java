@@ -142,9 +142,12 @@ public final class Salloc implements SlurmCommand {
                                             + " has exceeded its time limit and its allocation has been revoked."
                                     : revoked(job.id()));
                 });
-        boolean released = stay.awaitOutcome()
-                .filter(outcome -> outcome.cause() == Outcome.Cause.EXITED)
-                .isPresent();
+        Optional<Outcome> outcome = stay.awaitOutcome();
+        outcome.filter(end -> end.cause() == Outcome.Cause.NOT_LAUNCHED)
+                .map(Outcome::failure)
+                .ifPresent(call::error);
+        boolean released =
+                outcome.filter(end -> end.cause() == Outcome.Cause.EXITED).isPresent();
         if (released) {
             say.accept("Relinquishing job allocation " + job.id());
         } else if (exit.isEmpty()) {

@@ -101,6 +101,7 @@ class SampledJobsTest {
 
     @Test
     void otherJobsGetWhatTheAccountsHaveAndSampledOnesOutlastThem() {
+        lab.asRoot("accounted $(sbatch --parsable -p gpu --gpus=1 -o /dev/null --wrap 'sleep 1')");
         assertThat(out("""
                 plain=$(sbatch --parsable -p gpu -w gpu03 --gpus=2 --wrap 'exit 4')
                 off=$(BERTH_SAMPLE=off berth run --detach --wrap "$hold")
@@ -111,6 +112,7 @@ class SampledJobsTest {
                 berth report $plain --json | json 'j["state"], j["exit_code"], len(j["gpus"]), j["gpus"][0]["memory_bytes"]'
                 berth report --json | json 'j["user"], j["runs"] >= 4'
                 berth report --by account,user --json | json '[(r["account"], r["runs"] >= 4) for r in j["rows"] if r["user"] == "nobody"]'
+                berth report --by user -u root --json | json 'j["totals"]["gpu_seconds"] > 0, j["totals"]["gpu_idle_seconds"]'
                 berth report 999 2>&1 || berth report --user nobody-at-all 2>&1 || true
 
                 mkdir bin; PATH=$PWD/bin:$PATH; sed '/^AccountingStorage/d' $SLURM_CONF >off.conf
@@ -125,6 +127,7 @@ class SampledJobsTest {
                 FAILED 4 2 None
                 nobody True
                 [('nn9999k', True)]
+                True None
                 berth: error: there is no job 999; sacct lists today's
                 berth: error: there is no user nobody-at-all; give a login name
                 FAILED None
