@@ -63,7 +63,7 @@ public final class Intake {
                 .toList();
         var origin = new Origin(submission.key(), actor.user(), host, submission.folder(), submission.session());
         Optional<Recipes.Packed> recipe =
-                Optional.ofNullable(submission.recipe()).map(Recipes.Packed::of);
+                Optional.ofNullable(submission.recipe()).flatMap(Recipes.Packed::of);
         JobId id = loop.change(() -> table.idOf(submission.key()).orElseGet(() -> {
             gate.requireRoom();
             Instant now = setting.now();

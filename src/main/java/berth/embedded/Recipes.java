@@ -11,6 +11,9 @@ import java.util.Optional;
 
 /** Each batch job's {@link Recipe}, for as long as the job is in the history. Jobs with the same script share one copy. */
 final class Recipes {
+    /** They are kept for years, and no user may fill the disk with them. */
+    private static final int LARGEST_BYTES = 64 << 10;
+
     static final List<String> TABLES = List.of(
             "CREATE TABLE script (id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE, text BLOB NOT NULL)",
             "CREATE TABLE recipe (job INTEGER PRIMARY KEY, script INTEGER NOT NULL, facts BLOB NOT NULL)",
@@ -23,11 +26,15 @@ final class Recipes {
     /** Ready to be written, so that the engine's thread has no work but that. */
     @SuppressWarnings("ArrayRecordComponent") // they are never compared
     record Packed(byte[] digest, byte[] script, byte[] facts) {
-        static Packed of(Recipe recipe) {
+        /** Empty for one that is too large to keep. */
+        static Optional<Packed> of(Recipe recipe) {
             byte[] script = Text.encode(recipe.script());
+            byte[] facts = Json.write(recipe.withScript(""));
             try {
-                return new Packed(
-                        MessageDigest.getInstance("SHA-256").digest(script), script, Json.write(recipe.withScript("")));
+                return script.length + facts.length > LARGEST_BYTES
+                        ? Optional.empty()
+                        : Optional.of(
+                                new Packed(MessageDigest.getInstance("SHA-256").digest(script), script, facts));
             } catch (NoSuchAlgorithmException impossible) {
                 throw new IllegalStateException("every JVM has SHA-256", impossible);
             }

@@ -46,7 +46,10 @@ record JobPages(EmbeddedEngine engine, Actor actor) {
         if (!job.request().batch()) {
             throw Recipe.hasNoScript(id);
         }
-        return engine.history().recipe(job).orElseThrow(() -> new Problem("no script was kept for job " + id));
+        return engine.history()
+                .recipe(job)
+                .orElseThrow(
+                        () -> new Problem("the script of job " + id + " was not kept; only those of up to 64 KB are"));
     }
 
     private JobPage.Entry entry(Job job, Snapshot snapshot) {

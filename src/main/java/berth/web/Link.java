@@ -3,9 +3,13 @@ package berth.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import berth.model.Problem;
+import berth.model.Text;
 import io.javalin.http.Context;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -21,6 +25,18 @@ public record Link(String path, Map<String, String> parameters) {
     /** Empty if the request has none by that name, or a blank one. */
     public static Optional<String> parameter(Context request, String name) {
         return Optional.ofNullable(request.queryParam(name)).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    /** The constant that a parameter's value names. */
+    public static <T extends Enum<T>> T choice(String name, String value, T[] constants) {
+        List<String> words = Stream.of(constants)
+                .map(each -> each.name().toLowerCase(Locale.ROOT))
+                .toList();
+        if (!words.contains(value)) {
+            throw new Problem(
+                    name + " cannot be " + Text.shownWord(value) + "; give one of: " + String.join(", ", words));
+        }
+        return constants[words.indexOf(value)];
     }
 
     /** An empty value takes the parameter out. */

@@ -51,7 +51,13 @@ public final class Lookout {
 
     /** The answer that was last given for this key, unless the engine has had its rest since. */
     public <T> T look(Object key, Function<Engine, T> question) {
-        return recent.get(key, venue.engine().restBetweenLooks(), () -> question.apply(venue.engine()));
+        return look(key, Duration.ZERO, question);
+    }
+
+    /** For an answer that takes so much work that it is worth keeping for {@code atLeast}. */
+    public <T> T look(Object key, Duration atLeast, Function<Engine, T> question) {
+        Duration life = Collections.max(List.of(atLeast, venue.engine().restBetweenLooks()));
+        return recent.get(key, life, () -> question.apply(venue.engine()));
     }
 
     public <T> T change(Function<Engine, T> order) {

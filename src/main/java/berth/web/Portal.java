@@ -4,7 +4,14 @@ import berth.engine.Unreachable;
 import berth.engine.Venue;
 import berth.model.Problem;
 import berth.model.Text;
-import berth.view.Html;
+import berth.web.compose.NewJobPage;
+import berth.web.jobs.JobActions;
+import berth.web.jobs.JobLog;
+import berth.web.jobs.JobView;
+import berth.web.jobs.JobsPage;
+import berth.web.jobs.Submits;
+import berth.web.overview.OverviewPage;
+import berth.web.usage.UsagePage;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
@@ -39,10 +46,14 @@ public final class Portal implements AutoCloseable {
 
     private void addRoutes(RoutesConfig routes) {
         Assets.addTo(routes);
-        routes.get(
-                "/",
-                request -> pages.send(
-                        request, new Page("Overview", Section.OVERVIEW, Parts.heading("Overview", Html.EMPTY))));
+        var submits = new Submits(lookout, pages);
+        new OverviewPage(lookout, pages).addTo(routes);
+        new JobsPage(lookout, pages).addTo(routes);
+        new JobView(lookout, pages).addTo(routes);
+        new JobLog(lookout).addTo(routes);
+        new JobActions(lookout, pages, submits).addTo(routes);
+        new NewJobPage(lookout, pages, submits).addTo(routes);
+        new UsagePage(lookout, pages).addTo(routes);
         explainFailures(routes);
     }
 

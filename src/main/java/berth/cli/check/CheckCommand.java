@@ -146,7 +146,7 @@ public final class CheckCommand {
         Order order = checked.text().equals(repair.subject().text())
                 ? venue.carrying(checked.order(), checked.text())
                 : checked.order().withScript(checked.text());
-        Examination examined = Examination.inFull(checked, engine, order);
+        Examination examined = Examination.inFull(checked, engine, () -> engine.trial(order));
         if (arguments.has("verbose")) {
             console.say(examined.subject().options().describe());
         }

@@ -3,6 +3,7 @@ package berth.cli.top;
 import berth.model.Text;
 import berth.view.text.Cell;
 import berth.view.text.Column;
+import berth.view.text.Row;
 import berth.view.text.Screen;
 import berth.view.text.Table;
 import berth.view.text.Tint;

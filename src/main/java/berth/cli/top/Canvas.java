@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.os.RawMode;
 import berth.os.Window;
+import berth.view.text.Row;
 import berth.view.text.Screen;
 import berth.view.text.Widths;
 import java.io.FileDescriptor;

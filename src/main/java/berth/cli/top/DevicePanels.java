@@ -4,6 +4,7 @@ import berth.device.Quantities;
 import berth.engine.Survey;
 import berth.view.text.Cell;
 import berth.view.text.Graph;
+import berth.view.text.Row;
 import berth.view.text.Tint;
 import java.time.Duration;
 import java.util.ArrayList;

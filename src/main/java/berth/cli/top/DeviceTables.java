@@ -7,6 +7,7 @@ import berth.model.Text;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Graph;
+import berth.view.text.Row;
 import berth.view.text.Tint;
 import berth.view.text.Widths;
 import java.util.ArrayList;

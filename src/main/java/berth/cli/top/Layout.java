@@ -5,6 +5,7 @@ import berth.device.Quantities;
 import berth.engine.Overview;
 import berth.engine.Survey;
 import berth.model.Text;
+import berth.view.text.Row;
 import berth.view.text.Tint;
 import berth.view.text.Widths;
 import java.time.format.DateTimeFormatter;

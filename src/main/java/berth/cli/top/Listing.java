@@ -1,6 +1,7 @@
 package berth.cli.top;
 
 import berth.view.text.Column;
+import berth.view.text.Row;
 import berth.view.text.Tint;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,6 +3,7 @@ package berth.cli.top;
 import berth.engine.Overview;
 import berth.model.JobState;
 import berth.model.Text;
+import berth.view.text.Row;
 import berth.view.text.Tint;
 import berth.view.text.Widths;
 import java.time.ZoneId;

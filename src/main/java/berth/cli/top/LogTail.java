@@ -3,6 +3,7 @@ package berth.cli.top;
 import berth.device.Quantities;
 import berth.engine.Engine;
 import berth.engine.Piece;
+import berth.view.text.Scrollback;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.IntStream;

@@ -1,5 +1,6 @@
 package berth.cli.top;
 
+import berth.view.text.Row;
 import berth.view.text.Tint;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import berth.engine.JobStatus;
 import berth.engine.Overview;
+import berth.view.text.Scrollback;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -18,6 +18,7 @@ import berth.view.text.Screen;
 import java.util.*;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A script's findings; and, if it was tried and accepted, what it would get. */
@@ -27,15 +28,16 @@ public record Examination(Subject subject, List<Finding> findings, Optional<Tria
      * no rule explains is left to the submit itself.
      */
     public static Examination byRules(Subject subject, Engine engine, Order order) {
+        Supplier<Trial> attempt = () -> engine.trial(order);
         var first = new Examination(subject, Checker.check(subject), Optional.empty());
         if (subject.isForOwnQueue()) {
-            return first.afterDiscovery(engine, order);
+            return first.afterDiscovery(engine, attempt);
         }
         if (!LastWord.bearsOn(first.findings)) {
             return first;
         }
         try {
-            Examination tried = first.tried(engine, order);
+            Examination tried = first.tried(attempt);
             List<Finding> own = tried.findings.stream()
                     .filter(finding -> !Refused.isError(finding))
                     .toList();
@@ -45,15 +47,15 @@ public record Examination(Subject subject, List<Finding> findings, Optional<Tria
         }
     }
 
-    /** Whatever the engine refuses that no rule has explained is a finding too. */
-    public static Examination inFull(Subject subject, Engine engine, Order order) {
+    /** Whatever the engine refuses that no rule has explained is a finding too. {@code attempt} is its trial. */
+    public static Examination inFull(Subject subject, Engine engine, Supplier<Trial> attempt) {
         var first = new Examination(subject, Checker.check(subject), Optional.empty());
         if (subject.isForOwnQueue()) {
-            Examination examined = first.afterDiscovery(engine, order);
-            return examined.hasErrors() ? examined : examined.tried(engine, order);
+            Examination examined = first.afterDiscovery(engine, attempt);
+            return examined.hasErrors() ? examined : examined.tried(attempt);
         }
         try {
-            return first.tried(engine, order);
+            return first.tried(attempt);
         } catch (Unreachable noAnswer) {
             Examination alone = first.with(LastWord.unanswered(first.findings));
             if (alone.hasErrors()) {
@@ -82,20 +84,20 @@ public record Examination(Subject subject, List<Finding> findings, Optional<Tria
     }
 
     /** Before it refuses a job, this machine's engine looks for devices again, so the layout may have changed. */
-    private Examination afterDiscovery(Engine engine, Order order) {
+    private Examination afterDiscovery(Engine engine, Supplier<Trial> attempt) {
         boolean discovered =
                 subject.layout().filter(layout -> layout.site().isThisMachine()).isPresent();
-        if (!hasErrors() || !discovered || tried(engine, order).trial.isEmpty()) {
+        if (!hasErrors() || !discovered || tried(attempt).trial.isEmpty()) {
             return this;
         }
         Subject fresh = subject.withLayout(engine.layout());
         return new Examination(fresh, Checker.check(fresh), Optional.empty());
     }
 
-    private Examination tried(Engine engine, Order order) {
+    private Examination tried(Supplier<Trial> attempt) {
         Trial granted;
         try {
-            granted = engine.trial(order);
+            granted = attempt.get();
         } catch (Unreachable noAnswer) {
             throw noAnswer;
         } catch (Problem refusal) {

@@ -13,15 +13,32 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.*;
 import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What a script would get, and when. */
 public final class GrantText {
+    public static final String START = "start";
+
     private static final String UNKNOWN = "unknown";
 
     private GrantText() {}
 
     public static String of(Trial trial, Request request, ZoneId zone) {
+        var text = new StringBuilder(
+                request.array() == null
+                        ? "The job would get:\n"
+                        : "Each of the array's "
+                                + Text.count(request.array().indices().size(), "task") + " would get:\n");
+        rows(trial, zone).forEach((name, value) -> text.append("  %-10s  %s\n".formatted(name, Text.printable(value))));
+        Stream.concat(trial.notes().stream(), trial.remarks().stream())
+                .forEach(note ->
+                        text.append("  note: ").append(Text.printable(note)).append('\n'));
+        return text.toString();
+    }
+
+    /** By name, in the order in which they are shown. */
+    public static Map<String, String> rows(Trial trial, ZoneId zone) {
         var rows = new LinkedHashMap<String, String>();
         Trial.Grant grant = trial.grant();
         if (grant != null) {
@@ -36,17 +53,8 @@ public final class GrantText {
                             ? UNKNOWN
                             : grant.timeLimit().duration().map(Times::full).orElse("none"));
         }
-        rows.put("start", start(trial, zone));
-        var text = new StringBuilder(
-                request.array() == null
-                        ? "The job would get:\n"
-                        : "Each of the array's "
-                                + Text.count(request.array().indices().size(), "task") + " would get:\n");
-        rows.forEach((name, value) -> text.append("  %-10s  %s\n".formatted(name, Text.printable(value))));
-        Stream.concat(trial.notes().stream(), trial.remarks().stream())
-                .forEach(note ->
-                        text.append("  note: ").append(Text.printable(note)).append('\n'));
-        return text.toString();
+        rows.put(START, start(trial, zone));
+        return rows;
     }
 
     private static String gpus(Trial.Grant grant) {

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The headline figures that a job's report and a sum of jobs have in common. */
-final class Figures {
+public final class Figures {
     /** A run's first and last moments are never sampled, which is not worth a remark. */
     private static final double NEARLY_ALL = 0.9;
 
@@ -59,7 +59,7 @@ final class Figures {
     }
 
     /** "0.004", "1.25", "310". */
-    static String hours(double seconds) {
+    public static String hours(double seconds) {
         double hours = seconds / 3600;
         if (hours > 0 && hours < 0.001) {
             return "<0.001";

@@ -10,6 +10,7 @@ import berth.view.text.Column;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 
 /** A sheet's content as markup, for its own page and for the portal's. */
 public final class SheetMarkup {
@@ -70,27 +71,26 @@ public final class SheetMarkup {
     }
 
     public static <T> Html listing(Sheet.Listing<T> listing) {
+        return Html.of("<section><h2>%s</h2>%s</section>\n", listing.title(), table(listing.columns(), listing.rows()));
+    }
+
+    public static <T> Html table(List<Column<T>> columns, List<T> rows) {
+        Function<T, Html> cells = row -> Html.each(
+                columns,
+                column -> Html.of(
+                        "<td class=\"%s\">%s</td>",
+                        side(column), cell(column.cell().apply(row))));
         return Html.of(
-                "<section><h2>%s</h2><div class=\"table\"><table><tr>%s</tr>\n%s</table></div></section>\n",
-                listing.title(),
-                Html.each(
-                        listing.columns(), column -> Html.of("<th class=\"%s\">%s</th>", side(column), column.title())),
-                Html.each(
-                        listing.rows(),
-                        row -> Html.of(
-                                "<tr>%s</tr>\n",
-                                Html.each(
-                                        listing.columns(),
-                                        column -> Html.of(
-                                                "<td class=\"%s\">%s</td>",
-                                                side(column), cell(column.cell().apply(row)))))));
+                "<div class=\"table\"><table><tr>%s</tr>\n%s</table></div>",
+                Html.each(columns, column -> Html.of("<th class=\"%s\">%s</th>", side(column), column.title())),
+                Html.each(rows, row -> Html.of("<tr>%s</tr>\n", cells.apply(row))));
     }
 
     private static String side(Column<?> column) {
         return column.alignedRight() ? "right" : "left";
     }
 
-    static Html cell(Cell cell) {
+    public static Html cell(Cell cell) {
         return Html.of("<span class=\"%s\">%s</span>", cell.tint().name().toLowerCase(Locale.ROOT), cell.text());
     }
 }

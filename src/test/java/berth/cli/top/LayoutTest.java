@@ -10,6 +10,7 @@ import berth.device.Symptom;
 import berth.engine.Overview;
 import berth.engine.Survey;
 import berth.model.Outage;
+import berth.view.text.Row;
 import berth.view.text.Screen;
 import berth.view.text.Widths;
 import java.util.Collections;

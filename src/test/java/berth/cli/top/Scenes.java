@@ -14,6 +14,7 @@ import berth.model.Memory;
 import berth.model.Text;
 import berth.model.TimeLimit;
 import berth.view.text.Screen;
+import berth.view.text.Scrollback;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

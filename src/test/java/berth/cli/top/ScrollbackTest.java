@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.model.Text;
 import berth.view.text.Cell;
+import berth.view.text.Row;
+import berth.view.text.Scrollback;
 import berth.view.text.Tint;
 import java.util.List;
 import java.util.Random;

@@ -1,63 +1,59 @@
-package berth.cli.top;
+package berth.view.text;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.view.text.Cell;
-import berth.view.text.Screen;
-import berth.view.text.Tint;
-import berth.view.text.Widths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One line of the screen. */
-record Row(List<Cell> cells, boolean highlighted) {
-    static final Row BLANK = of();
+public record Row(List<Cell> cells, boolean highlighted) {
+    public static final Row BLANK = of();
 
     /** Marks that would reorder or break the line, or change the width of the character before them. */
     private static final Pattern UNRULY = Pattern.compile("[\\p{Cf}\\p{Zl}\\p{Zp}\\uFE00-\\uFE0F]");
 
     private static final Pattern BEYOND_ASCII = Pattern.compile("\\P{ASCII}");
 
-    Row {
+    public Row {
         cells = List.copyOf(cells);
     }
 
-    static Row of(Cell... cells) {
+    public static Row of(Cell... cells) {
         return new Row(List.of(cells), false);
     }
 
-    static Row of(String text, Tint tint) {
+    public static Row of(String text, Tint tint) {
         return of(new Cell(text, tint));
     }
 
-    Row and(String text, Tint tint) {
+    public Row and(String text, Tint tint) {
         return and(of(text, tint));
     }
 
-    Row and(Row more) {
+    public Row and(Row more) {
         return new Row(Stream.concat(cells.stream(), more.cells.stream()).toList(), highlighted);
     }
 
-    Row highlight() {
+    public Row highlight() {
         return new Row(cells, true);
     }
 
-    int width() {
+    public int width() {
         return cells.stream().mapToInt(Cell::width).sum();
     }
 
-    String text() {
+    public String text() {
         return cells.stream().map(Cell::text).collect(joining());
     }
 
-    Row paddedTo(int columns) {
+    public Row paddedTo(int columns) {
         return and(" ".repeat(Math.max(0, columns - width())), Tint.PLAIN);
     }
 
     /** No wider than the screen, and ending in a mark if words were cut. */
-    Row clippedTo(Screen screen) {
+    public Row clippedTo(Screen screen) {
         if (width() <= screen.width()) {
             return this;
         }
@@ -73,7 +69,7 @@ record Row(List<Cell> cells, boolean highlighted) {
     }
 
     /** As wide as the screen, with {@code end} at the right edge. This part is cut to make room. */
-    Row endingIn(Row end, Screen screen) {
+    public Row endingIn(Row end, Screen screen) {
         int room = Math.max(0, screen.width() - end.width());
         return clippedTo(screen.withWidth(Math.max(0, room - 2)))
                 .paddedTo(room)
@@ -82,7 +78,7 @@ record Row(List<Cell> cells, boolean highlighted) {
     }
 
     /** Without its first columns. A wide character that would be cut in half becomes a space. */
-    Row from(int column) {
+    public Row from(int column) {
         var kept = new ArrayList<Cell>();
         int skip = column;
         for (Cell cell : cells) {
@@ -99,7 +95,7 @@ record Row(List<Cell> cells, boolean highlighted) {
     }
 
     /** For a terminal. A highlight is reverse video, which is no colour and so is kept under NO_COLOR. */
-    String paint(Screen screen) {
+    public String paint(Screen screen) {
         String painted = highlighted
                 ? "\033[7m" + paddedTo(screen.width()).text() + "\033[0m"
                 : cells.stream().map(screen::paint).collect(joining()).stripTrailing();

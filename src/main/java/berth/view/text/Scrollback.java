@@ -1,10 +1,8 @@
-package berth.cli.top;
+package berth.view.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.model.Text;
-import berth.view.text.Cell;
-import berth.view.text.Tint;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
@@ -20,11 +18,11 @@ import java.util.regex.Pattern;
  * The last lines of a job's output, as a terminal would have left them. It follows what progress bars and colours need,
  * and drops every other escape sequence, so that nothing in a log reaches the real terminal but text.
  */
-final class Scrollback {
-    static final int MOST_LINES = 20_000;
+public final class Scrollback {
+    public static final int MOST_LINES = 20_000;
 
     /** A longer line goes on in the next. */
-    static final int LONGEST_LINE = 2000;
+    public static final int LONGEST_LINE = 2000;
 
     /** In characters, with a change of colour counting as {@link #CELL_WEIGHT}. */
     private static final int MOST_WEIGHT = 4 << 20;
@@ -44,9 +42,9 @@ final class Scrollback {
             List.of(Tint.PLAIN, Tint.RED, Tint.GREEN, Tint.YELLOW, Tint.BLUE, Tint.MAGENTA, Tint.CYAN, Tint.PLAIN);
 
     /** {@code first} counts the lines that were dropped before these. */
-    record Lines(long first, List<Row> rows, boolean readable) {
-        static final Lines NONE = new Lines(0, List.of(), true);
-        static final Lines UNREADABLE = new Lines(0, List.of(), false);
+    public record Lines(long first, List<Row> rows, boolean readable) {
+        public static final Lines NONE = new Lines(0, List.of(), true);
+        public static final Lines UNREADABLE = new Lines(0, List.of(), false);
     }
 
     private record Glyph(int point, Tint tint) {}
@@ -63,7 +61,7 @@ final class Scrollback {
     private Tint tint = Tint.PLAIN;
 
     /** The bytes may end anywhere, even within a character or a sequence. */
-    void add(byte[] bytes) {
+    public void add(byte[] bytes) {
         undecoded = ByteBuffer.allocate(undecoded.remaining() + bytes.length)
                 .put(undecoded)
                 .put(bytes)
@@ -74,14 +72,14 @@ final class Scrollback {
     }
 
     /** Words of berth's own, on a line of their own. What comes next starts afresh. */
-    void remark(String words) {
+    public void remark(String words) {
         sequence.setLength(0);
         undecoded = ByteBuffer.allocate(0);
         line = open.size() - 1;
         add(((open.getLast().isEmpty() ? "\r" : "\n") + "\033[2m[" + words + "]\033[m\n").getBytes(UTF_8));
     }
 
-    Lines lines() {
+    public Lines lines() {
         var rows = new ArrayList<>(settled);
         open.subList(0, open.size() - (open.getLast().isEmpty() ? 1 : 0)).forEach(glyphs -> rows.add(row(glyphs)));
         return new Lines(dropped, rows, true);

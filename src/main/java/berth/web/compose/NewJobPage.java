@@ -1,0 +1,116 @@
+package berth.web.compose;
+
+import static java.util.Objects.requireNonNullElse;
+
+import berth.advice.check.Subject;
+import berth.engine.Order;
+import berth.engine.Recipe;
+import berth.json.Json;
+import berth.model.Problem;
+import berth.slurm.option.LenientOptions;
+import berth.view.Html;
+import berth.view.check.Examination;
+import berth.web.Link;
+import berth.web.Lookout;
+import berth.web.Page;
+import berth.web.Pages;
+import berth.web.Parts;
+import berth.web.Parts.Tone;
+import berth.web.Section;
+import berth.web.jobs.Named;
+import berth.web.jobs.Submits;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import java.util.List;
+import java.util.Optional;
+
+/** The page for a new job, and what compose.js asks as it is filled in. */
+public record NewJobPage(Lookout lookout, Pages pages, Submits submits) {
+    /** The script after an edit, and the form as markup. */
+    record Edited(String script, String fields) {}
+
+    public void addTo(RoutesConfig routes) {
+        routes.get("/new", this::send);
+        routes.get("/new/modules", request -> Pages.sendPart(request, new ModuleMenu(lookout).markup()));
+        routes.post("/new/edit", this::edit);
+        routes.post("/new/check", this::check);
+        routes.post("/new", this::submit);
+    }
+
+    private void send(Context request) {
+        Optional<Recipe> earlier =
+                Link.parameter(request, "from").map(id -> Named.of(id, lookout).recipe(lookout));
+        Draft draft = earlier.map(recipe -> Draft.copyOf(recipe, lookout)).orElseGet(() -> Draft.first(lookout));
+        Html body = Html.of(
+                """
+                <form id="draft" class="stack" method="post" action="/new">%s%s%s
+                <div id="refusal" class="notice bad" role="alert" hidden></div>
+                <div class="compose"><section class="card"><header><h2>Resources</h2></header><div class="padded stack">%s
+                <div id="modules" hidden></div>
+                <label class="field"><span>Folder</span><input name="folder" value="%s" class="mono" spellcheck="false"></label>
+                <label class="field"><span>Arguments, one on each line</span>\
+                <textarea name="arguments" rows="1" spellcheck="false">
+                %s</textarea></label><input type="hidden" name="name" value="%s"></div></section>
+                <div class="stack"><section class="card"><header><h2><label for="script">Script</label></h2>\
+                <span class="remark">Ctrl+Enter submits it</span></header>
+                <div class="editor"><pre id="gutter" aria-hidden="true"></pre>\
+                <textarea id="script" name="script" wrap="off" spellcheck="false" autocapitalize="off">
+                %s</textarea></div></section>
+                <section id="check" class="card padded" aria-label="Check" aria-live="polite">\
+                <div id="verdict"><p class="dim">Checking…</p></div></section></div></div></form>""",
+                Parts.heading(
+                        "New job",
+                        Html.of("<button class=\"primary\" type=\"button\" id=\"queue\">Submit job</button>")),
+                Html.each(earlier.map(Recipe::doubts).orElse(List.of()), doubt -> Parts.notice(Tone.WARN, doubt)),
+                Html.when(
+                        !draft.isPlainText(),
+                        () -> Parts.notice(
+                                Tone.WARN,
+                                "the job has bytes that are not text, which this copy spells as \\xNN; \"Run again\" keeps them as they are")),
+                new Fields(draft.subject(lookout)).markup(),
+                draft.folder(),
+                Html.each(draft.arguments(), argument -> Html.of("%s\n", argument)),
+                draft.name(),
+                Html.lines(draft.script()));
+        pages.send(request, new Page("New job", Section.NEW_JOB, body, "compose.css", "compose.js"));
+    }
+
+    /** With no field named, it only brings the form up to date with the script. */
+    private void edit(Context request) {
+        Subject before = Draft.sentWith(request).subject(lookout);
+        String value = requireNonNullElse(request.formParam("value"), "");
+        String script = switch (requireNonNullElse(request.formParam("field"), "")) {
+            case "" -> before.text();
+            case "module" -> new Edits(before).loading(new ModuleMenu(lookout).wayToLoad(value.strip()));
+            case String field -> new Edits(before).after(field, value);
+        };
+        request.contentType("application/json")
+                .result(Json.write(new Edited(
+                        script, new Fields(before.withText(script)).markup().toString())));
+    }
+
+    /** What a job would get hangs on its header alone, so typing below that asks the engine nothing new. */
+    private void check(Context request) {
+        Draft draft = Draft.sentWith(request);
+        Order order = draft.order(lookout.venue());
+        Subject subject = draft.subject(lookout);
+        List<Object> asked = List.of(
+                draft.script().lines().findFirst(),
+                LenientOptions.words(order.inForce()),
+                order.caller().folder());
+        Examination examined = Examination.inFull(
+                subject, lookout.venue().engine(), () -> lookout.look(asked, engine -> engine.trial(order)));
+        Pages.sendPart(request, new CheckMarkup(examined).markup());
+    }
+
+    private void submit(Context request) {
+        Draft draft = Draft.sentWith(request);
+        Order order = draft.order(lookout.venue());
+        Examination examined =
+                Examination.byRules(draft.subject(lookout), lookout.venue().engine(), order);
+        if (examined.hasErrors()) {
+            throw new Problem("the job was not queued, because of " + examined.tally(false));
+        }
+        submits.queueAndShow(request, order);
+    }
+}

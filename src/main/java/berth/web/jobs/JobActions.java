@@ -1,0 +1,104 @@
+package berth.web.jobs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import berth.engine.Engine;
+import berth.engine.JobPage;
+import berth.engine.Order;
+import berth.engine.Recipe;
+import berth.model.JobRef;
+import berth.model.JobState;
+import berth.model.Problem;
+import berth.slurm.option.Arguments;
+import berth.view.Html;
+import berth.web.Link;
+import berth.web.Lookout;
+import berth.web.Pages;
+import berth.web.Parts.Tone;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+
+/** Holding, releasing, cancelling and running again. Each leads back to a page that says how it went. */
+public record JobActions(Lookout lookout, Pages pages, Submits submits) {
+    public void addTo(RoutesConfig routes) {
+        routes.post("/jobs/{job}/hold", request -> control(request, Engine::hold, "is held"));
+        routes.post("/jobs/{job}/release", request -> control(request, Engine::release, "is released"));
+        routes.post("/jobs/{job}/cancel", request -> control(request, Engine::cancel, "is cancelled"));
+        routes.post("/jobs/{job}/again", this::again);
+    }
+
+    /** Those that fit the jobs' states. Whether the user may change another's job is for the engine to say. */
+    static Html buttons(JobRef ref, List<JobPage.Entry> jobs, String user, String look) {
+        List<JobPage.Entry> waiting = jobs.stream()
+                .filter(job -> job.status().state() == JobState.PENDING)
+                .toList();
+        boolean over = jobs.stream().allMatch(job -> job.status().state().isFinal());
+        return Html.all(List.of(
+                Html.when(waiting.stream().anyMatch(job -> !job.held()), () -> button(ref, "hold", "Hold", look)),
+                Html.when(
+                        waiting.stream().anyMatch(JobPage.Entry::held), () -> button(ref, "release", "Release", look)),
+                Html.when(
+                        !over,
+                        () -> Html.of(
+                                """
+                        <form method="post" action="%s" data-confirm="Cancel job %s (%s)? This cannot be undone." \
+                        data-yes="Cancel the job"><button class="%s danger">Cancel</button></form>""",
+                                Link.to("jobs", ref, "cancel"),
+                                ref,
+                                jobs.getFirst().name(),
+                                look)),
+                Html.when(over && jobs.getFirst().user().equals(user), () -> button(ref, "again", "Run again", look))));
+    }
+
+    private static Html button(JobRef job, String action, String title, String look) {
+        return Html.of(
+                "<form method=\"post\" action=\"%s\"><button class=\"%s\">%s</button></form>",
+                Link.to("jobs", job, action), look, title);
+    }
+
+    private void control(Context request, BiConsumer<Engine, JobRef> order, String outcome) {
+        Named job = Named.in(request, lookout);
+        if (job.isOver()) {
+            pages.tell(Tone.QUIET, "job " + job.ref() + " had already ended");
+        } else {
+            try {
+                lookout.change(engine -> {
+                    order.accept(engine, job.ref());
+                    return true;
+                });
+                pages.tell(Tone.GOOD, "job " + job.ref() + " " + outcome);
+            } catch (Problem refusal) {
+                pages.tell(Tone.BAD, refusal.getMessage());
+            }
+        }
+        goBack(request, job.ref());
+    }
+
+    /** A recipe that may not be the job's very own is shown in the editor first. */
+    private void again(Context request) {
+        Named job = Named.in(request, lookout);
+        try {
+            Recipe recipe = job.recipe(lookout);
+            if (!recipe.doubts().isEmpty()) {
+                request.redirect(Link.to("new").with("from", job.ref()).toString(), HttpStatus.SEE_OTHER);
+                return;
+            }
+            Order order =
+                    recipe.again(UUID.randomUUID().toString(), lookout.venue().caller(), Arguments.NONE);
+            submits.queueAndShow(request, order);
+        } catch (Problem refusal) {
+            pages.tell(Tone.BAD, "job " + job.ref() + " was not run again: " + refusal.getMessage());
+            goBack(request, job.ref());
+        }
+    }
+
+    private static void goBack(Context request, JobRef job) {
+        String from = requireNonNullElse(request.header("Referer"), "");
+        boolean own = from.startsWith(request.header("Origin") + "/");
+        request.redirect(own ? from : JobWords.link(job).toString(), HttpStatus.SEE_OTHER);
+    }
+}

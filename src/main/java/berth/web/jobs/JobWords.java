@@ -1,0 +1,56 @@
+package berth.web.jobs;
+
+import berth.engine.JobPage;
+import berth.engine.JobStatus;
+import berth.engine.Overview;
+import berth.model.JobRef;
+import berth.model.JobState;
+import berth.model.Text;
+import berth.view.Html;
+import berth.web.Link;
+import berth.web.Parts;
+import berth.web.Parts.Tone;
+
+/** How any page speaks of a job. */
+public final class JobWords {
+    private JobWords() {}
+
+    /** Tasks that wait together lead to their array. */
+    public static Link link(JobRef job) {
+        return Link.to("jobs", job.tasks() != null && job.tasks().size() > 1 ? job.id() : job);
+    }
+
+    public static Html state(JobPage.Entry job) {
+        return switch (job.status().state()) {
+            case PENDING -> job.held() ? Parts.badge(Tone.QUIET, "Held") : Parts.badge(Tone.WARN, "Waiting");
+            case RUNNING -> Parts.badge(Tone.BUSY, "Running");
+            case COMPLETING -> Parts.badge(Tone.BUSY, "Ending");
+            case COMPLETED -> Parts.badge(Tone.GOOD, "Completed");
+            case FAILED -> Parts.badge(Tone.BAD, "Failed");
+            case CANCELLED -> Parts.badge(Tone.QUIET, "Cancelled");
+            case TIMEOUT -> Parts.badge(Tone.BAD, "Timed out");
+            case NODE_FAIL -> Parts.badge(Tone.BAD, "Node failed");
+            case PREEMPTED -> Parts.badge(Tone.WARN, "Preempted");
+            case DEADLINE -> Parts.badge(Tone.BAD, "Missed deadline");
+            case OUT_OF_MEMORY -> Parts.badge(Tone.BAD, "Out of memory");
+            case REQUEUED -> Parts.badge(Tone.WARN, "Requeued");
+        };
+    }
+
+    /** "2 GPUs, 8 CPUs". */
+    public static String size(Overview.Size size) {
+        String gpus = size.gpus() > 0
+                ? Text.count(size.gpus(), "GPU") + ", "
+                : size.shards() > 0 ? Text.count(size.shards(), "shard") + ", " : "";
+        return gpus + Text.count(size.cpus(), "CPU");
+    }
+
+    /** Empty unless it ended badly by itself. */
+    static String exit(JobStatus status) {
+        if (status.end() == null || status.state() != JobState.FAILED) {
+            return "";
+        }
+        JobStatus.Exit exit = status.end().exit();
+        return exit.signal() != 0 ? "signal " + exit.signal() : exit.code() != 0 ? "exit code " + exit.code() : "";
+    }
+}

@@ -1,0 +1,5 @@
+/** The nodes and their accelerators, with who is on them. */
+@NullMarked
+package berth.web.overview;
+
+import org.jspecify.annotations.NullMarked;

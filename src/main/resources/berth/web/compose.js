@@ -1,0 +1,144 @@
+// The page for a new job. The server reads and rewrites the script; this carries it there and back.
+import {ask, parse, patch} from './portal.js';
+
+const PAUSE_IN_TYPING_MS = 300;
+
+const [form, script, gutter, refusal, queue] = ['draft', 'script', 'gutter', 'refusal', 'queue'].map(id => document.getElementById(id));
+
+function post(address, more = {}) {
+  return ask(address, {method: 'POST', body: new URLSearchParams([...new FormData(form), ...Object.entries(more)])});
+}
+
+function showRefusal(message) {
+  refusal.hidden = !message;
+  refusal.replaceChildren(Object.assign(document.createElement('p'), {textContent: message}));
+}
+
+function numberLines() {
+  const marks = new Map([...document.querySelectorAll('[data-line]')].reverse().map(link => [+link.dataset.line, link.closest('li').className]));
+  gutter.replaceChildren(...script.value.split('\n', 10000).map((_, index) =>
+    Object.assign(document.createElement('div'), {textContent: index + 1, className: marks.get(index + 1) ?? ''})));
+  gutter.scrollTop = script.scrollTop;
+}
+
+/** What is being typed into a field is left as it is. */
+function showFields(markup) {
+  const fields = document.getElementById('fields');
+  patch(fields, parse(markup).getElementById('fields'));
+  fields.querySelectorAll('option').forEach(option => (option.selected = option.defaultSelected));
+  for (const input of fields.querySelectorAll('input')) {
+    input.checked = input.defaultChecked;
+    if (input !== document.activeElement) input.value = input.defaultValue;
+  }
+}
+
+// Edits go one after another, each on the script that the last one left.
+let edits = Promise.resolve();
+
+function edit(change = {}) {
+  edits = edits.then(async () => {
+    let before, edited;
+    do {
+      before = script.value;
+      edited = await (await post('/new/edit', change)).json();
+    } while (script.value !== before);
+    if (edited.script !== before) script.value = edited.script;
+    showFields(edited.fields);
+    showRefusal('');
+  }).catch(failure => showRefusal(failure.message)).then(() => void check());
+}
+
+// One check is under way at a time, and its result is shown only if it is of the latest draft.
+let checking = false, outdated = false, checked;
+
+async function check() {
+  numberLines();
+  outdated = true;
+  if (checking) return;
+  checking = true;
+  const card = document.getElementById('check');
+  card.ariaBusy = 'true';
+  let verdict;
+  while (outdated) {
+    outdated = false;
+    checked = script.value;
+    verdict = await post('/new/check').then(response => response.text()).then(text => parse(text).getElementById('verdict'), failure =>
+      Object.assign(document.createElement('p'), {id: 'verdict', className: 'red', textContent: failure.message}));
+  }
+  patch(document.getElementById('verdict'), verdict);
+  card.ariaBusy = 'false';
+  checking = false;
+  numberLines();
+}
+
+function valueOf(control) {
+  if (control.type !== 'checkbox') return control.value;
+  return [...document.querySelectorAll('#features :checked')].map(box => box.value).join('&');
+}
+
+let typing, typed;
+
+/** Does at once what was waiting for a pause in the typing. */
+function flush() {
+  clearTimeout(typing);
+  if (typed) edit(typed.dataset.field ? {field: typed.dataset.field, value: valueOf(typed)} : {});
+  typed = null;
+}
+
+form.addEventListener('input', ({target, inputType}) => {
+  if (target.dataset.field === 'module') {
+    // A choice from the list, as against a word that is still being typed.
+    if (!inputType || inputType === 'insertReplacementText') loadModule(target);
+    return;
+  }
+  if (typed !== target) flush();
+  typed = target;
+  clearTimeout(typing);
+  if (target === script) numberLines();
+  if (target.matches('select, [type=checkbox]')) flush();
+  else typing = setTimeout(flush, PAUSE_IN_TYPING_MS);
+});
+
+function loadModule(input) {
+  if (input.value) edit({field: 'module', value: input.value});
+  input.value = '';
+}
+
+async function submit() {
+  if (queue.disabled) return;
+  queue.disabled = true;
+  flush();
+  await edits;
+  try {
+    location = (await post('/new')).url;
+  } catch (failure) {
+    showRefusal(failure.message);
+    queue.disabled = false;
+  }
+}
+
+queue.addEventListener('click', submit);
+form.addEventListener('submit', event => event.preventDefault());
+form.addEventListener('keydown', event => {
+  if (event.key !== 'Enter') return;
+  if (event.ctrlKey || event.metaKey) submit();
+  else if (event.target.dataset.field === 'module') loadModule(event.target);
+});
+
+document.getElementById('check').addEventListener('click', event => {
+  const {start, end, fix} = event.target.dataset;
+  if (start) {
+    event.preventDefault();
+    script.focus();
+    script.setSelectionRange(start, end);
+  } else if (fix && !checking && script.value === checked) {
+    JSON.parse(fix).reverse().forEach(({span, replacement}) => script.setRangeText(replacement, span.start, span.end));
+    edit();
+  }
+});
+
+script.addEventListener('scroll', () => (gutter.scrollTop = script.scrollTop));
+check();
+ask('/new/modules').then(response => response.text()).then(markup => {
+  Object.assign(document.getElementById('modules'), {innerHTML: markup, hidden: !markup});
+}, failure => showRefusal(failure.message));
