@@ -51,7 +51,7 @@ static _Noreturn void become_service(const struct service *service, bool in_fore
                              text("BERTH_SOCKET=%s", service->socket)};
     size_t count = 4;
     const char *personal[] = {"BERTH_SHARED_ROOT", "HOME", "BERTH_HOME", "XDG_CONFIG_HOME", NULL};
-    const char *shared[] = {"BERTH_SHARED_ROOT", "NOTIFY_SOCKET", NULL};
+    const char *shared[] = {"BERTH_SHARED_ROOT", "BERTH_CGROUP", "NOTIFY_SOCKET", NULL};
     for (const char **name = service->is_shared ? shared : personal; *name; name++) {
         if (getenv(*name)) environment[count++] = text("%s=%s", *name, getenv(*name));
     }

@@ -125,6 +125,7 @@ int main(int count, char **arguments) {
     if (step.spec.attach_wait_ms == 0) launch(&step);
     while (step.phase != ENDED) handle_next_events(&step);
 
+    account_for_limits(&step);
     write_record(record, &step);
     report_failures(&step);
     /* A watching service commits the outcome at once. Without one, this file is the only copy. */

@@ -15,7 +15,7 @@ void report_failures(struct step *step) {
     struct frames news = {0};
     for (size_t i = 0; i < step->spec.task_count; i++) {
         if (!step->tasks[i].unreported) continue;
-        if (news.size == 0) frames_begin(&news, "failed");
+        if (news.size == 0) frames_begin(&news, count_of(&step->spec.memory_kills) > 0 ? "starved" : "failed");
         frames_add_number(&news, i);
         frames_add_status(&news, step->tasks[i].wait_status);
         step->tasks[i].unreported = false;

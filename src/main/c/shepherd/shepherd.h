@@ -28,6 +28,10 @@ struct task_spec {
     bool domains_are_strict, domains_are_needed;
     char **report; /* for its standard error, with its pid between each piece and the next */
 };
+/* A line "KEY N" in a cgroup's file, and the words around N in which the owner is told. The path may be empty. */
+struct counter {
+    const char *path, *key, *before, *after;
+};
 struct spec {
     const struct owner *owner; /* NULL under a personal service, whose user it is */
     const char *record_path, *service_starter;
@@ -45,6 +49,9 @@ struct spec {
     const char *cancel_notice, *timeout_notice; /* strftime formats */
     const char *world_name, *process_mapping;   /* NULL where no PMI is served */
     struct frame clock;
+    const char *cgroup_folder, *fork_limit; /* each may be empty */
+    char **cgroup_entrances;
+    struct counter memory_kills, refused_forks;
     size_t task_count;
     struct task_spec *tasks;
 };
@@ -119,6 +126,15 @@ void refuse_rank(struct step *step, size_t task, const char *fault, const char *
 void reap(struct step *step);
 /* Acts on the alarms that are due, and returns when the next one is. */
 moment sound_alarms(struct step *step);
+
+/* cgroup.c: the step's cgroups, if it has any. */
+pid_t fork_for_cgroups(const struct spec *spec);
+/* In the task, while it still has the shepherd's rights. Returns the one that it could not enter, or NULL. */
+const char *enter_cgroups(const struct spec *spec);
+long long count_of(const struct counter *counter);
+void forbid_forks(const struct spec *spec);
+/* Once the step has ended: tells the owner which limits it ran into, and settles its cause. */
+void account_for_limits(struct step *step);
 
 /* pmi.c and pmix.c: what MPI ranks talk to. Each `open` returns the descriptor on which to wait for them, or -1. */
 int pmi_open(const struct spec *spec);

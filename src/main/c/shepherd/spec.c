@@ -27,6 +27,11 @@ static struct task_spec read_task(int fd, const struct node_spec *nodes) {
     return task;
 }
 
+static struct counter read_counter(int fd) {
+    char **fields = next(fd, "counter", 4).fields;
+    return (struct counter){fields[0], fields[1], fields[2], fields[3]};
+}
+
 struct spec read_spec(int fd) {
     struct spec spec = {0};
     struct frame launch = next(fd, "launch", 5);
@@ -78,6 +83,13 @@ struct spec read_spec(int fd) {
     }
 
     spec.clock = next(fd, "clock", 4);
+    fields = next(fd, "cgroups", 2).fields;
+    spec.cgroup_folder = fields[0];
+    spec.fork_limit = fields[1];
+    spec.cgroup_entrances = fields + 2;
+    spec.memory_kills = read_counter(fd);
+    spec.refused_forks = read_counter(fd);
+
     struct node_spec *nodes = resize(NULL, node_count * sizeof *nodes);
     for (size_t i = 0; i < node_count; i++) nodes[i] = read_node(fd);
     spec.tasks = resize(NULL, spec.task_count * sizeof *spec.tasks);

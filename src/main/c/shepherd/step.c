@@ -260,6 +260,7 @@ static void sound(struct step *step, enum alarm alarm) {
     } else if (alarm == DESERTION) {
         look_for_deserters(step, false);
     } else if (alarm == KILL_TIME) {
+        forbid_forks(spec);
         kill_family(); /* again and again, since a process may fork while the family is listed */
         step->alarms[KILL_TIME] = after(KILL_AGAIN_MS);
     } else if (alarm == REPORT_TIME) {

@@ -96,6 +96,8 @@ static _Noreturn void become_task(const struct spec *spec, const struct task_spe
     setsid();
     reset_signals();
     umask(spec->umask);
+    const char *closed = enter_cgroups(spec);
+    if (closed) give_up(report, "cannot enter the cgroup", closed);
     if (!become_owner(spec->owner)) give_up(report, "cannot become", "the job's owner");
     for (int i = 0; i < 3; i++) dup2(streams[i], i);
     if (task->has_terminal && ioctl(0, TIOCSCTTY, 0) < 0) give_up(report, "cannot take", "the terminal");
@@ -131,7 +133,7 @@ static bool speaks_in_time(int report) {
 char *start_task(const struct spec *spec, size_t number, const int streams[3], pid_t *pid) {
     int report[2];
     pid_t child;
-    if (pipe2(report, O_CLOEXEC) < 0 || (child = fork()) < 0) return failed("cannot", "fork");
+    if (pipe2(report, O_CLOEXEC) < 0 || (child = fork_for_cgroups(spec)) < 0) return failed("cannot", "fork");
     if (child == 0) become_task(spec, &spec->tasks[number], streams, report[1]);
     *pid = child;
     close(report[1]);

@@ -20,6 +20,7 @@ class ArchitectureTest {
             "slurm",
             "site",
             "device",
+            "confine",
             "usage",
             "engine",
             "modules",

@@ -115,11 +115,7 @@ final class Doctor {
                     .filter(note -> !monitor.inventory().notes().contains(note))
                     .forEach(note -> add(Level.NOTE, "gpus", note));
         }
-        add(
-                Level.NOTE,
-                "limits",
-                "time limits are enforced; cores and GPUs are set by masks that a job could change;"
-                        + " memory is counted but not enforced");
+        findings.addAll(ConfinementExam.of(context.service(target)));
     }
 
     private void compareWithService(Node found) {

@@ -12,8 +12,12 @@ public sealed interface StepNews {
         }
     }
 
-    /** Tasks that failed at about the same time, by their numbers. */
-    record Failed(SortedMap<Integer, Exit> tasks) implements StepNews {}
+    /**
+     * Tasks that failed at about the same time, by their numbers.
+     *
+     * @param starved whether the kernel has killed any of the step's processes for want of memory
+     */
+    record Failed(SortedMap<Integer, Exit> tasks, boolean starved) implements StepNews {}
 
     /** How each task stood when something happened to the whole step. Shepherds write these names. */
     record Standing(Occasion occasion, List<State> tasks) implements StepNews {

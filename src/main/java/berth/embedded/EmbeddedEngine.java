@@ -1,5 +1,7 @@
 package berth.embedded;
 
+import berth.confine.Confiner;
+import berth.confine.Safeguards;
 import berth.engine.JobFilter;
 import berth.engine.Progress;
 import berth.engine.Snapshot;
@@ -56,6 +58,7 @@ public final class EmbeddedEngine {
     private final UseHistory uses;
     private final UseSums sums;
     private final Devices devices;
+    private final Confiner confiner;
     private final History history;
     private final Views views;
     private final Intake intake;
@@ -100,7 +103,13 @@ public final class EmbeddedEngine {
         background.endThoseDue(now());
         staging.stage(now());
         stored.saveUpkeep(controller);
-        this.shepherds = new Shepherds(setting, store, found, new StepEvents());
+        this.confiner = new Confiner(
+                setting.folder(),
+                setting.release(),
+                background.withProcesses(),
+                setting.sites()::confinement,
+                () -> setting.monitor().inventory().cards());
+        this.shepherds = new Shepherds(setting, store, found, confiner, new StepEvents());
         this.disk = new StateDisk(database, shepherds.spool().folder());
         this.timekeeper = new Timekeeper(controller, shepherds.boot());
         this.gate = new LaunchGate(setting, controller, disk);
@@ -114,6 +123,7 @@ public final class EmbeddedEngine {
                 background.withProcesses(),
                 shepherds,
                 new IdleGuard(setting, loop, controller, shepherds),
+                new MemoryWatch(setting, loop, controller, shepherds, confiner),
                 recordings);
         this.uses = new UseHistory(setting, sampler, history);
         this.sums = new UseSums(setting, uses);
@@ -131,6 +141,11 @@ public final class EmbeddedEngine {
 
     /** Takes over what an earlier service left. {@code onFailure} runs if the engine has to stop. */
     public void start(Runnable onFailure) throws IOException {
+        if (!setting.site().simulated()) {
+            confiner.start();
+            setting.monitor()
+                    .listen(sweep -> confiner.noteDevices(sweep.inventory().cards()));
+        }
         shepherds.adopt(background.withProcesses());
         loop.post(() -> {});
         loop.start(onFailure);
@@ -165,6 +180,10 @@ public final class EmbeddedEngine {
 
     public UseSums sums() {
         return sums;
+    }
+
+    public Safeguards safeguards() {
+        return confiner.review();
     }
 
     public Devices devices() {
@@ -225,6 +244,7 @@ public final class EmbeddedEngine {
     public Site reconfigure(Actor actor) {
         actor.requireAdministrator("have the settings read again");
         setting.sites().reload();
+        confiner.review();
         pruner.hurry();
         return loop.change(() -> {
             pace.hurry();

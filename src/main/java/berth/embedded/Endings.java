@@ -79,6 +79,32 @@ final class Endings {
                 + " ***\n";
     }
 
+    /** Has a shepherd tell, in Slurm's words, how many processes this file says were killed. */
+    static Frame memoryKills(Job job, Step step, String file) {
+        return Frame.of(
+                "counter",
+                file,
+                "oom_kill ",
+                "slurmstepd: error: Detected ",
+                " oom-kill event(s) in StepId=" + job.id() + "." + step.label()
+                        + ". Some of your processes may have been killed by the cgroup out-of-memory handler.\n");
+    }
+
+    static Frame refusedForks(Job job, Step step, String file) {
+        return Frame.of(
+                "counter",
+                file,
+                "max ",
+                "berth: warning: step " + job.id() + "." + step.label() + " was refused ",
+                " new process(es) or thread(s), since the job had as many as it may; see: berth doctor\n");
+    }
+
+    /** Slurm's words, where it watches memory and has no cgroup. */
+    static String overMemory(Job job, long bytes, long limit) {
+        return "slurmstepd: error: Job %s exceeded memory limit (%d > %d), being killed"
+                .formatted(job.id(), bytes, limit);
+    }
+
     private static long millis(Instant instant) {
         return instant.equals(Instant.MAX) ? 0 : instant.toEpochMilli();
     }

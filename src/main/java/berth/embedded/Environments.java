@@ -2,6 +2,7 @@ package berth.embedded;
 
 import static java.util.stream.Collectors.joining;
 
+import berth.confine.Enclosure;
 import berth.device.Backend;
 import berth.model.Device;
 import berth.model.Job;
@@ -13,6 +14,7 @@ import berth.modules.SiteEnvironment;
 import berth.os.SharedFolders;
 import berth.pin.Cell;
 import berth.pin.DeviceMasks;
+import berth.pin.OpenDevices;
 import berth.pin.SimulatedNode;
 import berth.slurm.JobVariables;
 import berth.slurm.binding.NodeBinding;
@@ -55,6 +57,7 @@ public final class Environments {
                 .keySet()
                 .removeIf(name -> DeviceMasks.VARIABLES.contains(name) || JobVariables.describesDevices(name));
         variables.remove(SimulatedNode.VARIABLE);
+        variables.remove(OpenDevices.VARIABLE);
         variables.putAll(JobVariables.ofStep(job, step, program, setting.site().name()));
         new MpiWorld(job, step, program).settle(variables);
         MpiSettings.defaults(job, setting).forEach(variables::putIfAbsent);
@@ -72,7 +75,8 @@ public final class Environments {
         return variables;
     }
 
-    Map<String, String> ofTask(Job job, Step step, Program program, Node node, Step.Task task, TaskBinding bound) {
+    Map<String, String> ofTask(
+            Job job, Step step, Program program, Node node, Step.Task task, TaskBinding bound, Enclosure enclosure) {
         var variables = new LinkedHashMap<>(JobVariables.ofTask(step, task, bound.devices()));
         variables.putAll(new MpiWorld(job, step, program).variablesOf(task));
         // A step that asks for no GPU on a node that its job has whole sees all the job's, as it does on Slurm.
@@ -86,11 +90,19 @@ public final class Environments {
                         .orElseThrow()
                         .devices()
                 : bound.devices();
+        List<Device> counted = node.devices();
+        if (enclosure.hidesOtherGpus()) {
+            var own = new OpenDevices(job.allocation().orElseThrow().first().devices(), node.devices());
+            counted = own.asRuntimesCount();
+            variables.putAll(own.variables());
+        }
         if (bound.tile() != null) {
             variables.putAll(
-                    DeviceMasks.of(new Cell(visible.getFirst(), bound.tile()), node.devices(), program.environment()));
-        } else if (!seesTheJobs || !visible.equals(node.devices())) {
-            variables.putAll(DeviceMasks.of(visible, node.devices(), program.environment()));
+                    DeviceMasks.of(new Cell(visible.getFirst(), bound.tile()), counted, program.environment()));
+        } else if (!seesTheJobs
+                || !visible.equals(node.devices())
+                || setting.sites().confinement().fence() != null) {
+            variables.putAll(DeviceMasks.of(visible, counted, program.environment()));
         }
         boolean simulated = setting.site().simulated();
         if (simulated) {

@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 
 /**
  * Runs each prolog and epilog that a committed job waits for. Each has a shepherd, as a step does, and so outlives the
@@ -83,8 +82,8 @@ final class HookRuns {
         }
         var clock = new Endings.Clock(
                 now.plus(setting.site().policy().hooks().timeLimit()).toEpochMilli(), 0, 0, false, 0);
-        var supervision = new Supervision(setting, spool, id, clock, () -> {});
-        Supplier<byte[]> spec = () -> {
+        var supervision = new Supervision(setting, spool, id, clock, () -> {}, () -> {});
+        Supervision.Spec spec = () -> {
             HookPrograms.check(hook, requireNonNull(program), setting.user());
             return new HookSpecs(setting, spool).write(job, hook, program, clock);
         };

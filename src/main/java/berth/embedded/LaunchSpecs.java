@@ -1,5 +1,6 @@
 package berth.embedded;
 
+import berth.confine.Enclosure;
 import berth.model.Job;
 import berth.model.JobState;
 import berth.model.Launch;
@@ -43,7 +44,7 @@ final class LaunchSpecs {
         this.names = names;
     }
 
-    byte[] write(Job job, Step step, Program submitted) {
+    byte[] write(Job job, Step step, Program submitted, Enclosure enclosure) {
         // scontrol may have changed the job's folder since.
         Program program = step.key().equals(job.origin().key())
                 ? submitted.in(job.request().folder())
@@ -79,6 +80,7 @@ final class LaunchSpecs {
                         Endings.notice(job, step, JobState.TIMEOUT)),
                 world.frame(),
                 Endings.clock(job, step).frame()));
+        frames.addAll(cgroups(job, step, enclosure));
         Launch launch = program.launchOrPlain();
         var verbose = new VerboseLines(launch.binding(), setting.site().simulated());
         List<Node> nodes = step.allocation().nodesIn(setting.site());
@@ -96,15 +98,27 @@ final class LaunchSpecs {
             TaskBinding bound = bindings.get(task.node()).tasks().get(task.local());
             frames.add(Frame.of("task", task.node(), flag(launch.terminal() && task.number() == 0)));
             frames.add(Frame.ofAll("arguments", world.starting(arguments(id, program, task, hasModules), setting)));
-            frames.add(Frame.ofVariables(environments.ofTask(job, step, program, node, task, bound)));
-            frames.addAll(confinement(bound));
+            frames.add(Frame.ofVariables(environments.ofTask(job, step, program, node, task, bound, enclosure)));
+            frames.addAll(binding(bound));
             frames.add(Frame.ofAll("report", verbose.of(task, node, bound)));
         }
         return Frame.encode(frames);
     }
 
+    private static List<Frame> cgroups(Job job, Step step, Enclosure enclosure) {
+        return List.of(
+                Frame.ofAll(
+                        "cgroups",
+                        Stream.concat(
+                                        Stream.of(enclosure.folder(), enclosure.forkLimit()),
+                                        enclosure.entrances().stream())
+                                .toList()),
+                Endings.memoryKills(job, step, enclosure.memoryEvents()),
+                Endings.refusedForks(job, step, enclosure.forkEvents()));
+    }
+
     /** Simulated cores and memory are planned, and never bound. */
-    private List<Frame> confinement(TaskBinding bound) {
+    private List<Frame> binding(TaskBinding bound) {
         boolean real = !setting.site().simulated();
         TaskBinding.Domains memory = real ? bound.memory() : TaskBinding.Domains.ANY;
         return List.of(

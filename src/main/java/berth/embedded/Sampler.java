@@ -36,6 +36,7 @@ public final class Sampler {
     private final Setting setting;
     private final Shepherds shepherds;
     private final IdleGuard guard;
+    private final MemoryWatch memory;
     private final Archive archive;
     /** Keeps a later recording from being overwritten by an earlier one. */
     private final Object saving = new Object();
@@ -48,10 +49,17 @@ public final class Sampler {
     private boolean isTicking;
 
     /** {@code inherited} are the jobs that an earlier service started. */
-    Sampler(Setting setting, Collection<Job> inherited, Shepherds shepherds, IdleGuard guard, UseStore store) {
+    Sampler(
+            Setting setting,
+            Collection<Job> inherited,
+            Shepherds shepherds,
+            IdleGuard guard,
+            MemoryWatch memory,
+            UseStore store) {
         this.setting = setting;
         this.shepherds = shepherds;
         this.guard = guard;
+        this.memory = memory;
         this.archive = new Archive(store);
         for (Job job : inherited) {
             runs.put(RunId.of(job), new SampledRun(job, stored(job).orElseGet(() -> blank(job)), true));
@@ -176,6 +184,7 @@ public final class Sampler {
         Map<Long, StepId> steps = shepherds.byPid();
         var found = new HashMap<StepId, Families.Use>();
         families.read(steps.keySet()).forEach((pid, use) -> found.put(steps.get(pid), use));
+        runningJobs().forEach(job -> memory.review(job, found));
         Instant now = now();
         synchronized (this) {
             running().forEach(run -> run.addProcesses(now, found));
@@ -212,6 +221,10 @@ public final class Sampler {
                 ended.forEach(runs::remove);
             }
         }
+    }
+
+    private synchronized List<Job> runningJobs() {
+        return running().stream().map(SampledRun::job).toList();
     }
 
     private List<SampledRun> running() {

@@ -2,6 +2,7 @@ package berth.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.confine.Confiner;
 import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobState;
@@ -32,6 +33,7 @@ final class Shepherds {
 
     private final Setting setting;
     private final Store store;
+    private final Confiner confiner;
     private final Listener listener;
     private final Spool spool;
     private final Environments environments;
@@ -46,10 +48,12 @@ final class Shepherds {
     private final ExecutorService threads = Executors.newCachedThreadPool(
             Thread.ofPlatform().name("step-", 0).daemon().factory());
 
-    Shepherds(Setting setting, Store store, Map<StepId, Claim.Holder> found, Listener listener) throws IOException {
+    Shepherds(Setting setting, Store store, Map<StepId, Claim.Holder> found, Confiner confiner, Listener listener)
+            throws IOException {
         this.found = found;
         this.setting = setting;
         this.store = store;
+        this.confiner = confiner;
         this.listener = listener;
         this.spool = new Spool(setting.spool());
         this.environments = new Environments(setting);
@@ -145,7 +149,9 @@ final class Shepherds {
                 Endings.Clock clock = Endings.clock(job, step);
                 boolean isNew = !supervised.containsKey(id);
                 Supervision supervision = supervised.computeIfAbsent(
-                        id, _ -> new Supervision(setting, spool, id, clock, () -> listener.ready(id)));
+                        id,
+                        _ -> new Supervision(
+                                setting, spool, id, clock, () -> listener.ready(id), () -> confiner.close(job, step)));
                 supervision.setClock(clock);
                 if (job.state() == JobState.COMPLETING && !supervision.isCancelled()) {
                     cancel(job, step, Libc.SIGTERM);
@@ -161,13 +167,16 @@ final class Shepherds {
         Supplier<Program> program = store.programs().find(job, step.key()).orElse(() -> {
             throw new Problem("its script has been lost from the database; submit it again");
         });
-        Supplier<byte[]> spec = () -> specs.write(job, step, program.get());
+        Supervision.Spec spec = () -> specs.write(job, step, program.get(), confiner.open(job, step));
         boolean sameBoot = requireNonNull(job.run()).boot().equals(boot);
         Claim claim = Claim.of(setting, job, StepId.of(job, step));
         Claim.Holder holder = found.get(claim.step());
         ProcessHandle process = holder == null ? null : holder.shepherd();
-        threads.execute(() -> listener.ended(
-                claim.step(),
-                inherited ? supervision.adopt(sameBoot, process, claim, spec) : supervision.launch(claim, spec)));
+        threads.execute(() -> {
+            Outcome outcome =
+                    inherited ? supervision.adopt(sameBoot, process, claim, spec) : supervision.launch(claim, spec);
+            confiner.close(job, step);
+            listener.ended(claim.step(), outcome);
+        });
     }
 }

@@ -1,5 +1,6 @@
 package berth.embedded;
 
+import berth.model.Confinement;
 import berth.model.Site;
 import berth.model.User;
 
@@ -7,6 +8,8 @@ import berth.model.User;
 public interface SiteSource {
     /** With the devices that are there now. */
     Site current();
+
+    Confinement confinement();
 
     /** Reads it afresh. If that throws a {@link berth.model.Problem}, the current one stays. */
     Site reload();

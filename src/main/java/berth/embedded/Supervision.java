@@ -10,15 +10,20 @@ import berth.os.Spawn;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sees one step through, on a thread of its own: launches or adopts its shepherd, and waits for it to go. */
 final class Supervision {
+    /** Makes the step's cgroups, and gives its launch spec. */
+    interface Spec {
+        byte[] get() throws IOException;
+    }
+
     private final Setting setting;
     private final Spool spool;
     private final StepId step;
     private final Runnable onReady;
+    private final Runnable killCgroups;
     private @Nullable Link shepherd;
     private @Nullable Frame cancel;
     private Endings.Clock clock;
@@ -26,12 +31,14 @@ final class Supervision {
     private volatile List<Long> pids = List.of();
     private volatile @Nullable Long shepherdPid;
 
-    Supervision(Setting setting, Spool spool, StepId step, Endings.Clock clock, Runnable onReady) {
+    Supervision(
+            Setting setting, Spool spool, StepId step, Endings.Clock clock, Runnable onReady, Runnable killCgroups) {
         this.clock = clock;
         this.setting = setting;
         this.spool = spool;
         this.step = step;
         this.onReady = onReady;
+        this.killCgroups = killCgroups;
     }
 
     /** Safe to repeat, and before the shepherd exists. */
@@ -70,7 +77,7 @@ final class Supervision {
         return Optional.ofNullable(shepherdPid);
     }
 
-    Outcome launch(Claim claim, Supplier<byte[]> spec) {
+    Outcome launch(Claim claim, Spec spec) {
         ReleaseLink.await(setting.release(), this::isCancelled);
         if (isCancelled()) {
             return new Outcome(Outcome.Cause.CANCELLED, 0, 0, setting.clock().instant(), null, null);
@@ -100,7 +107,7 @@ final class Supervision {
      *
      * @param process its shepherd, if that was there when this service started
      */
-    Outcome adopt(boolean sameBoot, @Nullable ProcessHandle process, Claim claim, Supplier<byte[]> spec) {
+    Outcome adopt(boolean sameBoot, @Nullable ProcessHandle process, Claim claim, Spec spec) {
         if (!sameBoot) {
             return spool.outcome(step, false)
                     .orElseGet(() -> unrecorded(Outcome.Cause.NODE_DOWN, "the machine restarted"));
@@ -158,6 +165,7 @@ final class Supervision {
         if (recorded.isPresent()) {
             return recorded.get();
         }
+        killCgroups.run();
         new Remnants(spool, step).kill();
         return unrecorded(Outcome.Cause.LOST, "its shepherd was killed, or its exit record was lost");
     }

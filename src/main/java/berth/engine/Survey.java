@@ -7,6 +7,7 @@ import berth.device.Symptom;
 import berth.model.JobId;
 import berth.model.Outage;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -68,5 +69,15 @@ public record Survey(Instant taken, boolean simulated, List<Entry> devices, List
     public Survey {
         devices = List.copyOf(devices);
         notes = List.copyOf(notes);
+    }
+
+    /** As a job counts its devices when it can open no others. */
+    public Survey numberedFromZero() {
+        var renumbered = new ArrayList<Entry>();
+        for (Entry it : devices) {
+            Card card = it.card.withDevice(it.card.device().withIndex(renumbered.size()));
+            renumbered.add(new Entry(it.node, card, it.reading, it.holders, it.occupants, it.outages, it.health));
+        }
+        return new Survey(taken, simulated, renumbered, notes);
     }
 }

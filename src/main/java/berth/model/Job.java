@@ -117,6 +117,9 @@ public record Job(
             return withSteps(after);
         }
         Fate settled = fate == null || cancelledInItsGrace(outcome) ? fateAfter(outcome) : fate;
+        if (settled.state == JobState.FAILED && after.stream().anyMatch(Step::ranOutOfMemory)) {
+            settled = new Fate(JobState.OUT_OF_MEMORY, settled.runsAgain);
+        }
         return with().steps(after)
                 .fate(settled)
                 .state(JobState.COMPLETING)

@@ -13,7 +13,6 @@ public enum JobState {
     PREEMPTED,
     /** It could no longer end by its deadline, and never ran. */
     DEADLINE,
-    /** Only real Slurm reports it. */
     OUT_OF_MEMORY,
     /** The end of an earlier run of a job that its owner put back in the queue. */
     REQUEUED;

@@ -25,6 +25,8 @@ public record Outcome(
         CANCELLED,
         TIMED_OUT,
         NOT_LAUNCHED,
+        /** It ended by itself, after the kernel had killed one of its processes for want of memory. */
+        OUT_OF_MEMORY,
         /** The machine was shut down or lost power. */
         NODE_DOWN,
         /** Its shepherd was killed. */
@@ -66,6 +68,7 @@ public record Outcome(
             case CANCELLED -> JobState.CANCELLED;
             case TIMED_OUT -> JobState.TIMEOUT;
             case NOT_LAUNCHED -> JobState.FAILED;
+            case OUT_OF_MEMORY -> JobState.OUT_OF_MEMORY;
             case NODE_DOWN, LOST -> JobState.NODE_FAIL;
         };
     }

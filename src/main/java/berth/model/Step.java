@@ -83,6 +83,10 @@ public record Step(
         return outcome == null;
     }
 
+    public boolean ranOutOfMemory() {
+        return outcome != null && outcome.cause() == Outcome.Cause.OUT_OF_MEMORY;
+    }
+
     public Step endedWith(Outcome end) {
         return withOutcome(end);
     }

@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The C library, for what Java's does not offer. The constants are the same on x86-64 and aarch64. */
 public final class Libc {
+    public static final int SIGKILL = 9;
     public static final int SIGTERM = 15;
 
     static final int O_CLOEXEC = 0x80000;

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * The GPUs that Slurm says a task has, which hold even if a script unsets or overwrites its mask.
  *
- * @param indices on the whole node; none outside a job
+ * @param indices on the whole node, or among the job's where berth has confined it; none outside a job
  * @param isOnlyAWord whether others can be opened too, so that no cgroup enforces it and renumbers the devices
  */
 record Grant(List<Integer> indices, boolean isOnlyAWord) {
@@ -19,8 +19,8 @@ record Grant(List<Integer> indices, boolean isOnlyAWord) {
         String name = environment.containsKey("SLURM_STEP_GPUS") || environment.containsKey("SLURM_STEP_ID")
                 ? "SLURM_STEP_GPUS"
                 : "SLURM_JOB_GPUS";
-        List<Integer> indices =
-                CpuLists.parse(environment.getOrDefault(name, "")).orElse(List.of());
+        List<Integer> indices = OpenDevices.placesOf(
+                CpuLists.parse(environment.getOrDefault(name, "")).orElse(List.of()), environment);
         return new Grant(
                 indices,
                 !indices.isEmpty()

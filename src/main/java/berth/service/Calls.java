@@ -25,6 +25,7 @@ final class Calls {
         LAYOUT,
         NODES,
         WHY,
+        SAFEGUARDS,
         STATUS,
         STOP
     }

@@ -116,6 +116,7 @@ final class Dispatcher {
             case LAYOUT -> PackedLayout.of(layout(actor));
             case NODES -> new NodeLists(engine).now();
             case WHY -> new Explanations(engine, actor).of(Json.read(argument, Explanation.Query.class));
+            case SAFEGUARDS -> engine.safeguards();
             case STATUS -> status();
             case STOP -> {
                 actor.requireAdministrator("stop the shared service");

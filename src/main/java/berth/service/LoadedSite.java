@@ -4,6 +4,7 @@ import berth.device.Inventory;
 import berth.device.Monitor;
 import berth.embedded.HookPrograms;
 import berth.embedded.SiteSource;
+import berth.model.Confinement;
 import berth.model.Problem;
 import berth.model.Site;
 import berth.model.User;
@@ -51,6 +52,7 @@ final class LoadedSite implements SiteSource {
     private volatile Reading reading;
     private volatile List<String> administrators = List.of();
     private final AtomicReference<GroupMembers> members = new AtomicReference<>(GroupMembers.NONE);
+    private volatile Confinement confinement = Confinement.NONE;
     private volatile @Nullable Built built;
 
     LoadedSite(Target target, Release release, User user) {
@@ -91,6 +93,11 @@ final class LoadedSite implements SiteSource {
             built = last;
         }
         return last.site;
+    }
+
+    @Override
+    public Confinement confinement() {
+        return confinement;
     }
 
     @Override
@@ -152,6 +159,7 @@ final class LoadedSite implements SiteSource {
         Site checked = local.with(before);
         check.accept(checked);
         List<String> named = local.settings().administrators();
+        Confinement wanted = local.settings().confinement(target.isShared());
         if (target.isShared()) {
             local.setup().libraries().values().stream()
                     .filter(library -> library.startsWith("/"))
@@ -161,6 +169,7 @@ final class LoadedSite implements SiteSource {
         monitor.setUp(local.setup(), patience);
         administrators = named;
         members.set(GroupMembers.lookUp(checked));
+        confinement = wanted;
         return inventory -> inventory.equals(before) ? checked : local.with(inventory);
     }
 

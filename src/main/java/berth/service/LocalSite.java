@@ -4,12 +4,15 @@ import berth.device.Inventory;
 import berth.device.Monitor;
 import berth.device.Setup;
 import berth.device.Wiring;
+import berth.model.Confinement;
+import berth.model.Device;
 import berth.model.Site;
 import berth.model.Text;
 import berth.os.Machine;
 import berth.os.Release;
 import berth.site.LocalSettings;
 import java.util.ArrayList;
+import java.util.List;
 
 /** This machine as a site: its settings, and whatever devices it has at the moment. */
 public record LocalSite(LocalSettings settings, Release release) {
@@ -23,7 +26,20 @@ public record LocalSite(LocalSettings settings, Release release) {
             notes.add("to rehearse on simulated GPUs: berth --on "
                     + Text.shellQuoted(release.exampleSite().toString()) + " ...");
         }
-        return settings.site(Machine.THIS, found.devices(), Wiring.slots(found.cards()), notes);
+        var scheduled = new ArrayList<>(found.devices());
+        settings.fence().ifPresent(fence -> {
+            scheduled.removeIf(fence::leavesOpen);
+            notes.addAll(notesOn(fence, found.devices()));
+        });
+        return settings.site(Machine.THIS, scheduled, Wiring.slots(found.cards()), notes);
+    }
+
+    private static List<String> notesOn(Confinement.Fence fence, List<Device> devices) {
+        return fence.openGpus().stream()
+                .map(name -> devices.stream().anyMatch(device -> Confinement.Fence.names(name, device))
+                        ? "GPU " + name + " is left out: it is kept for use outside jobs"
+                        : "outside_gpus in local.toml names " + name + ", which is no GPU here")
+                .toList();
     }
 
     /** Looks once, and leaves nothing running. */

@@ -140,12 +140,12 @@ record RemoteRelay(Conversation conversation, Caller caller, String key, Optiona
     /** Empty for a kind that only a newer shepherd knows. */
     private static Optional<StepNews> news(Frame frame) {
         return switch (frame.kind()) {
-            case "failed" -> {
+            case "failed", "starved" -> {
                 var tasks = new TreeMap<Integer, StepNews.Exit>();
                 for (int at = 0; at < frame.fields().size(); at += 3) {
                     tasks.put((int) frame.number(at), exit(frame, at + 1));
                 }
-                yield Optional.of(new StepNews.Failed(tasks));
+                yield Optional.of(new StepNews.Failed(tasks, frame.kind().equals("starved")));
             }
             case "tasks" ->
                 Optional.of(new StepNews.Standing(

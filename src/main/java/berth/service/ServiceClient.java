@@ -1,5 +1,7 @@
 package berth.service;
 
+import berth.confine.Safeguard;
+import berth.confine.Safeguards;
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.engine.Unreachable;
@@ -78,6 +80,11 @@ public final class ServiceClient {
     /** Empty if the service is not running. */
     public Optional<ServiceStatus> status() {
         return tryCall(Calls.Method.STATUS, true, ServiceStatus.class);
+    }
+
+    /** Empty if the service is not running. */
+    public Optional<List<Safeguard>> safeguards() {
+        return tryCall(Calls.Method.SAFEGUARDS, true, Safeguards.class).map(Safeguards::all);
     }
 
     /** Returns its last status once it has gone, or empty if it was not running. */

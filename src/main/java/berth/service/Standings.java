@@ -156,7 +156,8 @@ record Standings(EmbeddedEngine engine, Actor actor, Conversation conversation, 
                 job.outcome().map(Outcome::failure).orElse(null),
                 job.steps().stream()
                         .skip(1)
-                        .filter(step -> requireNonNull(step.outcome()).jobState() == JobState.FAILED)
+                        .filter(step -> step.ranOutOfMemory()
+                                || requireNonNull(step.outcome()).jobState() == JobState.FAILED)
                         .map(step -> new JobStatus.FailedStep(
                                 step.label(), step.name(), exit(requireNonNull(step.outcome()))))
                         .toList());

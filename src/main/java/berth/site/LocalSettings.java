@@ -3,6 +3,7 @@ package berth.site;
 import static java.util.Objects.requireNonNull;
 
 import berth.model.Backdrop;
+import berth.model.Confinement;
 import berth.model.Core;
 import berth.model.Device;
 import berth.model.Node;
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
 public final class LocalSettings {
     private static final int DEFAULT_SHARDS_PER_GPU = 8;
     private static final List<String> OWN_KEYS = Stream.concat(
-                    Stream.of("features", "shards_per_gpu", "device_root", "administrators"),
+                    Stream.of(ConfinementTable.KEY, "features", "shards_per_gpu", "device_root", "administrators"),
                     Stream.of(Device.Maker.values()).map(LocalSettings::libraryKey))
             .toList();
 
@@ -91,6 +92,14 @@ public final class LocalSettings {
                         "an absolute path, in quotes")
                 .map(Disk::path)
                 .orElse(Machine.THIS.root());
+    }
+
+    public Optional<Confinement.Fence> fence() {
+        return Optional.ofNullable(ConfinementTable.fence(top));
+    }
+
+    public Confinement confinement(boolean shared) {
+        return ConfinementTable.read(top, shared, deviceRoot());
     }
 
     /** The site whose one node is this machine, without looking for its devices. */

@@ -101,8 +101,11 @@ public final class JobText {
                         : "_[" + array.indices() + (array.throttle() > 0 ? "%" + array.throttle() : "") + "]");
     }
 
-    /** "CODE:SIGNAL". Slurm reports a failure to open a job's files as signal 53. */
-    public static String exitCode(Optional<Outcome> outcome) {
+    /** "CODE:SIGNAL". Slurm reports a failure to open a job's files as signal 53, and a want of memory as 125. */
+    public static String exitCode(JobState state, Optional<Outcome> outcome) {
+        if (state == JobState.OUT_OF_MEMORY) {
+            return "0:125";
+        }
         return outcome.map(
                         end -> end.cause() == Outcome.Cause.NOT_LAUNCHED ? "0:53" : end.exitCode() + ":" + end.signal())
                 .orElse("0:0");

@@ -32,7 +32,7 @@ public final class StepText {
         if (outcome == null) {
             return JobState.RUNNING;
         }
-        return outcome.cause() == Outcome.Cause.EXITED && outcome.signal() == 0
+        return step.ranOutOfMemory() || (outcome.cause() == Outcome.Cause.EXITED && outcome.signal() == 0)
                 ? outcome.jobState()
                 : JobState.CANCELLED;
     }

@@ -222,7 +222,7 @@ class WhyTest {
                 .containsSubsequence(
                         "it was killed by signal 9 (SIGKILL)",
                         "also: it used more memory than it was granted",
-                        "does not enforce");
+                        "was not held to that");
     }
 
     @Test

@@ -195,6 +195,9 @@ record Endings(Snapshot snapshot, ZoneId zone) {
         if (outcome.cause() == Outcome.Cause.TIMED_OUT) {
             return "it reached its own time limit";
         }
+        if (step.ranOutOfMemory()) {
+            return "it was killed for using more memory than the job had";
+        }
         return requireNonNullElse(
                 outcome.failure(),
                 Exits.cause(outcome.exitCode(), outcome.signal()).message());
@@ -204,12 +207,13 @@ record Endings(Snapshot snapshot, ZoneId zone) {
         return job.steps().stream()
                 .skip(1)
                 .filter(step -> step.outcome() != null
-                        && (step.outcome().jobState() == JobState.FAILED
+                        && (step.ranOutOfMemory()
+                                || step.outcome().jobState() == JobState.FAILED
                                 || step.outcome().jobState() == JobState.TIMEOUT))
                 .toList();
     }
 
-    /** Nothing here enforces memory, so this is never given as what ended the job. */
+    /** For a job that was not held to its memory, so this is never given as what ended it. */
     private static Optional<Cause> memory(Job job, JobUse use) {
         Long peak = use.host().peakBytes();
         long granted = use.grant().memory().mebibytes() << 20;
@@ -223,6 +227,6 @@ record Endings(Snapshot snapshot, ZoneId zone) {
                 "memory-exceeded",
                 "it used more memory than it was granted",
                 "its peak was %s, of %s granted".formatted(Quantities.bytes(peak), Quantities.bytes(granted)),
-                "berth does not enforce memory, but a cluster that does would kill it; ask for more with --mem"));
+                "it was not held to that, but a site that enforces memory would kill it; ask for more with --mem"));
     }
 }

@@ -9,6 +9,7 @@ import berth.engine.Survey;
 import berth.model.JobId;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.pin.OpenDevices;
 import berth.view.text.Screen;
 import java.time.ZoneId;
 import java.util.List;
@@ -43,7 +44,8 @@ final class Inquiry {
         boolean none = all.devices().isEmpty();
         if (job.isPresent()) {
             String news = none ? "job %s has no device; ask for one with --gpus" : "these are the devices of job %s";
-            console().say(news.formatted(job.get()) + "; --all shows every device");
+            String numbers = !none && countsFromZero() ? ", numbered from 0 as its programs find them" : "";
+            console().say(news.formatted(job.get()) + numbers + "; --all shows every device");
         } else if (none) {
             console().say(all.simulated() ? "this simulated site has no device" : "no accelerator was found");
         }
@@ -51,7 +53,7 @@ final class Inquiry {
         try {
             return names.isEmpty() ? all : all.only(names);
         } catch (Problem unresolved) {
-            throw job.isPresent() ? notTheJobs(names, all, job.get()) : unresolved;
+            throw job.isPresent() && !countsFromZero() ? notTheJobs(names, all, job.get()) : unresolved;
         }
     }
 
@@ -69,7 +71,13 @@ final class Inquiry {
     }
 
     Survey survey(Set<Metric> metrics) {
-        return engine.survey(new Survey.Scope(job.orElse(null), metrics, true));
+        Survey survey = engine.survey(new Survey.Scope(job.orElse(null), metrics, true));
+        return countsFromZero() ? survey.numberedFromZero() : survey;
+    }
+
+    private boolean countsFromZero() {
+        return job.isPresent()
+                && context.caller().variable(OpenDevices.VARIABLE).isPresent();
     }
 
     <V extends View> V show(Selection selection, Set<Metric> metrics, Function<Roster, V> viewOf) {

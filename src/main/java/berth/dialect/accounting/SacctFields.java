@@ -127,7 +127,7 @@ final class SacctFields {
                                         entry.job().cancelledBy(),
                                         entry.job().origin().user().uid())
                         : entry.state()));
-        fields.add(Field.text("ExitCode", 8, entry -> JobText.exitCode(entry.outcome())));
+        fields.add(Field.text("ExitCode", 8, entry -> JobText.exitCode(entry.state(), entry.outcome())));
         addOfJob(
                 "DerivedExitCode",
                 15,

@@ -99,13 +99,14 @@ final class JobDescription {
                         request.requeue() ? 1 : 0,
                         job.restarts(),
                         request.batch() ? 1 : 0,
-                        JobText.exitCode(job.outcome())));
+                        JobText.exitCode(job.state(), job.outcome())));
         if (detailed) {
             Optional<Outcome> worst = job.steps().stream()
                     .filter(step -> step.number() >= 0)
                     .flatMap(step -> Stream.ofNullable(step.outcome()))
                     .max(Comparator.comparingInt(Outcome::exitCode).thenComparingInt(Outcome::signal));
-            lines.add("DerivedExitCode=" + JobText.exitCode(worst));
+            lines.add("DerivedExitCode="
+                    + JobText.exitCode(worst.map(Outcome::jobState).orElse(job.state()), worst));
         }
     }
 

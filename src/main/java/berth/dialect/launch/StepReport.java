@@ -71,7 +71,9 @@ final class StepReport implements Consumer<StepNews> {
         } else if (!saidWhatBroke) {
             brokenWorld.explain(outcome, call.relay(), call.caller()).ifPresent(call::say);
         }
-        return outcome.cause() == Outcome.Cause.NOT_LAUNCHED ? 1 : outcome.shellStatus();
+        return outcome.cause() == Outcome.Cause.NOT_LAUNCHED || outcome.cause() == Outcome.Cause.OUT_OF_MEMORY
+                ? 1
+                : outcome.shellStatus();
     }
 
     private void tell(StepNews.Failed failed) {
@@ -81,11 +83,17 @@ final class StepReport implements Consumer<StepNews> {
                 .forEach((task, exit) -> groups.computeIfAbsent(
                                 new Alike(tasks.get(task).share().node(), exit), _ -> new ArrayList<>())
                         .add(task));
-        groups.forEach((alike, numbers) -> call.error(alike.node + ": " + named(numbers) + ": "
-                + (alike.exit.signal() == 0
-                        ? "Exited with exit code " + alike.exit.code()
-                        : Libc.signalName(alike.exit.signal()))));
+        groups.forEach((alike, numbers) ->
+                call.error(alike.node + ": " + named(numbers) + ": " + worded(alike.exit, failed.starved())));
         saidWhyItFailed = true;
+    }
+
+    /** A task may be a shell whose child was killed. */
+    private static String worded(StepNews.Exit exit, boolean starved) {
+        if (starved && exit.shellStatus() == new StepNews.Exit(0, Libc.SIGKILL).shellStatus()) {
+            return "Out Of Memory";
+        }
+        return exit.signal() == 0 ? "Exited with exit code " + exit.code() : Libc.signalName(exit.signal());
     }
 
     private void tell(Standing standing) {

@@ -57,7 +57,7 @@ final class UnhonouredOptions {
                 refused("--bbf=FILE", buffers),
                 refused("--container=BUNDLE", containers),
                 refused("--container-id=ID", containers).fromLaterRelease(),
-                refused("--oom-kill-step[=0|1]", "berth does not enforce a job's memory")
+                refused("--oom-kill-step[=0|1]", "use --kill-on-bad-exit to end a step when one of its tasks is killed")
                         .fromLaterRelease(),
                 refused("--reboot", "berth restarts no nodes"),
                 refused("--context=CONTEXT", identity),

@@ -1,6 +1,7 @@
 package berth.usage.verdict;
 
 import berth.device.Quantities;
+import berth.model.JobState;
 import berth.usage.JobUse;
 import java.util.Optional;
 
@@ -18,7 +19,7 @@ final class MemoryExceeded implements Rule {
         JobUse job = evidence.job();
         Long peak = job.host().peakBytes();
         double granted = (double) (job.grant().memory().mebibytes() << 20);
-        if (peak == null || granted == 0 || peak <= granted * TOLERANCE) {
+        if (job.state() == JobState.OUT_OF_MEMORY || peak == null || granted == 0 || peak <= granted * TOLERANCE) {
             return Optional.empty();
         }
         String message = "the job used %s of memory, and was granted %s"

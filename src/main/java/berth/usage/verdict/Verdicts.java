@@ -16,6 +16,7 @@ public final class Verdicts {
     /** The codes of what {@code berth run} says in its own words. */
     public static final String TIMED_OUT = "timed-out";
 
+    public static final String OUT_OF_MEMORY = "out-of-memory";
     public static final String SIMULATED = "simulated";
     public static final String UNFINISHED = "unfinished";
 
@@ -24,7 +25,7 @@ public final class Verdicts {
      * So CPUs are called idle only where the GPUs have no complaint: a starved GPU may be fed by using them.
      */
     private static final List<List<Rule>> GROUPS = List.of(
-            List.of(new CancelledIdle(), new TimedOut(), new TooShort(), new Unfinished()),
+            List.of(new CancelledIdle(), new TimedOut(), new OutOfMemory(), new TooShort(), new Unfinished()),
             List.of(new GpuFailed()),
             List.of(new SomeGpusUnused()),
             List.of(

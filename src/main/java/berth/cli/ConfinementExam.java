@@ -1,0 +1,33 @@
+package berth.cli;
+
+import berth.cli.Doctor.Finding;
+import berth.cli.Doctor.Level;
+import berth.confine.Safeguard;
+import berth.service.ServiceClient;
+import java.util.List;
+
+/** What is enforced and what rests on trust. Only the service knows, since that depends on the cgroup that it is in. */
+final class ConfinementExam {
+    private static final String TOPIC = "limits";
+
+    private ConfinementExam() {}
+
+    static List<Finding> of(ServiceClient service) {
+        return service.safeguards()
+                .map(all -> all.stream().map(ConfinementExam::finding).toList())
+                .orElse(List.of(
+                        new Finding(Level.NOTE, TOPIC, "to see which are enforced, first run: berth service start")));
+    }
+
+    private static Finding finding(Safeguard safeguard) {
+        return switch (safeguard.strength()) {
+            case ENFORCED -> finding(Level.OK, "enforced", safeguard);
+            case ON_TRUST -> finding(Level.NOTE, "on trust", safeguard);
+            case BROKEN -> finding(Level.PROBLEM, "not enforced", safeguard);
+        };
+    }
+
+    private static Finding finding(Level level, String word, Safeguard safeguard) {
+        return new Finding(level, TOPIC, safeguard.subject() + ", " + word + ": " + safeguard.detail());
+    }
+}
