@@ -88,6 +88,7 @@ final class Scheduler {
     private final Floor floor = new Floor();
     private final Locality locality = new Locality();
     private final Caps caps;
+    private final CapClaims capClaims;
     private final Preemption preemption;
     private final Map<String, List<Node>> partitionNodes = new HashMap<>();
     private final Map<JobId, Integer> runningTasks = new HashMap<>();
@@ -109,6 +110,7 @@ final class Scheduler {
         this.priorities = priorities;
         this.now = now;
         this.caps = new Caps(site);
+        this.capClaims = new CapClaims(site);
         this.preemption = new Preemption(site, floor, now);
     }
 
@@ -191,13 +193,14 @@ final class Scheduler {
                 return waits(turn, cap.get());
             }
         }
+        Instant until = demand.timeLimit().after(now);
+        Optional<JobId> delayed = capClaims.delayedBy(job, demand, allocation.get(), until);
+        if (delayed.isPresent()) {
+            return waits(turn, new Reason.Behind(delayed.get()));
+        }
         staleReasons |= jobReasons.containsKey(job.id());
         starts.add(new Plan.Start(job.id(), demand, allocation.get()));
-        seat(
-                job,
-                demand,
-                new Tenant(
-                        job.id(), "", allocation.get(), now, demand.timeLimit().after(now), false));
+        seat(job, demand, new Tenant(job.id(), "", allocation.get(), now, until, false));
         turn.cursor.advance();
         return true;
     }
@@ -241,7 +244,7 @@ final class Scheduler {
             Demand fewest = Placer.onFewestNodes(demand);
             boolean fewestWillDo =
                     fewest.equals(demand) || Placer.placeWhenIdle(fewest, nodes).isPresent();
-            claim(job.id(), fewestWillDo ? fewest : demand, nodes);
+            claim(job, fewestWillDo ? fewest : demand, nodes);
         }
         return waits(turn, reason);
     }
@@ -296,7 +299,7 @@ final class Scheduler {
                         .isPresent());
     }
 
-    private void claim(JobId job, Demand demand, List<Node> nodes) {
+    private void claim(Job job, Demand demand, List<Node> nodes) {
         List<Tenant> tenants = floor.tenants(nodes).stream()
                 .sorted(Comparator.comparing(Tenant::until).thenComparing(Tenant::job))
                 .toList();
@@ -321,8 +324,9 @@ final class Scheduler {
                             .map(vacancy -> vacancy.ordered(floor.free(vacancy.node()), !known))
                             .toList();
                     Allocation claimed = Placer.place(demand, then).orElse(opening.allocation());
+                    capClaims.claim(job, demand, claimed, known ? soonest : now);
                     floor.claim(
-                            job,
+                            job.id(),
                             known ? soonest : now,
                             claimed,
                             known
@@ -335,6 +339,7 @@ final class Scheduler {
 
     private void seat(Job job, Demand demand, Tenant tenant) {
         floor.add(tenant);
+        capClaims.add(job.origin().user(), demand, tenant);
         count(job, demand, tenant.allocation());
     }
 

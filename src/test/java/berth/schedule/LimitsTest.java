@@ -10,6 +10,7 @@ import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Limits;
 import berth.model.Policy;
+import berth.model.Reason;
 import berth.model.Refusal;
 import berth.model.Site;
 import berth.model.TimeLimit;
@@ -77,6 +78,19 @@ class LimitsTest {
         JobId bo = box.submitAs("bo", "--gpus=2");
         box.advance(1);
         assertThat(box.running()).containsExactly(spare, own, bo);
+    }
+
+    @Test
+    void aUsersSmallJobsDoNotUseUpTheLimitThatTheirFirstInLineNeeds() {
+        var box = server(CAPPED);
+        box.submitAs("bo", "-c 60 -t 30");
+        JobId first = box.submitAs("ann", "--gpus=2 -c 8");
+        JobId slow = box.submitAs("ann", "--gpus=1 -c 1 -t 60");
+        JobId quick = box.submitAs("ann", "--gpus=1 -c 1 -t 20");
+
+        assertThat(box.reason(slow)).isEqualTo(new Reason.Behind(first));
+        box.advance(30);
+        assertThat(List.of(box.startedAt(quick), box.startedAt(first))).containsExactly(0L, 30L);
     }
 
     @Test
