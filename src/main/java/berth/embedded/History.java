@@ -9,6 +9,7 @@ import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Program;
 import berth.model.User;
+import berth.os.Heap;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
@@ -33,7 +34,7 @@ public final class History {
     /** {@code total} is how many jobs all the pages have. */
     public record Page(List<Job> jobs, long total) {}
 
-    private static final int BATCH = 200;
+    private static final int BATCH = 50;
     private static final int MOST_IDLE_CONNECTIONS = 4;
 
     private final Path database;
@@ -106,6 +107,8 @@ public final class History {
             if (!isKept) {
                 store.close();
             }
+            // A long listing or report would otherwise leave gigabytes of garbage before it ended.
+            Heap.tidy();
         }
     }
 
