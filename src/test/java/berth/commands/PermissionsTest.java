@@ -75,12 +75,14 @@ class PermissionsTest {
                 try scontrol update job=1 timelimit=20; scontrol write batch_script 2 - | tail -1
                 try scontrol update job=2 stdout=/tmp/elsewhere; try srun --jobid 1 --overlap true
                 scontrol hold 2; scancel 1; accounted 1; state 1
+                grep -c 'JOB 1 ON .* CANCELLED' ../ada/slurm-1.out
                 """)).isEqualTo("""
                 ok
                 echo private
                 1 Access/permission denied for job 2
                 1 srun: error: Unable to create step for job 1: Access/permission denied
                 CANCELLED by 61004
+                1
                 """);
 
         assertThat(server.out("ada", TRY + "try scontrol release 2; try scontrol uhold 2; squeue -hj 2 -o %r"))

@@ -56,16 +56,18 @@ class SharingTest {
         assertThat(server.out("""
                 as ada salloc -Q sh -c 'touch salloc; until [ -e go ]; do sleep 0.05; done; srun echo step' >salloc.out 2>salloc.err &
                 salloc=$!
-                as ada berth run -- sh -c 'touch run; until [ -e go ]; do sleep 0.05; done; echo ran' >run.out 2>run.err &
+                await 'test -e ../homes/ada/salloc'
+                as ada berth run -- sh -c 'until [ -e go ]; do sleep 0.05; done; echo ran' >run.out 2>run.err &
                 run=$!
-                await 'test -e ../homes/ada/salloc && squeue -h -n sh | sed -n 2p | grep .'
+                await 'squeue -h -j 2 | grep .'
                 berth service stop >/dev/null
                 touch ../homes/ada/go
                 as bob squeue 2>&1 || echo $?
                 await 'grep -q waiting salloc.err && grep -q "waiting for this" run.err'
                 ls -A ../homes/bob
                 berth service start --shared | grep target
-                wait $salloc; wait $run; cat salloc.out run.out
+                wait $salloc && wait $run || cat *.err service.log
+                cat salloc.out run.out
                 """)).isEqualTo("""
                 squeue: error: this machine's shared service is not running, so no job can be queued or seen; running jobs go on. \
                 An administrator starts it with `sudo berth service start --shared`.
