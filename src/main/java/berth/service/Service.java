@@ -53,6 +53,7 @@ public final class Service {
     private final EmbeddedEngine engine;
     private final Listener listener;
     private final WatchService deletions;
+    private volatile boolean wasDismissed;
 
     /** Throws a {@link Problem} that the user should see, if the target cannot be served. */
     public Service(Target target, Release release) throws IOException, InterruptedException {
@@ -93,7 +94,7 @@ public final class Service {
                 setting,
                 new Door(setting, loaded::administrators),
                 threads,
-                new Dispatcher(engine, setting, this::stop),
+                new Dispatcher(engine, setting, this::dismiss),
                 () -> staysWith(release));
         listener.listen();
         if (shared != null) {
@@ -144,7 +145,17 @@ public final class Service {
         return isInPlace;
     }
 
-    void stop() {
+    /** Stops it at someone's wish. */
+    void dismiss() {
+        wasDismissed = true;
+        stop();
+    }
+
+    boolean wasDismissed() {
+        return wasDismissed;
+    }
+
+    private void stop() {
         try {
             deletions.close();
         } catch (IOException failure) {

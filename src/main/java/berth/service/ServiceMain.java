@@ -42,6 +42,10 @@ public final class ServiceMain {
                 Libc.redirectOutputTo(target.log());
             }
             service.serve(!shared && !inForeground);
+            if (inForeground && !service.wasDismissed()) {
+                // A supervisor must see a failure, or it may not start another.
+                throw new Problem("the service cannot go on: its engine has failed, or its folder or release has gone");
+            }
             return 0;
         } catch (Service.AlreadyRunning other) {
             if (inForeground) {
@@ -60,7 +64,7 @@ public final class ServiceMain {
     /** TERM and Ctrl-C become an orderly stop: the hook only holds the JVM until the main thread halts it. */
     private static void leaveOnSignal(Service service) {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            service.stop();
+            service.dismiss();
             LockSupport.parkNanos(TIME_TO_LEAVE.toNanos());
         }));
     }

@@ -71,6 +71,8 @@ class PermissionsTest {
                 ok
                 """);
 
+        assertThat(server.out("srun --jobid 1 --overlap id -un")).isEqualTo("ada\n");
+
         assertThat(server.out("boss", TRY + """
                 try scontrol update job=1 timelimit=20; scontrol write batch_script 2 - | tail -1
                 try scontrol update job=2 stdout=/tmp/elsewhere; try srun --jobid 1 --overlap true

@@ -48,6 +48,15 @@ class SharingTest {
         assertThat(server.out("cat roots")).isEqualTo("secret\n");
 
         assertThat(server.out("cy", "berth run -- id -un; sacct -nXP -o User")).isEqualTo("cy\ncy\n");
+
+        assertThat(server.out("cy", """
+                echo '#include <stdio.h>
+                #include <unistd.h>
+                __attribute__((constructor)) void loaded(void) { FILE *log = fopen("'$PWD'/loaded", "a"); fprintf(log, "%d\\n", geteuid()); fclose(log); }' |
+                  cc -shared -fPIC -xc -o spy.so -
+                job --export=ALL,LD_PRELOAD=$PWD/spy.so --mail-type=END --wrap 'srun true'
+                await 'grep . mail'; sort -u loaded
+                """)).as("who loads a job's library").isEqualTo("61003\n");
     }
 
     @Test
