@@ -54,7 +54,7 @@ bool frame_read(int fd, struct frame *frame) {
     if (size > LARGEST_FRAME) return false;
     char *body = resize(NULL, size);
     size_t strings = read_all(fd, body, size) ? count_strings(body, size) : 0;
-    if (strings == 0) {
+    if (strings == 0 || strlen(body + LENGTH_SIZE) != get_length(body)) {
         free(body);
         return false;
     }

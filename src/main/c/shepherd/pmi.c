@@ -47,12 +47,20 @@ static const char *get(const char *key) {
     return found ? (*found)->value : NULL;
 }
 
+static void free_pair(void *pair) {
+    free(((struct pair *)pair)->key);
+    free(((struct pair *)pair)->value);
+    free(pair);
+}
+
 static void put(const char *key, const char *value) {
     struct pair *pair = resize(NULL, sizeof *pair);
     *pair = (struct pair){text("%s", key), text("%s", value)};
     struct pair **slot = tsearch(pair, &store, compare_keys);
     if (!slot) die("out of memory");
+    struct pair *earlier = *slot;
     *slot = pair;
+    if (earlier != pair) free_pair(earlier);
 }
 
 int pmi_open(const struct spec *spec) {

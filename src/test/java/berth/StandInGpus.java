@@ -40,13 +40,18 @@ public final class StandInGpus {
         lab.asRoot(installation(count));
     }
 
-    private static String installation(int count, String... compilerFlags) {
+    /** What to put before a command that runs src/test/c/nvml/install. Skips the test if the header is missing. */
+    public static String headerAssignment() {
         Optional<String> include = Stream.of(System.getenv("NVML_INCLUDE"), "/usr/local/cuda/include", "/usr/include")
                 .filter(folder -> folder != null && Files.exists(Path.of(folder, "nvml.h")))
                 .findFirst();
         Lab.need(include.isPresent(), "nvml.h");
-        return "NVML_INCLUDE=%s \"$PROJECT/src/test/c/nvml/install\" %d %s"
-                .formatted(Text.shellQuoted(include.orElseThrow()), count, String.join(" ", compilerFlags));
+        return "NVML_INCLUDE=" + Text.shellQuoted(include.orElseThrow());
+    }
+
+    private static String installation(int count, String... compilerFlags) {
+        return "%s \"$PROJECT/src/test/c/nvml/install\" %d %s"
+                .formatted(headerAssignment(), count, String.join(" ", compilerFlags));
     }
 
     public static Path library(Lab lab) {

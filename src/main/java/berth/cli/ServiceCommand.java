@@ -24,7 +24,8 @@ import picocli.CommandLine.ParentCommand;
             InstallCommands.Uninstall.class,
             InstallCommands.InterruptJobs.class,
             BackupCommands.Write.class,
-            BackupCommands.Restore.class
+            BackupCommands.Restore.class,
+            RecoverCommand.class
         })
 final class ServiceCommand {
     /** What init scripts and systemctl use for "not running". */

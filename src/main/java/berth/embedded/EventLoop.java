@@ -57,7 +57,8 @@ final class EventLoop {
         var answer = new CompletableFuture<T>();
         return await(answer, true, () -> {
             prepare.run();
-            return () -> answer.complete(read.get());
+            // A read has changed nothing, so its failure is its caller's alone.
+            return () -> answer.completeAsync(read, Runnable::run);
         });
     }
 

@@ -24,7 +24,7 @@ final class Supervision {
     private final StepId step;
     private final Runnable onReady;
     private final Runnable killCgroups;
-    private @Nullable Link shepherd;
+    private @Nullable Outbox shepherd;
     private @Nullable Frame cancel;
     private Endings.Clock clock;
     private boolean hasAnswered;
@@ -136,7 +136,7 @@ final class Supervision {
         }
         try (Link link = connection.get()) {
             synchronized (this) {
-                shepherd = link;
+                shepherd = new Outbox(link);
                 tell(Frame.of("watch"));
                 tell(clock.frame());
                 if (cancel != null) {
@@ -171,12 +171,8 @@ final class Supervision {
     }
 
     private void tell(Frame request) {
-        try {
-            if (shepherd != null) {
-                shepherd.send(request);
-            }
-        } catch (IOException gone) {
-            // watch() sees that too.
+        if (shepherd != null) {
+            shepherd.add(request);
         }
     }
 

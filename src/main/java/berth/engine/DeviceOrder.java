@@ -1,5 +1,7 @@
 package berth.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,10 @@ public record DeviceOrder(List<Target> devices, @Nullable String reason) {
      * @param device its id
      */
     public record Target(@Nullable String node, String device) {
+        public Target {
+            requireNonNull(device);
+        }
+
         public boolean matches(String nodeName, String id) {
             return device.equals(id) && (node == null || node.equals(nodeName));
         }

@@ -10,6 +10,7 @@ import berth.model.Reason;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -37,7 +38,11 @@ public record Explanation(
      * @param job null for the job or array that the caller submitted last
      * @param zone the id of the time zone in which its sentences give times
      */
-    public record Query(@Nullable JobRef job, String zone) {}
+    public record Query(@Nullable JobRef job, String zone) {
+        public Query {
+            var _ = ZoneId.of(zone);
+        }
+    }
 
     /**
      * A job, or tasks of an array that fare alike.

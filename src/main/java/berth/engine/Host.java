@@ -1,5 +1,7 @@
 package berth.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.model.User;
 import java.io.IOException;
 import java.time.Duration;
@@ -17,6 +19,10 @@ import java.util.Optional;
 public interface Host extends TargetFiles {
     /** {@code HIDDEN} means that a folder on the way may not be entered. */
     record Status(Kind kind, boolean writable, boolean executable) {
+        public Status {
+            requireNonNull(kind);
+        }
+
         public enum Kind {
             FILE,
             FOLDER,

@@ -1,5 +1,7 @@
 package berth.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Text;
@@ -47,6 +49,7 @@ public record JobQuery(
 
     public JobQuery {
         states = Set.copyOf(states);
+        requireNonNull(sort);
         if (offset < 0 || limit < 0 || limit > LARGEST_PAGE) {
             throw new IllegalArgumentException("not a page: " + limit + " jobs from " + offset);
         }

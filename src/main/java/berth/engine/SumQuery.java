@@ -1,6 +1,9 @@
 package berth.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,5 +29,7 @@ public record SumQuery(
 
     public SumQuery {
         by = by.stream().distinct().toList();
+        requireNonNull(since);
+        var _ = ZoneId.of(zone);
     }
 }

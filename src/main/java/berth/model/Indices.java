@@ -8,6 +8,9 @@ import java.util.stream.IntStream;
 
 /** A set of array indices, kept as ranges so that a large array costs no more than a small one. */
 public record Indices(List<Range> ranges) {
+    /** The most that any Slurm allows. A site's own limit is lower. */
+    public static final int HIGHEST = 4_000_000;
+
     /** {@code last} is itself a member. */
     public record Range(int first, int last, int step) {
         public Range {
@@ -45,6 +48,13 @@ public record Indices(List<Range> ranges) {
             ranges.add(new Range(start, members.nextClearBit(start) - 1, 1));
         }
         return new Indices(ranges);
+    }
+
+    /** Whether there are some, in order, and none is too high. */
+    boolean areOfAnArray() {
+        return !isEmpty()
+                && last() <= HIGHEST
+                && IntStream.range(1, ranges.size()).allMatch(i -> ranges.get(i - 1).last < ranges.get(i).first);
     }
 
     public boolean isEmpty() {

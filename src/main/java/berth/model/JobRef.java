@@ -11,6 +11,9 @@ public record JobRef(JobId id, @Nullable Indices tasks) {
     public JobRef {
         // A client's JSON may leave it out, and the engine's thread must not be the first to notice.
         requireNonNull(id);
+        if (tasks != null && !tasks.areOfAnArray()) {
+            throw new IllegalArgumentException("job " + id + " cannot have the tasks " + tasks.ranges());
+        }
     }
 
     public static JobRef of(JobId id) {

@@ -63,7 +63,9 @@ public record Frame(String kind, List<byte[]> fields) {
             }
             claim.accept(MEMORY_PER_FIELD);
             byte[] string = new byte[length];
-            body.get(string).get();
+            if (body.get(string).get() != 0) {
+                throw new IOException("a frame's field does not end in a NUL");
+            }
             strings.add(string);
         }
         return new Frame(Text.decode(strings.getFirst()), strings.subList(1, strings.size()));

@@ -33,7 +33,10 @@ record Application(
         Map<String, String> defaults,
         SeenFiles files) {
     Application {
+        requireNonNull(key);
         requireNonNull(caller.folder());
+        requireNonNull(caller.terminals());
+        requireNonNull(files);
     }
 
     static Application of(Order order, SeenFiles files) {

@@ -2,6 +2,7 @@ package berth.service;
 
 import berth.embedded.Backup;
 import berth.embedded.EmbeddedEngine;
+import berth.embedded.Salvage;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.os.Disk;
@@ -14,10 +15,11 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 
-/** Backs a target's queue up, and restores it. All of it happens in the caller's process, with the caller's rights. */
+/** Backs a target's queue up, restores it and recovers it. All of it happens in the caller's process, with the caller's rights. */
 public record Backups(Target target, Release release) {
     /** {@code replaced} is the folder with the databases that were there before, if there were any. */
     public record Restored(Backup.Contents contents, Optional<String> replaced) {}
@@ -75,10 +77,21 @@ public record Backups(Target target, Release release) {
         }
     }
 
+    /** Makes a new job database of what can be read in the present one. */
+    public Salvage.Result recover() {
+        begin();
+        try (var state = new IdleState(target, release)) {
+            return Salvage.recover(state.folder(), "damaged-" + Instant.now().truncatedTo(ChronoUnit.MILLIS));
+        } catch (IOException failure) {
+            throw new Problem("cannot recover the job database in " + Text.printable(target.folder()) + ": "
+                    + Disk.reason(failure) + "\nit needs room there for two more copies");
+        }
+    }
+
     private void begin() {
         if (target.isShared() && Libc.currentUser().uid() != 0) {
             throw new Problem(
-                    "a backup of the shared queue holds everyone's scripts and environments, so it is for root alone; use sudo");
+                    "the shared queue's database holds everyone's scripts and environments, so it is for root alone; use sudo");
         }
         EmbeddedEngine.warmUp(release);
     }

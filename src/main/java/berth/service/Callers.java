@@ -20,12 +20,19 @@ public final class Callers {
         Map<String, String> environment =
                 Machine.variables(frames.next().expect("environment", 0).texts());
         Frame process = frames.next().expect("process", 6);
-        List<Long> limits = frames.next().expect("limits", 0).texts().stream()
-                .map(Long::valueOf)
-                .toList();
-        var terminals = new Caller.Terminals(process.flag(3), process.flag(4), process.flag(5));
-        return new Caller(
-                arguments, environment, process.text(0), (int) process.number(1), process.number(2), terminals, limits);
+        Frame limits = frames.next().expect("limits", 0);
+        try {
+            return new Caller(
+                    arguments,
+                    environment,
+                    process.text(0),
+                    (int) process.number(1),
+                    process.number(2),
+                    new Caller.Terminals(process.flag(3), process.flag(4), process.flag(5)),
+                    limits.texts().stream().map(Long::valueOf).toList());
+        } catch (NumberFormatException malformed) {
+            throw new IOException("a caller's description has text where a number belongs", malformed);
+        }
     }
 
     /** Stands for this process where only its variables matter. */

@@ -1,7 +1,11 @@
 package berth.service;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.engine.JobStatus;
+import berth.json.Json;
 import berth.model.JobRef;
+import berth.model.Problem;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +41,33 @@ final class Calls {
     record Watch(
             JobRef job,
             @Nullable Instant lastLook,
-            @Nullable JobStatus seen) {}
+            @Nullable JobStatus seen) {
+        Watch {
+            requireNonNull(job);
+        }
+    }
 
     private Calls() {}
+
+    static Method method(String name) {
+        try {
+            return Method.valueOf(name);
+        } catch (IllegalArgumentException unknown) {
+            throw unreadable();
+        }
+    }
+
+    /** Each argument's constructor checks it, so that the engine's thread is never the first to meet what is missing. */
+    static <T> T argument(byte[] json, Class<T> type) {
+        try {
+            return Json.read(json, type);
+        } catch (RuntimeException malformed) {
+            throw unreadable();
+        }
+    }
+
+    private static Problem unreadable() {
+        return new Problem(
+                "the service cannot read this request; if it is from another version of berth, run `berth service stop` and try again");
+    }
 }

@@ -79,7 +79,7 @@ final class Dispatcher {
 
     private Frame call(Actor actor, Frame hello, Conversation conversation) {
         try {
-            Calls.Method method = Calls.Method.valueOf(hello.text(1));
+            Calls.Method method = Calls.method(hello.text(1));
             if (method != Calls.Method.STOP && method != Calls.Method.STATUS) {
                 requireSameVersion(hello);
             }
@@ -96,26 +96,26 @@ final class Dispatcher {
     private Object invoke(Actor actor, Calls.Method method, byte[] argument, Conversation conversation) {
         return switch (method) {
             case SNAPSHOT ->
-                engine.snapshot(Json.read(argument, JobFilter.class)).seenBy(actor);
+                engine.snapshot(Calls.argument(argument, JobFilter.class)).seenBy(actor);
             case SUBMIT -> engine.intake().submit(actor, submission(actor, argument));
             case TRIAL ->
                 new Trials(engine, actor).of(submission(actor, argument).request());
             case CANCEL -> control(actor, argument, new Control.Cancel());
             case HOLD -> control(actor, argument, new Control.Hold(Queueing.Hold.BY_USER));
             case RELEASE -> control(actor, argument, new Control.Release());
-            case JOBS -> new JobPages(engine, actor).answer(Json.read(argument, JobQuery.class));
-            case RECIPE -> new JobPages(engine, actor).recipe(Json.read(argument, JobId.class));
+            case JOBS -> new JobPages(engine, actor).answer(Calls.argument(argument, JobQuery.class));
+            case RECIPE -> new JobPages(engine, actor).recipe(Calls.argument(argument, JobId.class));
             case WATCH ->
                 new Standings(engine, actor, conversation, setting.clock())
-                        .watch(Json.read(argument, Calls.Watch.class));
-            case SURVEY -> new Surveys(engine, actor).take(Json.read(argument, Survey.Scope.class));
-            case DRAIN_OR_RESUME -> new Surveys(engine, actor).obey(Json.read(argument, DeviceOrder.class));
+                        .watch(Calls.argument(argument, Calls.Watch.class));
+            case SURVEY -> new Surveys(engine, actor).take(Calls.argument(argument, Survey.Scope.class));
+            case DRAIN_OR_RESUME -> new Surveys(engine, actor).obey(Calls.argument(argument, DeviceOrder.class));
             case OVERVIEW -> new Overviews(engine, actor).now();
-            case USES -> engine.uses().answer(Json.read(argument, UseQuery.class));
-            case SUMS -> engine.sums().answer(Json.read(argument, SumQuery.class));
+            case USES -> engine.uses().answer(Calls.argument(argument, UseQuery.class));
+            case SUMS -> engine.sums().answer(Calls.argument(argument, SumQuery.class));
             case LAYOUT -> PackedLayout.of(layout(actor));
             case NODES -> new NodeLists(engine).now();
-            case WHY -> new Explanations(engine, actor).of(Json.read(argument, Explanation.Query.class));
+            case WHY -> new Explanations(engine, actor).of(Calls.argument(argument, Explanation.Query.class));
             case SAFEGUARDS -> engine.safeguards();
             case STATUS -> status();
             case STOP -> {
@@ -133,13 +133,13 @@ final class Dispatcher {
     }
 
     private Submission submission(Actor actor, byte[] argument) {
-        Application application = Json.read(argument, Application.class);
+        Application application = Calls.argument(argument, Application.class);
         return application.submission(actor.user().name(), keyOf(actor, application.key()));
     }
 
     /** Says whether the jobs were changed. */
     private boolean control(Actor actor, byte[] argument, Control control) {
-        JobRef jobs = Json.read(argument, JobRef.class);
+        JobRef jobs = Calls.argument(argument, JobRef.class);
         List<Rejection> rejections = engine.control(actor, List.of(jobs), control);
         if (rejections.stream()
                 .anyMatch(

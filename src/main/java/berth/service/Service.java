@@ -165,7 +165,12 @@ public final class Service {
 
     /** An earlier service may be on its way out. */
     private static FileLock lock(Path file, UnixDomainSocketAddress socket) throws IOException, InterruptedException {
-        FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        FileChannel channel;
+        try {
+            channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        } catch (IOException failure) {
+            throw StateFolder.unwritable(requireNonNull(file.getParent()), failure);
+        }
         for (long left = LOCK_PATIENCE.dividedBy(PAUSE); left > 0; left--) {
             FileLock lock = channel.tryLock();
             if (lock != null) {

@@ -37,9 +37,18 @@ public final class StateFolder {
             makePrivate(folder);
             return folder;
         } catch (IOException failure) {
+            if (Files.isDirectory(folder)) {
+                // A queue elsewhere would give out the GPUs of this one's jobs.
+                throw unwritable(folder, failure);
+            }
             throw new Problem("cannot create " + Text.printable(target.folder()) + ": " + Disk.reason(failure)
                     + ". Set BERTH_HOME to a folder that you can write to.");
         }
+    }
+
+    static Problem unwritable(Path folder, IOException failure) {
+        return new Problem("cannot write in " + Text.printable(Disk.name(folder)) + ": " + Disk.reason(failure)
+                + "\nmake it writable, with all that is in it, and try again; running jobs go on");
     }
 
     /** Those that its variables name, such as $SCRATCH. What is in them stays. */

@@ -14,9 +14,6 @@ import java.util.regex.Pattern;
 
 /** Lists of array indices, such as "1-9:2,20", with or without brackets. */
 public final class IndexLists {
-    /** The most that any Slurm allows. A site's own limit is lower. */
-    public static final int HIGHEST_INDEX = 4_000_000;
-
     private static final Pattern RANGE = Pattern.compile("\\s*\\+?(\\d{1,9})(?:-(\\d{1,9})(?::(\\d{1,9}))?)?");
     private static final Pattern THROTTLE = Pattern.compile("%(\\d{0,9})(?=[,\\]]|$)");
 
@@ -31,7 +28,7 @@ public final class IndexLists {
                 .orElseThrow(() -> new Denial(
                         Denial.ARRAY,
                         "\"%s\" is not a list of indices up to %d, such as 0-99, 1,5,9, 0-99:2 or 0-99%%4"
-                                .formatted(Text.printable(text), HIGHEST_INDEX)));
+                                .formatted(Text.printable(text), Indices.HIGHEST)));
     }
 
     public static Optional<Indices> parse(String text) {
@@ -40,7 +37,7 @@ public final class IndexLists {
         for (String item : Text.words(text, ',')) {
             Optional<Indices.Range> range = range(item.replaceAll("^\\[|]$", ""));
             mentions += range.map(Indices.Range::size).orElse(0);
-            if (range.isEmpty() || mentions > 2L * HIGHEST_INDEX) {
+            if (range.isEmpty() || mentions > 2L * Indices.HIGHEST) {
                 return Optional.empty();
             }
             ranges.add(range.get());
@@ -56,7 +53,7 @@ public final class IndexLists {
         int first = Integer.parseInt(range.group(1));
         int bound = Integer.parseInt(requireNonNullElse(range.group(2), range.group(1)));
         int step = Integer.parseInt(requireNonNullElse(range.group(3), "1"));
-        if (bound < first || bound > HIGHEST_INDEX || step < 1) {
+        if (bound < first || bound > Indices.HIGHEST || step < 1) {
             return Optional.empty();
         }
         int last = bound - (bound - first) % step;

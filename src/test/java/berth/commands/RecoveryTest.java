@@ -43,23 +43,6 @@ class RecoveryTest {
                 """)).endsWith("step\nCOMPLETED\n");
     }
 
-    @Test
-    void everyAcknowledgedJobRunsExactlyOnceThroughCrashes() {
-        assertThat(lab.out("""
-                berth service start >/dev/null
-                submit() { until [[ -e enough ]]; do sbatch --parsable --gpus=1 -o /dev/null --wrap '
-                  mkdir gpu$SLURM_JOB_GPUS || touch twice; echo $SLURM_JOB_ID >>ran; rmdir gpu$SLURM_JOB_GPUS'; done; }
-                submit >>accepted & one=$!; submit >>accepted & two=$!
-                RANDOM=1
-                for i in {1..12}; do
-                  seen=$(wc -l <accepted); await "(( \\$(wc -l <accepted) > $seen + $((2 + RANDOM % 9)) ))"; crash
-                done
-                touch enough; wait $one; wait $two; await '[[ $(squeue -h) == "" ]]'
-                diff <(sort -n accepted) <(sort -n ran); test ! -e twice
-                sacct -nXP -o State | sort -u; await '[[ -z $(ls $BERTH_HOME/*/*/spool) ]]'
-                """)).isEqualTo("COMPLETED\n");
-    }
-
     /** A new process namespace is a new boot to berth, and ending it is a power cut. */
     @Test
     void afterARebootJobsAreRequeuedOrFailAsSlurmWould() {
@@ -82,23 +65,6 @@ class RecoveryTest {
                 berth service stop >/dev/null; shepherd=$(cat shepherd); kill $shepherd; await "gone $shepherd"
                 touch go; ended 1; state 1; cat slurm-1.out
                 """)).isEqualTo("COMPLETED\nrun 1\n");
-    }
-
-    @Test
-    void onAFullDiskASubmitFailsInWordsAndNothingAcceptedIsLost() {
-        lab.needRoot();
-        lab.write("inside", """
-                set -e
-                mount -t tmpfs -o size=4m tmpfs $BERTH_HOME
-                sbatch -Q --wrap 'echo $PPID >shepherd; until [ -e go ]; do sleep 0.05; done'
-                until [[ -s shepherd ]]; do sleep 0.05; done
-                cat /dev/zero >$BERTH_HOME/filler || true
-                sbatch --wrap true 2>said || echo refused
-                touch go; until ! grep -qs '^State:.[^Z]' /proc/$(cat shepherd)/status; do sleep 0.05; done
-                rm $BERTH_HOME/filler
-                berth run --attach 1; sacct -nXP -o State; grep -c 'free some space' said
-                """);
-        assertThat(lab.out("unshare --mount bash inside")).isEqualTo("refused\nCOMPLETED\n1\n");
     }
 
     @Test

@@ -7,10 +7,18 @@ import java.util.Arrays;
 /** Fits a value to a column. Slurm counts bytes, not characters. A width of zero leaves the value as it is. */
 public record Cell(int width, boolean alignRight) {
     public static final int WIDEST = 10_000;
+    private static final int MOST_IN_A_LINE = 1000;
 
     public Cell {
         if (width > WIDEST) {
             throw new Problem("a column may be " + WIDEST + " characters wide at most");
+        }
+    }
+
+    /** A line is made whole before it is printed. */
+    static void checkCount(long columns) {
+        if (columns > MOST_IN_A_LINE) {
+            throw new Problem("a format may have " + MOST_IN_A_LINE + " columns at most");
         }
     }
 

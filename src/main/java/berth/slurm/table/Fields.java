@@ -41,7 +41,9 @@ public final class Fields<R> {
 
     /** Reads a list such as "jobid,state%20,name%-30". */
     public List<Field<R>> select(String format, Function<String, Problem> unknown) {
-        return Text.words(format, ',').stream()
+        List<String> items = Text.words(format, ',');
+        Cell.checkCount(items.size());
+        return items.stream()
                 .map(item -> {
                     int percent = item.indexOf('%');
                     String name = (percent < 0 ? item : item.substring(0, percent)).strip();

@@ -24,6 +24,10 @@ public record Format<R>(List<Part<R>> parts) {
     private static final int NAMED_WIDTH = 20;
     private static final int CHUNK = 1 << 16;
 
+    public Format {
+        Cell.checkCount(parts.stream().filter(part -> part.column != null).count());
+    }
+
     /** A column with the text after it, or the text alone. */
     record Part<R>(@Nullable Column<R> column, Cell cell, String suffix) {
         static <R> Part<R> text(String text) {
