@@ -99,7 +99,9 @@ final class Doctor {
         var local = new LocalSite(LocalSettings.read(target.settingsFile()), context.release());
         try (var monitor = new Monitor(context.release(), Inventory.EMPTY)) {
             monitor.setUp(local.setup(), Monitor.PATIENCE);
-            Site site = local.with(monitor.inventory());
+            // From behind the fence, this process finds only the GPUs that no job gets.
+            Site site =
+                    local.settings().fence().flatMap(_ -> served()).orElseGet(() -> local.with(monitor.inventory()));
             Node node = site.nodes().getFirst();
             boolean complete = DeviceExam.isComplete(monitor);
             add(
@@ -119,20 +121,19 @@ final class Doctor {
     }
 
     private void compareWithService(Node found) {
-        if (context.service(target).status().isEmpty()) {
-            return;
-        }
-        Node served = context.service(target)
-                .snapshot(JobFilter.UNFINISHED)
-                .site()
-                .nodes()
-                .getFirst();
-        if (!served.describe().equals(found.describe())) {
-            add(
-                    Level.NOTE,
-                    "site",
-                    "the service has " + served.describe() + "; to have it look again, run: berth service stop");
-        }
+        served().map(site -> site.nodes().getFirst().describe())
+                .filter(served -> !served.equals(found.describe()))
+                .ifPresent(served -> add(
+                        Level.NOTE,
+                        "site",
+                        "the service has " + served + "; to have it look again, run: berth service stop"));
+    }
+
+    /** Empty if the service is not running. */
+    private Optional<Site> served() {
+        return context.service(target)
+                .status()
+                .map(_ -> context.service(target).snapshot(JobFilter.UNFINISHED).site());
     }
 
     private void nodeNames() {

@@ -31,6 +31,13 @@ final class Estate {
             boolean isFirst = ground == null;
             ground = new Prospector(mode, release, traces.nameFor("trial")).stake();
             claimedFor = mode;
+            if (mode == Confinement.Cgroups.ALWAYS) {
+                ground.obstacles()
+                        .forEach((controller, why) -> System.getLogger("berth")
+                                .log(
+                                        System.Logger.Level.WARNING,
+                                        "jobs have no " + controller.kernelName() + " cgroup: " + why));
+            }
             settle(ground.parents(), isFirst ? stillInUse(traces.parents()) : parents);
             if (isFirst) {
                 parents.stream()

@@ -20,6 +20,9 @@ public record Confinement(
     /** A rehearsal's. */
     public static final Confinement NONE = new Confinement(Cgroups.NEVER, MemoryRule.NEVER, null, null, Path.of("/"));
 
+    /** Under less, a shell may be killed before it has run anything. */
+    private static final Memory LEAST_LIMIT = new Memory(32);
+
     /** When the service makes cgroups below its own. */
     public enum Cgroups {
         ALWAYS,
@@ -69,6 +72,9 @@ public record Confinement(
             case NEVER -> false;
         };
         Memory granted = job.allocation().orElseThrow().memory();
-        return applies && granted.exceeds(Memory.NONE) ? granted : null;
+        if (!applies || granted.equals(Memory.NONE)) {
+            return null;
+        }
+        return granted.exceeds(LEAST_LIMIT) ? granted : LEAST_LIMIT;
     }
 }

@@ -55,8 +55,8 @@ class ConfinedGpusTest {
         assertThat(server.run("ada", "sbatch -G4 --wrap true").status()).isEqualTo(1);
 
         String login = logins.entry() + "; as bob " + opens;
-        assertThat(server.out("berth doctor | grep limits; " + login))
-                .contains("gpus, enforced", "(cgroup v" + version + ")", "can open only GPU 0;")
+        assertThat(server.out(logins.entry() + "; as bob berth doctor || true; " + login))
+                .contains("and 3 GPUs", "gpus, enforced", "(cgroup v" + version + ")", "can open only GPU 0;")
                 .endsWith("\n0\n");
         if (version == 1) {
             commandsInAJobCountFromZero();

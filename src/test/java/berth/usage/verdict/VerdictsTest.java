@@ -162,6 +162,14 @@ class VerdictsTest {
     }
 
     @Test
+    void aJobThatRanOutOfMemoryIsOfferedTwiceAsMuchWhateverItsSamplesShow() {
+        assertThat(said(job("--mem=16G").state(JobState.OUT_OF_MEMORY).use()))
+                .singleElement()
+                .asString()
+                .endsWith("ask for --mem=32G instead of --mem=16G");
+    }
+
+    @Test
     void fullGpuMemoryIsAWarningOnlyAfterAFailure() {
         assertThat(codes(job("--gpus=1").gpu(95, 39))).containsExactly("well-used", "gpu-memory-full");
         Verdict failed = Verdicts.on(
