@@ -8,8 +8,11 @@ import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Program;
+import berth.model.Text;
 import berth.model.User;
+import berth.os.Disk;
 import berth.os.Heap;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
@@ -97,7 +100,7 @@ public final class History {
 
     /** A connection that has failed is not used again. */
     <T> T read(Function<Store, T> query) {
-        Store store = Optional.ofNullable(idle.pollFirst()).orElseGet(() -> new Store(database));
+        Store store = Optional.ofNullable(idle.pollFirst()).orElseGet(this::connect);
         boolean isKept = false;
         try {
             T answer = query.apply(store);
@@ -110,6 +113,14 @@ public final class History {
             // A long listing or report would otherwise leave gigabytes of garbage before it ended.
             Heap.tidy();
         }
+    }
+
+    /** SQLite would make a new database in place of one that has gone. */
+    private Store connect() {
+        if (Files.notExists(database)) {
+            throw new Problem(Text.printable(Disk.name(database)) + " has been deleted or moved; try again");
+        }
+        return new Store(database);
     }
 
     private Stream<Job> jobs(List<Long> boxed) {

@@ -1,6 +1,5 @@
 package berth.engine;
 
-import berth.model.Job;
 import berth.model.JobId;
 import java.time.Instant;
 import java.util.Collection;
@@ -28,9 +27,5 @@ public record JobFilter(Set<JobId> ids, @Nullable Instant endedSince, boolean ea
     /** These jobs, however long ago they ended. */
     public static JobFilter only(Collection<JobId> ids) {
         return new JobFilter(Set.copyOf(ids), Instant.EPOCH);
-    }
-
-    public boolean names(Job job) {
-        return ids.isEmpty() || ids.contains(job.id()) || ids.contains(job.family());
     }
 }
