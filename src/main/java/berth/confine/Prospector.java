@@ -86,7 +86,8 @@ final class Prospector {
         }
         Cgroup own = ownIn(hierarchy);
         if (mode == Confinement.Cgroups.DELEGATED && !isDelegated(own)) {
-            throw new IOException("the service has no cgroup of its own");
+            throw new IOException("the service has no cgroup of its own"
+                    + (UserScope.needsLingering(hierarchy) ? "; the next has one after: loginctl enable-linger" : ""));
         }
         return own;
     }

@@ -23,17 +23,22 @@ final class UserScope {
 
     private UserScope() {}
 
-    /**
-     * Returns whether it was moved. That systemd ends at the last logout unless the user lingers, so a service that
-     * would outlive its login stays where it is.
-     */
+    /** That systemd ends at the last logout unless the user lingers, so a service that would outlive its login stays. */
+    static boolean needsLingering(Hierarchy hierarchy) {
+        Matcher login = LOGIN.matcher(hierarchy.own());
+        return hierarchy.unified()
+                && login.matches()
+                && login.group(2).equals("session-")
+                && Files.notExists(Disk.path("/var/lib/systemd/linger/" + System.getProperty("user.name")));
+    }
+
+    /** Returns whether it was moved. */
     static boolean enter(Hierarchy hierarchy) {
         Matcher login = LOGIN.matcher(hierarchy.own());
-        if (!hierarchy.unified() || !login.matches()) {
-            return false;
-        }
-        boolean lingers = Files.exists(Disk.path("/var/lib/systemd/linger/" + System.getProperty("user.name")));
-        if ((login.group(2).equals("session-") && !lingers) || !ask("/run/user/" + login.group(1))) {
+        if (!hierarchy.unified()
+                || !login.matches()
+                || needsLingering(hierarchy)
+                || !ask("/run/user/" + login.group(1))) {
             return false;
         }
         for (long left = PATIENCE.dividedBy(PAUSE); left > 0; left--) {
