@@ -4,7 +4,7 @@ package berth.pin;
 public enum Launcher {
     TORCHRUN("torchrun", "LOCAL_RANK", "LOCAL_WORLD_SIZE", "start it with no binding"),
     OPEN_MPI("Open MPI", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE", "give mpirun --bind-to none"),
-    HYDRA("mpiexec", "MPI_LOCALRANKID", "MPI_LOCALNRANKS", "set I_MPI_PIN=0, or give MPICH -bind-to none"),
+    HYDRA("mpiexec", "MPI_LOCALRANKID", "MPI_LOCALNRANKS", "set I_MPI_PIN=off, or give MPICH -bind-to none"),
     PALS("PALS", "PALS_LOCAL_RANKID", "PALS_LOCAL_SIZE", "give mpiexec --cpu-bind none"),
     SRUN("srun", "SLURM_LOCALID", "SLURM_STEP_TASKS_PER_NODE", "give srun --cpu-bind=none");
 

@@ -13,7 +13,7 @@ public record MpiSetting(String name, String value, String reason) {
             settings.add(new MpiSetting("I_MPI_OFFLOAD", "1", "lets Intel MPI send from the GPUs' memory"));
             settings.add(new MpiSetting("FI_PROVIDER", "psm3", "lets Intel MPI do so between nodes"));
         }
-        settings.add(new MpiSetting("I_MPI_PIN", "0", "keeps Intel MPI from choosing the cores first"));
+        settings.add(new MpiSetting("I_MPI_PIN", "off", "keeps Intel MPI from choosing the cores first"));
         settings.add(new MpiSetting(
                 "OMPI_MCA_hwloc_base_binding_policy", "none", "keeps Open MPI from choosing the cores first"));
         return settings;

@@ -34,6 +34,16 @@ record Opening(List<Tenant> gone, Allocation allocation, List<Vacancy> vacancies
         return best;
     }
 
+    /** A job with a range of nodes needs no more kept for it than the fewest, if those will do by the same time. */
+    Opening onFewestNodes(Demand demand) {
+        return allocation.nodes().size() == demand.leastNodes()
+                ? this
+                : new Opening(
+                        gone,
+                        Placer.place(Placer.onFewestNodes(demand), vacancies).orElse(allocation),
+                        vacancies);
+    }
+
     static Optional<Opening> without(
             List<Tenant> gone, Demand demand, List<Node> nodes, BiFunction<Node, Set<JobId>, Vacancy> free) {
         Set<JobId> ids = gone.stream().map(Tenant::job).collect(Collectors.toSet());

@@ -241,10 +241,7 @@ final class Scheduler {
             return waits(turn, new Reason.Behind(first));
         }
         if (!turns.isEmpty()) {
-            Demand fewest = Placer.onFewestNodes(demand);
-            boolean fewestWillDo =
-                    fewest.equals(demand) || Placer.placeWhenIdle(fewest, nodes).isPresent();
-            claim(job, fewestWillDo ? fewest : demand, nodes);
+            claim(job, demand, nodes);
         }
         return waits(turn, reason);
     }
@@ -308,6 +305,7 @@ final class Scheduler {
                         nodes,
                         tenants,
                         (node, gone) -> floor.freeWithout(node, tenant -> gone.contains(tenant.job())))
+                .map(opening -> opening.onFewestNodes(demand))
                 .ifPresent(opening -> {
                     Instant soonest = opening.gone().isEmpty()
                             ? now

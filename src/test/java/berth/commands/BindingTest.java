@@ -21,6 +21,18 @@ class BindingTest {
     @RegisterExtension
     final Lab lab = Lab.onBox();
 
+    @Test
+    void aVerboseDistributionOrHintReportsTheCpus() {
+        String same = """
+                shown() { srun -Q -w n0 --exclusive -n4 -c2 "$@" true 2>&1 | sed 's/\\[[0-9]*]//' | sort; }
+                shown -m verbose,block:block --hint=verbose,nomultithread | tee lines |
+                  diff - <(shown -m block:block --hint=nomultithread --cpu-bind=verbose)
+                grep -c mask lines
+                sbatch -m verbose,block --wrap true 2>&1 | grep -c 'Invalid --distribution'
+                """;
+        assertThat(lab.out(ON_THE_SITE + same)).isEqualTo("4\n1\n");
+    }
+
     /** Slurm 22.05 with task/affinity gives these masks on a node of this shape. */
     @Test
     void cpusAreDealtAsOnSlurm() {

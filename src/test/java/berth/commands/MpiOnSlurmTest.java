@@ -38,6 +38,22 @@ class MpiOnSlurmTest {
         assertThat(printed).isEqualTo(onBothNodes("0,1,2,3", "0,1,2,3") + onBothNodes("0", "1"));
     }
 
+    @Test
+    void checkWarnsOfALauncherThatWouldSplitTheWorld() {
+        assertThat(lab.out(MpiLab.prepare(lab) + """
+                mkdir bin; ln -s "$(type -P mpirun.openmpi)" bin/mpirun
+                for line in 'srun ./allreduce.mpich' 'mpirun ./allreduce.mpich' 'mpirun.mpich ./allreduce.openmpi' \\
+                    'srun --mpi=pmi2 ./allreduce.mpich; mpirun ./allreduce.openmpi; mpirun.mpich ./allreduce.mpich'; do
+                  printf '#!/bin/sh\\n#SBATCH -n2 -t2\\n%s\\n' "$line" >job.sh
+                  PATH=$PWD/bin:$PATH berth check job.sh 2>&1 | sed -n 's/^warning.split-world.: //p'
+                done
+                """)).isEqualTo("""
+                this cluster's srun joins no MPI ranks unless it is told how
+                this launcher is from Open MPI, and the program uses MPICH or Intel MPI
+                this launcher is from MPICH or Intel MPI, and the program uses Open MPI
+                """);
+    }
+
     private static String onBothNodes(String... masks) {
         return world(Stream.of("bgi1002", "bgi1008")
                 .flatMap(node -> Stream.of(masks).map(mask -> node + " ZE_AFFINITY_MASK=" + mask))

@@ -110,9 +110,11 @@ class MpiTest {
                     salloc -Q -p accel -N2 --ntasks-per-node=2 bash -c 'srun -N2 -n2 --ntasks-per-node=1 ./allreduce.openmpi 2>&1 | obey'
                     """)).isEqualTo(twoNodes);
             assertEnds(
-                    lab.run("srun env ./allreduce.openmpi"),
+                    lab.run("srun env ./allreduce.openmpi"), 1, "mixed.toml -- mpirun -n 1 env ./allreduce.openmpi\n");
+            assertEnds(
+                    lab.run("srun -p gpu-pvc -n2 -G1 --gpu-bind=tile ./allreduce.openmpi"),
                     1,
-                    "run this instead: berth run -- mpirun -n 1 env ./allreduce.openmpi\n");
+                    "gpu-pvc -- mpirun -n 2 berth pin --cell tile -- ./allreduce.openmpi\n");
 
             Lab.Result alone = lab.run("srun -n2 --mpi=none ./allreduce.mpich");
             assertThat(alone.out()).contains("world of 1");

@@ -83,8 +83,8 @@ public record PinCommand(Context context) {
         String program = PathNames.nameOf(arguments.operands().getFirst());
         if (pinning.masked() && rank.local() == 0 && LAUNCHERS.contains(program.replaceFirst("\\..*", ""))) {
             context.console()
-                    .warn("all of " + Text.printable(program)
-                            + "'s ranks will share one cell; put berth pin under it instead");
+                    .warn("this pins " + Text.printable(program)
+                            + " itself, and not each of its ranks; put berth pin under it instead");
         }
         MemoryPolicy memory = memory(arguments, !pinning.premises().simulated());
         if (arguments.has("verbose")) {
@@ -124,6 +124,10 @@ public record PinCommand(Context context) {
     private Pinning here(Arguments arguments, Optional<Integer> ranks) {
         var here = new Surroundings(context.caller());
         Rank own = here.rank();
+        if (arguments.has("shell") && ranks.isEmpty() && own.count() != null && own.count() > 1) {
+            throw new Problem(
+                    "one script serves all ranks; run berth pin --shell once, in the job's script, with no launcher");
+        }
         // One task alone, such as salloc's shell, is asking on behalf of the ranks to come.
         Rank rank = ranks.isPresent() || Objects.equals(own.count(), 1)
                 ? Rank.firstOf(ranks.or(() ->

@@ -54,8 +54,9 @@ record Preview(Context context, Arguments arguments) {
             notes.add("Other nodes differ from this one; choose with --partition or --node.");
         }
         if (!site.simulated() || arguments.has("shell")) {
-            notes.add("A real node may lay out and number its CPUs otherwise. For its own plan: srun berth pin "
-                    + (arguments.has("shell") ? "--shell" : "--show"));
+            notes.add(
+                    "A real node may lay out and number its CPUs otherwise. For its own plan, put this in a job's script: berth pin "
+                            + (arguments.has("shell") ? "--shell" : "--show"));
         }
         return Pinning.of(premises, Rank.firstOf(ranks.orElse(null)), environment, kind, masked)
                 .noting(notes);

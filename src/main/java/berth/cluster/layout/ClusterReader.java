@@ -103,6 +103,7 @@ public record ClusterReader(Slurm slurm) {
                         configuration.release(),
                         configuration.filtersJobs(),
                         configuration.hidesJobs(),
+                        configuration.servesMpi(),
                         database.isKnown(),
                         imported.notes()))
                 .build();

@@ -65,6 +65,10 @@ final class Configuration {
         return text("JobSubmitPlugins").or(() -> text("CliFilterPlugins")).isPresent();
     }
 
+    boolean servesMpi() {
+        return text("MpiDefault").filter(type -> !type.endsWith("none")).isPresent();
+    }
+
     boolean hidesJobs() {
         return Text.words(text("PrivateData").orElse(""), ',').contains("jobs");
     }

@@ -14,6 +14,7 @@ import berth.model.PathNames;
 import berth.model.Step;
 import berth.model.Text;
 import berth.slurm.option.Arguments;
+import berth.slurm.option.HandedOn;
 import berth.slurm.option.JobOptions;
 import berth.slurm.option.Option;
 import java.io.IOException;
@@ -23,9 +24,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Says why a step's MPI ranks cannot go on, and what to run instead. */
-record BrokenWorld(Arguments options, Job job, Step step) {
+record BrokenWorld(Caller caller, Arguments options, Job job, Step step) {
     /** Options that sbatch has too, but which would mean something else there. */
-    private static final Set<String> ONLY_FOR_SRUN = Set.of("wait", "input", "output", "error");
+    private static final Set<String> ONLY_FOR_SRUN =
+            Set.of("wait", "input", "output", "error", "gpu-bind", "tres-bind");
 
     private static final int LONGEST_QUOTE = 40;
 
@@ -61,7 +63,7 @@ record BrokenWorld(Arguments options, Job job, Step step) {
      * With no server to call, Open MPI 4 fails by itself with exit code 1, and advises rebuilding it. Only the program's
      * file can then tell what it was.
      */
-    Optional<String> explain(Outcome outcome, TargetFiles files, Caller caller) {
+    Optional<String> explain(Outcome outcome, TargetFiles files) {
         boolean mayBeOpenMpi = outcome.exitCode() == 1
                 && options.operands().stream().map(PathNames::nameOf).noneMatch(name -> name.matches("mpi(run|exec).*"))
                 && options.operands().stream()
@@ -89,6 +91,9 @@ record BrokenWorld(Arguments options, Job job, Step step) {
         var words = new ArrayList<String>();
         if (isAJobOfItsOwn) {
             words.add("berth run");
+            caller.variable("BERTH_ON")
+                    .filter(target -> !target.equals("local"))
+                    .ifPresent(target -> words.add("--on " + Text.shownWord(target)));
             words.addAll(jobOptions());
             words.add("--");
         }
@@ -101,9 +106,20 @@ record BrokenWorld(Arguments options, Job job, Step step) {
             words.add("-n COUNT PROGRAM : -n COUNT PROGRAM");
         } else {
             words.add("-n " + step.allocation().taskCount());
+            pinning().ifPresent(words::add);
             options.operands().forEach(word -> words.add(Text.shownWord(word)));
         }
         return String.join(" ", words);
+    }
+
+    /** srun's binding of GPUs does not reach the ranks of mpirun. */
+    private Optional<String> pinning() {
+        boolean implied = options.has("gpus-per-task") || options.has("ntasks-per-gpu");
+        String rule = HandedOn.gpuBinding(options).orElse(implied ? "single" : "none");
+        return rule.endsWith("none")
+                        || PathNames.nameOf(options.operands().getFirst()).equals("berth")
+                ? Optional.empty()
+                : Optional.of(rule.endsWith("tile") ? "berth pin --cell tile --" : "berth pin --");
     }
 
     private List<String> jobOptions() {

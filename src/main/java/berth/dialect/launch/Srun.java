@@ -37,7 +37,8 @@ public final class Srun implements SlurmCommand {
 
     @Override
     public int run(Call call, Arguments arguments) {
-        Arguments options = arguments.over(options().parseVariables(call.caller()));
+        Arguments options =
+                StepBindings.withVerboseGathered(arguments.over(options().parseVariables(call.caller())));
         Optional<Stay> resumed = Stay.resume(call);
         if (resumed.isPresent()) {
             return see(call, options, resumed.get());

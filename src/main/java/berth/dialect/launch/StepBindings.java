@@ -12,13 +12,39 @@ import berth.slurm.binding.MemoryBinding;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.HandedOn;
 import berth.slurm.option.ResourceOptions;
+import berth.slurm.option.StepOptions;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns srun's options into how its tasks are bound. */
 record StepBindings(Call call, Arguments options) {
+    private static final String VERBOSE = "verbose,";
+
+    /** berth also takes "verbose," before a distribution or a hint. What they did shows in the report of the CPUs. */
+    static Arguments withVerboseGathered(Arguments options) {
+        List<String> names = Stream.of("distribution", "hint")
+                .filter(name -> options.value(name).orElse("").startsWith(VERBOSE))
+                .toList();
+        if (names.isEmpty()) {
+            return options;
+        }
+        List<String> words = Stream.concat(
+                        names.stream()
+                                .map(name -> "--" + name + "="
+                                        + options.value(name).orElseThrow().substring(VERBOSE.length())),
+                        Stream.of("--cpu-bind="
+                                + options.name("cpu-bind").map(VERBOSE::concat).orElse("verbose")))
+                .toList();
+        return StepOptions.SRUN
+                .parse(words)
+                .over(options.without(names.toArray(String[]::new)))
+                .withOperands(options.operands());
+    }
+
     /** Null for a launcher's daemon or a shell, whose children are to have all that it has. */
     @Nullable
     Binding read(StepRequest step) {

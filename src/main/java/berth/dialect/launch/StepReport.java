@@ -38,7 +38,7 @@ final class StepReport implements Consumer<StepNews> {
         this.options = options;
         this.id = "StepId=" + job.id() + "." + step.label();
         this.tasks = step.tasks();
-        this.brokenWorld = new BrokenWorld(options, job, step);
+        this.brokenWorld = new BrokenWorld(call.caller(), options, job, step);
     }
 
     @Override
@@ -69,7 +69,7 @@ final class StepReport implements Consumer<StepNews> {
         } else if (outcome.cause() != Outcome.Cause.EXITED && !outcome.ran() && !saidWhyItFailed) {
             call.error("Job step aborted before step completely launched.");
         } else if (!saidWhatBroke) {
-            brokenWorld.explain(outcome, call.relay(), call.caller()).ifPresent(call::say);
+            brokenWorld.explain(outcome, call.relay()).ifPresent(call::say);
         }
         return outcome.cause() == Outcome.Cause.NOT_LAUNCHED || outcome.cause() == Outcome.Cause.OUT_OF_MEMORY
                 ? 1

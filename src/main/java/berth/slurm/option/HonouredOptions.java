@@ -122,7 +122,7 @@ final class HonouredOptions {
                 honoured(
                                 "-m, --distribution=ORDER",
                                 "How tasks are dealt to nodes (block, cyclic, plane=N or arbitrary), then to sockets and cores, as in block:fcyclic.")
-                        .checkedBy(Distribution::parse),
+                        .checkedBy(text -> Distribution.parse(text.replaceFirst("^verbose,", ""))),
                 honoured("--gpu-bind=RULE", "Which GPUs each task sees: " + GpuBinding.FORMS + ".")
                         .checkedBy(GpuBinding::parse),
                 honoured("--tres-bind=gres/gpu:RULE", "The same as --gpu-bind.")

@@ -25,7 +25,7 @@ class LastWordTest {
     private final Site mixed =
             SiteFile.read(Lab.PROJECT.resolve("examples/mixed.toml")).withSimulated(false);
     private final Site plain = mixed.withPolicy(Policy.DEFAULT).withSlurm(Installation.of("24.11.5"));
-    private final Site filtering = plain.withSlurm(new Installation("24.11.5", true, false, true, List.of()));
+    private final Site filtering = plain.withSlurm(new Installation("24.11.5", true, false, true, true, List.of()));
 
     @Test
     void aJobThatAFilterMovesIsJudgedWhereItLands() {
@@ -77,7 +77,7 @@ class LastWordTest {
 
     @Test
     void whatIsNotKnownIsNotJudged() {
-        Site blind = plain.withSlurm(new Installation("24.11.5", false, false, false, List.of()));
+        Site blind = plain.withSlurm(new Installation("24.11.5", false, false, true, false, List.of()));
         assertThat(Draft.of("#SBATCH -q fast", "true").on(blind).findings(SiteRules.ALL))
                 .isEmpty();
         assertThat(Draft.of("#SBATCH -M other -p theirs", "true").on(plain).findings(SiteRules.ALL))

@@ -10,6 +10,7 @@ public final class BodyRules {
             new StepTooWide(),
             new CpusNotInherited(),
             new TooManyRanks(),
+            new SplitWorld(),
             new WorkerCount(),
             new LauncherPerTask(),
             new MaskOverwritten(),

@@ -115,7 +115,13 @@ final class Calls {
     private static @Nullable Starter starter(String name) {
         return switch (name) {
             case "srun" -> new Starter(Kind.SRUN, Syntax.SRUN);
-            case "mpirun", "mpiexec", "mpiexec.hydra" -> new Starter(Kind.MPIRUN, Syntax.MPIRUN);
+            case "mpirun",
+                    "mpiexec",
+                    "mpiexec.hydra",
+                    "mpirun.mpich",
+                    "mpiexec.mpich",
+                    "mpirun.openmpi",
+                    "mpiexec.openmpi" -> new Starter(Kind.MPIRUN, Syntax.MPIRUN);
             case "torchrun", "deepspeed" -> new Starter(Kind.TRAINER, Syntax.TRAINER);
             case "accelerate" -> new Starter(Kind.TRAINER, Syntax.TRAINER, "launch", 0);
             case "docker" -> new Starter(Kind.DOCKER, Syntax.DOCKER, "run", 0);

@@ -4,10 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import berth.advice.check.Subject;
 import berth.advice.shell.Word;
-import berth.engine.Host;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What can be seen of how a program chooses its GPU. */
@@ -18,9 +14,6 @@ enum GpuChoice {
     NO_SIGN,
     /** It chooses for itself, may well do so, or uses none. */
     ITS_OWN;
-
-    /** A file that is longer is not judged by its start. */
-    private static final int MOST_BYTES = 4 << 20;
 
     /** Applications and benchmarks that give each rank a GPU by themselves. */
     private static final Pattern APPLICATION = Pattern.compile(
@@ -36,6 +29,8 @@ enum GpuChoice {
 
     private static final Pattern PYTHON_TAKES_THE_FIRST =
             Pattern.compile("\\.cuda\\(\\)|(\\.to\\(|device\\(|device ?= ?)['\"](cuda|xpu|hpu)(:0)?['\"]");
+
+    private static final Pattern PYTHON_SETS_THE_FIRST = Pattern.compile("(?m)^[^#\\n]*\\.set_device\\(0\\)");
 
     /** Any of these may set the device that a bare "cuda" then means. */
     private static final Pattern PYTHON_MAY_CHOOSE = Pattern.compile(
@@ -53,7 +48,7 @@ enum GpuChoice {
             return program.arguments().stream()
                     .filter(word -> !word.prefix().startsWith("-"))
                     .findFirst()
-                    .flatMap(script -> content(subject, script))
+                    .flatMap(script -> Programs.content(subject, script))
                     .map(GpuChoice::ofPython)
                     .orElse(ITS_OWN);
         }
@@ -66,11 +61,15 @@ enum GpuChoice {
                 || APPLICATION.matcher(program.name()).find()) {
             return ITS_OWN;
         }
-        return content(subject, file).map(GpuChoice::ofExecutable).orElse(NO_SIGN);
+        return Programs.content(subject, file).map(GpuChoice::ofExecutable).orElse(NO_SIGN);
     }
 
     private static GpuChoice ofPython(String source) {
-        return source.length() < MOST_BYTES
+        if (PYTHON_SETS_THE_FIRST.matcher(source).find()
+                && !PYTHON_MAY_CHOOSE.matcher(source).find()) {
+            return FIRST;
+        }
+        return source.length() < Programs.MOST_BYTES
                         && PYTHON_TAKES_THE_FIRST.matcher(source).find()
                         && !PYTHON_MAY_CHOOSE.matcher(source).find()
                         && !CHOOSES.matcher(source).find()
@@ -80,26 +79,11 @@ enum GpuChoice {
 
     /** The functions that it calls, and the variables that it reads, are in it by name. */
     private static GpuChoice ofExecutable(String bytes) {
-        return bytes.length() < MOST_BYTES
+        return bytes.length() < Programs.MOST_BYTES
                         && !bytes.startsWith("#!")
                         && USES_A_GPU.matcher(bytes).find()
                         && !CHOOSES.matcher(bytes).find()
                 ? NO_SIGN
                 : ITS_OWN;
-    }
-
-    /** One character for each byte. Empty if the file cannot be found, as when the script builds it. */
-    private static Optional<String> content(Subject subject, Word file) {
-        return file.value()
-                .map(name -> name.startsWith("/") ? name : subject.request().folder() + "/" + name)
-                .filter(path -> subject.host().inspect(path).kind() == Host.Status.Kind.FILE)
-                .flatMap(path -> {
-                    try {
-                        return Optional.of(
-                                new String(subject.host().read(path, MOST_BYTES), StandardCharsets.ISO_8859_1));
-                    } catch (IOException _) {
-                        return Optional.empty();
-                    }
-                });
     }
 }

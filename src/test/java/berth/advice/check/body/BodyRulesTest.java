@@ -60,6 +60,7 @@ class BodyRulesTest {
             ranks-on-one-gpu ¦ -N2 --ntasks-per-node=4 --gpus-per-task=1 ¦ mpirun -np $SLURM_NTASKS $HOME/bin/a ¦ $HOME/bin/a ¦ S berth pin -- $HOME
             ranks-on-one-gpu ¦ -pintel -n8 --gres=gpu:4 ¦ mpirun -ppn 8 time ./stencil ¦ ./stencil ¦ 8 berth pin --cell tile -- time ./stencil
             ranks-on-one-gpu ¦ -n4 --gpus-per-task=1 -N1 ¦ srun --gpu-bind=none ./stencil ¦ ./stencil ¦ none berth pin -- ./stencil
+            ranks-on-one-gpu ¦ -n4 -G4 ¦ mpirun.mpich ./stencil ¦ ./stencil ¦ mpich berth pin -- ./stencil
             ranks-on-one-gpu ¦ -n4 -G4 ¦ mpirun ./stencil ¦ ./stencil ¦ mpirun berth pin -- ./stencil
             ranks-on-one-gpu ¦ -n2 --gres=gpu:2 ¦ srun python a.py --device cuda:0 ¦ python ¦ srun berth pin -- python
             ranks-on-one-gpu ¦ -n4 --gres=gpu:4 ¦ export CUDA_VISIBLE_DEVICES=0⏎mpirun lmp ¦ lmp ¦ gpu:4⏎mpirun berth pin -- lmp
@@ -189,6 +190,7 @@ class BodyRulesTest {
             false ¦ ./a ¦ #!/bin/sh⏎module load cuda⏎exec b
             true ¦ python -u a ¦ import torch⏎model = Net().to("cuda")
             false ¦ python a ¦ import torch⏎torch.cuda.set_device(int(os.environ["SLURM_LOCALID"]))⏎Net().cuda()
+            true ¦ python a ¦ import torch⏎torch.cuda.set_device(0)
             false ¦ python a ¦ import lightning⏎torch.ones(1, device="cuda")
             false ¦ python a ¦ from solver import main⏎main()
             """)
