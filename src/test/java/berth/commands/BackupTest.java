@@ -3,6 +3,7 @@ package berth.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
+import berth.SharedLab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -55,5 +56,16 @@ class BackupTest {
         assertThat(lab.out("squeue -h -o %i; ls $BERTH_HOME/*/*/"))
                 .startsWith("1\n")
                 .doesNotContain("replaced");
+    }
+
+    @Test
+    void aSharedQueueIsBackedUpByRootAloneAndKeepsItsOwners() {
+        try (var server = new SharedLab().open().start("")) {
+            server.out("ada", "sbatch -Q -H --wrap 'id -un >ran'");
+            assertThat(server.run("boss", "berth service backup mine").err()).contains("for root alone");
+            server.out("berth service backup backup; scancel 1; crash; berth service restore backup; serve");
+            assertThat(server.out("ada", "scontrol release 1; ended 1; cat ran"))
+                    .isEqualTo("ada\n");
+        }
     }
 }

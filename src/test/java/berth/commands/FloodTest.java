@@ -44,7 +44,6 @@ class FloodTest {
         unreadListingsLeaveRoomForOrders();
         silentConnectionsAreCounted();
         largeRequestsAndLongQueuesAreRefused();
-        assertThat(server.run("boss", "berth service backup mine").err()).contains("for root alone");
     }
 
     private void followersDoNotCountAgainstCommands() {
