@@ -65,8 +65,11 @@ class Server:
                                 stdout=subprocess.PIPE, stderr=subprocess.PIPE, **identity)
 
     def ask(self, *command):
-        process = self.start(*command)
-        out, err = finish(process)
+        for _ in range(10):
+            process = self.start(*command)
+            out, err = finish(process)
+            if not gave_up(err):
+                break
         if process.returncode != 0:
             raise Violation("answers", f"{command[0]} exited with {process.returncode}: {err}")
         return out
@@ -132,6 +135,11 @@ class SharedServer(Server):
 
     def log(self):
         return self.folder / "service.log"
+
+
+def gave_up(errors):
+    """A new command waits only 10 seconds for a shared service, which on a busy machine may take longer to start."""
+    return "shared service is not running" in errors
 
 
 def finish(process):

@@ -4,7 +4,7 @@ import itertools
 import time
 
 from .audit import Violation
-from .server import finish
+from .server import finish, gave_up
 
 # How often each kind is drawn. The commands of the last two stay until the job has ended.
 KINDS = {"plain": 8, "straggling": 2, "lasting": 2, "stepping": 2, "array": 1, "waited": 1, "direct": 1}
@@ -51,6 +51,7 @@ class Ticket:
         """Waits for its command to exit."""
         out, err = finish(self.process)
         status, self.process = self.process.returncode, None
+        self.was_interrupted |= gave_up(err)
         if self.was_interrupted:
             self.is_promised = out.strip().isdigit()
         elif status == (self.exit_code if self.is_followed else 0):

@@ -33,7 +33,7 @@ bool obey(struct step *step, int peer, const struct frame *request) {
         report_ready(step);
         report_pids(step);
     } else if (frame_is(request, "cancel", 3)) {
-        cancel(step, fields[0], atoi(fields[1]), atoll(fields[2]));
+        cancel(step, fields[0], atoi(fields[1]), milliseconds_in(fields[2]));
     } else if (frame_is(request, "notice", 1)) {
         tell_owner(step, fields[0]);
     } else if (frame_is(request, "signal", 2)) {

@@ -13,6 +13,8 @@
 typedef long long moment;
 #define NEVER LLONG_MAX
 moment now(void);
+/* Bounded, so that sums of them still fit in a moment. */
+long long milliseconds_in(const char *field);
 
 /* spec.c: everything that the service decided about the step. docs/formats.md lists the frames. */
 struct node_spec {

@@ -20,6 +20,11 @@ moment now(void) {
     return microseconds_on(CLOCK_MONOTONIC);
 }
 
+long long milliseconds_in(const char *field) {
+    long long most = NEVER / 4000, number = strtoll(field, NULL, 10);
+    return number > most ? most : number < -most ? -most : number;
+}
+
 static moment after(long long milliseconds) {
     return now() + milliseconds * 1000;
 }
@@ -45,9 +50,9 @@ struct step new_step(struct spec spec) {
 
 /* A new service repeats the times, which must neither warn twice nor follow a wall clock that has jumped. */
 void set_clock(struct step *step, const struct frame *clock) {
-    long long steady_zero_ms = clock->count > 4 ? atoll(clock->fields[4]) : 0;
-    set_alarm(&step->alarms[TIME_LIMIT], &step->end_time_ms, atoll(clock->fields[0]), steady_zero_ms);
-    set_alarm(&step->alarms[WARNING], &step->warning_time_ms, atoll(clock->fields[1]), steady_zero_ms);
+    long long steady_zero_ms = clock->count > 4 ? milliseconds_in(clock->fields[4]) : 0;
+    set_alarm(&step->alarms[TIME_LIMIT], &step->end_time_ms, milliseconds_in(clock->fields[0]), steady_zero_ms);
+    set_alarm(&step->alarms[WARNING], &step->warning_time_ms, milliseconds_in(clock->fields[1]), steady_zero_ms);
     step->warning_signal = atoi(clock->fields[2]);
     step->warning_is_for_family = atoi(clock->fields[3]);
 }

@@ -3,6 +3,7 @@ package berth.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
+import berth.SharedLab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -48,12 +49,14 @@ class DiskTest {
     void aReadOnlyStateFolderIsNamedAndLosesNothing() {
         Lab.Result result = onTmpfs("size=12m", """
                 sbatch -Q --gpus=4 --wrap "$hold; exit 7"; sbatch -Q --gpus=4 --wrap true; await 'test -s pid.1'
+                spool=$(echo $BERTH_HOME/*/*/spool); mount --bind -o ro $spool $spool
+                sbatch --wrap true || sinfo -h -o %T; umount $spool
                 crash; mount --bind -o ro $BERTH_HOME $BERTH_HOME
                 sbatch --gpus=4 --wrap true || echo refused
                 touch go; await "gone $(cat pid.1)"
                 umount $BERTH_HOME; ended 1,2; sacct -nXP -o State,ExitCode
                 """);
-        assertThat(result.out()).isEqualTo("refused\nFAILED|7:0\nCOMPLETED|0:0\n");
+        assertThat(result.out()).isEqualTo("draining\nrefused\nFAILED|7:0\nCOMPLETED|0:0\n");
         assertThat(result.err())
                 .contains("Read-only file system", "make it writable")
                 .doesNotContain("BERTH_HOME");
@@ -70,6 +73,21 @@ class DiskTest {
                 crash; waiting 4 ''; berth device list --json | grep -o 'kill [0-9]*' | uniq | tail -1 >advice
                 touch go; $(cat advice); ended 4; state 4
                 """)).isEqualTo("3 has 3\nCOMPLETED\n");
+    }
+
+    @Test
+    void onASharedServerTheyKeepRealGpusAndTheirCgroupsGoWithThem() {
+        try (var server = new SharedLab()) {
+            assertThat(server.open().withGpus(1).start("").out("""
+                    as ada sbatch -Q --gpus=1 --mem=64M --wrap "cat /proc/self/cgroup >cgroup; $hold"
+                    await 'test -s ../homes/ada/pid.1'; service=$(service_pid)
+                    cgroups() { find /sys/fs/cgroup -name "$(grep -om1 'berth-[^/]*-job-[^/]*' ../homes/ada/cgroup)" 2>/dev/null || true; }
+                    rm -r $BERTH_SHARED_ROOT/var/lib/berth/{local,spool}; await "gone $service"; serve
+                    as bob sbatch -Q --gpus=1 --mem=64M --wrap "test ! -e /proc/$(cat ../homes/ada/pid.1)"
+                    berth device list | grep -q 'job 1 still runs'; squeue -h -o %T; test -n "$(cgroups)"
+                    touch ../homes/ada/go; ended 2; sacct -anXP -o JobID,State; await 'scontrol reconfigure; [[ -z $(cgroups) ]]'
+                    """)).isEqualTo("PENDING\n2|COMPLETED\n");
+        }
     }
 
     @Test

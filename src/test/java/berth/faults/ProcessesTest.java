@@ -62,6 +62,18 @@ class ProcessesTest {
     }
 
     @Test
+    void whileNoShepherdCanBeStartedJobsWaitInsteadOfFailing() {
+        lab.needRoot();
+        lab.write("inside", """
+                set -e; source ../lab.sh; shepherd=$(dirname $(type -P berth))/../libexec/berth-shepherd
+                sbatch -QW --wrap true; touch inert; mount --bind inert $shepherd
+                sbatch -Q --gpus=4 -a 1-3 --wrap 'echo ran >>ran'; await 'sinfo -hR -o %E | grep "cannot start its shepherd"'
+                umount $shepherd; ended 2; cat ran; sacct -nXP -o State | uniq
+                """);
+        assertThat(lab.out("unshare --mount bash inside")).isEqualTo("ran\nran\nran\nCOMPLETED\n");
+    }
+
+    @Test
     void aShepherdThatDoesNotListenHoldsUpNoOtherJob() {
         assertThat(lab.out("""
                 sbatch -Q --wrap 'echo $PPID >shepherd; sleep 600'; await 'test -s shepherd'; kill -STOP $(cat shepherd)

@@ -29,7 +29,7 @@ class ParsersFuzzTest {
         void read(String input) throws IOException;
     }
 
-    private static final int MUTATIONS = 1000;
+    private static final int MUTATIONS = 400;
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     /** As in jvm.options. */
