@@ -2,6 +2,7 @@ package berth.service.install;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.confine.Traces;
 import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;
@@ -42,7 +43,8 @@ public final class Uninstaller {
         }
         removeUnits();
         if (isInstalled) {
-            log.change("let users' commands start personal services again", () -> {
+            log.change("lift any fence, and let users' commands start personal services again", () -> {
+                Traces.remove(Server.FOLDERS.state());
                 Files.deleteIfExists(Server.FOLDERS.marker());
                 RootFiles.remove(SOCKET_FOLDER);
             });
