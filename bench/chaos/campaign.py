@@ -94,7 +94,7 @@ class Campaign:
             submitter.result()
 
     def _aim_at_service(self):
-        pid = self.server.service_pid()
+        pid = self._service()
 
         def strike():
             self._kill_service(pid)
@@ -105,6 +105,11 @@ class Campaign:
 
         return strike
 
+    def _service(self, patience=0):
+        if pid := within(patience, self.server.service_pid):
+            return pid
+        raise Violation("answers", "the service has gone, though the harness did not kill it")
+
     def _kill_service(self, pid, meanwhile=lambda: None):
         family.send(pid)
         meanwhile()
@@ -113,7 +118,7 @@ class Campaign:
 
     def _kill_starting_service(self):
         self._send(Ticket(self.server, self.dice, "waited"))
-        pid = within(60, self.server.service_pid)
+        pid = self._service(patience=60)
         time.sleep(self.dice.uniform(0, 0.6))
         self._kill_service(pid)
 
@@ -121,7 +126,7 @@ class Campaign:
         victim = self._send(Ticket(self.server, self.dice, kind)).hear()
         if not within(120, lambda: self.audit.read_diary() or victim.name in self.audit.shepherds):
             raise Violation("stuck", f"{victim} does not start")
-        shepherd, service = self.audit.shepherds[victim.name], self.server.service_pid()
+        shepherd, service = self.audit.shepherds[victim.name], self._service()
         if shepherd not in (process.pid for process in family.members()):
             raise Violation("process", f"the parent of {victim} is not one of berth's")
         if self.left["service"] and self.dice.random() < 0.5:

@@ -23,7 +23,7 @@ class Server:
 
     def __init__(self, release):
         self.folder = pathlib.Path(tempfile.mkdtemp(prefix="berth-faults.", dir="/tmp"))
-        self.keep_folder = False
+        self.keep_folder = True
         self.release = release
         self.work = self.folder / "work"
         self.script = self.work / "job.sh"

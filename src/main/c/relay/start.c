@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { MOST_ASKINGS = 4 };
+
 static void make_folders(const char *path) {
     if (mkdir(path, 0700) == 0 || errno == EEXIST) return;
     if (errno == ENOENT) make_folders(folder_of(path));
@@ -85,14 +87,15 @@ static bool start(const struct service *service) {
 }
 
 /* A service started from inside a job would have the job's cores, and end with it. The shepherd is outside. */
-static void ask_shepherd_to_start(const struct service *service) {
+static bool ask_shepherd_to_start(const struct service *service) {
     const char *path = getenv("BERTH_SHEPHERD");
     int shepherd = service->runs_this_job && path ? peer_connect(path) : -1;
-    if (shepherd < 0) return;
+    if (shepherd < 0) return false;
     struct frame reply;
     frame_send(shepherd, "start-service", NULL);
     while (frame_read(shepherd, &reply)) frame_free(&reply);
     close(shepherd);
+    return true;
 }
 
 static int try_to_connect(const struct service *service) {
@@ -114,7 +117,10 @@ int connect_to_service(const struct service *service) {
     int connection = try_to_connect(service);
     if (connection >= 0) return connection;
     await_release(text("%s/release", folder_of(service->socket)));
-    ask_shepherd_to_start(service);
+    /* The service may be killed as it starts. Starting it from here is the last resort. */
+    for (int tries = 0; tries < MOST_ASKINGS && ask_shepherd_to_start(service); tries++) {
+        if ((connection = try_to_connect(service)) >= 0) return connection;
+    }
 
     int turn = wait_for_turn(service);
     if ((connection = try_to_connect(service)) < 0) {

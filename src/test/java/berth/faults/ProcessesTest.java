@@ -82,6 +82,18 @@ class ProcessesTest {
                 """)).isEqualTo("next\nCANCELLED\n");
     }
 
+    /** The test holds the lock that starters take turns by, so it can kill the first while that waits. */
+    @Test
+    void aServiceStaysOutsideAJobEvenIfItsFirstStartIsKilled() {
+        assertThat(lab.out("""
+                sbatch -Q --wrap "$hold; squeue; touch answered; sleep 600"; await 'test -s pid.1'
+                crash; exec 9<$BERTH_HOME/start.lock; flock 9; touch go
+                starter() { grep -lsa "^BERTH_HOME=$BERTH_HOME" -z $(pgrep -x start-service | sed 's|.*|/proc/&/environ|') /dev/null | cut -d/ -f3; }
+                await 'test -n "$(starter)"'; kill -9 $(starter); exec 9<&-
+                await 'test -e answered'; service=$(service_pid); cancel 1; test $service = $(service_pid); echo outlived
+                """)).isEqualTo("outlived\n");
+    }
+
     @Test
     void aServiceThatTheJobOfAKilledShepherdStartsIsNotTakenForPartOfIt() {
         assertThat(lab.out("""
