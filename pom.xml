@@ -118,13 +118,6 @@
       <artifactId>selenium-chrome-driver</artifactId>
       <version>4.55.0</version>
       <scope>test</scope>
-      <exclusions>
-        <!-- It would download browsers. The tests use the machine's own. -->
-        <exclusion>
-          <groupId>org.seleniumhq.selenium</groupId>
-          <artifactId>selenium-manager</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 

@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 
 /** An address within the portal. Whatever its parts hold, they stay parts of it. */
 public record Link(String path, Map<String, String> parameters) {
+    /** As the parameter "user", which when it is left out means the portal's own. */
+    public static final String EVERYONE = "*";
+
     public static Link to(Object... segments) {
         return new Link(
                 Stream.of(segments).map(segment -> encoded(segment.toString())).collect(joining("/", "/", "")),

@@ -3,21 +3,27 @@ package berth.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import berth.engine.Futures;
 import berth.engine.Layout;
 import berth.model.Problem;
 import berth.view.Html;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sends pages, in the frame that all of them share. */
 public final class Pages {
     private static final List<String> ASSETS = List.of("sheet.css", "portal.css", "portal.js");
+
+    private static final Duration PATIENCE_FOR_A_PART = Duration.ofMillis(40);
 
     /** What the frame says of the target. It does not change, so a page never waits for it twice. */
     private record Place(String name, boolean simulated) {}
@@ -36,6 +42,26 @@ public final class Pages {
     /** Whether only the live parts of the page will be used. */
     public static boolean isRefresh(Context request) {
         return request.header("Berth-Refresh") != null;
+    }
+
+    /**
+     * An element for content that may take long. If it does, the page goes without it, and the browser asks again at once.
+     * A problem is shown in its place.
+     */
+    public static Html slow(Context request, String id, boolean live, Supplier<Html> content) {
+        CompletableFuture<Html> made = Futures.inBackground(() -> {
+            try {
+                return content.get();
+            } catch (Problem problem) {
+                return Parts.notice(Parts.Tone.WARN, problem.getMessage());
+            }
+        });
+        if (!isRefresh(request) && !Futures.endsWithin(made, PATIENCE_FOR_A_PART)) {
+            return Html.of(
+                    "<div id=\"%s\" class=\"stack\" data-live aria-busy=\"true\"><p class=\"loading\">Loading…</p></div>",
+                    id);
+        }
+        return Html.of("<div id=\"%s\" class=\"stack\"%s>%s</div>", id, live ? " data-live" : "", Futures.join(made));
     }
 
     /** At the top of the next page that is opened. */

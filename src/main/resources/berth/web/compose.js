@@ -1,7 +1,5 @@
 // The page for a new job. The server reads and rewrites the script; this carries it there and back.
-import {ask, parse, patch} from './portal.js';
-
-const PAUSE_IN_TYPING_MS = 300;
+import {ask, parse, patch, PAUSE_IN_TYPING_MS} from './portal.js';
 
 const [form, script, gutter, refusal, queue] = ['draft', 'script', 'gutter', 'refusal', 'queue'].map(id => document.getElementById(id));
 

@@ -1,6 +1,7 @@
 // What every page does: keep its live parts up to date, and ask before an action that cannot be undone.
 
 const BETWEEN_REFRESHES_MS = 2000;
+export const PAUSE_IN_TYPING_MS = 300;
 
 export const pause = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
 
@@ -79,7 +80,7 @@ document.addEventListener('input', ({target}) => {
     const fields = [...new FormData(target.form)].filter(([, value]) => value);
     history.replaceState(null, '', `?${new URLSearchParams(fields)}`);
     refresh();
-  }, 150);
+  }, PAUSE_IN_TYPING_MS);
 });
 
 document.addEventListener('submit', event => {
@@ -105,6 +106,7 @@ document.addEventListener('keydown', event => {
 });
 
 (async () => {
+  if (document.querySelector('[data-live][aria-busy]')) await refresh();
   while (document.querySelector('[data-live]')) {
     await pause(BETWEEN_REFRESHES_MS);
     await whenVisible();

@@ -3,6 +3,9 @@ package berth.engines;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
+import berth.model.PathNames;
+import berth.web.RunningPortal;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
@@ -135,6 +138,39 @@ abstract class EngineContract {
                         "#!/bin/sh\n#SBATCH --mem=1G\nsrun sh -c 'echo ${SLURM_MEM_PER_CPU-none} ${SLURM_NTASKS_PER_NODE-none}'\n");
         assertThat(out("berth run -Q --mem-per-cpu=500 --ntasks-per-node=2 --wrap 'berth run -Q child.sh'"))
                 .isEqualTo("none none\n");
+    }
+
+    @Test
+    void aJobIsListedHeldReleasedAndRunAgainAsItWasSubmitted() {
+        lab().write(
+                        "job.sh",
+                        "#!/bin/sh\n#SBATCH -t 5\nprintf '%s|' $SLURM_JOB_NAME $SLURM_CPUS_PER_TASK ${PWD##*/} \"$@\"; echo\n");
+        String id = out("""
+                mkdir sub; cd sub; at_login 'export SBATCH_JOB_NAME=twice'
+                berth run --detach -H -c 2 -a 1-2 ../job.sh '$(a) b' $'\\xff'
+                echo 'exit 1' >../job.sh; at_login 'unset SBATCH_JOB_NAME'
+                """).strip();
+        String printed = "twice|2|sub|$(a) b|\uDCFF|\n";
+        try (var portal = new RunningPortal(lab())) {
+            assertThat(portal.await("/jobs?find=TWICE&show=waiting", id + "_[1-2]"))
+                    .contains("Held", "2 CPUs");
+            portal.post("/jobs/" + id + "_2/release", Map.of());
+            out("await 'grep twice sub/slurm-" + id + "_2.out'");
+            portal.post("/jobs/" + id + "_1/hold", Map.of());
+            assertThat(portal.await("/jobs/" + id, "Completed")).contains("Held", "#SBATCH -t 5");
+            assertThat(portal.get("/jobs/" + id + "_2/log").body()).contains("twice|2|sub|");
+            portal.post("/jobs/" + id + "/cancel", Map.of());
+
+            String page = portal.post("/jobs/" + id + "_2/again", Map.of())
+                    .headers()
+                    .firstValue("Location")
+                    .orElseThrow();
+            String again = PathNames.nameOf(page);
+            assertThat(again).isNotEqualTo(id + "_2");
+            portal.post(page + "/release", Map.of());
+            assertThat(out("ended " + again + "; cat sub/slurm-" + again + "_*.out; ours"))
+                    .isEqualTo(printed);
+        }
     }
 
     @Test

@@ -11,11 +11,18 @@ import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 
 /** The real {@code berth portal}, started from a lab's shell. Its requests are a program's; {@link Tab} has a browser's. */
 public final class RunningPortal implements AutoCloseable {
+    /** Only so that a broken test ends. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(500);
     private static final HttpClient HTTP = HttpClient.newHttpClient();
 
     private final Lab lab;
@@ -66,6 +73,20 @@ public final class RunningPortal implements AutoCloseable {
 
     public HttpResponse<String> get(String path) {
         return send(request(path));
+    }
+
+    /** Waits until the page has these words, and returns it. Any answer but a page fails the test. */
+    public String await(String path, String words) {
+        for (Instant end = Instant.now().plus(PATIENCE); ; LockSupport.parkNanos(BETWEEN_LOOKS.toNanos())) {
+            HttpResponse<String> answer = get(path);
+            assertThat(answer.statusCode()).as(answer.body()).isEqualTo(200);
+            if (answer.body().contains(words)) {
+                return answer.body();
+            }
+            assertThat(Instant.now())
+                    .as("waiting for %s in %s", words, answer.body())
+                    .isBefore(end);
+        }
     }
 
     public HttpResponse<String> post(String path, Map<String, String> form) {

@@ -59,6 +59,14 @@ public final class Scrollback {
     private int line;
     private int column;
     private Tint tint = Tint.PLAIN;
+    private boolean bounded = true;
+
+    /** One that drops no line, for a caller that bounds what it adds. */
+    public static Scrollback unbounded() {
+        var whole = new Scrollback();
+        whole.bounded = false;
+        return whole;
+    }
 
     /** The bytes may end anywhere, even within a character or a sequence. */
     public void add(byte[] bytes) {
@@ -180,7 +188,7 @@ public final class Scrollback {
             settled.add(row(open.removeFirst()));
             weight += weight(settled.getLast());
         }
-        while (settled.size() + REWRITABLE_LINES > MOST_LINES || weight > MOST_WEIGHT) {
+        while (bounded && (settled.size() + REWRITABLE_LINES > MOST_LINES || weight > MOST_WEIGHT)) {
             weight -= weight(settled.removeFirst());
             dropped++;
         }

@@ -29,8 +29,6 @@ record Filter(
         JobQuery.Sort sort,
         boolean descending,
         int page) {
-    static final String EVERYONE = "*";
-
     private static final int JOBS_ON_A_PAGE = 50;
     private static final Set<JobState> FAILURES =
             Set.of(JobState.FAILED, JobState.TIMEOUT, JobState.NODE_FAIL, JobState.DEADLINE, JobState.OUT_OF_MEMORY);
@@ -79,7 +77,7 @@ record Filter(
     JobQuery query() {
         return new JobQuery(
                 null,
-                user.equals(EVERYONE) ? null : user.isEmpty() ? self : user,
+                user.equals(Link.EVERYONE) ? null : user.isEmpty() ? self : user,
                 show.states,
                 partition.isEmpty() ? null : partition,
                 find.isEmpty() ? null : find,
@@ -99,7 +97,7 @@ record Filter(
         return !find.isEmpty()
                 || show != Show.ALL
                 || !partition.isEmpty()
-                || !(user.isEmpty() || user.equals(EVERYONE));
+                || !(user.isEmpty() || user.equals(Link.EVERYONE));
     }
 
     String sortWord() {

@@ -24,10 +24,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The page of one job, or of an array. A part that cannot be had says so, and the others are shown all the same. */
+/** The page of one job, or of an array. A part that cannot be had says so, and the rest is shown all the same. */
 public record JobView(Lookout lookout, Pages pages) {
     /** A job's last samples and its accounts come after its end. */
     private static final Duration AFTERMATH = Duration.ofSeconds(30);
@@ -46,21 +46,16 @@ public record JobView(Lookout lookout, Pages pages) {
     private void send(Context request) {
         Named job = Named.in(request, lookout);
         boolean own = job.first().user().equals(lookout.user());
-        Html live = Html.of(isLive(job) ? " data-live" : "");
-        Html body = Html.of(
-                """
-                <div id="head" class="stack"%s>%s%s%s%s</div>
-                %s<div id="use" class="stack"%s>%s</div>
-                %s""",
-                live,
-                heading(job),
-                facts(job),
-                orProblem(() -> new WhyPart(lookout).of(job)),
-                Html.when(job.isArray(), () -> tasks(job)),
-                Html.when(own && !job.isArray(), () -> JobLog.card(request, job, live)),
-                live,
-                orProblem(() -> new UsePart(lookout).of(job, Link.parameter(request, "run"))),
-                Html.when(!Pages.isRefresh(request), () -> script(job)));
+        boolean live = isLive(job);
+        Html mark = Html.of(live ? " data-live" : "");
+        Optional<String> run = Link.parameter(request, "run");
+        Html body = Html.all(List.of(
+                Html.of("<div id=\"head\" class=\"stack\"%s>%s%s</div>", mark, heading(job), facts(job)),
+                Pages.slow(request, "explanation", live, () -> new WhyPart(lookout).of(job)),
+                Html.when(job.isArray(), () -> Html.of("<div id=\"tasks\"%s>%s</div>", mark, tasks(job))),
+                Html.when(own && !job.isArray(), () -> JobLog.card(request, job, mark)),
+                Pages.slow(request, "use", live, () -> new UsePart(lookout).of(job, run)),
+                Html.when(!Pages.isRefresh(request), () -> script(job))));
         pages.send(request, new Page("Job " + job.ref(), Section.JOBS, body, "jobs.css", "log.js"));
     }
 
@@ -162,13 +157,5 @@ public record JobView(Lookout lookout, Pages pages) {
                         Html.when(
                                 !recipe.doubts().isEmpty(),
                                 () -> Html.of("<div class=\"padded\">%s</div>", Parts.remarks(recipe.doubts())))));
-    }
-
-    private static Html orProblem(Supplier<Html> part) {
-        try {
-            return part.get();
-        } catch (Problem problem) {
-            return Parts.notice(Tone.WARN, problem.getMessage());
-        }
     }
 }

@@ -60,9 +60,9 @@ public record JobsPage(Lookout lookout, Pages pages) {
                         show -> Parts.option(
                                 show.word(), show.title, filter.show().word())),
                 Parts.option("", "My jobs", filter.user()),
-                Parts.option(Filter.EVERYONE, "Everyone's", filter.user()),
+                Parts.option(Link.EVERYONE, "Everyone's", filter.user()),
                 Html.when(
-                        !filter.user().isEmpty() && !filter.user().equals(Filter.EVERYONE),
+                        !filter.user().isEmpty() && !filter.user().equals(Link.EVERYONE),
                         () -> Parts.option(filter.user(), filter.user(), filter.user())),
                 Html.when(
                         partitions.size() > 1,

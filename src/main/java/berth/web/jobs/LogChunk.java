@@ -116,7 +116,7 @@ record LogChunk(long start, byte[] bytes, int settled, long size) {
     }
 
     private static String markup(byte[] bytes) {
-        var screen = new Scrollback();
+        var screen = Scrollback.unbounded();
         screen.add(bytes);
         return Html.each(screen.lines().rows(), LogChunk::line).toString();
     }

@@ -51,11 +51,12 @@ final class NodeMarkup {
 
     static Html chip(NodeSight node) {
         return Html.of(
-                "<a class=\"chip\" href=\"%s\" title=\"%s\" aria-label=\"%s\"><b>%s</b><span>%s</span></a>",
+                "<a class=\"chip\" href=\"%s\" title=\"%s\" aria-label=\"%s\"><b>%s<small>%s</small></b><span>%s</span></a>",
                 node.link(),
                 node.summary(),
                 node.summary(),
                 node.name(),
+                node.users(),
                 node.gpus().isEmpty()
                         ? Html.of("<i class=\"%s\"></i>", look(node))
                         : Html.each(node.gpus(), NodeMarkup::cell));

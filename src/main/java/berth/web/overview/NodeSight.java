@@ -121,15 +121,17 @@ record NodeSight(NodeList.Entry entry, @Nullable Node built, List<GpuSight> gpus
         return shades.contains(Shade.IDLE) ? Shade.IDLE : Shade.BUSY;
     }
 
+    String users() {
+        return jobs.stream().map(JobPage.Entry::user).distinct().sorted().collect(joining(", "));
+    }
+
     /** "gpu01, mixed: 1 of 4 GPUs free; ada, bob". */
     String summary() {
-        String users =
-                jobs.stream().map(JobPage.Entry::user).distinct().sorted().collect(joining(", "));
         String free = gpus.isEmpty()
                 ? entry.idleCpus() == null ? "" : ": " + Text.count(entry.idleCpus(), "CPU") + " free"
                 : ": " + entry.free() + " of " + Text.count(gpus.size(), "GPU") + " free";
         return name() + ", " + entry.state() + free
                 + entry.closed().map(cause -> "; " + cause).orElse("")
-                + (users.isEmpty() ? "" : "; " + users);
+                + (jobs.isEmpty() ? "" : "; " + users());
     }
 }

@@ -186,14 +186,10 @@ public record OverviewPage(Lookout lookout, Pages pages) {
     private static Html kind(List<NodeSight> nodes, boolean small) {
         int gpus = nodes.stream().mapToInt(node -> node.gpus().size()).sum();
         return Html.of(
-                "<section class=\"kind\"><header><h2>%s <small>%s</small></h2>%s</header><div class=\"%s\">%s</div></section>",
+                "<section class=\"kind\"><header><h2>%s</h2><p class=\"dim\">%s%s</p></header><div class=\"%s\">%s</div></section>",
                 nodes.getFirst().kind(),
                 Text.count(nodes.size(), "node"),
-                Html.when(
-                        gpus > 0,
-                        () -> Html.of(
-                                "<p><b>%s</b> <span class=\"dim\">of %s GPUs free</span></p>",
-                                number(free(nodes)), number(gpus))),
+                gpus == 0 ? "" : ", " + number(free(nodes)) + " of " + number(gpus) + " GPUs free",
                 small ? "squares" : "chips",
                 Html.each(nodes, small ? NodeMarkup::square : NodeMarkup::chip));
     }
@@ -233,7 +229,7 @@ public record OverviewPage(Lookout lookout, Pages pages) {
                 "Who is on it",
                 Html.of(
                         "<a href=\"%s\">%s</a>",
-                        all.with("user", "*"), byUser.size() > MOST_USERS ? "All " + byUser.size() : "Jobs"),
+                        all.with("user", Link.EVERYONE), byUser.size() > MOST_USERS ? "All " + byUser.size() : "Jobs"),
                 Html.of(
                         "<ul class=\"users\">%s</ul>",
                         Html.each(

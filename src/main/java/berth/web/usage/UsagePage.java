@@ -6,6 +6,7 @@ import berth.model.Problem;
 import berth.model.Text;
 import berth.view.Html;
 import berth.view.report.Breakdown;
+import berth.view.report.Sheet;
 import berth.view.report.SheetMarkup;
 import berth.web.Link;
 import berth.web.Lookout;
@@ -19,14 +20,18 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** GPU-hours, idle share and energy, by day, user and account. */
+/** GPU-hours, idle share and energy, by day, user and account. Everyone's is much to ask of a cluster, so it takes a click. */
 public record UsagePage(Lookout lookout, Pages pages) {
     private static final List<Integer> PERIODS = List.of(7, 30, 90);
-    private static final Duration WORTH_KEEPING = Duration.ofSeconds(30);
+
+    /** Sums cost an engine far more than a look at its queue, and change slowly. */
+    private static final int RESTS_BETWEEN_SUMS = 30;
+
+    /** All up to the same moment. */
+    private record Use(Breakdown daily, List<Breakdown> tables) {}
 
     public void addTo(RoutesConfig routes) {
         routes.get("/usage", this::send);
@@ -38,43 +43,33 @@ public record UsagePage(Lookout lookout, Pages pages) {
                 .filter(period -> period.toString().equals(asked))
                 .findFirst()
                 .orElseThrow(() -> new Problem("days cannot be " + Text.shownWord(asked) + "; give one of " + PERIODS));
-        String user = Link.parameter(request, "user").orElse("");
+        String user = Link.parameter(request, "user").orElse(lookout.user());
         Link here = Link.to("usage").with("days", days).with("user", user);
-        Html body = Html.of(
-                "%s<div id=\"usage\" class=\"stack\" data-live>%s</div>",
-                Parts.heading(
-                        "Usage",
-                        Html.of(
-                                """
-                                <div class="buttons"><nav class="tabs" aria-label="Whose">%s</nav>\
-                                <nav class="tabs" aria-label="Period">%s</nav></div>""",
-                                Html.each(
-                                        Stream.of("", lookout.user(), user)
-                                                .distinct()
-                                                .toList(),
-                                        name -> Parts.tab(
-                                                name.isEmpty() ? "Everyone" : name,
-                                                here.with("user", name),
-                                                name.equals(user))),
-                                Html.each(
-                                        PERIODS,
-                                        period -> Parts.tab(
-                                                period + " days", here.with("days", period), period == days)))),
-                content(days, user.isEmpty() ? null : user));
-        pages.send(request, new Page("Usage", Section.USAGE, body, "usage.css"));
+        Html users = Html.each(
+                Stream.of(lookout.user(), Link.EVERYONE, user).distinct().toList(),
+                name -> Parts.tab(
+                        name.equals(Link.EVERYONE) ? "Everyone" : name.equals(lookout.user()) ? "Mine" : name,
+                        here.with("user", name),
+                        name.equals(user)));
+        Html heading = Parts.heading(
+                "Usage",
+                Html.of(
+                        """
+                        <div class="buttons"><nav class="tabs" aria-label="Whose">%s</nav>\
+                        <nav class="tabs" aria-label="Period">%s</nav></div>""",
+                        users,
+                        Html.each(
+                                PERIODS,
+                                period -> Parts.tab(period + " days", here.with("days", period), period == days))));
+        Html content =
+                Pages.slow(request, "usage", true, () -> content(days, user.equals(Link.EVERYONE) ? null : user));
+        pages.send(request, new Page("Usage", Section.USAGE, Html.all(List.of(heading, content)), "usage.css"));
     }
 
-    /** From a midnight, so that the engine can use its sums of whole days again. */
     private Html content(int days, @Nullable String user) {
-        ZoneId zone = lookout.zone();
-        LocalDate first = LocalDate.now(zone).minusDays(days - 1L);
-        Function<SumQuery.By, Breakdown> by = key -> {
-            var query =
-                    new SumQuery(List.of(key), user, first.atStartOfDay(zone).toInstant(), null, zone.getId());
-            return new Breakdown(query, lookout.look(query, WORTH_KEEPING, engine -> engine.sums(query)));
-        };
-        Breakdown daily = by.apply(SumQuery.By.DAY);
-        Sums sums = daily.sums();
+        LocalDate first = LocalDate.now(lookout.zone()).minusDays(days - 1L);
+        Use use = use(first, user);
+        Sums sums = use.daily.sums();
         if (sums.rows().isEmpty()) {
             return Html.of(
                     "<div class=\"card\">%s</div>%s",
@@ -84,18 +79,33 @@ public record UsagePage(Lookout lookout, Pages pages) {
                             Html.of("<a class=\"button\" href=\"/new\">Write a job</a>")),
                     Parts.remarks(sums.notes()));
         }
+        List<Sheet.Listing<?>> tables = use.tables.stream()
+                .filter(table ->
+                        table.sums().rows().stream().anyMatch(row -> row.user() != null || row.account() != null))
+                .flatMap(table -> table.sheet().listings().stream())
+                .toList();
         return Html.of(
                 "%s<div class=\"charts\">%s</div>%s%s",
-                SheetMarkup.figures(daily.sheet().figures()),
+                SheetMarkup.figures(use.daily.sheet().figures()),
                 Html.each(DayChart.allFor(sums), chart -> chart.markup(sums.rows(), first, days)),
-                Html.each(
-                        Stream.of(SumQuery.By.USER, SumQuery.By.ACCOUNT)
-                                .map(by)
-                                .filter(each -> each.sums().rows().stream()
-                                        .anyMatch(row -> row.user() != null || row.account() != null))
-                                .flatMap(each -> each.sheet().listings().stream())
-                                .toList(),
-                        SheetMarkup::listing),
+                Html.each(tables, SheetMarkup::listing),
                 Parts.remarks(sums.notes()));
+    }
+
+    /** From a midnight, so that the engine can use its sums of whole days again. */
+    private Use use(LocalDate first, @Nullable String user) {
+        ZoneId zone = lookout.zone();
+        var daily = new SumQuery(
+                List.of(SumQuery.By.DAY), user, first.atStartOfDay(zone).toInstant(), null, zone.getId());
+        Duration life = lookout.venue().engine().restBetweenLooks().multipliedBy(RESTS_BETWEEN_SUMS);
+        return lookout.look(daily, life, engine -> {
+            Sums sums = engine.sums(daily);
+            return new Use(
+                    new Breakdown(daily, sums),
+                    Stream.of(SumQuery.By.USER, SumQuery.By.ACCOUNT)
+                            .map(key -> new SumQuery(List.of(key), user, sums.since(), sums.until(), zone.getId()))
+                            .map(query -> new Breakdown(query, engine.sums(query)))
+                            .toList());
+        });
     }
 }
