@@ -48,10 +48,6 @@ final class StateDisk {
         return store;
     }
 
-    static Path logOf(Path database) {
-        return Disk.path(Disk.name(database) + "-wal");
-    }
-
     /** Once they have been deleted or moved, another service may be at work in their place. Any thread may ask. */
     boolean isInPlace() {
         return identities().equals(identities);
@@ -95,6 +91,10 @@ final class StateDisk {
         } catch (IOException gone) {
             return Optional.empty();
         }
+    }
+
+    private static Path logOf(Path database) {
+        return Disk.path(Disk.name(database) + "-wal");
     }
 
     private static long size(Path file) {
