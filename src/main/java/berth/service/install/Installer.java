@@ -3,6 +3,7 @@ package berth.service.install;
 import berth.model.Caller;
 import berth.model.Node;
 import berth.model.Problem;
+import berth.model.Site;
 import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Machine;
@@ -84,9 +85,11 @@ public final class Installer {
             log.say("kept: " + file);
             return;
         }
-        Node machine = Server.TARGET.loadSite(source).nodes().getFirst();
+        Site site = Server.TARGET.loadSite(source);
+        Node machine = site.nodes().getFirst();
         log.write(file, ServerFile.of(machine), "for " + Text.printable(machine.describe()));
         log.say("note: " + ServerFile.summary(machine));
+        site.notes().forEach(note -> log.say("note: " + note));
     }
 
     /** The old service stops before its files go, so that it never starts a shepherd of another version. */

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** The machine's service manager, through its own commands. */
 final class Systemd {
     /** Longer than systemd itself waits for a start or a stop. */
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration PATIENCE = Duration.ofMinutes(15);
 
     private static final Map<String, String> VARIABLES = Map.of("PATH", "/usr/bin:/bin", "LC_ALL", "C");
 

@@ -32,6 +32,8 @@ final class UnitFiles {
             Type=notify
             ExecStart=%1$s/bin/berth service start --shared --foreground
             Environment=BERTH_CGROUP=/system.slice/berth-jobs.service
+            # A start that is cut short would only be tried again, and migrating a long history takes time.
+            TimeoutStartSec=10min
             Restart=always
             RestartSec=2
             # Running jobs outlive the service, and the next one adopts them.
