@@ -25,6 +25,7 @@ class ArchitectureTest {
             "engine",
             "modules",
             "advice",
+            "sweep",
             "embedded",
             "cluster",
             "dialect",

@@ -1,5 +1,10 @@
 package berth.cli;
 
+import static java.util.Objects.requireNonNull;
+
+import berth.advice.why.ErrorOutput;
+import berth.engine.Engine;
+import berth.engine.Explanation;
 import berth.engine.JobStatus;
 import berth.engine.Standing;
 import berth.model.JobRef;
@@ -7,53 +12,87 @@ import berth.model.JobState;
 import berth.model.Reason;
 import berth.model.Text;
 import berth.slurm.JobText;
+import berth.sweep.Census;
+import berth.sweep.JobSet;
 import berth.view.report.ShortForm;
+import berth.view.text.Screen;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
-/** An array: each task's output, whole, when it has ended, so that the lines of two tasks never mix. */
+/**
+ * An array: its progress, and its first failure at once. Unless the bar has the terminal, each task's output is shown
+ * whole when it has ended, so that the lines of two tasks never mix.
+ */
 final class ArrayDisplay implements Display {
+    private static final int MOST_FAILURES_TOLD = 10;
+    private static final int LONGEST_COMMAND = 200;
+
     private final Console console;
     private final Narration narration;
-    private final ShortForm report;
+    private final Engine engine;
     private final OutputTails tails;
-    private final boolean quiet;
-    private final JobRef array;
-
-    private final Map<String, JobStatus> ended = new HashMap<>();
+    private final Manner manner;
+    private final JobSet array;
+    private final ProgressBar bar;
+    private final boolean copiesOutput;
+    private final Census census = new Census();
     private final Deque<JobStatus> unshown = new ArrayDeque<>();
     private final Set<String> reasonsGiven = new HashSet<>();
     private final Set<String> outputs = new HashSet<>();
     private boolean warnedOfSharing;
+    private int failures;
 
-    ArrayDisplay(
-            Console console, Narration narration, ShortForm report, OutputTails tails, boolean quiet, JobRef array) {
-        this.console = console;
-        this.narration = narration;
-        this.report = report;
+    ArrayDisplay(Context context, Engine engine, OutputTails tails, Manner manner, JobSet array) {
+        this.console = context.console();
+        this.narration = new Narration(context.caller());
+        this.engine = engine;
         this.tails = tails;
-        this.quiet = quiet;
+        this.manner = manner;
         this.array = array;
+        this.bar = new ProgressBar(console, context.caller());
+        this.copiesOutput =
+                manner.quiet() || !bar.isLive() || !context.caller().terminals().output();
     }
 
     @Override
     public void show(Standing standing) {
-        for (JobStatus task : standing.jobs()) {
-            if (task.end() != null) {
-                JobStatus earlier = ended.put(task.name(), task);
-                if (earlier == null || earlier.restarts() < task.restarts()) {
-                    unshown.add(task);
-                    warnIfShared(task);
-                }
-            } else if (task.reason() != null && !quiet && reasonsGiven.add(kindOf(task.reason()))) {
-                narration.news(task).ifPresent(console::say);
+        for (JobStatus task : census.add(standing)) {
+            warnIfShared(task);
+            if (task.state() != JobState.COMPLETED && task.state() != JobState.CANCELLED) {
+                tellFailure(task);
             }
+            if (copiesOutput) {
+                unshown.add(task);
+            }
+        }
+        if (!manner.quiet()) {
+            standing.jobs().stream()
+                    .filter(task -> task.reason() != null && reasonsGiven.add(kindOf(task.reason())))
+                    .forEach(task -> narration.news(task).ifPresent(this::say));
+            bar.show(census);
+        }
+    }
+
+    private void tellFailure(JobStatus task) {
+        if (++failures > 1) {
+            if (failures <= MOST_FAILURES_TOLD) {
+                say(narration.ending(task)
+                        + (failures == MOST_FAILURES_TOLD ? "\nfurther failures are only counted" : ""));
+            }
+            return;
+        }
+        say(narration.summary(task));
+        array.commandOf(task.name())
+                .ifPresent(command -> say("line " + command.line() + ": "
+                        + Screen.PLAIN.clip(Text.printable(command.text()), LONGEST_COMMAND)));
+        if (task.output() != null) {
+            var log = new Explanation.Log(task.output().error(), Instant.MIN, Instant.MAX, tails.appends());
+            ErrorOutput.of(log, engine::output).tail().forEach(line -> say("  | " + line));
         }
     }
 
@@ -64,6 +103,7 @@ final class ArrayDisplay implements Display {
                 && !file.startsWith("/dev/")
                 && !tails.appends()
                 && !warnedOfSharing) {
+            bar.erase();
             console.warn("tasks share the file " + Text.shownWord(file)
                     + ", so some output may be lost; put %a in its name, or add --open-mode=append");
             warnedOfSharing = true;
@@ -72,7 +112,9 @@ final class ArrayDisplay implements Display {
 
     /** The numbers in a reason change with every task that starts, and are not worth a line each time. */
     private static String kindOf(Reason reason) {
-        return reason instanceof Reason.Reported(String word) ? word : JobText.reason(reason);
+        return reason instanceof Reason.Reported(String word)
+                ? Text.split(word, ',').getFirst()
+                : JobText.reason(reason);
     }
 
     @Override
@@ -81,6 +123,8 @@ final class ArrayDisplay implements Display {
         if (task == null) {
             return false;
         }
+        // A pipe may lead to the same terminal.
+        bar.erase();
         List<OutputTail> files = task.output() == null ? List.of() : tails.of(task.output());
         for (OutputTail file : files) {
             file.trust();
@@ -89,24 +133,50 @@ final class ArrayDisplay implements Display {
             }
         }
         tails.endLine(files);
-        if (task.state() != JobState.COMPLETED) {
-            console.say(narration.summary(task));
-        } else if (!quiet) {
-            console.say(narration.ending(task));
-        }
         unshown.removeFirst();
+        if (unshown.isEmpty() && !manner.quiet()) {
+            bar.show(census);
+        }
         return true;
     }
 
     @Override
+    public void standAside() {
+        bar.erase();
+    }
+
+    @Override
     public int conclude() {
-        int worst = ended.values().stream().mapToInt(ExitStatus::of).max().orElse(0);
-        if (!quiet || worst != 0) {
-            console.say(Narration.tally(array, ended.values()));
+        int worst = census.ended().stream().mapToInt(ExitStatus::of).max().orElse(0);
+        boolean over = census.done() == census.total();
+        if (!manner.quiet() && failures > 0 && over) {
+            JobRef first = array.parts().getFirst();
+            say("to run what did not complete: %s".formatted(manner.command("run --again " + first + " --failed")));
         }
-        if (!quiet) {
-            console.say(report.of(ended.values(), true));
+        if (!copiesOutput) {
+            census.ended().stream()
+                    .filter(task -> task.output() != null)
+                    .findFirst()
+                    .ifPresent(task -> say("each task's output is in a file such as "
+                            + narration.shown(requireNonNull(task.output()).out())));
         }
+        if (!manner.quiet() || worst != 0) {
+            say(Narration.tally(array.toString(), census.ended()));
+        }
+        if (!manner.quiet() && over) {
+            for (JobRef part : array.parts()) {
+                List<JobStatus> own = census.ended().stream()
+                        .filter(task -> task.name().startsWith(part + "_"))
+                        .toList();
+                say(new ShortForm(engine, part, manner.targetOption()).of(own, true));
+            }
+        }
+        bar.erase();
         return worst;
+    }
+
+    private void say(String lines) {
+        bar.erase();
+        console.say(lines);
     }
 }

@@ -7,14 +7,16 @@ import static berth.cli.Interruptions.SIGPIPE;
 import berth.engine.Engine;
 import berth.engine.Futures;
 import berth.engine.Standing;
-import berth.model.JobRef;
 import berth.model.JobState;
+import berth.sweep.Fuse;
+import berth.sweep.JobSet;
 import berth.view.report.ShortForm;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -27,57 +29,60 @@ final class Follower {
     private final Context context;
     private final Console console;
     private final Engine engine;
-    private final JobRef job;
-    private final String targetOption;
+    private final JobSet job;
+    private final Manner manner;
     private final Interruptions interruptions;
-    private final boolean quiet;
 
     private @Nullable Display display;
     private boolean asking;
     private int cancelledBySignal;
 
-    /** {@code targetOption} is what a later command must repeat to reach the same queue. */
-    Follower(
-            Context context,
-            Engine engine,
-            JobRef job,
-            String targetOption,
-            Interruptions interruptions,
-            boolean quiet) {
+    Follower(Context context, Engine engine, JobSet job, Manner manner, Interruptions interruptions) {
         this.context = context;
         this.console = context.console();
         this.engine = engine;
         this.job = job;
-        this.targetOption = targetOption;
+        this.manner = manner;
         this.interruptions = interruptions;
-        this.quiet = quiet;
     }
 
-    /** Returns the exit status. */
-    int follow(OutputTails tails) {
+    /** Returns the exit status. If the fuse blows, it holds the tasks that wait, and returns. */
+    int follow(OutputTails tails, Optional<Fuse> fuse) {
         try {
-            return followUntilDone(tails);
+            return followUntilDone(tails, fuse);
         } catch (IOException nobodyReads) {
             return cancelledBySignal != 0 ? ExitStatus.afterSignal(cancelledBySignal) : detach(SIGPIPE);
         }
     }
 
     String wayBack() {
-        return "to follow it again: berth " + targetOption + "run --attach " + job;
+        return "to follow it again: "
+                + manner.command("run --attach " + job.parts().getFirst());
     }
 
-    private int followUntilDone(OutputTails tails) throws IOException {
-        CompletableFuture<Standing> next = watch(null);
+    private int followUntilDone(OutputTails tails, Optional<Fuse> fuse) throws IOException {
+        CompletableFuture<Standing> next = interruptions.inBackground(job::watch);
         Duration pause = BRISK;
         while (true) {
             if (next.isDone() && !asking) {
                 Standing standing = Futures.join(next);
                 Display shown = displayFor(standing, tails);
+                if (cancelledBySignal == 0 && fuse.isPresent() && fuse.get().blows(standing)) {
+                    job.hold();
+                    shown.show(standing);
+                    standing = job.watch();
+                    if (standing.jobs().stream().anyMatch(task -> task.state() == JobState.PENDING)) {
+                        shown.show(standing);
+                        return leaveHeld(shown, standing);
+                    }
+                }
                 shown.show(standing);
                 if (standing.isOver()) {
-                    return finish(shown, standing);
+                    int status = finish(shown, standing);
+                    job.cleanUp(console::warn);
+                    return status;
                 }
-                next = watch(standing);
+                next = interruptions.inBackground(job::watch);
                 pause = BRISK;
             } else if (asking && next.isDone() && Futures.join(next).isOver()) {
                 endPrompt();
@@ -92,17 +97,31 @@ final class Follower {
         }
     }
 
-    private CompletableFuture<Standing> watch(@Nullable Standing seen) {
-        return interruptions.inBackground(() -> engine.watch(job, seen));
+    private int leaveHeld(Display shown, Standing last) throws IOException {
+        int status = finish(shown, last);
+        console.say("""
+                the first %d tasks all failed within %d s, so those that have not started are held
+                to release them: %s
+                to cancel them: %s
+                once they are cancelled, to run all that did not complete: %s""".formatted(
+                        Fuse.TASKS,
+                        Fuse.SOON.toSeconds(),
+                        manner.command("scontrol release " + job),
+                        manner.command("scancel " + job.ids(" ")),
+                        manner.command("run --again " + job.parts().getFirst() + " --failed")));
+        return status;
     }
 
     private Display displayFor(Standing standing, OutputTails tails) {
         if (display == null) {
-            var narration = new Narration(context.caller());
-            var report = new ShortForm(engine, job, targetOption);
             display = standing.array()
-                    ? new ArrayDisplay(console, narration, report, tails, quiet, job)
-                    : new JobDisplay(console, narration, report, tails, quiet);
+                    ? new ArrayDisplay(context, engine, tails, manner, job)
+                    : new JobDisplay(
+                            console,
+                            new Narration(context.caller()),
+                            new ShortForm(engine, job.parts().getFirst(), manner.targetOption()),
+                            tails,
+                            manner.quiet());
         }
         return display;
     }
@@ -117,6 +136,9 @@ final class Follower {
     }
 
     private OptionalInt onSignal(int number) {
+        if (display != null) {
+            display.standAside();
+        }
         if (cancelledBySignal != 0) {
             return OptionalInt.of(ExitStatus.afterSignal(cancelledBySignal));
         }
@@ -161,7 +183,7 @@ final class Follower {
 
     private void cancel(int signal) {
         cancelledBySignal = signal;
-        engine.cancel(job);
+        job.cancel();
         console.say("cancelling job " + job);
     }
 

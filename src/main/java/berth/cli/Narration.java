@@ -6,14 +6,13 @@ import static java.util.stream.Collectors.joining;
 import berth.device.Quantities;
 import berth.engine.JobStatus;
 import berth.model.Caller;
-import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Text;
 import berth.slurm.Times;
+import berth.sweep.JobNames;
 import berth.view.Reasons;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -58,24 +57,27 @@ record Narration(Caller caller) {
         lines.add(ending(job));
         advice(job.state(), end).ifPresent(lines::add);
         if (job.output() != null) {
-            String here = caller.folder() + "/";
-            String output = job.output().out();
-            lines.add("output: " + (output.startsWith(here) ? output.substring(here.length()) : output));
+            lines.add("output: " + shown(job.output().out()));
         } else if (job.grant() != null && end.failure() == null) {
             lines.add("where its output went is not known");
         }
         return lines.stream().map(Text::printable).collect(joining("\n"));
     }
 
+    String shown(String path) {
+        String here = caller.folder() + "/";
+        return Text.printable(path.startsWith(here) ? path.substring(here.length()) : path);
+    }
+
     /** "array 12: 7 COMPLETED, 2 FAILED (12_3, 12_8)". */
-    static String tally(JobRef array, Collection<JobStatus> tasks) {
+    static String tally(String array, Collection<JobStatus> tasks) {
         var byState = new EnumMap<JobState, List<String>>(JobState.class);
         tasks.forEach(task ->
                 byState.computeIfAbsent(task.state(), _ -> new ArrayList<>()).add(Text.printable(task.name())));
         var parts = new StringJoiner(", ", "array " + array + ": ", "");
         byState.forEach((state, names) -> {
             String some = names.stream()
-                    .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
+                    .sorted(JobNames.IN_ORDER)
                     .limit(MOST_NAMED)
                     .collect(joining(", ", " (", names.size() > MOST_NAMED ? ", ...)" : ")"));
             // Tasks that never started end together, and a real Slurm may cut their list short.

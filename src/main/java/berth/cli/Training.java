@@ -65,6 +65,8 @@ public final class Training {
             "check --json job.sh",
             "check faulty.sh",
             "run job.sh",
+            "run --each runs.txt",
+            "run --again last",
             "gpus",
             "why 1",
             "modules",
@@ -94,6 +96,7 @@ public final class Training {
         Path folder = Path.of(arguments[0]);
         Path site = Files.writeString(folder.resolve("site.toml"), SITE);
         Files.writeString(folder.resolve("faulty.sh"), FAULTY_SCRIPT);
+        Files.writeString(folder.resolve("runs.txt"), "true\nfalse\n");
         // Any library makes the service start a probe.
         Files.writeString(folder.resolve("local.toml"), "version = 1\nnvml_library = \"libc.so.6\"\n");
         Map<String, String> variables = Map.of(

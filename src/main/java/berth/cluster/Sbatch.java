@@ -1,5 +1,7 @@
 package berth.cluster;
 
+import static java.util.Objects.requireNonNullElse;
+
 import berth.engine.Host;
 import berth.engine.Order;
 import berth.engine.Receipt;
@@ -140,7 +142,8 @@ record Sbatch(LoginNode node, Order order) {
     private Script script() {
         List<String> operands = order.given().operands();
         if (order.given().afterDashes()) {
-            return piped(operands.getFirst(), BatchScript.RUNS_ITS_ARGUMENTS, operands);
+            return piped(
+                    operands.getFirst(), requireNonNullElse(order.script(), BatchScript.RUNS_ITS_ARGUMENTS), operands);
         }
         if (order.script() != null && !order.given().has("wrap")) {
             return operands.isEmpty()

@@ -11,12 +11,14 @@ import berth.cluster.sampling.ClusterUses;
 import berth.cluster.sampling.LiveJobs;
 import berth.cluster.sampling.Sampling;
 import berth.cluster.why.Inquiry;
+import berth.cluster.why.LatestJob;
 import berth.engine.DeviceOrder;
 import berth.engine.Engine;
 import berth.engine.Explanation;
 import berth.engine.JobPage;
 import berth.engine.JobQuery;
 import berth.engine.Layout;
+import berth.engine.Lineage;
 import berth.engine.NodeList;
 import berth.engine.Order;
 import berth.engine.Overview;
@@ -37,6 +39,7 @@ import berth.model.Problem;
 import berth.model.Site;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +104,21 @@ public final class SlurmEngine implements Engine {
     @Override
     public Recipe recipe(JobId job) {
         return new RecipeFinder(slurm, node.files(), caller).find(job);
+    }
+
+    @Override
+    public Optional<Lineage> lineage(JobId job) {
+        return new RecipeFinder(slurm, node.files(), caller).lineage(job);
+    }
+
+    @Override
+    public JobId latest() {
+        return LatestJob.find(slurm).id();
+    }
+
+    @Override
+    public OptionalInt queueCapacity() {
+        return new ClusterReader(slurm).queueCapacity();
     }
 
     @Override

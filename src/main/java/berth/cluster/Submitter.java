@@ -1,6 +1,7 @@
 package berth.cluster;
 
 import berth.engine.Receipt;
+import berth.engine.Unreachable;
 import berth.model.JobId;
 import berth.model.Problem;
 import berth.slurm.option.Arguments;
@@ -126,7 +127,7 @@ final class Submitter {
     }
 
     private static Problem unsure(LoginNode.Reply reply, String detail) {
-        return new Problem(reply.complaint() + detail
+        return new Unreachable(reply.complaint() + detail
                 + "\nSlurm may have queued the job all the same; look with `squeue --me` before you try again");
     }
 }

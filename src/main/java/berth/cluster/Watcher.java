@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Watcher {
     private static final int MOST_LOOKS_AT_ACCOUNTS = 3;
     private static final int MOST_TRIES_TO_CANCEL = 3;
-    private static final Pattern GONE = Pattern.compile("Job has already finished|Invalid job id");
+    private static final Pattern GONE = Pattern.compile("Job has already finished|Invalid job id|: No error$");
 
     private final Slurm slurm;
     private final Accounts accounts;
@@ -53,7 +53,7 @@ final class Watcher {
         }
     }
 
-    /** {@code done} is the order's past participle. scontrol goes on after a job that it cannot change. */
+    /** {@code done} is the order's past participle. scontrol goes on after a job that it cannot change, and then lists the others too. */
     void control(String order, JobRef jobs, String done) {
         LoginNode.Reply reply = slurm.ask(List.of("scontrol", order, jobs.toString()));
         slurm.outdateAnswers();
@@ -73,7 +73,15 @@ final class Watcher {
             jobs = withAccounts(job, jobs);
         }
         boolean array = job.tasks() == null && jobs.getFirst().name().startsWith(job + "_");
+        if (array && seen != null && !hasBegun(seen.jobs()) && hasBegun(jobs)) {
+            // If its first tasks fail, the rest are best held soon.
+            pace.hurry();
+        }
         return new Standing(Instant.now(), array, array ? jobs : List.of(alone(job, jobs.getFirst(), seen)));
+    }
+
+    private static boolean hasBegun(List<JobStatus> tasks) {
+        return tasks.stream().anyMatch(task -> task.grant() != null);
     }
 
     /** Jobs outlive a controller that is down, so this does too. */

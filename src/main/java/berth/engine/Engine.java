@@ -5,6 +5,7 @@ import berth.model.JobRef;
 import berth.model.Site;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,15 @@ public interface Engine {
 
     /** Of a batch job or its array, also long after its end. It is only for those who may read the job's script. */
     Recipe recipe(JobId job);
+
+    /** That of the job's recipe, at little cost where it has none. */
+    Optional<Lineage> lineage(JobId job);
+
+    /** The job or array that the caller submitted last. */
+    JobId latest();
+
+    /** How many jobs and tasks the queue holds, everyone's together. Empty if there is no limit, or it is not known. */
+    OptionalInt queueCapacity();
 
     /** How long a caller that asks the same again and again should make do with an answer. */
     Duration restBetweenLooks();

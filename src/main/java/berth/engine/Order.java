@@ -1,9 +1,13 @@
 package berth.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import berth.model.Caller;
 import berth.model.Text;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.BatchScript;
+import berth.slurm.option.JobOptions;
+import berth.slurm.option.LenientOptions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param defaults variables that the job gets unless it has them already
  * @param script what to queue in place of the script's own text; null for that
  * @param checked whether the user has been told already of all that the options warn of
+ * @param recipe what to record for the job, where berth has added to what the user wrote; null for the order itself
  */
 public record Order(
         String key,
@@ -28,7 +33,8 @@ public record Order(
         Arguments inForce,
         Map<String, String> defaults,
         @Nullable String script,
-        boolean checked) {
+        boolean checked,
+        @Nullable Recipe recipe) {
     /** The defaults for a job whose user is watching: Python holds its output back when that is a file. */
     public static final Map<String, String> WATCHED = Map.of("PYTHONUNBUFFERED", "1");
 
@@ -37,11 +43,11 @@ public record Order(
     }
 
     public Order(String key, Caller caller, Arguments given, Arguments inForce, Map<String, String> defaults) {
-        this(key, caller, given, inForce, defaults, null, false);
+        this(key, caller, given, inForce, defaults, null, false, null);
     }
 
     public Order withScript(String text) {
-        return new Order(key, caller, given, inForce, defaults, text, checked);
+        return new Order(key, caller, given, inForce, defaults, text, checked, recipe);
     }
 
     /**
@@ -53,7 +59,8 @@ public record Order(
         if (given.afterDashes()) {
             List<String> named = Stream.concat(Stream.of(operands.getFirst()), operands.stream())
                     .toList();
-            return Optional.of(with(given.withOperands(named), BatchScript.RUNS_ITS_ARGUMENTS));
+            return Optional.of(
+                    with(given.withOperands(named), requireNonNullElse(script, BatchScript.RUNS_ITS_ARGUMENTS)));
         }
         if (given.has("wrap")) {
             BatchScript wrapping = BatchScript.wrapping(given.value("wrap").orElseThrow());
@@ -75,10 +82,22 @@ public record Order(
     }
 
     private Order with(Arguments other, String text) {
-        return new Order(key, caller, other, inForce, defaults, text, checked);
+        return new Order(key, caller, other, inForce, defaults, text, checked, recipe);
     }
 
     public Order asChecked() {
-        return new Order(key, caller, given, inForce, defaults, script, true);
+        return new Order(key, caller, given, inForce, defaults, script, true, recipe);
+    }
+
+    public Order recordedAs(Recipe written) {
+        return new Order(key, caller, given, inForce, defaults, script, checked, written);
+    }
+
+    /** With these options in place of any of the same names. Only for a script. */
+    public Order withOptions(List<String> words) {
+        Arguments more = LenientOptions.ofCommandLine(JobOptions.SBATCH, words);
+        Arguments all =
+                more.over(given.without(more.names().toArray(String[]::new))).withOperands(given.operands());
+        return new Order(key, caller, all, more.over(inForce), defaults, script, checked, recipe);
     }
 }

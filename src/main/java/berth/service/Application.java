@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import berth.dialect.launch.BatchJobs;
 import berth.engine.Order;
+import berth.engine.Recipe;
 import berth.engine.Submission;
 import berth.engine.TargetFiles;
 import berth.model.Caller;
@@ -30,6 +31,7 @@ record Application(
         List<String> words,
         boolean ofCommand,
         @Nullable String script,
+        @Nullable Recipe recipe,
         Map<String, String> defaults,
         SeenFiles files) {
     Application {
@@ -49,6 +51,7 @@ record Application(
                 words,
                 order.given().afterDashes(),
                 order.script(),
+                order.recipe(),
                 order.defaults(),
                 files);
     }
@@ -56,7 +59,7 @@ record Application(
     BatchJobs.Prepared read(TargetFiles host, String user, Consumer<String> warnings) {
         Arguments arguments = JobOptions.SBATCH.parseUpToProgram(words);
         var jobs = new BatchJobs(caller, host, user, key, warnings);
-        return ofCommand ? jobs.ofCommand(arguments) : jobs.ofScript(arguments, script);
+        return ofCommand ? jobs.ofCommand(arguments, script) : jobs.ofScript(arguments, script);
     }
 
     /** In the service. The client has given the warnings. */
@@ -66,6 +69,12 @@ record Application(
         for (Map.Entry<String, String> variable : defaults.entrySet()) {
             program = program.withDefault(variable.getKey(), variable.getValue());
         }
-        return new Submission(ownKey, plain.folder(), plain.session(), plain.request(), program, plain.recipe());
+        return new Submission(
+                ownKey,
+                plain.folder(),
+                plain.session(),
+                plain.request(),
+                program,
+                recipe != null ? recipe : plain.recipe());
     }
 }

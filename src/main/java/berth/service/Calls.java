@@ -20,6 +20,7 @@ final class Calls {
         RELEASE,
         JOBS,
         RECIPE,
+        LATEST,
         WATCH,
         SURVEY,
         DRAIN_OR_RESUME,

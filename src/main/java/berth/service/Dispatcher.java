@@ -105,6 +105,7 @@ final class Dispatcher {
             case RELEASE -> control(actor, argument, new Control.Release());
             case JOBS -> new JobPages(engine, actor).answer(Calls.argument(argument, JobQuery.class));
             case RECIPE -> new JobPages(engine, actor).recipe(Calls.argument(argument, JobId.class));
+            case LATEST -> new JobPages(engine, actor).latest();
             case WATCH ->
                 new Standings(engine, actor, conversation, setting.clock())
                         .watch(Calls.argument(argument, Calls.Watch.class));

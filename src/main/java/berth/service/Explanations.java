@@ -12,7 +12,6 @@ import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.JobState;
-import berth.model.Problem;
 import berth.usage.JobUse;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -26,12 +25,7 @@ import java.util.stream.Stream;
 /** Tells why the embedded engine's jobs wait or have ended. The work is done off the engine's thread. */
 record Explanations(EmbeddedEngine engine, Actor actor) {
     Explanation of(Explanation.Query query) {
-        JobRef job = query.job() != null
-                ? query.job()
-                : engine.history()
-                        .latestOf(actor.user())
-                        .map(JobRef::of)
-                        .orElseThrow(() -> new Problem("you have submitted no job on this target yet"));
+        JobRef job = query.job() != null ? query.job() : JobRef.of(new JobPages(engine, actor).latest());
         return new Explainer(snapshotFor(job).seenBy(actor), this::uses, ZoneId.of(query.zone())).explain(job);
     }
 

@@ -38,6 +38,12 @@ record JobPages(EmbeddedEngine engine, Actor actor) {
                 now.taken(), page.jobs().stream().map(job -> entry(job, now)).toList(), page.total(), List.of());
     }
 
+    JobId latest() {
+        return engine.history()
+                .latestOf(actor.user())
+                .orElseThrow(() -> new Problem("you have submitted no job on this target yet"));
+    }
+
     Recipe recipe(JobId id) {
         Job job = engine.history().job(id).orElseThrow(() -> new Problem("there is no job " + id + " on this target"));
         if (!actor.governs(job)) {

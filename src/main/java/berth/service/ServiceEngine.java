@@ -8,6 +8,7 @@ import berth.engine.JobPage;
 import berth.engine.JobQuery;
 import berth.engine.JobStatus;
 import berth.engine.Layout;
+import berth.engine.Lineage;
 import berth.engine.LocalHost;
 import berth.engine.NodeList;
 import berth.engine.Order;
@@ -30,6 +31,7 @@ import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +84,21 @@ public final class ServiceEngine implements Engine {
     @Override
     public Recipe recipe(JobId job) {
         return service.call(Calls.Method.RECIPE, job, Recipe.class);
+    }
+
+    @Override
+    public Optional<Lineage> lineage(JobId job) {
+        return Optional.ofNullable(recipe(job).lineage());
+    }
+
+    @Override
+    public JobId latest() {
+        return service.call(Calls.Method.LATEST, true, JobId.class);
+    }
+
+    @Override
+    public OptionalInt queueCapacity() {
+        return OptionalInt.empty();
     }
 
     @Override

@@ -47,7 +47,7 @@ public record ErrorOutput(String path, Status status, List<String> lines, List<S
         Piece read(String path, long offset, int limit);
     }
 
-    static ErrorOutput of(Explanation.Log log, Source files) {
+    public static ErrorOutput of(Explanation.Log log, Source files) {
         Piece head = files.read(log.path(), 0, 2 * WINDOW);
         Status status = status(head, log);
         if (status != Status.READ) {

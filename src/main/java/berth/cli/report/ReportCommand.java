@@ -16,6 +16,8 @@ import berth.os.Disk;
 import berth.slurm.Dates;
 import berth.slurm.JobRefs;
 import berth.slurm.Times;
+import berth.sweep.JobNames;
+import berth.sweep.tree.Provenance;
 import berth.view.report.HtmlPage;
 import berth.view.report.TextPage;
 import berth.view.text.Screen;
@@ -50,7 +52,7 @@ public final class ReportCommand implements Runnable {
     @Parameters(
             arity = "0..1",
             paramLabel = "JOB",
-            description = "A job (12), a task (12_3), or an array's tasks to sum.")
+            description = "A job (12), a task (12_3), an array's tasks to sum, or last for your latest.")
     @Nullable
     String job;
 
@@ -121,7 +123,9 @@ public final class ReportCommand implements Runnable {
             return reports.breakdown(
                     new SumQuery(keys, user, requireNonNull(query.since()), query.until(), zone().getId()));
         }
-        return query.job() == null ? reports.ofPeriod(query) : reports.ofJob(query, query.job());
+        return query.job() == null
+                ? reports.ofPeriod(query)
+                : reports.ofJob(query, query.job()).with(Provenance.of(venue, query.job()));
     }
 
     private UseQuery query(Venue venue) {
@@ -138,7 +142,7 @@ public final class ReportCommand implements Runnable {
             throw new Problem("--by sums a period's jobs; give either it or a job");
         }
         if (job != null) {
-            return UseQuery.of(parse(job)).withSince(from).withUntil(to);
+            return UseQuery.of(parse(job, venue)).withSince(from).withUntil(to);
         }
         Optional<JobRef> own = by.isEmpty() && user == null && from == null && to == null ? ownJob() : Optional.empty();
         return own.map(UseQuery::of)
@@ -170,8 +174,8 @@ public final class ReportCommand implements Runnable {
                         () -> new Problem("--by cannot be " + Text.shownWord(word) + "; give user, account or day"));
     }
 
-    private static JobRef parse(String id) {
-        return JobRefs.parse(id)
+    private static JobRef parse(String id, Venue venue) {
+        return JobNames.parse(id, venue.engine())
                 .orElseThrow(() -> new Problem(JobRefs.parseWithStep(id)
                         .map(step -> "a report covers a whole job; give " + step.job()
                                 + ", or see a step with `berth sacct`")
@@ -194,7 +198,7 @@ public final class ReportCommand implements Runnable {
             console.print(page);
             return;
         }
-        if (job == null && JobRefs.parse(file).isPresent()) {
+        if (job == null && (file.equals("last") || JobRefs.parse(file).isPresent())) {
             throw new Problem("--html takes a file's name, as in: berth report %1$s --html %1$s.html".formatted(file));
         }
         try {

@@ -9,9 +9,11 @@ import berth.engine.UseQuery;
 import berth.engine.Uses;
 import berth.model.JobRef;
 import berth.model.Problem;
+import berth.sweep.tree.Provenance;
 import berth.usage.JobUse;
 import berth.usage.verdict.ArrayVerdicts;
 import berth.usage.verdict.Verdict;
+import berth.view.WithTree;
 import berth.view.report.Breakdown;
 import berth.view.report.JobJson;
 import berth.view.report.JobSheet;
@@ -21,6 +23,7 @@ import berth.view.report.SumSheet;
 import berth.view.report.Tally;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +38,13 @@ record Reports(
         ZoneId zone,
         @Nullable Integer run) {
     /** A report in each of its forms. */
-    record Report(Sheet sheet, Object json) {}
+    record Report(Sheet sheet, Object json) {
+        Report with(Optional<Provenance> tree) {
+            return new Report(
+                    sheet.alsoAbout(tree.map(Provenance::sentences).orElse(List.of())),
+                    new WithTree(json, tree.orElse(null)));
+        }
+    }
 
     Report breakdown(SumQuery query) {
         refuseRun();

@@ -5,13 +5,18 @@ import berth.cli.Console;
 import berth.cli.Root;
 import berth.engine.Engine;
 import berth.engine.Explanation;
+import berth.engine.Venue;
 import berth.model.Caller;
 import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.JobRefs;
+import berth.sweep.JobNames;
+import berth.sweep.tree.Provenance;
+import berth.view.WithTree;
 import berth.view.why.WhyJson;
 import berth.view.why.WhyText;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,7 +32,7 @@ public final class WhyCommand implements Runnable {
     @Parameters(
             arity = "0..1",
             paramLabel = "JOB",
-            description = "A job (12), a task (12_3) or an array. The default is your latest.")
+            description = "A job (12), a task (12_3) or an array. The default is last, your latest.")
     @Nullable
     String job;
 
@@ -37,20 +42,24 @@ public final class WhyCommand implements Runnable {
     @Override
     public void run() {
         Caller caller = root.context().caller();
+        Venue venue = root.venue();
+        Engine engine = venue.engine();
         var query = new Explanation.Query(
-                job == null ? null : parse(job), caller.timeZone().getId());
-        Engine engine = root.engine();
+                job == null ? null : parse(job, engine), caller.timeZone().getId());
         Postmortem postmortem = Postmortem.of(engine.why(query), engine::output);
+        Optional<Provenance> tree =
+                Provenance.of(venue, postmortem.explanation().job());
         Console console = root.context().console();
         if (json) {
-            console.printJson(WhyJson.of(postmortem, caller.timeZone()));
+            console.printJson(new WithTree(WhyJson.of(postmortem, caller.timeZone()), tree.orElse(null)));
         } else {
             console.print(WhyText.of(postmortem, caller));
+            tree.ifPresent(known -> console.print(String.join("\n", known.sentences()) + "\n"));
         }
     }
 
-    private static JobRef parse(String id) {
-        return JobRefs.parse(id)
+    private static JobRef parse(String id, Engine engine) {
+        return JobNames.parse(id, engine)
                 .orElseThrow(() -> new Problem(JobRefs.parseWithStep(id)
                         .map(step -> "a job is explained with all its steps; give " + step.job())
                         .orElse(Text.shownWord(id)

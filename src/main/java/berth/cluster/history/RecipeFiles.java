@@ -1,7 +1,5 @@
 package berth.cluster.history;
 
-import static java.util.Objects.requireNonNull;
-
 import berth.engine.Host;
 import berth.engine.Order;
 import berth.engine.Recipe;
@@ -35,12 +33,13 @@ public record RecipeFiles(Host host, Caller caller) {
 
     /** The job is queued already, so a failure is only worth a warning. */
     public void keep(JobId job, Order order, Consumer<String> warnings) {
-        Optional<Order> scripted = order.asScript(host);
-        if (folder().isEmpty() || scripted.isEmpty()) {
+        Optional<Recipe> recipe = Optional.ofNullable(order.recipe())
+                .or(() -> order.asScript(host).map(Recipe::of));
+        if (folder().isEmpty() || recipe.isEmpty()) {
             return;
         }
         try {
-            host.write(fileOf(job).orElseThrow(), Json.write(new Kept(VERSION, Instant.now(), of(scripted.get()))));
+            host.write(fileOf(job).orElseThrow(), Json.write(new Kept(VERSION, Instant.now(), recipe.get())));
             if (ThreadLocalRandom.current().nextInt(SUBMITS_BETWEEN_PRUNINGS) == 0) {
                 prune();
             }
@@ -60,17 +59,6 @@ public record RecipeFiles(Host host, Caller caller) {
         } catch (JacksonException | IllegalArgumentException | ClassCastException damaged) {
             return Optional.empty();
         }
-    }
-
-    private static Recipe of(Order order) {
-        List<String> operands = order.given().operands();
-        return new Recipe(
-                operands.isEmpty() ? "sbatch" : operands.getFirst(),
-                requireNonNull(order.script()),
-                Recipe.optionsOf(order.given(), order.inForce()),
-                operands.stream().skip(1).toList(),
-                order.caller().folder(),
-                List.of());
     }
 
     private void prune() {

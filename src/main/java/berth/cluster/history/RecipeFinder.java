@@ -7,6 +7,7 @@ import berth.cluster.QueueRow;
 import berth.cluster.Slurm;
 import berth.cluster.Table;
 import berth.engine.Host;
+import berth.engine.Lineage;
 import berth.engine.Recipe;
 import berth.model.Caller;
 import berth.model.JobId;
@@ -59,6 +60,14 @@ public record RecipeFinder(Slurm slurm, Host host, Caller caller) {
                 .filter(kept -> isOf(kept, queued, runs))
                 .map(RecipeFiles.Kept::recipe)
                 .orElseGet(() -> piecedTogether(family, queued, runs));
+    }
+
+    /** Slurm is asked only if a kept recipe has one, to make sure that it is this job's. */
+    public Optional<Lineage> lineage(JobId job) {
+        return new RecipeFiles(host, caller)
+                .find(job)
+                .map(kept -> kept.recipe().lineage())
+                .map(_ -> find(job).lineage());
     }
 
     /** A requeue gives a job a new time of submission, and only the accounts keep the first. */

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /**
@@ -64,6 +65,10 @@ public record ClusterReader(Slurm slurm) {
                 site(configuration, nodes, partitions, identity, database),
                 UpkeepReader.read(nodes, reservations, identity, taken),
                 identity.user());
+    }
+
+    public OptionalInt queueCapacity() {
+        return new Configuration(slurm.look(CONFIGURATION).ifGiven().orElse("")).queueCapacity();
     }
 
     private static Site site(

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
@@ -67,6 +68,12 @@ final class Configuration {
 
     boolean servesMpi() {
         return text("MpiDefault").filter(type -> !type.endsWith("none")).isPresent();
+    }
+
+    OptionalInt queueCapacity() {
+        return text("MaxJobCount").filter(count -> count.matches("\\d{1,9}")).stream()
+                .mapToInt(Integer::parseInt)
+                .findFirst();
     }
 
     boolean hidesJobs() {

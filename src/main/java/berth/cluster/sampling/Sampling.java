@@ -8,6 +8,7 @@ import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.os.Release;
+import berth.slurm.option.BatchScript;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,10 +26,6 @@ public final class Sampling {
     static final String STARTER = "libexec/shell/sample-v1.sh";
 
     private static final String SWITCH = "BERTH_SAMPLE";
-
-    /** Slurm's record of the script's path is /dev/stdin once berth sends the script itself. */
-    private static final Pattern ASKS_FOR_ITS_PATH =
-            Pattern.compile("(?m)^[^#\n]*(scontrol\\b.*\\bCommand\\b|squeue\\b.*(%o\\b|(-O|--Format)\\W*[Cc]ommand))");
 
     /** The sampler's step takes a number, so those of the script's later steps are one higher. */
     private static final Pattern COUNTS_STEPS = Pattern.compile(
@@ -81,7 +78,7 @@ public final class Sampling {
                     "its script runs in a container, which may lack bash and berth", "; " + SWITCH + "=all tries");
             return false;
         }
-        if (ASKS_FOR_ITS_PATH.matcher(commands(job)).find()) {
+        if (BatchScript.ASKS_FOR_ITS_PATH.matcher(commands(job)).find()) {
             warnUnsampled(
                     "its script asks Slurm for its own path, which sampling would make /dev/stdin",
                     "; use $SLURM_SUBMIT_DIR");

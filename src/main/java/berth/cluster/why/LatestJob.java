@@ -16,13 +16,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The job or array that the user submitted last. The controller may have forgotten it, and still know earlier ones. */
-final class LatestJob {
+public final class LatestJob {
     private static final Table QUEUED = new Table("ArrayJobID HetJobID");
     private static final Table ACCOUNTED = new Table("JobID");
 
     private LatestJob() {}
 
-    static JobRef find(Slurm slurm) {
+    public static JobRef find(Slurm slurm) {
         var history = new ArrayList<>(List.of("sacct", "--allocations", "--noheader", "--starttime=now-7days"));
         history.addAll(ACCOUNTED.forSacct());
         List<Answer> answers = slurm.look(List.of(

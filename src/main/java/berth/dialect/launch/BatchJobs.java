@@ -1,6 +1,7 @@
 package berth.dialect.launch;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import berth.advice.check.Obstacles;
@@ -69,13 +70,13 @@ public record BatchJobs(Caller caller, TargetFiles host, String user, String key
         return prepare(commandLine, script, PathNames.nameOf(path), arguments, command);
     }
 
-    /** The operands are a command. They reach it as arguments, so no shell ever parses them. */
-    public Prepared ofCommand(Arguments commandLine) {
+    /** The operands are a command. They reach it as arguments, so no shell ever parses them. Any {@code text} is the script that runs them. */
+    public Prepared ofCommand(Arguments commandLine, @Nullable String text) {
         List<String> command = commandLine.operands();
         if (command.isEmpty() || commandLine.has("wrap")) {
             throw new Problem("give one command after --, and no --wrap");
         }
-        var script = new BatchScript("the command", BatchScript.RUNS_ITS_ARGUMENTS);
+        var script = new BatchScript("the command", requireNonNullElse(text, BatchScript.RUNS_ITS_ARGUMENTS));
         Prepared prepared =
                 prepare(commandLine, script, PathNames.nameOf(command.getFirst()), command, String.join(" ", command));
         new Preflight(host).checkCommand(command.getFirst(), prepared.submission.program());

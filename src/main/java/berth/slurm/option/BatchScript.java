@@ -15,6 +15,10 @@ public record BatchScript(String name, String text) {
     /** The script of a job that is a command. */
     public static final String RUNS_ITS_ARGUMENTS = "#!/bin/sh\nexec \"$@\"\n";
 
+    /** Slurm's record of the script's path is /dev/stdin once berth sends the script itself. */
+    public static final Pattern ASKS_FOR_ITS_PATH =
+            Pattern.compile("(?m)^[^#\n]*(scontrol\\b.*\\bCommand\\b|squeue\\b.*(%o\\b|(-O|--Format)\\W*[Cc]ommand))");
+
     private static final Pattern LINE_END = Pattern.compile("\n");
 
     public static BatchScript of(String name, byte[] content) {

@@ -5,6 +5,7 @@ import berth.view.text.Cell;
 import berth.view.text.Column;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,4 +32,9 @@ public record Sheet(
     public record Panel(String title, String detail, List<Plot> plots) {}
 
     public record Listing<T>(String title, List<Column<T>> columns, List<T> rows) {}
+
+    public Sheet alsoAbout(List<String> lines) {
+        List<String> all = Stream.concat(about.stream(), lines.stream()).toList();
+        return new Sheet(title, state, all, figures, verdicts, span, panels, listings, notes);
+    }
 }

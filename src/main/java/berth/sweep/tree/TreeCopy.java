@@ -1,0 +1,213 @@
+package berth.sweep.tree;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.summingLong;
+
+import berth.device.Quantities;
+import berth.engine.Lineage;
+import berth.engine.Order;
+import berth.engine.Venue;
+import berth.model.JobId;
+import berth.model.Memory;
+import berth.model.PathNames;
+import berth.model.Problem;
+import berth.model.Text;
+import berth.os.ShellText;
+import berth.slurm.option.BatchScript;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
+
+/** Jobs run in a copy of the project as it was at submit, and their results are put in the project. See snapshot.sh. */
+public final class TreeCopy implements Ground {
+    public static final Memory USUAL_LIMIT = new Memory(256);
+
+    static final String FOLDER = ".berth-snapshots";
+    static final String JOBS = "jobs";
+
+    private static final String KEEPER = "snapshot.sh";
+    private static final int MOST_FILES = 20_000;
+    private static final int MOST_NAMED = 3;
+    private static final Duration PATIENCE = Duration.ofMinutes(10);
+
+    /** Slurm can send these to a batch script alone, and the keeper stands in its place. */
+    private static final String FORWARDED = "HUP INT QUIT USR1 USR2 URG ALRM XCPU";
+
+    /** The folder's own .gitignore keeps it out of git, and so out of the next snapshot. */
+    private static final String PREPARE = "mkdir -p -- \"$1\" && echo '*' >\"${1%/*}/.gitignore\"";
+
+    /** The size and name of each file, and of each link that stays in the project. Others would lead astray from the copy. */
+    private static final String MEASURE = """
+            cd "$1" && xargs -0r sh -c 'find "$@" -prune \\( -type f -o -type l -exec sh -c "$0" sh {} \\; \\) \
+            -printf "%s %p\\0" 2>/dev/null; :' 'case $(realpath -m "$1") in "$(pwd -P)"/*) ;; *) false ;; esac' <"$2"
+            """;
+
+    private record File(long bytes, String name) {
+        static File of(String line) {
+            int gap = line.indexOf(' ');
+            return new File(Long.parseLong(line.substring(0, gap)), line.substring(gap + 1));
+        }
+
+        /** The project's own file or folder that it is, or lies in. */
+        String top() {
+            return Text.split(name, '/').get(1);
+        }
+    }
+
+    private final Project project;
+    private final Venue venue;
+    private final Lineage.Copy copy;
+    private int scripts;
+
+    private TreeCopy(Project project, Venue venue, Lineage.Copy copy) {
+        this.project = project;
+        this.venue = venue;
+        this.copy = copy;
+    }
+
+    /** Results of ended jobs are landed first, so that the new copy has them. */
+    public static Ground take(String folder, Venue target, Venue here, String key, Memory limit, Cleaner cleaner) {
+        Project project = find(folder, target, here);
+        if (cleaner.clean(project.root() + "/" + FOLDER)) {
+            project = find(folder, target, here);
+        }
+        var taken = new TreeCopy(project, target, new Lineage.Copy(project.root() + "/" + FOLDER + "/" + key, limit));
+        try {
+            taken.fill();
+            return taken;
+        } catch (Problem failure) {
+            taken.abandon();
+            throw new Problem("no snapshot was taken, so nothing was queued: " + failure.getMessage());
+        }
+    }
+
+    private static Project find(String folder, Venue target, Venue here) {
+        return Project.around(folder, target, here, true)
+                .orElseThrow(() -> new Problem("--snapshot copies the files that git does not ignore, and "
+                        + Text.shownWord(folder)
+                        + " is in no git work tree\nrun `git init` in the project, and list its data in .gitignore"));
+    }
+
+    private void fill() {
+        run("sh", "-c", PREPARE, "sh", copy.folder());
+        write(KEEPER, Scripts.resource(KEEPER));
+        write(
+                "names",
+                Stream.concat(project.tracked().stream(), project.untracked().stream())
+                        .collect(joining("\0")));
+        List<File> files =
+                Text.words(run("sh", "-c", MEASURE, "sh", project.root(), copy.folder() + "/names"), '\0').stream()
+                        .map(File::of)
+                        .toList();
+        checkSize(files);
+        write("names", files.stream().map(File::name).collect(joining("\0")));
+        keep(venue, copy.folder(), "take", project.inside());
+    }
+
+    private void checkSize(List<File> files) {
+        long bytes = files.stream().mapToLong(File::bytes).sum();
+        if (bytes > copy.limit().mebibytes() << 20) {
+            throw new Problem(
+                    "it would hold %s, and the limit is %s\nthe largest: %s\nlist data in .gitignore, where jobs still reach it, or raise the limit: --snapshot=%dM"
+                            .formatted(
+                                    Quantities.bytes(bytes),
+                                    copy.limit(),
+                                    largest(
+                                            files.stream().collect(groupingBy(File::top, summingLong(File::bytes))),
+                                            Quantities::bytes),
+                                    Math.ceilDiv(bytes, 1 << 20)));
+        }
+        if (files.size() > MOST_FILES) {
+            throw new Problem(
+                    "it would hold %d files, and the limit is %d\nthe most: %s\nlist data in .gitignore, where jobs still reach it"
+                            .formatted(
+                                    files.size(),
+                                    MOST_FILES,
+                                    largest(
+                                            files.stream().collect(groupingBy(File::top, summingLong(_ -> 1))),
+                                            Long::toString)));
+        }
+    }
+
+    private static String largest(Map<String, Long> amounts, LongFunction<String> words) {
+        return amounts.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(MOST_NAMED)
+                .map(top -> Text.shownWord(top.getKey()) + " (" + words.apply(top.getValue()) + ")")
+                .collect(joining(", "));
+    }
+
+    @Override
+    public Optional<Lineage.Tree> tree(boolean rewritten) {
+        return Optional.of(project.tree(null));
+    }
+
+    @Override
+    public Optional<Lineage.Copy> copy() {
+        return Optional.of(copy);
+    }
+
+    @Override
+    public Optional<String> scriptFor(Order order) {
+        String script = requireNonNull(order.script());
+        // The target will judge only the script that stands in for it.
+        var _ = BatchScript.of(order.given().operands().stream().findFirst().orElse("stdin"), Text.encode(script));
+        String name = "script." + ++scripts;
+        write(name, script);
+        run("chmod", "u+x", copy.folder() + "/" + name);
+
+        // A job that waits for another needs that one's results, whether git ignores them or not.
+        String links = order.inForce().name("dependency").isPresent() ? "all" : "ignored";
+        boolean asksForTerm = order.inForce().value("signal").orElse("").matches("(?i)R?BR?:((SIG)?TERM|15)(@.*)?");
+        String keeper = copy.folder() + "/" + KEEPER;
+        List<String> run = List.of(
+                "/bin/bash",
+                "-p",
+                keeper,
+                "run",
+                name,
+                project.inside(),
+                links,
+                FORWARDED + (asksForTerm ? " TERM" : ""));
+        return Optional.of(Scripts.replaced(
+                script, """
+                [[ -e %s ]] && exec %s "$@"
+                echo "berth: the job's snapshot is gone, or this node cannot see it; berth run --again takes a new one" >&2; exit 125
+                """.formatted(Text.shellQuoted(copy.folder() + "/taken"), ShellText.words(run))));
+    }
+
+    @Override
+    public void queued(List<JobId> jobs) {
+        write(JOBS, jobs.stream().map(job -> job + "\n").collect(joining()));
+    }
+
+    @Override
+    public void abandon() {
+        try {
+            keep(venue, copy.folder(), "remove");
+        } catch (Problem _) {
+            // The cause of the abandoning matters more, and is most likely the same.
+        }
+    }
+
+    /** Has a snapshot's own keeper do something, so that one from an earlier release is treated by its own rules. */
+    static String keep(Venue venue, String folder, String... order) {
+        List<String> words = Stream.concat(
+                        Stream.of("/bin/bash", "-p", PathNames.resolve(folder, KEEPER)), Stream.of(order))
+                .toList();
+        return Scripts.run(venue, "/", PATIENCE, words);
+    }
+
+    private String run(String... words) {
+        return Scripts.run(venue, "/", PATIENCE, List.of(words));
+    }
+
+    private void write(String name, String text) {
+        Scripts.write(venue.host(), copy.folder() + "/" + name, text);
+    }
+}

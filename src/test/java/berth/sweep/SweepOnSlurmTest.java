@@ -1,0 +1,50 @@
+package berth.sweep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import berth.Lab;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class SweepOnSlurmTest extends SweepContract {
+    @RegisterExtension
+    final Lab lab = Lab.onSlurm().asUser().sharing();
+
+    @Override
+    Lab lab() {
+        return lab;
+    }
+
+    /** A real Slurm starts only a few jobs a second. */
+    @Override
+    int usualTasks() {
+        return 10;
+    }
+
+    @Test
+    void aLongSweepIsSplitOrRefusedAndOneWithATypoIsHeld() {
+        Lab.Result result = lab.run("""
+                export BERTH_SAMPLE=off
+                yes true | head -10000 | berth run --each -
+                yes pyhton | head -1003 | berth run --mem=100M --array=%3 --each - >/dev/null; echo $?
+                ours -t PD -o %r | sort -u; ours -o %F | sort -u | wc -l
+                """);
+
+        assertThat(result.out()).as(result.err()).isEqualTo("127\nJobHeldUser\n2\n");
+        assertThat(result.err())
+                .contains(
+                        "the queue is full at 10000 jobs",
+                        "1003 tasks are too many for one array here",
+                        "pyhton: command not found")
+                .containsPattern("to release them: berth scontrol release \\d+,\\d+\n");
+    }
+
+    @Test
+    void whyTellsOfAnEditBeforeTheStart() {
+        assertThat(lab.out("""
+                git init -q .; echo 1 >model.py; git add .
+                id=$(berth run --detach --hold --mem=100M -- cat model.py)
+                echo 2 >model.py; scontrol release $id; ended $id; cat slurm-$id.out; berth why $id
+                """)).startsWith("2\n").contains("the tree changed between submit and start: model.py\n");
+    }
+}
