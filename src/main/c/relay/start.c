@@ -58,9 +58,8 @@ static _Noreturn void become_service(const struct service *service, bool in_fore
         if (getenv(*name)) environment[count++] = text("%s=%s", *name, getenv(*name));
     }
     char *place = in_foreground ? "foreground" : "background";
-    if (!service->is_shared) exec_java("berth.service.ServiceMain", (char *[]){"personal", place, NULL}, environment);
-    exec_java("--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
-              (char *[]){"berth.service.ServiceMain", "shared", place, NULL}, environment);
+    char *kind = service->is_shared ? "shared" : "personal";
+    exec_java("berth.service.ServiceMain", (char *[]){kind, place, NULL}, environment);
 }
 
 static _Noreturn void become_daemon(const struct service *service, int report) {
