@@ -23,6 +23,7 @@ class ArchitectureTest {
             "confine",
             "usage",
             "engine",
+            "metrics",
             "modules",
             "advice",
             "sweep",

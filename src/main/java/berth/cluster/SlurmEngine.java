@@ -13,6 +13,7 @@ import berth.cluster.sampling.Sampling;
 import berth.cluster.why.Inquiry;
 import berth.cluster.why.LatestJob;
 import berth.engine.DeviceOrder;
+import berth.engine.Effort;
 import berth.engine.Engine;
 import berth.engine.Explanation;
 import berth.engine.JobPage;
@@ -150,6 +151,11 @@ public final class SlurmEngine implements Engine {
     @Override
     public Overview overview() {
         return liveJobs.withLoads(new OwnJobs(slurm).overview());
+    }
+
+    @Override
+    public Optional<Effort> effort() {
+        return Sdiag.ask(slurm);
     }
 
     @Override

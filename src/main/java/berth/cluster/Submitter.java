@@ -47,6 +47,13 @@ final class Submitter {
     Receipt submit() {
         // Some sites read the comment, so a user's own is left as it is. Nor is it known which cluster to look on.
         boolean findable = !options.has("comment") && !options.has("clusters");
+        if (findable && sbatch.order().mayBeRepeat()) {
+            List<Copy> earlier = copies().orElseThrow(
+                            () -> new Unreachable("squeue did not say whether this job is queued already"));
+            if (!earlier.isEmpty()) {
+                return new Receipt(keepOne(earlier), List.of(), List.of());
+            }
+        }
         LoginNode.Reply reply = sbatch.run(findable ? List.of("--comment=" + mark) : List.of());
         if (!reply.isOutOfTouch()) {
             Sbatch.Queued queued = Sbatch.read(reply);

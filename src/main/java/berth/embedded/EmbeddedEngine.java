@@ -2,6 +2,7 @@ package berth.embedded;
 
 import berth.confine.Confiner;
 import berth.confine.Safeguards;
+import berth.engine.Effort;
 import berth.engine.JobFilter;
 import berth.engine.Progress;
 import berth.engine.Snapshot;
@@ -81,6 +82,7 @@ public final class EmbeddedEngine {
     private final LaunchGate gate;
     private final Strays strays;
     private final Pace pace = new Pace();
+    private final Odometer odometer = new Odometer();
     private final Watchers watchers = new Watchers();
     private final Set<StepId> readySteps = new HashSet<>();
     private final List<StepId> endedSteps = new ArrayList<>();
@@ -198,6 +200,10 @@ public final class EmbeddedEngine {
         return history;
     }
 
+    public Effort effort() {
+        return odometer.reading();
+    }
+
     public Front front(int mostHolding, int mostWaiting) {
         return views.front(mostHolding, mostWaiting);
     }
@@ -286,7 +292,7 @@ public final class EmbeddedEngine {
 
     private void schedule() {
         Instant now = now();
-        controller.schedule(now, shepherds.boot(), Timekeeper.anchor(now));
+        odometer.time(() -> controller.schedule(now, shepherds.boot(), Timekeeper.anchor(now)));
     }
 
     private void followDevices() {
@@ -308,6 +314,7 @@ public final class EmbeddedEngine {
         endedSteps.forEach(shepherds::forget);
         endedSteps.clear();
         sampler.note(committed);
+        odometer.note(committed.changes());
         watchers.answer(id -> find(id).map(this::progressOf));
         mailer.act(committed, now());
         sweeper.note(committed, now());

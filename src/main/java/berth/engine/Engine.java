@@ -63,6 +63,9 @@ public interface Engine {
 
     Overview overview();
 
+    /** Empty where the scheduler does not tell. */
+    Optional<Effort> effort();
+
     Uses uses(UseQuery query);
 
     /** What everyone used in a period. It names no job, and holds no more than a page of them at a time. */

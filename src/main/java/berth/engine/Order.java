@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,12 +39,23 @@ public record Order(
     /** The defaults for a job whose user is watching: Python holds its output back when that is a file. */
     public static final Map<String, String> WATCHED = Map.of("PYTHONUNBUFFERED", "1");
 
+    private static final String REPEATABLE = "key-";
+
     public Order {
         defaults = Map.copyOf(defaults);
     }
 
     public Order(String key, Caller caller, Arguments given, Arguments inForce, Map<String, String> defaults) {
         this(key, caller, given, inForce, defaults, null, false, null);
+    }
+
+    /** A key that a program chose, and may give again in another order. It fits a comment, and betrays nothing. */
+    public static String repeatableKey(String chosen) {
+        return REPEATABLE + UUID.nameUUIDFromBytes(Text.encode(chosen));
+    }
+
+    public boolean mayBeRepeat() {
+        return key.startsWith(REPEATABLE);
     }
 
     public Order withScript(String text) {

@@ -25,6 +25,7 @@ final class Calls {
         SURVEY,
         DRAIN_OR_RESUME,
         OVERVIEW,
+        EFFORT,
         USES,
         SUMS,
         LAYOUT,

@@ -112,6 +112,7 @@ final class Dispatcher {
             case SURVEY -> new Surveys(engine, actor).take(Calls.argument(argument, Survey.Scope.class));
             case DRAIN_OR_RESUME -> new Surveys(engine, actor).obey(Calls.argument(argument, DeviceOrder.class));
             case OVERVIEW -> new Overviews(engine, actor).now();
+            case EFFORT -> engine.effort();
             case USES -> engine.uses().answer(Calls.argument(argument, UseQuery.class));
             case SUMS -> engine.sums().answer(Calls.argument(argument, SumQuery.class));
             case LAYOUT -> PackedLayout.of(layout(actor));

@@ -11,6 +11,7 @@ import berth.model.User;
 import berth.os.Disk;
 import berth.os.Release;
 import berth.site.LocalSettings;
+import berth.site.MetricsSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,6 +54,8 @@ final class LoadedSite implements SiteSource {
     private volatile List<String> administrators = List.of();
     private final AtomicReference<GroupMembers> members = new AtomicReference<>(GroupMembers.NONE);
     private volatile Confinement confinement = Confinement.NONE;
+    private volatile Optional<MetricsSettings> metrics = Optional.empty();
+    private volatile Consumer<Optional<MetricsSettings>> exporter = _ -> {};
     private volatile @Nullable Built built;
 
     LoadedSite(Target target, Release release, User user) {
@@ -73,6 +76,12 @@ final class LoadedSite implements SiteSource {
 
     List<String> administrators() {
         return administrators;
+    }
+
+    /** It is told now and at each reload, which it may refuse with a {@link Problem}. */
+    synchronized void exportThrough(Consumer<Optional<MetricsSettings>> follower) {
+        exporter = follower;
+        follower.accept(metrics);
     }
 
     Monitor monitor() {
@@ -166,6 +175,9 @@ final class LoadedSite implements SiteSource {
                     .forEach(library -> SharedServer.requireRootOnly(Disk.path(library)));
             SharedServer.requireRootOnly(local.settings().deviceRoot());
         }
+        Optional<MetricsSettings> exported = local.settings().metrics(target.isShared());
+        exporter.accept(exported);
+        metrics = exported;
         monitor.setUp(local.setup(), patience);
         administrators = named;
         members.set(GroupMembers.lookUp(checked));

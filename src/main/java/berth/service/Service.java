@@ -51,6 +51,7 @@ public final class Service {
     private final Path folder;
     private final FileLock lock;
     private final EmbeddedEngine engine;
+    private final LoadedSite loaded;
     private final Listener listener;
     private final WatchService deletions;
     private volatile boolean wasDismissed;
@@ -68,7 +69,7 @@ public final class Service {
         CompletableFuture<LoadedSite> loading =
                 CompletableFuture.supplyAsync(() -> new LoadedSite(target, release, user), threads);
         EmbeddedEngine.warmUp(release);
-        LoadedSite loaded = Futures.join(loading);
+        loaded = Futures.join(loading);
         var warnings = new ServiceWarnings(target, release, user, loaded);
         var setting = new Setting(
                 loaded,
@@ -105,6 +106,7 @@ public final class Service {
     /** Returns when the process should exit. Running jobs are left to their shepherds. */
     public void serve(boolean leavesWhenIdle) throws IOException, InterruptedException {
         engine.start(this::stop);
+        MetricsExport.begin(engine, loaded);
         try {
             while (isWanted(leavesWhenIdle)) {
                 listener.listen();

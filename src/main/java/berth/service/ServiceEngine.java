@@ -1,6 +1,7 @@
 package berth.service;
 
 import berth.engine.DeviceOrder;
+import berth.engine.Effort;
 import berth.engine.Engine;
 import berth.engine.Explanation;
 import berth.engine.JobFilter;
@@ -136,6 +137,11 @@ public final class ServiceEngine implements Engine {
     @Override
     public Overview overview() {
         return service.call(Calls.Method.OVERVIEW, true, Overview.class);
+    }
+
+    @Override
+    public Optional<Effort> effort() {
+        return Optional.of(service.call(Calls.Method.EFFORT, true, Effort.class));
     }
 
     @Override

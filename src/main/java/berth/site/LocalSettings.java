@@ -28,11 +28,17 @@ import java.util.stream.Stream;
 public final class LocalSettings {
     private static final int DEFAULT_SHARDS_PER_GPU = 8;
     private static final List<String> OWN_KEYS = Stream.concat(
-                    Stream.of(ConfinementTable.KEY, "features", "shards_per_gpu", "device_root", "administrators"),
+                    Stream.of(
+                            ConfinementTable.KEY,
+                            MetricsSettings.KEY,
+                            "features",
+                            "shards_per_gpu",
+                            "device_root",
+                            "administrators"),
                     Stream.of(Device.Maker.values()).map(LocalSettings::libraryKey))
             .toList();
 
-    private static final Pattern PATH = Pattern.compile("/\\P{Cntrl}*");
+    static final Pattern PATH = Pattern.compile("/\\P{Cntrl}*");
     private static final Pattern LIBRARY = Pattern.compile("[\\w.+-]+|" + PATH);
 
     private static final Pattern ADMINISTRATOR = Pattern.compile("@?\\w[\\w.@$\\\\-]*");
@@ -100,6 +106,11 @@ public final class LocalSettings {
 
     public Confinement confinement(boolean shared) {
         return ConfinementTable.read(top, shared, deviceRoot());
+    }
+
+    /** Empty unless they are to be exported. */
+    public Optional<MetricsSettings> metrics(boolean shared) {
+        return MetricsSettings.read(top, shared);
     }
 
     /** The site whose one node is this machine, without looking for its devices. */

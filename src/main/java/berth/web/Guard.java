@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import berth.model.Text;
+import berth.web.api.Failure;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -53,10 +54,12 @@ final class Guard extends Handler.Wrapper {
         String host = authority.replaceFirst(":\\d+$", "");
         String origin = headers.get(HttpHeader.ORIGIN);
         if (!access.isHost(host) && !LOOPBACK.contains(host)) {
-            return refuse(HttpStatus.FORBIDDEN_403, "this portal does not go by that name", response, callback);
+            return refuse(
+                    HttpStatus.FORBIDDEN_403, "this portal does not go by that name", request, response, callback);
         }
         if ((origin != null && !origin.equalsIgnoreCase("http://" + authority)) || isEmbeddedElsewhere(headers)) {
-            return refuse(HttpStatus.FORBIDDEN_403, "another site's page sent this request", response, callback);
+            return refuse(
+                    HttpStatus.FORBIDDEN_403, "another site's page sent this request", request, response, callback);
         }
         if (hasBearer(headers)) {
             return super.handle(request, response, callback);
@@ -66,10 +69,15 @@ final class Guard extends Handler.Wrapper {
         }
         if (!access.isHost(host) || !hasCookie(request)) {
             response.getHeaders().put(HttpHeader.WWW_AUTHENTICATE, "Bearer");
-            return refuse(HttpStatus.UNAUTHORIZED_401, "the token is missing or wrong", response, callback);
+            return refuse(HttpStatus.UNAUTHORIZED_401, "the token is missing or wrong", request, response, callback);
         }
         if (origin == null && !isReading(request)) {
-            return refuse(HttpStatus.FORBIDDEN_403, "the request does not say which page sent it", response, callback);
+            return refuse(
+                    HttpStatus.FORBIDDEN_403,
+                    "the request does not say which page sent it",
+                    request,
+                    response,
+                    callback);
         }
         return super.handle(request, response, callback);
     }
@@ -121,8 +129,13 @@ final class Guard extends Handler.Wrapper {
         return true;
     }
 
-    private static boolean refuse(int status, String cause, Response response, Callback callback) {
+    private static boolean refuse(int status, String cause, Request request, Response response, Callback callback) {
         response.setStatus(status);
+        if (requireNonNullElse(request.getHttpURI().getPath(), "").startsWith("/api/")) {
+            response.getHeaders().put(HttpHeader.CONTENT_TYPE, "application/json");
+            Content.Sink.write(response, true, Failure.refusal(status, cause), callback);
+            return true;
+        }
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/plain; charset=utf-8");
         String text = "berth: " + cause
                 + ".\nOpen the whole address that `berth portal` printed. Each start prints a new one.\n";

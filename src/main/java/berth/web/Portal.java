@@ -4,6 +4,7 @@ import berth.engine.Unreachable;
 import berth.engine.Venue;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.web.api.Api;
 import berth.web.compose.NewJobPage;
 import berth.web.jobs.JobActions;
 import berth.web.jobs.JobLog;
@@ -54,6 +55,7 @@ public final class Portal implements AutoCloseable {
         new JobActions(lookout, pages, submits).addTo(routes);
         new NewJobPage(lookout, pages, submits).addTo(routes);
         new UsagePage(lookout, pages).addTo(routes);
+        new Api(lookout, errors).addTo(routes);
         explainFailures(routes);
     }
 

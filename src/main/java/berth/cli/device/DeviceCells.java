@@ -8,15 +8,14 @@ import berth.device.Quantities;
 import berth.device.Reading;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
-import berth.model.Memory;
 import berth.model.Outage;
+import berth.view.device.DevicesJson;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The cells that several tables have. */
 public final class DeviceCells {
@@ -57,7 +56,8 @@ public final class DeviceCells {
         }
         Optional<Double> total = entry.reading()
                 .value(Metric.MEMORY_TOTAL)
-                .or(() -> Optional.ofNullable(memoryBytes(entry.card())).map(Long::doubleValue));
+                .or(() -> Optional.ofNullable(DevicesJson.memoryBytes(entry.card()))
+                        .map(Long::doubleValue));
         if (total.isEmpty()) {
             return value(entry.reading().values(), Metric.MEMORY_USED);
         }
@@ -76,11 +76,6 @@ public final class DeviceCells {
                         || (occupied
                                 && entry.holders().stream()
                                         .noneMatch(holder -> holder.job().equals(process.job()))));
-    }
-
-    static @Nullable Long memoryBytes(Card card) {
-        Memory memory = card.device().memory();
-        return memory == null ? null : memory.mebibytes() << 20;
     }
 
     /** Without its maker's name. */

@@ -10,6 +10,7 @@ import berth.engine.Survey.Entry;
 import berth.engine.Survey.Holder;
 import berth.model.Outage;
 import berth.model.Problem;
+import berth.view.device.Words;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import berth.device.Metric;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.view.device.Gauge;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -11,6 +11,7 @@ import berth.device.Symptom.Grade;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
 import berth.model.Text;
+import berth.view.device.Words;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Screen;

@@ -8,6 +8,9 @@ import berth.device.Metric;
 import berth.engine.Survey.Entry;
 import berth.engine.Survey.Holder;
 import berth.engine.Survey.Occupant;
+import berth.view.device.DevicesJson;
+import berth.view.device.State;
+import berth.view.device.Words;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Screen;
@@ -47,7 +50,7 @@ record ListView(Roster roster, ZoneId zone) implements View {
 
     @Override
     public Object json() {
-        return DevicesJson.of(roster);
+        return DevicesJson.of(roster.survey(), roster.devices());
     }
 
     private Stream<String> drivers() {

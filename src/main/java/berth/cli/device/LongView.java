@@ -11,6 +11,9 @@ import berth.engine.Survey.Holder;
 import berth.model.Device;
 import berth.model.Features;
 import berth.model.Text;
+import berth.view.device.DevicesJson;
+import berth.view.device.State;
+import berth.view.device.Words;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Screen;
@@ -38,7 +41,7 @@ record LongView(Roster roster, ZoneId zone) implements View {
 
     @Override
     public Object json() {
-        return DevicesJson.of(roster);
+        return DevicesJson.of(roster.survey(), roster.devices());
     }
 
     private String describe(Entry entry, Screen screen) {
@@ -84,7 +87,7 @@ record LongView(Roster roster, ZoneId zone) implements View {
         if (card.sharesHostMemory()) {
             return "shared with the host";
         }
-        Long bytes = DeviceCells.memoryBytes(card);
+        Long bytes = DevicesJson.memoryBytes(card);
         return bytes == null ? null : Quantities.bytes(bytes);
     }
 

@@ -2,6 +2,7 @@ package berth.cli.device;
 
 import static java.util.stream.Collectors.joining;
 
+import berth.view.device.Gauge;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Screen;

@@ -6,6 +6,7 @@ import berth.engine.DeviceOrder;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
 import berth.model.Text;
+import berth.view.device.Words;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -8,6 +8,7 @@ import berth.engine.DeviceOrder;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
 import berth.engine.Survey.Holder;
+import berth.view.device.Gauge;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;

@@ -4,6 +4,7 @@ import berth.cli.device.Route.End;
 import berth.device.Card;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
+import berth.view.device.Words;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Screen;

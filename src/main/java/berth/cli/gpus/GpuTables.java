@@ -6,6 +6,7 @@ import berth.device.Quantities;
 import berth.engine.NodeList;
 import berth.model.Text;
 import berth.slurm.HostList;
+import berth.view.gpus.Model;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Screen;

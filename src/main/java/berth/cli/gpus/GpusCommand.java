@@ -6,6 +6,8 @@ import berth.device.Quantities;
 import berth.engine.NodeList;
 import berth.model.Text;
 import berth.slurm.Constraints;
+import berth.view.gpus.GpusJson;
+import berth.view.gpus.Model;
 import berth.view.text.Screen;
 import java.time.Duration;
 import java.time.Instant;

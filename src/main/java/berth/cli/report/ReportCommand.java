@@ -19,6 +19,7 @@ import berth.slurm.Times;
 import berth.sweep.JobNames;
 import berth.sweep.tree.Provenance;
 import berth.view.report.HtmlPage;
+import berth.view.report.Reports;
 import berth.view.report.TextPage;
 import berth.view.text.Screen;
 import java.io.IOException;
@@ -118,7 +119,7 @@ public final class ReportCommand implements Runnable {
     private Reports.Report report(Venue venue) {
         UseQuery query = query(venue);
         List<SumQuery.By> keys = by.stream().map(ReportCommand::key).toList();
-        var reports = new Reports(venue.engine(), root.context().console(), zone(), run);
+        var reports = new Reports(venue.engine(), root.context().console()::warn, zone(), run);
         if (!keys.isEmpty()) {
             return reports.breakdown(
                     new SumQuery(keys, user, requireNonNull(query.since()), query.until(), zone().getId()));

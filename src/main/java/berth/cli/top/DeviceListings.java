@@ -1,8 +1,8 @@
 package berth.cli.top;
 
-import berth.cli.device.State;
 import berth.device.Quantities;
 import berth.engine.Survey;
+import berth.view.device.State;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Tint;

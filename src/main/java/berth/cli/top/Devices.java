@@ -3,12 +3,12 @@ package berth.cli.top;
 import static java.util.stream.Collectors.joining;
 
 import berth.cli.device.DeviceCells;
-import berth.cli.device.State;
 import berth.device.Metric;
 import berth.device.Quantities;
 import berth.device.Symptom;
 import berth.engine.Survey;
 import berth.model.Outage;
+import berth.view.device.State;
 import berth.view.text.Cell;
 import berth.view.text.Tint;
 import berth.view.text.Widths;

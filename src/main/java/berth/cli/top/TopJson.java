@@ -1,13 +1,13 @@
 package berth.cli.top;
 
-import berth.cli.device.DevicesJson;
 import berth.engine.JobStatus;
 import berth.engine.Overview;
 import berth.engine.Survey;
 import berth.model.JobState;
-import berth.model.Memory;
 import berth.model.Reason;
 import berth.slurm.JobText;
+import berth.view.SizeJson;
+import berth.view.device.DevicesJson;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -37,7 +37,7 @@ record TopJson(
             Instant started,
             @Nullable Long timeLimitSeconds,
             @Nullable String nodes,
-            Size holds,
+            SizeJson holds,
             @Nullable Double busyCpus,
             @Nullable Long memoryUsedBytes,
             @Nullable Double gpuUtilisationPercent,
@@ -52,11 +52,9 @@ record TopJson(
             String partition,
             Instant submitted,
             @Nullable Long timeLimitSeconds,
-            Size needs,
+            SizeJson needs,
             @Nullable String reason,
             String why) {}
-
-    record Size(long cpus, @Nullable Long memoryBytes, long gpus, long shards) {}
 
     record Outside(
             String node,
@@ -94,7 +92,7 @@ record TopJson(
                 job.since(),
                 limit(job),
                 status.grant() == null ? null : status.grant().nodes(),
-                size(job.size()),
+                SizeJson.of(job.size()),
                 job.load() == null ? null : job.load().busyCpus(),
                 job.load() == null ? null : job.load().memoryBytes(),
                 gpus.utilisation().orElse(null),
@@ -111,7 +109,7 @@ record TopJson(
                 job.partition(),
                 job.since(),
                 limit(job),
-                size(job.size()),
+                SizeJson.of(job.size()),
                 reason == null ? null : JobText.reason(reason),
                 JobListings.why(job, zone));
     }
@@ -130,10 +128,5 @@ record TopJson(
 
     private static @Nullable Long limit(Overview.Entry job) {
         return job.limit().duration().map(Duration::toSeconds).orElse(null);
-    }
-
-    private static Size size(Overview.Size size) {
-        Memory memory = size.memory();
-        return new Size(size.cpus(), memory == null ? null : memory.mebibytes() << 20, size.gpus(), size.shards());
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The report on a period, with a row for each user, account or day. */
 public record Breakdown(SumQuery query, Sums sums) {
-    record Json(
+    public record Json(
             String kind,
             List<String> by,
             @Nullable String user,
@@ -39,7 +39,7 @@ public record Breakdown(SumQuery query, Sums sums) {
             long runs,
             SumJson.TotalsJson totals) {}
 
-    public Object json() {
+    public Json json() {
         return new Json(
                 "sums",
                 keys(),

@@ -1,11 +1,7 @@
 package berth.web.jobs;
 
-import berth.engine.Engine;
-import berth.engine.JobPage;
 import berth.engine.JobStatus;
-import berth.engine.Piece;
 import berth.json.Json;
-import berth.model.JobState;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.view.Html;
@@ -17,22 +13,12 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A job's output. These are the only routes that read a user's file, and they take no path: only the one that the engine
- * gives for a job of the user's own. Another user could name any file as a job's output.
- */
+/** A job's output, as the page follows it and as a download. */
 public record JobLog(Lookout lookout) {
     private static final int DOWNLOAD_PIECE = 4 << 20;
-
-    /** Between the cluster's clock and its file server's. */
-    private static final Duration CLOCKS_DIFFER = Duration.ofSeconds(5);
-
-    /** A job that is stopped may write until it is killed. */
-    private static final Duration LAST_WORDS = Duration.ofMinutes(5);
 
     /**
      * What log.js is told.
@@ -45,8 +31,7 @@ public record JobLog(Lookout lookout) {
     public void addTo(RoutesConfig routes) {
         routes.get(
                 "/jobs/{job}/log",
-                request ->
-                        request.contentType("application/json").result(Json.write(answer(request, ownJob(request)))));
+                request -> request.contentType("application/json").result(Json.write(answer(request))));
         routes.get("/jobs/{job}/output", this::download);
     }
 
@@ -77,84 +62,40 @@ public record JobLog(Lookout lookout) {
                 Link.to("jobs", job.ref(), "log").with("stream", stream));
     }
 
-    private Answer answer(Context request, JobPage.Entry job) {
-        JobStatus.Output files = job.status().output();
-        boolean over = job.status().state().isFinal();
-        if (files == null || job.started() == null) {
-            return new Answer(null, whyNoFile(job), over);
+    private Answer answer(Context request) {
+        OutputFile file = OutputFile.of(Named.in(request, lookout), wantsErrors(request), lookout);
+        if (file.path() == null) {
+            return new Answer(null, file.remark(), file.over());
         }
-        String path = path(request, files);
-        Piece file = lookout.venue().engine().output(path, 0, 0);
-        if (file.modified().equals(Piece.NONE.modified())) {
-            return new Answer(
-                    null, over ? "the file is gone, or is not one that you can read" : "there is no output yet", over);
-        }
-        if (file.modified().plus(CLOCKS_DIFFER).isBefore(job.started())) {
-            return new Answer(null, "the file is older than the job, which has written nothing there", over);
-        }
-        var reader = new LogChunk.Reader(
-                (offset, limit) ->
-                        lookout.venue().engine().output(path, offset, limit).bytes(),
-                file.fileSize());
+        var reader = new LogChunk.Reader(file::read, file.size());
         LogChunk chunk = offset(request, "before")
                 .map(reader::before)
                 .or(() -> offset(request, "from").map(reader::from))
                 .orElseGet(reader::last);
-        boolean changed = over
-                && file.modified().isAfter(job.started().plus(job.elapsed()).plus(LAST_WORDS));
-        String remark = changed
-                ? "the file has changed since the job ended, so this may be another job's output"
-                : file.fileSize() > 0 ? "" : over ? "the job wrote nothing here" : "there is no output yet";
-        return new Answer(chunk.shown(), remark, over);
-    }
-
-    private static String whyNoFile(JobPage.Entry job) {
-        if (job.started() == null) {
-            return job.status().state().isFinal()
-                    ? "the job never started"
-                    : "the output appears here once the job starts";
-        }
-        return job.status().state() == JobState.COMPLETING
-                ? "the job is ending"
-                : "no file is known: an srun or an salloc has the job's output itself, or the job could not be launched";
+        return new Answer(chunk.shown(), file.remark(), file.over());
     }
 
     /** As much as the file had at the start. */
     private void download(Context request) throws IOException {
-        JobPage.Entry job = ownJob(request);
-        JobStatus.Output files = job.status().output();
-        Engine engine = lookout.venue().engine();
-        Piece file = files == null ? Piece.NONE : engine.output(path(request, files), 0, 0);
-        if (files == null || file.modified().equals(Piece.NONE.modified())) {
+        Named job = Named.in(request, lookout);
+        OutputFile file = OutputFile.of(job, wantsErrors(request), lookout);
+        if (file.path() == null) {
             throw new Missing("job " + job.ref() + " has no file of output that you can read");
         }
         request.contentType("application/octet-stream")
                 .header(
                         "Content-Disposition",
                         "attachment; filename=\"job-" + job.ref() + (wantsErrors(request) ? ".err\"" : ".out\""));
-        request.res().setContentLengthLong(file.fileSize());
+        request.res().setContentLengthLong(file.size());
         OutputStream out = request.res().getOutputStream();
-        for (long sent = 0; sent < file.fileSize(); ) {
-            byte[] bytes = engine.output(
-                            path(request, files), sent, (int) Math.min(DOWNLOAD_PIECE, file.fileSize() - sent))
-                    .bytes();
+        for (long sent = 0; sent < file.size(); ) {
+            byte[] bytes = file.read(sent, DOWNLOAD_PIECE);
             if (bytes.length == 0) {
                 throw new Problem("the file was cut short while it was being sent");
             }
             out.write(bytes);
             sent += bytes.length;
         }
-    }
-
-    private JobPage.Entry ownJob(Context request) {
-        Named job = Named.in(request, lookout);
-        if (job.isArray()) {
-            throw new Missing("each task of array " + job.ref() + " has output of its own; name one");
-        }
-        if (!job.first().user().equals(lookout.user())) {
-            throw new Missing("job " + job.ref() + " is another user's, so its output is not shown");
-        }
-        return job.first();
     }
 
     private static Optional<Long> offset(Context request, String name) {

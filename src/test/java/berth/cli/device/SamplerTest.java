@@ -11,6 +11,7 @@ import berth.device.Metric;
 import berth.device.Throttle;
 import berth.engine.Survey;
 import berth.model.Problem;
+import berth.view.device.Gauge;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

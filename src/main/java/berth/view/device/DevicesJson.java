@@ -1,10 +1,11 @@
-package berth.cli.device;
+package berth.view.device;
 
 import berth.device.Card;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
 import berth.model.Device;
 import berth.model.Features;
+import berth.model.Memory;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -48,23 +49,27 @@ public record DevicesJson(Instant taken, boolean simulated, List<Item> devices, 
     public record Tile(int tile, Map<String, @Nullable Object> readings) {}
 
     public static DevicesJson of(Survey survey) {
-        return of(Roster.of(survey));
+        return of(survey, survey.devices());
     }
 
-    static DevicesJson of(Roster roster) {
-        Survey survey = roster.survey();
-        List<Item> items = roster.devices().stream().map(DevicesJson::item).toList();
+    public static DevicesJson of(Survey survey, List<Entry> chosen) {
+        List<Item> items = chosen.stream().map(DevicesJson::item).toList();
         return new DevicesJson(survey.taken(), survey.simulated(), items, survey.notes());
     }
 
     /** "8.6". */
-    static @Nullable String capability(Device device) {
+    public static @Nullable String capability(Device device) {
         Integer capability = device.capability();
         return capability == null ? null : Features.capability(capability);
     }
 
-    static @Nullable Integer runtimeNumber(Device device) {
+    public static @Nullable Integer runtimeNumber(Device device) {
         return device.number() < 0 ? null : device.number();
+    }
+
+    public static @Nullable Long memoryBytes(Card card) {
+        Memory memory = card.device().memory();
+        return memory == null ? null : memory.mebibytes() << 20;
     }
 
     private static Item item(Entry entry) {
@@ -81,7 +86,7 @@ public record DevicesJson(Instant taken, boolean simulated, List<Item> devices, 
                 Features.of(List.of(device)),
                 capability(device),
                 runtimeNumber(device),
-                DeviceCells.memoryBytes(card),
+                memoryBytes(card),
                 card.sharesHostMemory(),
                 card.busId(),
                 card.locality().numaNode(),

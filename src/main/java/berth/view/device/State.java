@@ -1,4 +1,4 @@
-package berth.cli.device;
+package berth.view.device;
 
 import berth.engine.Survey.Entry;
 import berth.view.text.Cell;

@@ -1,4 +1,4 @@
-package berth.cli.device;
+package berth.view.device;
 
 import berth.device.Metric;
 import berth.device.Quantities;
@@ -23,14 +23,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param formula takes the values of {@code sources}, in their order
  */
-record Gauge(String name, Metric.Unit unit, List<Metric> sources, Function<List<Double>, Double> formula) {
+public record Gauge(String name, Metric.Unit unit, List<Metric> sources, Function<List<Double>, Double> formula) {
     private static final Gauge MEMORY_UTILISATION = new Gauge(
             "memory_utilisation",
             Metric.Unit.PERCENT,
             List.of(Metric.MEMORY_USED, Metric.MEMORY_TOTAL),
             values -> 100 * values.get(0) / values.get(1));
 
-    static final List<Gauge> ALL = Stream.of(Metric.values())
+    public static final List<Gauge> ALL = Stream.of(Metric.values())
             .flatMap(metric -> {
                 var own = new Gauge(Words.of(metric), metric.unit(), List.of(metric), List::getFirst);
                 return metric == Metric.MEMORY_TOTAL ? Stream.of(own, MEMORY_UTILISATION) : Stream.of(own);
@@ -49,7 +49,7 @@ record Gauge(String name, Metric.Unit unit, List<Metric> sources, Function<List<
             throttle media_frequency""".split("\\s+"));
 
     /** Each once, in the order given. A word is a name, a column's title, one of xpumcli's numbers, or "all". */
-    static List<Gauge> named(List<String> words) {
+    public static List<Gauge> named(List<String> words) {
         return words.stream()
                 .flatMap(word -> word.equals("all") ? ALL.stream() : Stream.of(named(word)))
                 .distinct()
@@ -70,14 +70,14 @@ record Gauge(String name, Metric.Unit unit, List<Metric> sources, Function<List<
     }
 
     /** The values by their keys, with null for those that are missing. */
-    static Map<String, @Nullable Object> read(List<Gauge> gauges, Map<Metric, Double> values) {
+    public static Map<String, @Nullable Object> read(List<Gauge> gauges, Map<Metric, Double> values) {
         var read = new LinkedHashMap<String, @Nullable Object>();
         gauges.forEach(gauge -> read.put(gauge.key(), gauge.read(values).orElse(null)));
         return read;
     }
 
     /** A card of one tile is its own tile 0. */
-    static Map<Metric, Double> ofTile(Entry entry, int tile) {
+    public static Map<Metric, Double> ofTile(Entry entry, int tile) {
         if (entry.card().device().tiles() == 1) {
             return entry.reading().values();
         }
@@ -86,11 +86,11 @@ record Gauge(String name, Metric.Unit unit, List<Metric> sources, Function<List<
     }
 
     /** The title of its column and its key in JSON: its name, and its unit if it has one. */
-    String key() {
+    public String key() {
         return unit == Metric.Unit.COUNT || unit == Metric.Unit.FLAGS ? name : name + "_" + Words.of(unit);
     }
 
-    List<Integer> xpumcliNumbers() {
+    public List<Integer> xpumcliNumbers() {
         return IntStream.range(0, XPUMCLI.size())
                 .filter(number -> XPUMCLI.get(number).equals(name))
                 .boxed()

@@ -1,4 +1,4 @@
-package berth.cli.gpus;
+package berth.view.gpus;
 
 import berth.engine.NodeList;
 import berth.model.Memory;
@@ -8,7 +8,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code berth gpus --json} prints. {@code nodes} is null with {@code --summary}. */
-record GpusJson(Instant taken, boolean simulated, @Nullable List<NodeJson> nodes, List<ModelJson> models) {
+public record GpusJson(
+        Instant taken, boolean simulated, @Nullable List<NodeJson> nodes, List<ModelJson> models) {
     record NodeJson(
             String name,
             String state,
@@ -43,7 +44,7 @@ record GpusJson(Instant taken, boolean simulated, @Nullable List<NodeJson> nodes
             int mostFreeOnOneNode,
             List<String> partitions) {}
 
-    static GpusJson of(NodeList all, @Nullable List<NodeList.Entry> nodes, List<Model> models) {
+    public static GpusJson of(NodeList all, @Nullable List<NodeList.Entry> nodes, List<Model> models) {
         return new GpusJson(
                 all.taken(),
                 all.simulated(),

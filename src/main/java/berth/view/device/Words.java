@@ -1,4 +1,4 @@
-package berth.cli.device;
+package berth.view.device;
 
 import static java.util.stream.Collectors.joining;
 
@@ -16,15 +16,15 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Wording that several views share. */
-final class Words {
+public final class Words {
     private Words() {}
 
     /** How a constant is written in tables and in JSON. */
-    static String of(Enum<?> constant) {
+    public static String of(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
-    static String maker(Device.Maker maker) {
+    public static String maker(Device.Maker maker) {
         return switch (maker) {
             case NVIDIA -> "NVIDIA";
             case INTEL -> "Intel";
@@ -34,7 +34,7 @@ final class Words {
     }
 
     /** "0-3,8". Unlike Slurm's, the ranges have no step, so they can be given back as names of devices. */
-    static String ranges(BitSet numbers) {
+    public static String ranges(BitSet numbers) {
         var ranges = new StringJoiner(",");
         for (int first = numbers.nextSetBit(0); first >= 0; first = numbers.nextSetBit(numbers.nextClearBit(first))) {
             int last = numbers.nextClearBit(first) - 1;
@@ -44,19 +44,19 @@ final class Words {
     }
 
     /** The CPUs nearest to a card, as taskset takes them: "0-23,48-71", or "0-94:2". */
-    static Optional<String> cpus(Card card) {
+    public static Optional<String> cpus(Card card) {
         var cpus = new BitSet();
         card.locality().cpus().forEach(cpus::set);
         return cpus.isEmpty() ? Optional.empty() : Optional.of(Indices.of(cpus).toString());
     }
 
     /** "drained since 2026-01-05T09:30:00: for the display". */
-    static String outage(Outage outage, ZoneId zone) {
+    public static String outage(Outage outage, ZoneId zone) {
         return "%s since %s: %s".formatted(of(outage.cause()), Times.date(outage.since(), zone), outage.reason());
     }
 
     /** Each on a line of its own, and made printable. */
-    static String lines(Stream<String> lines) {
+    public static String lines(Stream<String> lines) {
         return lines.map(line -> Text.printable(line) + "\n").collect(joining());
     }
 }

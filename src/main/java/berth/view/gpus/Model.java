@@ -1,4 +1,4 @@
-package berth.cli.gpus;
+package berth.view.gpus;
 
 import berth.engine.NodeList;
 import berth.model.Device;
@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param held whole or by shards
  * @param mostFreeOnANode what the widest job on one node could get now
  */
-record Model(Kind kind, int nodes, int gpus, int free, int held, int mostFreeOnANode, List<String> partitions) {
-    record Kind(
+public record Model(Kind kind, int nodes, int gpus, int free, int held, int mostFreeOnANode, List<String> partitions) {
+    public record Kind(
             Device.Maker maker,
             String name,
             @Nullable String type,
@@ -31,7 +31,7 @@ record Model(Kind kind, int nodes, int gpus, int free, int held, int mostFreeOnA
     }
 
     /** In the order of their first nodes. */
-    static List<Model> of(List<NodeList.Entry> nodes) {
+    public static List<Model> of(List<NodeList.Entry> nodes) {
         var models = new LinkedHashMap<Kind, Model>();
         for (NodeList.Entry node : nodes) {
             node.gpus().stream()
@@ -42,7 +42,7 @@ record Model(Kind kind, int nodes, int gpus, int free, int held, int mostFreeOnA
     }
 
     /** Neither free nor held: out of service, or on a node that takes no job now. */
-    int unavailable() {
+    public int unavailable() {
         return gpus - free - held;
     }
 

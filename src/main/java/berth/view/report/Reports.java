@@ -1,8 +1,7 @@
-package berth.cli.report;
+package berth.view.report;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.cli.Console;
 import berth.engine.Engine;
 import berth.engine.SumQuery;
 import berth.engine.UseQuery;
@@ -14,16 +13,10 @@ import berth.usage.JobUse;
 import berth.usage.verdict.ArrayVerdicts;
 import berth.usage.verdict.Verdict;
 import berth.view.WithTree;
-import berth.view.report.Breakdown;
-import berth.view.report.JobJson;
-import berth.view.report.JobSheet;
-import berth.view.report.Sheet;
-import berth.view.report.SumJson;
-import berth.view.report.SumSheet;
-import berth.view.report.Tally;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,28 +25,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param run which of a job's, from 1; null for the last
  */
-record Reports(
+public record Reports(
         Engine engine,
-        Console console,
+        Consumer<String> warnings,
         ZoneId zone,
         @Nullable Integer run) {
     /** A report in each of its forms. */
-    record Report(Sheet sheet, Object json) {
-        Report with(Optional<Provenance> tree) {
+    public record Report(Sheet sheet, Object json) {
+        public Report with(Optional<Provenance> tree) {
             return new Report(
                     sheet.alsoAbout(tree.map(Provenance::sentences).orElse(List.of())),
                     new WithTree(json, tree.orElse(null)));
         }
     }
 
-    Report breakdown(SumQuery query) {
+    public Report breakdown(SumQuery query) {
         refuseRun();
         var breakdown = new Breakdown(query, engine.sums(query));
-        breakdown.sums().notes().forEach(console::warn);
+        breakdown.sums().notes().forEach(warnings);
         return new Report(breakdown.sheet(), breakdown.json());
     }
 
-    Report ofPeriod(UseQuery query) {
+    public Report ofPeriod(UseQuery query) {
         refuseRun();
         var tally = new Tally();
         pages(query).forEach(tally::add);
@@ -62,7 +55,7 @@ record Reports(
                 SumJson.of(query, tally, List.of()));
     }
 
-    Report ofJob(UseQuery query, JobRef named) {
+    public Report ofJob(UseQuery query, JobRef named) {
         List<Uses> pages = pages(query).toList();
         List<JobUse> runs = pages.stream().flatMap(page -> page.jobs().stream()).toList();
         var tally = new Tally();
@@ -75,7 +68,7 @@ record Reports(
                 : named.tasks().size() > 1;
         if (!array) {
             if (isBounded(query)) {
-                console.warn("--since and --until do not cut a job's report, which covers its whole run");
+                warnings.accept("--since and --until do not cut a job's report, which covers its whole run");
             }
             JobUse chosen = chosen(runs);
             List<JobUse> others = runs.stream()
@@ -91,7 +84,7 @@ record Reports(
     }
 
     private Stream<Uses> pages(UseQuery query) {
-        return Uses.pages(engine, query).peek(page -> page.notes().forEach(console::warn));
+        return Uses.pages(engine, query).peek(page -> page.notes().forEach(warnings));
     }
 
     private String whyNothingRan(UseQuery query, Tally tally) {

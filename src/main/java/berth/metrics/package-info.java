@@ -1,0 +1,5 @@
+/** A target as Prometheus reads it. docs/metrics.md lists what is told. */
+@NullMarked
+package berth.metrics;
+
+import org.jspecify.annotations.NullMarked;
