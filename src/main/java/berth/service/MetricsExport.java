@@ -6,6 +6,7 @@ import berth.metrics.Scrape;
 import berth.model.Actor;
 import berth.model.Problem;
 import berth.site.MetricsSettings;
+import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,18 +32,31 @@ final class MetricsExport {
 
     /** If it throws, the port is as it was. */
     private void follow(Optional<MetricsSettings> wanted) {
-        MetricsPort old = port;
         if (wanted.isEmpty()) {
-            port = null;
-        } else if (old != null && old.address().equals(wanted.get().address())) {
-            old.admit(MetricsToken.read(wanted.get().tokenFile()));
+            close();
             return;
-        } else {
-            port = new MetricsPort(
-                    wanted.get().address(), MetricsToken.read(wanted.get().tokenFile()), this::scrape);
         }
-        if (old != null) {
-            old.close();
+        InetSocketAddress address = wanted.get().address();
+        MetricsToken token = MetricsToken.read(wanted.get().tokenFile());
+        MetricsPort old = port;
+        if (old != null && old.address().equals(address)) {
+            old.admit(token);
+            return;
+        }
+        // First, since a port cannot be held on every address while it is held on one.
+        close();
+        try {
+            port = new MetricsPort(address, token, this::scrape);
+        } catch (Problem unusable) {
+            port = old == null ? null : old.reopened();
+            throw unusable;
+        }
+    }
+
+    private void close() {
+        if (port != null) {
+            port.close();
+            port = null;
         }
     }
 

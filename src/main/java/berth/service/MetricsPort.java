@@ -68,6 +68,11 @@ final class MetricsPort {
         server.stop(0);
     }
 
+    /** After {@link #close}. */
+    MetricsPort reopened() {
+        return new MetricsPort(address, token, scrape);
+    }
+
     private void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
             if (!token.isIn(requireNonNullElse(exchange.getRequestHeaders().getFirst("Authorization"), ""))) {

@@ -107,7 +107,8 @@ class PrometheusTest {
                 ask '' $at/metrics; ask ${good}0 $at/metrics; ask '' $at/other; ask '' -I $at/metrics
                 ask $good $at/other; ask $good -d x $at/metrics; ask $good $at/metrics
                 echo new$good >$token; scontrol reconfigure; ask $good $at/metrics; ask new$good $at/metrics
-                cp plain $settings; scontrol reconfigure; listening
+                echo 'address = "localhost"' >>$settings; refused 'must be an IP address'
+                sed -i s/localhost/127.0.0.2/ $settings; scontrol reconfigure; listening
                 """.formatted(port, TOKEN))).isEqualTo("""
                 nowhere
                 is not a file
@@ -119,11 +120,16 @@ class PrometheusTest {
                 401\n401\n401\n401
                 404\n405\n200
                 401\n200
-                nowhere
+                must be an IP address
+                127.0.0.2
                 """);
 
         try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             server.configure(settings(taken.getLocalPort()));
+            assertThat(server.out(HELPERS + """
+                    ! scontrol reconfigure 2>said; grep -o 'cannot listen' said; ask new%s 127.0.0.2:%d/metrics
+                    cp $settings taken; cp plain $settings; scontrol reconfigure; ask '' 127.0.0.2:%2$d/metrics; cp taken $settings
+                    """.formatted(TOKEN, port))).isEqualTo("cannot listen\n200\n000\n");
             server.out("berth service stop; serve; await 'grep \"not exported: cannot listen\" service.log'");
             assertThat(server.out("ada", "srun -Q echo served")).isEqualTo("served\n");
         }
