@@ -21,11 +21,15 @@ public record Actor(
         return administers || owns(job);
     }
 
-    /** The job without what only those who govern it may know: a command line can hold a script and variables. */
+    /**
+     * The job without what only those who govern it may know: a command line can hold a script and variables. Root is not
+     * told of another's output files either, so that none of its commands opens a path that a user chose.
+     */
     public Job view(Job job) {
-        return governs(job)
-                ? job
-                : job.withRequest(job.request().withCommandLine(null).withStreams(null));
+        if (!governs(job)) {
+            return job.withRequest(job.request().withCommandLine(null).withStreams(null));
+        }
+        return user.uid() == 0 && !owns(job) ? job.withRequest(job.request().withStreams(null)) : job;
     }
 
     /** {@code deed} follows "only an administrator may". */

@@ -71,6 +71,11 @@ class PermissionsTest {
                 ok
                 """);
 
+        assertThat(server.out("berth top --json"))
+                .as("what root may open")
+                .contains("ada")
+                .doesNotContain("slurm-1.out");
+        assertThat(server.out("boss", "berth top --json")).contains("slurm-1.out");
         assertThat(server.out("srun --jobid 1 --overlap id -un")).isEqualTo("ada\n");
 
         assertThat(server.out("boss", TRY + """
