@@ -63,20 +63,21 @@ final class Follower {
     private int followUntilDone(OutputTails tails, Optional<Fuse> fuse) throws IOException {
         CompletableFuture<Standing> next = interruptions.inBackground(job::watch);
         Duration pause = BRISK;
+        boolean holding = false;
         while (true) {
             if (next.isDone() && !asking) {
                 Standing standing = Futures.join(next);
                 Display shown = displayFor(standing, tails);
+                // Only the look after a hold shows which tasks it caught.
+                boolean held = holding && cancelledBySignal == 0;
                 if (cancelledBySignal == 0 && fuse.isPresent() && fuse.get().blows(standing)) {
                     job.hold();
-                    shown.show(standing);
-                    standing = job.watch();
-                    if (standing.jobs().stream().anyMatch(task -> task.state() == JobState.PENDING)) {
-                        shown.show(standing);
-                        return leaveHeld(shown, standing);
-                    }
+                    holding = true;
                 }
                 shown.show(standing);
+                if (held && standing.jobs().stream().anyMatch(task -> task.state() == JobState.PENDING)) {
+                    return leaveHeld(shown, standing);
+                }
                 if (standing.isOver()) {
                     int status = finish(shown, standing);
                     job.cleanUp(console::warn);

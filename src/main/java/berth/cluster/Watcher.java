@@ -57,6 +57,7 @@ final class Watcher {
     void control(String order, JobRef jobs, String done) {
         LoginNode.Reply reply = slurm.ask(List.of("scontrol", order, jobs.toString()));
         slurm.outdateAnswers();
+        pace.hurry();
         boolean passedOver =
                 !reply.remarks().isEmpty() && reply.remarks().stream().allMatch(GONE.asPredicate());
         if (reply.status() != 0 && !passedOver) {

@@ -54,7 +54,11 @@ public final class ServiceEngine implements Engine {
 
     @Override
     public Receipt submit(Order order) {
-        return service.insist(Calls.Method.SUBMIT, prepare(order), Receipt.class, warnings);
+        return service.insist(
+                Calls.Method.SUBMIT,
+                prepare(new LongScripts(host).lightened(order, warnings)),
+                Receipt.class,
+                warnings);
     }
 
     @Override
@@ -84,12 +88,13 @@ public final class ServiceEngine implements Engine {
 
     @Override
     public Recipe recipe(JobId job) {
-        return service.call(Calls.Method.RECIPE, job, Recipe.class);
+        return new LongScripts(host).whole(service.call(Calls.Method.RECIPE, job, Recipe.class));
     }
 
     @Override
     public Optional<Lineage> lineage(JobId job) {
-        return Optional.ofNullable(recipe(job).lineage());
+        return Optional.ofNullable(
+                service.call(Calls.Method.RECIPE, job, Recipe.class).lineage());
     }
 
     @Override

@@ -21,16 +21,17 @@ class SweepOnSlurmTest extends SweepContract {
         return 10;
     }
 
+    /** A held job has priority 0. */
     @Test
     void aLongSweepIsSplitOrRefusedAndOneWithATypoIsHeld() {
         Lab.Result result = lab.run("""
                 export BERTH_SAMPLE=off
                 yes true | head -10000 | berth run --each -
                 yes pyhton | head -1003 | berth run --mem=100M --array=%3 --each - >/dev/null; echo $?
-                ours -t PD -o %r | sort -u; ours -o %F | sort -u | wc -l
+                ours -t PD -o %Q | sort -u; ours -o %F | sort -u | wc -l
                 """);
 
-        assertThat(result.out()).as(result.err()).isEqualTo("127\nJobHeldUser\n2\n");
+        assertThat(result.out()).as(result.err()).isEqualTo("127\n0\n2\n");
         assertThat(result.err())
                 .contains(
                         "the queue is full at 10000 jobs",

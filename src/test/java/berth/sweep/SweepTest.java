@@ -60,6 +60,14 @@ class SweepTest extends SweepContract {
     }
 
     @Test
+    void anyOfTenThousandCommandsCanBeRunAgain() {
+        assertThat(lab.out("""
+                seq -f 'echo --config configs/base.yaml --seed %g' 10000 | berth run -Q --detach --begin=now+1day --each -
+                berth run -Q --again last_9999 --begin=now
+                """)).isEqualTo("1\n--config configs/base.yaml --seed 9999\n");
+    }
+
+    @Test
     void aSweepOverTheQueuesLimitLeavesNothingQueued() {
         Lab.Result result = lab.run(LIMIT + """
                 limit 'max_array_size = 4'; printf '[each_user]\\nmax_submitted = 7\\n' >>$BERTH_ON

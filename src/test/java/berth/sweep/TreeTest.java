@@ -74,6 +74,17 @@ class TreeTest {
     }
 
     @Test
+    void aResultThatCannotLandKeepsItsCopy() {
+        Lab.Result result = lab.run("""
+                cd it*; berth run --snapshot --wrap 'mkdir out; echo result >out/1; touch "$BERTH_PROJECT/out"'; echo $?
+                rm out; bash "$PWD"/.berth-snapshots/*/snapshot.sh remove; cat out/1; ls .berth-snapshots
+                """);
+
+        assertThat(result.out()).endsWith("\n125\nresult\n");
+        assertThat(result.err()).contains("stays, since it holds files that the project lacks");
+    }
+
+    @Test
     void aSnapshotThatCannotBeTakenQueuesNothing() {
         Lab.Result result = lab.run("""
                 berth run --snapshot -- true; echo $?

@@ -172,7 +172,8 @@ run() {
   trap '' TERM HUP INT
   rm -f "$here/running/$SLURM_JOB_ID"
   others=$(ls -A "$here/running")
-  if [[ $others ]]; then land settled; else land all; fi || ((status)) || status=125
+  # Among running tasks, files come and go, and what does not land now is tried again by the next.
+  if [[ $others ]]; then land settled 2>/dev/null; else land all || ((status)) || status=125; fi
   exit "$status"
 }
 
