@@ -41,7 +41,7 @@ final class PortalCommand implements Runnable {
         var _ = venue.engine().ownSite();
         String target = Target.named(Optional.ofNullable(root.on), root.context.caller());
         var stopped = new CompletableFuture<Boolean>();
-        try (var portal = new Portal(venue, target, port, console::error)) {
+        try (var portal = new Portal(venue, root.context.caller(), target, port, console::error)) {
             List.of("INT", "TERM", "HUP").forEach(signal -> Signals.register(signal, () -> stopped.complete(true)));
             int listening = portal.server().port();
             console.say("open this address, and keep it to yourself: it lets anyone on this machine act as you");

@@ -27,7 +27,8 @@ record Schema(String title, String ifDamaged, SynchronousMode synchronous, List<
                             "CREATE TABLE step (job INTEGER, number INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, number)) WITHOUT ROWID",
                             "CREATE TABLE program (job INTEGER, key TEXT, facts BLOB NOT NULL, PRIMARY KEY (job, key))"),
                     Summaries.MIGRATION,
-                    Recipes.TABLES));
+                    Recipes.TABLES,
+                    Search.INDEX));
 
     /** A power cut may undo its last commits, which is not worth a wait for the disk at each. */
     static final Schema USAGE = new Schema(

@@ -15,6 +15,12 @@ final class Search {
     /** As much of a name as a summary has. */
     private static final int LONGEST_NAME = 256;
 
+    /** It has all that the usual list of one user's jobs is filtered by, in the order of that list. */
+    static final List<String> INDEX = List.of("CREATE INDEX summary_by_user ON summary (user, id, state, name)");
+
+    private static final String UNFINISHED =
+            "(SELECT id FROM job WHERE ended_ms IS NULL) CROSS JOIN summary USING (id)";
+
     private final JobQuery query;
     private final List<Object> values = new ArrayList<>();
     private final StringJoiner conditions = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
@@ -69,7 +75,9 @@ final class Search {
     }
 
     private String rows() {
-        return "FROM " + (query.job() == null ? "summary" : Summaries.NAMED) + conditions;
+        boolean unfinished =
+                !query.states().isEmpty() && query.states().stream().noneMatch(JobState::isFinal);
+        return "FROM " + (query.job() != null ? Summaries.NAMED : unfinished ? UNFINISHED : "summary") + conditions;
     }
 
     private void require(String condition, String value) {

@@ -2,6 +2,7 @@ package berth.web;
 
 import berth.engine.Unreachable;
 import berth.engine.Venue;
+import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.web.api.Api;
@@ -25,13 +26,15 @@ import java.util.function.Consumer;
 public final class Portal implements AutoCloseable {
     private final Lookout lookout;
     private final Pages pages;
+    private final Caller starter;
     private final Consumer<String> errors;
     private final Server server;
 
     /** Returns once it listens. {@code errors} hears of berth's own faults. */
-    public Portal(Venue venue, String target, int port, Consumer<String> errors) {
+    public Portal(Venue venue, Caller starter, String target, int port, Consumer<String> errors) {
         this.lookout = new Lookout(venue);
         this.pages = new Pages(lookout, target);
+        this.starter = starter;
         this.errors = errors;
         this.server = new Server(Access.random(), port, this::addRoutes);
     }
@@ -52,7 +55,7 @@ public final class Portal implements AutoCloseable {
         new JobsPage(lookout, pages).addTo(routes);
         new JobView(lookout, pages).addTo(routes);
         new JobLog(lookout).addTo(routes);
-        new JobActions(lookout, pages, submits).addTo(routes);
+        new JobActions(lookout, pages, starter).addTo(routes);
         new NewJobPage(lookout, pages, submits).addTo(routes);
         new UsagePage(lookout, pages).addTo(routes);
         new Api(lookout, errors).addTo(routes);

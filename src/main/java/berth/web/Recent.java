@@ -4,7 +4,9 @@ import berth.engine.Futures;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 /** Answers that are used again for a while, failures too. Callers who ask the same at once share one asking. */
 final class Recent {
     private static final int MOST_KEPT = 256;
+
+    /** An answer that was slow is used for so many times as long as it took, so that a large site is asked less often. */
+    private static final int REST_FOR_WORK = 10;
+
+    private static final Duration LONGEST_REST = Duration.ofSeconds(5);
 
     /** {@code until} is null while it is being asked for. */
     private static final class Kept {
@@ -37,12 +44,16 @@ final class Recent {
         var mine = new Kept();
         Kept kept = keptOr(key, mine);
         if (kept.equals(mine)) {
+            Instant asked = clock.instant();
             try {
                 kept.answer.complete(question.get());
             } catch (RuntimeException | Error failure) {
                 kept.answer.completeExceptionally(failure);
             }
-            kept.until = clock.instant().plus(life);
+            Instant now = clock.instant();
+            Duration rest =
+                    Collections.min(List.of(Duration.between(asked, now).multipliedBy(REST_FOR_WORK), LONGEST_REST));
+            kept.until = now.plus(Collections.max(List.of(life, rest)));
         }
         return (T) Futures.join(kept.answer);
     }

@@ -1,6 +1,7 @@
 // What every page does: keep its live parts up to date, and ask before an action that cannot be undone.
 
 const BETWEEN_REFRESHES_MS = 2000;
+const BETWEEN_ACTIONS_MS = 5000;
 export const PAUSE_IN_TYPING_MS = 300;
 
 export const pause = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
@@ -83,9 +84,16 @@ document.addEventListener('input', ({target}) => {
   }, PAUSE_IN_TYPING_MS);
 });
 
+// A click while the last one is still being answered would queue a job twice.
+let lastSent = -Infinity;
 document.addEventListener('submit', event => {
   const form = event.target;
-  if (!form.dataset.confirm) return;
+  if (form.method !== 'post') return;
+  if (!form.dataset.confirm) {
+    if (event.timeStamp - lastSent < BETWEEN_ACTIONS_MS) event.preventDefault();
+    else lastSent = event.timeStamp;
+    return;
+  }
   event.preventDefault();
   // The page may change under the dialog, so it is a copy of the form that is sent.
   const copy = Object.assign(form.cloneNode(true), {hidden: true});

@@ -48,7 +48,7 @@ class GuardTest {
                 new Caller.Terminals(false, false, false),
                 List.of());
         var context = new Context(caller, new Console(System.out, System.err), Lab.RELEASE);
-        portal = new Portal(context.venue(Optional.empty(), new LocalHost()), "box", 0, System.err::println);
+        portal = new Portal(context.venue(Optional.empty(), new LocalHost()), caller, "box", 0, System.err::println);
         host = portal.server().access().host() + ":" + portal.server().port();
         token = portal.server().access().token();
         cookie = "Cookie: berth-token=" + token + "\n";

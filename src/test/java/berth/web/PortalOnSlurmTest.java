@@ -1,12 +1,13 @@
 package berth.web;
 
-import org.junit.jupiter.api.Test;
-import java.time.Instant;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import berth.Lab;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Real Slurm, behind an squeue that counts its calls and can forget every job. */
 class PortalOnSlurmTest {
@@ -26,14 +27,20 @@ class PortalOnSlurmTest {
     @Test
     void aJobThatSbatchSentIsShownFromTheAccountsAndNoTabHurriesSlurm() {
         lab.write("plain.sh", "#!/bin/sh\n#SBATCH -o %x-%j.log\necho \"<$1>\"\n");
-        String id = lab.out("id=$(sbatch --parsable -J bygone -t 7 plain.sh word); accounted $id; touch forgotten; echo $id").strip();
+        String id = lab.out(
+                        "id=$(sbatch --parsable -J bygone -t 7 plain.sh word); accounted $id; touch forgotten; echo $id")
+                .strip();
         Instant began = Instant.now();
         try (var portal = new RunningPortal(lab, SQUEUE)) {
             assertThat(portal.await("/jobs?find=bygone", id)).contains("Completed", "last 30 days");
             assertThat(portal.await("/jobs/" + id, "bygone-" + id + ".log")).contains("berth did not send the job");
             assertThat(portal.get("/jobs/" + id + "/log").body()).contains("&lt;word&gt;");
-            String editor = portal.post("/jobs/" + id + "/again", Map.of()).headers().firstValue("Location").orElseThrow();
-            assertThat(portal.await(editor, "New job")).contains("#SBATCH --job-name=bygone\n", "#SBATCH --time=7\n", "\nword\n</textarea>");
+            String editor = portal.post("/jobs/" + id + "/again", Map.of())
+                    .headers()
+                    .firstValue("Location")
+                    .orElseThrow();
+            assertThat(portal.await(editor, "New job"))
+                    .contains("#SBATCH --job-name=bygone\n", "#SBATCH --time=7\n", "\nword\n</textarea>");
 
             for (int round = 0; round < 8; round++) {
                 portal.await("/", "c7-1");
@@ -41,7 +48,14 @@ class PortalOnSlurmTest {
                 portal.await("/jobs/" + id, "bygone");
             }
             long calls = lab.out("cat calls").length();
-            assertThat(calls).isBetween(1L, QUESTIONS * (1 + Duration.between(began, Instant.now()).toSeconds() / 10));
+            assertThat(calls)
+                    .isBetween(
+                            1L,
+                            QUESTIONS
+                                    * (1
+                                            + Duration.between(began, Instant.now())
+                                                            .toSeconds()
+                                                    / 10));
         }
     }
 }

@@ -4,12 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import berth.engine.Engine;
 import berth.engine.JobPage;
-import berth.engine.Order;
+import berth.engine.LocalHost;
 import berth.engine.Recipe;
+import berth.engine.Venue;
+import berth.model.Caller;
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Problem;
 import berth.slurm.option.Arguments;
+import berth.sweep.Again;
+import berth.sweep.Launcher;
+import berth.sweep.Plan;
+import berth.sweep.Room;
 import berth.view.Html;
 import berth.web.Link;
 import berth.web.Lookout;
@@ -19,11 +25,15 @@ import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.util.List;
-import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
-/** Holding, releasing, cancelling and running again. Each leads back to a page that says how it went. */
-public record JobActions(Lookout lookout, Pages pages, Submits submits) {
+/**
+ * Holding, releasing, cancelling and running again. Each leads back to a page that says how it went.
+ *
+ * @param starter the portal's own process, on this machine wherever the target is
+ */
+public record JobActions(Lookout lookout, Pages pages, Caller starter) {
     public void addTo(RoutesConfig routes) {
         routes.post("/jobs/{job}/hold", request -> control(request, Engine::hold, "is held"));
         routes.post("/jobs/{job}/release", request -> control(request, Engine::release, "is released"));
@@ -87,13 +97,26 @@ public record JobActions(Lookout lookout, Pages pages, Submits submits) {
                 request.redirect(Link.to("new").with("from", job.ref()).toString(), HttpStatus.SEE_OTHER);
                 return;
             }
-            Order order =
-                    recipe.again(UUID.randomUUID().toString(), lookout.venue().caller(), Arguments.NONE);
-            submits.queueAndShow(request, order);
+            Launcher.Launched launched = lookout.change(_ -> launchAgain(job.ref()));
+            pages.tell(
+                    Tone.GOOD,
+                    "job " + launched.jobs().ids(", ") + " is queued\n" + String.join("\n", launched.notes()));
+            request.redirect(JobWords.link(launched.jobs().parts().getFirst()).toString(), HttpStatus.SEE_OTHER);
         } catch (Problem refusal) {
             pages.tell(Tone.BAD, "job " + job.ref() + " was not run again: " + refusal.getMessage());
             goBack(request, job.ref());
         }
+    }
+
+    /** As {@code berth run --again} does, with a new snapshot if the job had one. */
+    private Launcher.Launched launchAgain(JobRef job) {
+        Venue venue = lookout.venue();
+        Consumer<String> warnings = warning -> pages.tell(Tone.WARN, warning);
+        Plan plan = new Again(venue, Arguments.NONE, false, warnings)
+                .plan(job, null)
+                .orElseThrow();
+        var here = new Venue(venue.engine(), new LocalHost(), starter, true, List.of());
+        return new Launcher(plan, venue, here, new Room(venue.engine()), warnings).launch();
     }
 
     private static void goBack(Context request, JobRef job) {

@@ -152,7 +152,7 @@ public record OverviewPage(Lookout lookout, Pages pages) {
                         "GPUs free",
                         number(free(nodes)),
                         gpus.isEmpty() ? "none was found" : "of " + number(gpus.size())),
-                new Sheet.Figure("CPUs free", number(cpus), "on nodes that take jobs"),
+                new Sheet.Figure("CPUs free", number(cpus), "on open nodes"),
                 new Sheet.Figure(
                         "Nodes", number(nodes.size()), out == 0 ? "all in service" : number(out) + " out of service"),
                 new Sheet.Figure(
