@@ -6,12 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.Lab;
-import berth.cli.Console;
-import berth.cli.Context;
-import berth.engine.LocalHost;
-import berth.model.Caller;
-import berth.model.Text;
-import berth.os.Machine;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -19,7 +13,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -39,16 +32,7 @@ class GuardTest {
     @BeforeAll
     static void start() {
         lab = Lab.onBox().open();
-        var caller = new Caller(
-                List.of(),
-                Machine.variables(Text.words(lab.out("env -0"), '\0')),
-                lab.folder().toString(),
-                022,
-                0,
-                new Caller.Terminals(false, false, false),
-                List.of());
-        var context = new Context(caller, new Console(System.out, System.err), Lab.RELEASE);
-        portal = new Portal(context.venue(Optional.empty(), new LocalHost()), caller, "box", 0, System.err::println);
+        portal = Portals.inThisJvm(lab);
         host = portal.server().access().host() + ":" + portal.server().port();
         token = portal.server().access().token();
         cookie = "Cookie: berth-token=" + token + "\n";

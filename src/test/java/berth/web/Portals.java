@@ -24,6 +24,7 @@ public final class Portals {
                 new Caller.Terminals(false, false, false),
                 List.of());
         var context = new Context(caller, new Console(System.out, System.err), Lab.RELEASE);
-        return new Portal(context.venue(Optional.empty(), new LocalHost()), "box", 0, System.err::println);
+        return new Portal(
+                context.venue(Optional.empty(), new LocalHost()), context.caller(), "box", 0, System.err::println);
     }
 }
