@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import berth.device.Inventory;
 import berth.device.Monitor;
 import berth.engine.JobFilter;
+import berth.engine.LocalHost;
 import berth.model.Node;
 import berth.model.Problem;
 import berth.model.Site;
@@ -20,6 +21,7 @@ import berth.service.StateFolder;
 import berth.service.Target;
 import berth.site.LocalSettings;
 import berth.slurm.HostList;
+import berth.web.interactive.Need;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -63,6 +65,7 @@ final class Doctor {
         check("state", this::stateFolder);
         check("service", this::service);
         check("commands", this::commands);
+        check("portal", this::interactiveJobs);
         return findings;
     }
 
@@ -191,6 +194,11 @@ final class Doctor {
                 .orElseGet(() -> new Logout(Machine.THIS, Libc.currentUser())
                         .warning().stream().toList())
                 .forEach(warning -> add(Level.NOTE, "service", warning));
+    }
+
+    private void interactiveJobs() {
+        Need.missing(new LocalHost(), context.caller())
+                .forEach(need -> add(Level.NOTE, "portal", "for interactive jobs, " + need.advice()));
     }
 
     private void commands() throws IOException {

@@ -1,6 +1,5 @@
 package berth.cluster;
 
-import berth.cluster.sampling.Sampling;
 import berth.engine.JobStatus;
 import berth.model.JobRef;
 import berth.model.JobState;
@@ -75,14 +74,12 @@ public final class Accounts {
                 job.text("WorkDir") + "/slurm-" + job.text("JobID") + ".out");
     }
 
-    /** How a job ended, as far as it has. The sampler's step is no part of that. */
+    /** How a job ended, as far as it has. berth's own steps are no part of that. */
     public static JobStatus.End end(Table.Row job, List<Table.Row> allSteps) {
         List<Table.Row> steps =
-                allSteps.stream().filter(step -> !isSamplers(step)).toList();
-        Duration cpu = allSteps.stream()
-                .filter(Accounts::isSamplers)
-                .map(Accounts::cpu)
-                .reduce(cpu(job), Duration::minus);
+                allSteps.stream().filter(step -> !isBerths(step)).toList();
+        Duration cpu =
+                allSteps.stream().filter(Accounts::isBerths).map(Accounts::cpu).reduce(cpu(job), Duration::minus);
         // A job that was cancelled has no exit status of its own, but its script has.
         Table.Row main = steps.stream()
                 .filter(step -> label(step).equals("batch"))
@@ -97,8 +94,8 @@ public final class Accounts {
                         .toList());
     }
 
-    private static boolean isSamplers(Table.Row step) {
-        return step.text("JobName").equals(Sampling.STEP_NAME);
+    private static boolean isBerths(Table.Row step) {
+        return OwnSteps.includes(step.text("JobName"));
     }
 
     private static Duration cpu(Table.Row row) {

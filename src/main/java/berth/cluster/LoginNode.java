@@ -3,6 +3,7 @@ package berth.cluster;
 import berth.engine.Futures;
 import berth.engine.Host;
 import berth.model.Text;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -87,6 +88,9 @@ public interface LoginNode {
                 .toList();
         return replies.stream().map(Futures::join).toList();
     }
+
+    /** A program that stays, with pipes for its streams. Start-up files may print on them first. */
+    Process start(List<String> words, Map<String, String> environment) throws IOException;
 
     Host files();
 }

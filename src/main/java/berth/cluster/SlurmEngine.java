@@ -15,6 +15,7 @@ import berth.cluster.why.LatestJob;
 import berth.engine.DeviceOrder;
 import berth.engine.Effort;
 import berth.engine.Engine;
+import berth.engine.Entrance;
 import berth.engine.Explanation;
 import berth.engine.JobPage;
 import berth.engine.JobQuery;
@@ -39,6 +40,7 @@ import berth.model.JobRef;
 import berth.model.Problem;
 import berth.model.Site;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
@@ -192,6 +194,11 @@ public final class SlurmEngine implements Engine {
     @Override
     public Explanation why(Explanation.Query query) {
         return new Inquiry(slurm, node.files(), caller).explain(query);
+    }
+
+    @Override
+    public List<Entrance> entrances(JobId job, String name) {
+        return new Entrances(node, caller).into(job, name);
     }
 
     private ClusterUses uses() {

@@ -8,9 +8,16 @@ import berth.model.Problem;
 import berth.model.Text;
 import berth.os.Release;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 
 /** This machine. The relay starts each command, and finds it on the caller's PATH, berth's own aside. */
 public record ThisLoginNode(LocalHost files, Release release, Caller caller) implements LoginNode {
+    @Override
+    public Process start(List<String> words, Map<String, String> environment) throws IOException {
+        return new RealPrograms(release, caller).start(words, environment, "/");
+    }
+
     @Override
     public Reply run(Command command) {
         String name = command.words().getFirst();

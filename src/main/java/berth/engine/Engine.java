@@ -4,6 +4,7 @@ import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Site;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -80,4 +81,7 @@ public interface Engine {
     NodeList nodes();
 
     Explanation why(Explanation.Query query);
+
+    /** The ways to one node of the user's own running job, the best first. Only a try tells whether one is open. */
+    List<Entrance> entrances(JobId job, String node);
 }

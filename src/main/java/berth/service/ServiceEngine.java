@@ -3,6 +3,7 @@ package berth.service;
 import berth.engine.DeviceOrder;
 import berth.engine.Effort;
 import berth.engine.Engine;
+import berth.engine.Entrance;
 import berth.engine.Explanation;
 import berth.engine.JobFilter;
 import berth.engine.JobPage;
@@ -31,6 +32,7 @@ import berth.model.Site;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
@@ -178,6 +180,12 @@ public final class ServiceEngine implements Engine {
     @Override
     public Explanation why(Explanation.Query query) {
         return service.call(Calls.Method.WHY, query, Explanation.class);
+    }
+
+    /** Every node is this machine. */
+    @Override
+    public List<Entrance> entrances(JobId job, String node) {
+        return List.of(new Entrance("this machine", words -> new ProcessBuilder(words).start()));
     }
 
     /** Reading it here gives the user the errors and warnings, and gathers the files that the service will ask about. */

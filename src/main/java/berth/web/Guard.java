@@ -50,8 +50,7 @@ final class Guard extends Handler.Wrapper {
         HEADERS.forEach(response.getHeaders()::put);
         HttpFields headers = request.getHeaders();
         String authority = requireNonNullElse(headers.get(HttpHeader.HOST), "");
-        // The port is left aside, since a tunnel may have another at its near end.
-        String host = authority.replaceFirst(":\\d+$", "");
+        String host = hostOf(authority);
         String origin = headers.get(HttpHeader.ORIGIN);
         if (!access.isHost(host) && !LOOPBACK.contains(host)) {
             return refuse(
@@ -80,6 +79,11 @@ final class Guard extends Handler.Wrapper {
                     callback);
         }
         return super.handle(request, response, callback);
+    }
+
+    /** The port is left aside, since a tunnel may have another at its near end. */
+    static String hostOf(String authority) {
+        return authority.replaceFirst(":\\d+$", "");
     }
 
     private static boolean isReading(Request request) {

@@ -62,7 +62,7 @@ public final class Parts {
     }
 
     public static Html paragraphs(String message) {
-        return Html.each(message.lines().toList(), line -> Html.of("<p>%s</p>", prose(line)));
+        return Html.each(message.lines().toList(), line -> Html.of("<p>%s</p>\n", prose(line)));
     }
 
     /** One of berth's messages, which put commands between backquotes. */

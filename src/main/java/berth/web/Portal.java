@@ -7,6 +7,7 @@ import berth.model.Problem;
 import berth.model.Text;
 import berth.web.api.Api;
 import berth.web.compose.NewJobPage;
+import berth.web.interactive.Interactive;
 import berth.web.jobs.JobActions;
 import berth.web.jobs.JobLog;
 import berth.web.jobs.JobView;
@@ -28,6 +29,7 @@ public final class Portal implements AutoCloseable {
     private final Pages pages;
     private final Caller starter;
     private final Consumer<String> errors;
+    private final Interactive interactive;
     private final Server server;
 
     /** Returns once it listens. {@code errors} hears of berth's own faults. */
@@ -36,7 +38,9 @@ public final class Portal implements AutoCloseable {
         this.pages = new Pages(lookout, target);
         this.starter = starter;
         this.errors = errors;
-        this.server = new Server(Access.random(), port, this::addRoutes);
+        var origins = new Origins();
+        this.interactive = new Interactive(lookout, pages, origins);
+        this.server = new Server(Access.random(), port, origins, this::addRoutes);
     }
 
     public Server server() {
@@ -45,6 +49,7 @@ public final class Portal implements AutoCloseable {
 
     @Override
     public void close() {
+        interactive.close();
         server.close();
     }
 
@@ -57,6 +62,7 @@ public final class Portal implements AutoCloseable {
         new JobLog(lookout).addTo(routes);
         new JobActions(lookout, pages, starter).addTo(routes);
         new NewJobPage(lookout, pages, submits).addTo(routes);
+        interactive.addTo(routes, submits);
         new UsagePage(lookout, pages).addTo(routes);
         new Api(lookout, errors).addTo(routes);
         explainFailures(routes);

@@ -5,6 +5,7 @@ public enum Section {
     OVERVIEW("Overview", "/"),
     JOBS("Jobs", "/jobs"),
     NEW_JOB("New job", "/new"),
+    INTERACTIVE("Interactive", "/interactive"),
     USAGE("Usage", "/usage");
 
     final String title;

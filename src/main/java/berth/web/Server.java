@@ -37,11 +37,11 @@ public final class Server implements AutoCloseable {
     private final Javalin javalin;
 
     /** Returns once it listens. Port zero is any that is free. */
-    public Server(Access access, int port, Consumer<RoutesConfig> routes) {
+    public Server(Access access, int port, Origins others, Consumer<RoutesConfig> routes) {
         this.access = access;
         this.loopback = Loopback.listen(port);
         this.javalin = Javalin.start(config -> {
-            configure(config);
+            configure(config, others);
             routes.accept(config.routes);
         });
     }
@@ -70,14 +70,17 @@ public final class Server implements AutoCloseable {
         javalin.stop();
     }
 
-    private void configure(JavalinConfig config) {
+    private void configure(JavalinConfig config, Origins others) {
         config.startup.showJavalinBanner = false;
         config.startup.showOldJavalinVersionWarning = false;
         config.startup.startupWatcherEnabled = false;
         config.http.maxRequestSize = LARGEST_REQUEST_BYTES;
         config.http.compressionStrategy = CompressionStrategy.GZIP;
         config.jetty.threadPool = new QueuedThreadPool(MOST_THREADS, 2);
-        config.jetty.modifyServer(server -> server.insertHandler(new Guard(access)));
+        config.jetty.modifyServer(server -> {
+            server.insertHandler(new Guard(access));
+            server.insertHandler(others);
+        });
         for (ServerSocketChannel channel : loopback.channels()) {
             config.jetty.addConnector((server, http) -> {
                 var connector = new ServerConnector(server, 1, 1, new HttpConnectionFactory(http));

@@ -108,7 +108,7 @@ async function submit() {
   flush();
   await edits;
   try {
-    location = (await post('/new')).url;
+    location = (await post(form.action)).url;
   } catch (failure) {
     showRefusal(failure.message);
     queue.disabled = false;

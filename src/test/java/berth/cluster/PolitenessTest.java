@@ -128,6 +128,11 @@ class PolitenessTest implements LoginNode {
     }
 
     @Override
+    public Process start(List<String> words, Map<String, String> environment) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public Host files() {
         return new LocalHost();
     }

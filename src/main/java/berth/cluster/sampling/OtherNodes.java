@@ -3,6 +3,7 @@ package berth.cluster.sampling;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import berth.cluster.OwnSteps;
 import berth.model.Memory;
 import berth.model.Text;
 import berth.os.Release;
@@ -95,7 +96,7 @@ record OtherNodes(Post post, Release release) {
         var words = new ArrayList<>(List.of(
                 "srun",
                 "--jobid=" + post.id(),
-                "--job-name=" + Sampling.STEP_NAME,
+                "--job-name=" + OwnSteps.SAMPLER,
                 "--overlap",
                 "--mem=0",
                 "--nodelist=" + HostList.fold(group.nodes),

@@ -19,9 +19,6 @@ import java.util.stream.Stream;
 
 /** Decides whether a job can be sampled without changing what it does, and if so has its script start the sampler. */
 public final class Sampling {
-    /** Of the step that samples a job's other nodes. */
-    public static final String STEP_NAME = "berth-sampler";
-
     /** In the release. */
     static final String STARTER = "libexec/shell/sample-v1.sh";
 

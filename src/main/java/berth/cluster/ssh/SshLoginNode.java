@@ -13,6 +13,7 @@ import berth.model.Text;
 import berth.os.ShellText;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -61,6 +62,12 @@ public final class SshLoginNode implements LoginNode {
         } catch (Unreachable lost) {
             return new Reply(1, "", String.valueOf(lost.getMessage()));
         }
+    }
+
+    @Override
+    public Process start(List<String> words, Map<String, String> environment) {
+        Session session = sessions.persisting(SshHost.BRIEFLY, open -> open);
+        return connection.start(LoginShell.runningUnmarked(SshHost.script(session, words, environment, "/")));
     }
 
     /** The caller as a login there would be. If there is no such working folder, the home stands in. */

@@ -1,10 +1,10 @@
 package berth.cluster.why;
 
+import berth.cluster.OwnSteps;
 import berth.cluster.Queue;
 import berth.cluster.QueueRow;
 import berth.cluster.Table;
 import berth.cluster.Values;
-import berth.cluster.sampling.Sampling;
 import berth.engine.JobStatus;
 import berth.model.Allocation;
 import berth.model.Job;
@@ -90,7 +90,7 @@ record Finish(JobState state, Optional<Instant> start, Instant end, String nodes
     /** Only an srun's, and not berth's own. Some releases call one CANCELLED that crashed, which its signal gives away. */
     private Optional<Step> step(Table.Row row, Step main) {
         String label = row.text("JobID").substring(row.text("JobID").lastIndexOf('.') + 1);
-        if (!label.matches("\\d{1,9}") || row.text("JobName").equals(Sampling.STEP_NAME)) {
+        if (!label.matches("\\d{1,9}") || OwnSteps.includes(row.text("JobName"))) {
             return Optional.empty();
         }
         JobState ended = Values.state(row.text("State"));

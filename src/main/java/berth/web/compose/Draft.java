@@ -18,6 +18,7 @@ import berth.model.TimeLimit;
 import berth.slurm.Times;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.BatchScript;
+import berth.view.check.Examination;
 import berth.web.Lookout;
 import io.javalin.http.Context;
 import java.util.Comparator;
@@ -28,12 +29,12 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A job that is being written. {@code name} stands for the script's file, which there is none of. */
-record Draft(String name, String script, String folder, List<String> arguments) {
+public record Draft(String name, String script, String folder, List<String> arguments) {
     private static final String USUAL_NAME = "job.sh";
     private static final TimeLimit USUAL_TIME = new TimeLimit(60);
 
     /** Browsers send a text's line ends as CRLF, whatever was typed. */
-    static Draft sentWith(Context request) {
+    public static Draft sentWith(Context request) {
         UnaryOperator<String> field =
                 name -> requireNonNullElse(request.formParam(name), "").replace("\r\n", "\n");
         String script = field.apply("script");
@@ -51,7 +52,7 @@ record Draft(String name, String script, String folder, List<String> arguments) 
     }
 
     /** One that the target will take as it is, with a GPU if there is any. */
-    static Draft first(Lookout lookout) {
+    public static Draft first(Lookout lookout) {
         Optional<Site> site = lookout.layout().map(Layout::site);
         Optional<Partition> withGpus = site.flatMap(known -> known.openPartitions().stream()
                 .sorted(Comparator.comparing(partition -> !partition.isDefault()))
@@ -84,7 +85,7 @@ record Draft(String name, String script, String folder, List<String> arguments) 
         return draft;
     }
 
-    Draft with(String text) {
+    public Draft with(String text) {
         return new Draft(name, text, folder, arguments);
     }
 
@@ -94,7 +95,7 @@ record Draft(String name, String script, String folder, List<String> arguments) 
         return Text.printable(lines).equals(lines);
     }
 
-    Subject subject(Lookout lookout) {
+    public Subject subject(Lookout lookout) {
         Venue venue = lookout.venue();
         return new Subject(
                 name,
@@ -113,6 +114,17 @@ record Draft(String name, String script, String folder, List<String> arguments) 
         return recipe(venue)
                 .again(UUID.randomUUID().toString(), venue.caller(), Arguments.NONE)
                 .asChecked();
+    }
+
+    /** Refuses a script that the check finds errors in. */
+    public Order checkedOrder(Lookout lookout) {
+        Order order = order(lookout.venue());
+        Examination examined =
+                Examination.byRules(subject(lookout), lookout.venue().engine(), order);
+        if (examined.hasErrors()) {
+            throw new Problem("the job was not queued, because of " + examined.tally(false));
+        }
+        return order;
     }
 
     private Recipe recipe(Venue venue) {

@@ -6,7 +6,6 @@ import berth.advice.check.Subject;
 import berth.engine.Order;
 import berth.engine.Recipe;
 import berth.json.Json;
-import berth.model.Problem;
 import berth.slurm.option.LenientOptions;
 import berth.view.Html;
 import berth.view.check.Examination;
@@ -41,9 +40,27 @@ public record NewJobPage(Lookout lookout, Pages pages, Submits submits) {
         Optional<Recipe> earlier =
                 Link.parameter(request, "from").map(id -> Named.of(id, lookout).recipe(lookout));
         Draft draft = earlier.map(recipe -> Draft.copyOf(recipe, lookout)).orElseGet(() -> Draft.first(lookout));
-        Html body = Html.of(
+        Html top = Html.all(
+                List.of(
+                        Parts.heading(
+                                "New job",
+                                Html.of("<button class=\"primary\" type=\"button\" id=\"queue\">Submit job</button>")),
+                        Html.each(
+                                earlier.map(Recipe::doubts).orElse(List.of()), doubt -> Parts.notice(Tone.WARN, doubt)),
+                        Html.when(
+                                !draft.isPlainText(),
+                                () -> Parts.notice(
+                                        Tone.WARN,
+                                        "the job has bytes that are not text, which this copy spells as \\xNN; \"Run again\" keeps them as they are"))));
+        Html body = form(lookout, draft, Link.to("new"), top);
+        pages.send(request, new Page("New job", Section.NEW_JOB, body, "compose.css", "compose.js"));
+    }
+
+    /** {@code top} has the button #queue, which sends the draft to {@code action}. */
+    public static Html form(Lookout lookout, Draft draft, Link action, Html top) {
+        return Html.of(
                 """
-                <form id="draft" class="stack" method="post" action="/new">%s%s%s
+                <form id="draft" class="stack" method="post" action="%s">%s
                 <div id="refusal" class="notice bad" role="alert" hidden></div>
                 <div class="compose"><section class="card"><header><h2>Resources</h2></header><div class="padded stack">%s
                 <div id="modules" hidden></div>
@@ -58,21 +75,13 @@ public record NewJobPage(Lookout lookout, Pages pages, Submits submits) {
                 %s</textarea></div></section>
                 <section id="check" class="card padded" aria-label="Check" aria-live="polite">\
                 <div id="verdict"><p class="dim">Checking…</p></div></section></div></div></form>""",
-                Parts.heading(
-                        "New job",
-                        Html.of("<button class=\"primary\" type=\"button\" id=\"queue\">Submit job</button>")),
-                Html.each(earlier.map(Recipe::doubts).orElse(List.of()), doubt -> Parts.notice(Tone.WARN, doubt)),
-                Html.when(
-                        !draft.isPlainText(),
-                        () -> Parts.notice(
-                                Tone.WARN,
-                                "the job has bytes that are not text, which this copy spells as \\xNN; \"Run again\" keeps them as they are")),
+                action,
+                top,
                 new Fields(draft.subject(lookout)).markup(),
                 draft.folder(),
                 Html.each(draft.arguments(), argument -> Html.of("%s\n", argument)),
                 draft.name(),
                 Html.lines(draft.script()));
-        pages.send(request, new Page("New job", Section.NEW_JOB, body, "compose.css", "compose.js"));
     }
 
     /** With no field named, it only brings the form up to date with the script. */
@@ -104,13 +113,6 @@ public record NewJobPage(Lookout lookout, Pages pages, Submits submits) {
     }
 
     private void submit(Context request) {
-        Draft draft = Draft.sentWith(request);
-        Order order = draft.order(lookout.venue());
-        Examination examined =
-                Examination.byRules(draft.subject(lookout), lookout.venue().engine(), order);
-        if (examined.hasErrors()) {
-            throw new Problem("the job was not queued, because of " + examined.tally(false));
-        }
-        submits.queueAndShow(request, order);
+        submits.queueAndShow(request, Draft.sentWith(request).checkedOrder(lookout));
     }
 }

@@ -34,7 +34,7 @@ public final class Submits {
         request.redirect(Link.to("jobs", queue(order, Instant.now())).toString(), HttpStatus.SEE_OTHER);
     }
 
-    private synchronized JobId queue(Order order, Instant asked) {
+    public synchronized JobId queue(Order order, Instant asked) {
         List<Object> job = List.of(
                 LenientOptions.words(order.given()),
                 order.given().operands(),

@@ -286,6 +286,11 @@ class ClusterReaderTest {
             }
 
             @Override
+            public Process start(List<String> words, Map<String, String> environment) {
+                throw new UnsupportedOperationException();
+            }
+
+            @Override
             public Host files() {
                 return new LocalHost();
             }
