@@ -113,14 +113,15 @@ class InteractiveTest {
 
     private static RunningPortal adasPortal(SharedLab server) {
         // With exec, so that the process that is started is the portal.
-        return new RunningPortal(
-                server.root(), "berth() { env() { exec env \"$@\"; }; as ada berth \"$@\"; }");
+        return new RunningPortal(server.root(), "berth() { env() { exec env \"$@\"; }; as ada berth \"$@\"; }");
     }
 
     private static void anothersJobIsNotOffered(SharedLab server, RunningPortal portal) {
-        String bobs = server.out("bob", "sbatch --parsable --hold --job-name=berth-desktop --wrap true").strip();
+        String bobs = server.out("bob", "sbatch --parsable --hold --job-name=berth-desktop --wrap true")
+                .strip();
         assertThat(portal.get("/interactive").body()).contains("session-1").doesNotContain("session-" + bobs);
-        assertThat(portal.post("/interactive/" + bobs + "/reach", Map.of()).body()).contains("not an interactive job of yours");
+        assertThat(portal.post("/interactive/" + bobs + "/reach", Map.of()).body())
+                .contains("not an interactive job of yours");
     }
 
     private static void theNotebooksOriginHasItsOwnToken(Lab lab, URI origin, RunningPortal portal) {
