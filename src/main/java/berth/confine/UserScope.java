@@ -13,7 +13,10 @@ import java.util.regex.Pattern;
 /** Asks the user's own systemd to move a personal service to a cgroup that is delegated to it. */
 final class UserScope {
     private static final Pattern LOGIN = Pattern.compile("/user\\.slice/user-(\\d+)\\.slice/(session-|user@).*");
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
+    /** The user's bus may have to start first. systemd moves the service even if it has stopped waiting. */
+    private static final Duration PATIENCE = Duration.ofSeconds(15);
+
     private static final Duration PAUSE = Duration.ofMillis(5);
 
     /** Takes the process id twice. */
