@@ -34,6 +34,7 @@ public final class RunningPortal implements AutoCloseable {
         this.lab = lab;
         List<String> said = lab.out(setUp + """
 
+                        rm -f portal.said
                         berth portal >portal.address 2>portal.said & pid=$!
                         await "grep Ctrl-C portal.said || gone $pid"
                         cat portal.said >&2; test -s portal.address; echo $pid; cat portal.address
