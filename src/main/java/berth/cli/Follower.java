@@ -3,12 +3,17 @@ package berth.cli;
 import static berth.cli.Interruptions.SIGHUP;
 import static berth.cli.Interruptions.SIGINT;
 import static berth.cli.Interruptions.SIGPIPE;
+import static java.util.stream.Collectors.joining;
 
 import berth.engine.Engine;
 import berth.engine.Futures;
 import berth.engine.Standing;
+import berth.model.Fuse;
+import berth.model.JobRef;
 import berth.model.JobState;
-import berth.sweep.Fuse;
+import berth.model.Text;
+import berth.slurm.JobRefs;
+import berth.sweep.FuseWatch;
 import berth.sweep.JobSet;
 import berth.view.report.ShortForm;
 import java.io.IOException;
@@ -46,8 +51,8 @@ final class Follower {
         this.interruptions = interruptions;
     }
 
-    /** Returns the exit status. If the fuse blows, it holds the tasks that wait, and returns. */
-    int follow(OutputTails tails, Optional<Fuse> fuse) {
+    /** Returns the exit status. If the fuse blows, it returns once the tasks that wait are held. */
+    int follow(OutputTails tails, Optional<FuseWatch> fuse) {
         try {
             return followUntilDone(tails, fuse);
         } catch (IOException nobodyReads) {
@@ -60,7 +65,7 @@ final class Follower {
                 + manner.command("run --attach " + job.parts().getFirst());
     }
 
-    private int followUntilDone(OutputTails tails, Optional<Fuse> fuse) throws IOException {
+    private int followUntilDone(OutputTails tails, Optional<FuseWatch> fuse) throws IOException {
         CompletableFuture<Standing> next = interruptions.inBackground(job::watch);
         Duration pause = BRISK;
         boolean holding = false;
@@ -70,7 +75,12 @@ final class Follower {
                 Display shown = displayFor(standing, tails);
                 // Only the look after a hold shows which tasks it caught.
                 boolean held = holding && cancelledBySignal == 0;
-                if (cancelledBySignal == 0 && fuse.isPresent() && fuse.get().blows(standing)) {
+                if (fuse.isPresent() && FuseWatch.hasBlown(standing)) {
+                    holding = true;
+                } else if (!holding
+                        && cancelledBySignal == 0
+                        && fuse.isPresent()
+                        && fuse.get().blows(standing)) {
                     job.hold();
                     holding = true;
                 }
@@ -107,10 +117,19 @@ final class Follower {
                 once they are cancelled, to run all that did not complete: %s""".formatted(
                         Fuse.TASKS,
                         Fuse.SOON.toSeconds(),
-                        manner.command("scontrol release " + job),
+                        manner.command("scontrol release " + Text.shownWord(waiting(last))),
                         manner.command("scancel " + job.ids(" ")),
                         manner.command("run --again " + job.parts().getFirst() + " --failed")));
         return status;
+    }
+
+    /** Slurm's scontrol fails for a whole array if any of its tasks has ended. */
+    private static String waiting(Standing standing) {
+        return standing.jobs().stream()
+                .filter(tasks -> tasks.state() == JobState.PENDING)
+                .flatMap(tasks -> JobRefs.parse(tasks.name()).stream())
+                .map(JobRef::toString)
+                .collect(joining(","));
     }
 
     private Display displayFor(Standing standing, OutputTails tails) {

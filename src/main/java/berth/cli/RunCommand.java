@@ -12,7 +12,7 @@ import berth.slurm.option.JobOptions;
 import berth.slurm.option.LenientOptions;
 import berth.slurm.option.Option;
 import berth.slurm.option.OptionTable;
-import berth.sweep.Fuse;
+import berth.sweep.FuseWatch;
 import berth.sweep.JobNames;
 import berth.sweep.JobSet;
 import berth.sweep.Launcher;
@@ -130,7 +130,10 @@ final class RunCommand {
         var manner = new Manner(targetOption, options.has("quiet"));
         if (!manner.quiet()) {
             launched.notes().forEach(console::say);
-            if (detach && arguments.has("each") && !arguments.has("keep-going")) {
+            if (detach
+                    && arguments.has("each")
+                    && order.fuse() != null
+                    && !venue.engine().keepsFuses()) {
                 console.say("nothing holds a detached sweep whose first tasks fail; to watch for that: "
                         + manner.command(
                                 "run --attach " + launched.jobs().parts().getFirst()));
@@ -168,8 +171,8 @@ final class RunCommand {
                 .follow(OutputTails.fromTheStart(venue.engine(), console), fuse(arguments, false));
     }
 
-    private static Optional<Fuse> fuse(Arguments arguments, boolean fromTheStart) {
-        return arguments.has("keep-going") ? Optional.empty() : Optional.of(new Fuse(fromTheStart));
+    private static Optional<FuseWatch> fuse(Arguments arguments, boolean fromTheStart) {
+        return arguments.has("keep-going") ? Optional.empty() : Optional.of(new FuseWatch(fromTheStart));
     }
 
     private static JobRef job(String name, Venue venue) {

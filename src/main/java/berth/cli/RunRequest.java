@@ -79,7 +79,8 @@ final class RunRequest {
         if (!arguments.has("no-check")) {
             plan.ifPresent(room::check);
         }
-        return plan.map(made -> snapshot.map(made::withSnapshot).orElse(made));
+        return plan.map(made -> snapshot.map(made::withSnapshot).orElse(made))
+                .map(made -> arguments.has("keep-going") ? made : made.fused());
     }
 
     private Optional<Plan> again(JobRef job, Venue venue) {
@@ -98,7 +99,8 @@ final class RunRequest {
                 venue.engine().layout());
         return Optional.of(new Plan(
                 Plan.of(checked(order.asChecked(), subject, venue.engine())).parts(),
-                plan.get().snapshot()));
+                plan.get().snapshot(),
+                true));
     }
 
     private @Nullable UnaryOperator<Recipe> mending(Venue venue) {

@@ -95,8 +95,13 @@ public final class SlurmEngine implements Engine {
     }
 
     @Override
-    public void release(JobRef jobs) {
-        watcher.control("release", jobs, "released");
+    public void releaseAll(List<JobRef> jobs) {
+        jobs.forEach(each -> watcher.control("release", each, "released"));
+    }
+
+    @Override
+    public boolean keepsFuses() {
+        return false;
     }
 
     @Override

@@ -27,7 +27,15 @@ public interface Engine {
     void hold(JobRef jobs);
 
     /** Undoes {@link #hold}. */
-    void release(JobRef jobs);
+    default void release(JobRef jobs) {
+        releaseAll(List.of(jobs));
+    }
+
+    /** An engine that keeps fuses does it in one step, or a late release could undo a fuse's hold. */
+    void releaseAll(List<JobRef> jobs);
+
+    /** Whether the queue itself applies an order's fuse. If not, only someone who watches the tasks can hold them. */
+    boolean keepsFuses();
 
     /** Those that wait, run or have ended. One that is unknown is simply not there. */
     JobPage jobs(JobQuery query);

@@ -3,6 +3,7 @@ package berth.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Caller;
+import berth.model.Fuse;
 import berth.model.Text;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.BatchScript;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param script what to queue in place of the script's own text; null for that
  * @param checked whether the user has been told already of all that the options warn of
  * @param recipe what to record for the job, where berth has added to what the user wrote; null for the order itself
+ * @param fuse for an engine that {@link Engine#keepsFuses keeps them}; null for none
  */
 public record Order(
         String key,
@@ -35,7 +37,8 @@ public record Order(
         Map<String, String> defaults,
         @Nullable String script,
         boolean checked,
-        @Nullable Recipe recipe) {
+        @Nullable Recipe recipe,
+        @Nullable Fuse fuse) {
     /** The defaults for a job whose user is watching: Python holds its output back when that is a file. */
     public static final Map<String, String> WATCHED = Map.of("PYTHONUNBUFFERED", "1");
 
@@ -46,7 +49,7 @@ public record Order(
     }
 
     public Order(String key, Caller caller, Arguments given, Arguments inForce, Map<String, String> defaults) {
-        this(key, caller, given, inForce, defaults, null, false, null);
+        this(key, caller, given, inForce, defaults, null, false, null, null);
     }
 
     /** A key that a program chose, and may give again in another order. It fits a comment, and betrays nothing. */
@@ -59,7 +62,7 @@ public record Order(
     }
 
     public Order withScript(String text) {
-        return new Order(key, caller, given, inForce, defaults, text, checked, recipe);
+        return new Order(key, caller, given, inForce, defaults, text, checked, recipe, fuse);
     }
 
     /**
@@ -94,15 +97,19 @@ public record Order(
     }
 
     private Order with(Arguments other, String text) {
-        return new Order(key, caller, other, inForce, defaults, text, checked, recipe);
+        return new Order(key, caller, other, inForce, defaults, text, checked, recipe, fuse);
     }
 
     public Order asChecked() {
-        return new Order(key, caller, given, inForce, defaults, script, true, recipe);
+        return new Order(key, caller, given, inForce, defaults, script, true, recipe, fuse);
     }
 
     public Order recordedAs(Recipe written) {
-        return new Order(key, caller, given, inForce, defaults, script, checked, written);
+        return new Order(key, caller, given, inForce, defaults, script, checked, written, fuse);
+    }
+
+    public Order withFuse(Fuse own) {
+        return new Order(key, caller, given, inForce, defaults, script, checked, recipe, own);
     }
 
     /** With these options in place of any of the same names. Only for a script. */
@@ -110,6 +117,6 @@ public record Order(
         Arguments more = LenientOptions.ofCommandLine(JobOptions.SBATCH, words);
         Arguments all =
                 more.over(given.without(more.names().toArray(String[]::new))).withOperands(given.operands());
-        return new Order(key, caller, all, more.over(inForce), defaults, script, checked, recipe);
+        return new Order(key, caller, all, more.over(inForce), defaults, script, checked, recipe, fuse);
     }
 }

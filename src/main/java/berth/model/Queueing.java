@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param deadline it is dropped once it could no longer end by then
  * @param dependencies those that are not yet met
  * @param killOnInvalidDependency whether it is cancelled, and not left waiting, once they can never be
+ * @param fuse null unless it is of a sweep whose first tasks have yet to show whether it is sound
  */
 @RecordBuilder
 public record Queueing(
@@ -20,9 +21,10 @@ public record Queueing(
         @Nullable Instant begin,
         @Nullable Instant deadline,
         @Nullable Dependencies dependencies,
-        boolean killOnInvalidDependency)
+        boolean killOnInvalidDependency,
+        @Nullable Fuse fuse)
         implements QueueingBuilder.With {
-    public static final Queueing PLAIN = new Queueing(null, null, 0, Hold.NONE, null, null, null, false);
+    public static final Queueing PLAIN = new Queueing(null, null, 0, Hold.NONE, null, null, null, false, null);
 
     public enum Hold {
         NONE,
@@ -30,7 +32,9 @@ public record Queueing(
         BY_ADMINISTRATOR,
         ON_REQUEUE,
         /** Its prolog failed. */
-        AFTER_PROLOG
+        AFTER_PROLOG,
+        /** Its sweep's {@link Fuse} blew. */
+        AFTER_FAILURES
     }
 
     public boolean isDoomed() {

@@ -155,6 +155,7 @@ public final class Controller {
         while (!unannounced.isEmpty()) {
             Job changed = unannounced.remove();
             List<Job> news = changed.state().isFinal() ? List.of(changed) : List.of();
+            news.forEach(ended -> Fuses.after(ended, queue, now).forEach(waiting -> record(waiting, now)));
             dependents.affectedBy(changed).forEach(id -> settle(id, news, now));
         }
     }

@@ -8,6 +8,7 @@ import berth.engine.Recipe;
 import berth.engine.Submission;
 import berth.engine.TargetFiles;
 import berth.model.Caller;
+import berth.model.Fuse;
 import berth.model.Program;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;
@@ -32,6 +33,7 @@ record Application(
         boolean ofCommand,
         @Nullable String script,
         @Nullable Recipe recipe,
+        @Nullable Fuse fuse,
         Map<String, String> defaults,
         SeenFiles files) {
     Application {
@@ -52,6 +54,7 @@ record Application(
                 order.given().afterDashes(),
                 order.script(),
                 order.recipe(),
+                order.fuse(),
                 order.defaults(),
                 files);
     }
@@ -73,7 +76,7 @@ record Application(
                 ownKey,
                 plain.folder(),
                 plain.session(),
-                plain.request(),
+                plain.request().withQueueing(plain.request().queueing().withFuse(fuse)),
                 program,
                 recipe != null ? recipe : plain.recipe());
     }

@@ -7,6 +7,7 @@ import berth.json.Json;
 import berth.model.JobRef;
 import berth.model.Problem;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What berth's own commands can ask of the service. Each call is one connection, with JSON each way. */
@@ -34,6 +35,12 @@ final class Calls {
         SAFEGUARDS,
         STATUS,
         STOP
+    }
+
+    record Jobs(List<JobRef> all) {
+        Jobs {
+            all = List.copyOf(all);
+        }
     }
 
     /**

@@ -1,5 +1,7 @@
 package berth.service;
 
+import static java.util.stream.Collectors.joining;
+
 import berth.dialect.Call;
 import berth.dialect.SlurmCommands;
 import berth.embedded.EmbeddedEngine;
@@ -102,7 +104,8 @@ final class Dispatcher {
                 new Trials(engine, actor).of(submission(actor, argument).request());
             case CANCEL -> control(actor, argument, new Control.Cancel());
             case HOLD -> control(actor, argument, new Control.Hold(Queueing.Hold.BY_USER));
-            case RELEASE -> control(actor, argument, new Control.Release());
+            case RELEASE ->
+                control(actor, Calls.argument(argument, Calls.Jobs.class).all(), new Control.Release());
             case JOBS -> new JobPages(engine, actor).answer(Calls.argument(argument, JobQuery.class));
             case RECIPE -> new JobPages(engine, actor).recipe(Calls.argument(argument, JobId.class));
             case LATEST -> new JobPages(engine, actor).latest();
@@ -141,12 +144,16 @@ final class Dispatcher {
 
     /** Says whether the jobs were changed. */
     private boolean control(Actor actor, byte[] argument, Control control) {
-        JobRef jobs = Calls.argument(argument, JobRef.class);
-        List<Rejection> rejections = engine.control(actor, List.of(jobs), control);
+        return control(actor, List.of(Calls.argument(argument, JobRef.class)), control);
+    }
+
+    private boolean control(Actor actor, List<JobRef> jobs, Control control) {
+        List<Rejection> rejections = engine.control(actor, jobs, control);
         if (rejections.stream()
                 .anyMatch(
                         each -> each.cause() == Rejection.Cause.FOREIGN || each.cause() == Rejection.Cause.FORBIDDEN)) {
-            throw new Forbidden("only an administrator may do that to job " + jobs);
+            throw new Forbidden("only an administrator may do that to job "
+                    + jobs.stream().map(JobRef::toString).collect(joining(",")));
         }
         return rejections.isEmpty();
     }

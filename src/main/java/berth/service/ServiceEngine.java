@@ -79,8 +79,13 @@ public final class ServiceEngine implements Engine {
     }
 
     @Override
-    public void release(JobRef jobs) {
-        service.call(Calls.Method.RELEASE, jobs, Boolean.class);
+    public void releaseAll(List<JobRef> jobs) {
+        service.call(Calls.Method.RELEASE, new Calls.Jobs(jobs), Boolean.class);
+    }
+
+    @Override
+    public boolean keepsFuses() {
+        return true;
     }
 
     @Override

@@ -111,7 +111,8 @@ public final class Again {
                         parts,
                         lineage == null || lineage.copy() == null
                                 ? null
-                                : lineage.copy().limit()));
+                                : lineage.copy().limit(),
+                        true));
     }
 
     private Optional<Plan.Part> part(JobRef job, Recipe recorded, Recipe recipe) {

@@ -132,11 +132,12 @@ public final class Launcher {
     }
 
     private void release() {
-        notes.add("the sweep's %d tasks are too many for one array here, so they are in %d: %s"
-                .formatted(plan.tasks(), queued.size(), jobs().ids(", ")));
+        String cause = plan.again() ? "come from several arrays" : "are too many for one array here";
+        notes.add("the sweep's %d tasks %s, so they are in %d: %s"
+                .formatted(plan.tasks(), cause, queued.size(), jobs().ids(", ")));
         try {
             if (!plan.first().inForce().has("hold")) {
-                queued.forEach(engine::release);
+                engine.releaseAll(queued);
             }
         } catch (Problem failure) {
             throw new Problem(failure.getMessage()

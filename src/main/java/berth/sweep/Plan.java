@@ -4,11 +4,13 @@ import berth.engine.Lineage;
 import berth.engine.Order;
 import berth.engine.Recipe;
 import berth.model.Caller;
+import berth.model.Fuse;
 import berth.model.Indices;
 import berth.model.Memory;
 import berth.model.Problem;
 import berth.slurm.IndexLists;
 import berth.slurm.option.Arguments;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -19,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parts one, unless a sweep is split into several arrays
  * @param snapshot the size that a snapshot may have; null for none
+ * @param again whether it repeats an earlier job
  */
-public record Plan(List<Part> parts, @Nullable Memory snapshot) {
+public record Plan(List<Part> parts, @Nullable Memory snapshot, boolean again) {
     /** {@code slice} is null unless its tasks are the commands of a list. */
     public record Part(Order order, Lineage.@Nullable Slice slice) {
         /** Empty for a lone job, and for indices that the target is to refuse. */
@@ -44,7 +47,7 @@ public record Plan(List<Part> parts, @Nullable Memory snapshot) {
     }
 
     public static Plan of(Order order) {
-        return new Plan(List.of(new Part(order, null)), null);
+        return new Plan(List.of(new Part(order, null)), null, false);
     }
 
     /** A task for each command, in as few arrays as the target allows. */
@@ -62,11 +65,30 @@ public record Plan(List<Part> parts, @Nullable Memory snapshot) {
                     return part.withTasks(new Indices(List.of(new Indices.Range(1, slice.size(), 1))));
                 })
                 .toList();
-        return new Plan(parts, null);
+        return new Plan(parts, null, false);
     }
 
-    public Plan withSnapshot(Memory limit) {
-        return new Plan(parts, limit);
+    public Plan withSnapshot(@Nullable Memory limit) {
+        return new Plan(parts, limit, again);
+    }
+
+    /** With a {@link Fuse} on each array, if there are tasks beyond the first for it to hold. */
+    public Plan fused() {
+        if (tasks() <= Fuse.TASKS) {
+            return this;
+        }
+        var fused = new ArrayList<Part>();
+        int wanted = Fuse.TASKS;
+        for (Part part : parts) {
+            int[] early = part.tasks().stream()
+                    .flatMapToInt(Indices::stream)
+                    .limit(wanted)
+                    .toArray();
+            wanted -= early.length;
+            var fuse = new Fuse(first().key(), early.length == 0 ? -1 : early[early.length - 1], 0);
+            fused.add(new Part(part.order.withFuse(fuse), part.slice));
+        }
+        return new Plan(fused, snapshot, again);
     }
 
     /** Its options are those of all. */

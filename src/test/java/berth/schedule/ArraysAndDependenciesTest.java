@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.model.Control;
+import berth.model.Fuse;
 import berth.model.Indices;
 import berth.model.JobRef;
 import berth.model.JobState;
@@ -27,6 +28,21 @@ class ArraysAndDependenciesTest {
         box.change(changes -> changes.throttle(array, 0));
         assertThat(box.running()).hasSize(5);
         assertThat(box.task(array, 8)).isEqualTo(array);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, JobHeldUser, 1", "1, JobArrayTaskLimit, 2", "6, JobArrayTaskLimit, 2"})
+    void aFuseHoldsBeforeTheNextStartUnlessATaskHasCompleted(int completing, String reason, int running) {
+        var array = box.submit("--array=1-20%2", new Fuse("sweep", 5, 0));
+        for (int index : List.of(1, 2, 3, 4, 6, 5)) {
+            if (index == completing) {
+                box.finish(box.task(array, index));
+            } else {
+                box.fail(box.task(array, index));
+            }
+        }
+        assertThat(box.why(array)).isEqualTo(reason);
+        assertThat(box.running()).hasSize(running);
     }
 
     @Test

@@ -4,6 +4,7 @@ import berth.model.Allocation;
 import berth.model.Control;
 import berth.model.Core;
 import berth.model.Device;
+import berth.model.Fuse;
 import berth.model.Indices;
 import berth.model.Job;
 import berth.model.JobId;
@@ -103,8 +104,16 @@ final class Story implements Journal {
     }
 
     JobId submitAs(String name, String options) {
-        var user = new User(name, name.hashCode(), "group", 1);
+        return submitAs(name, Asked.of(options, now));
+    }
+
+    JobId submit(String options, Fuse fuse) {
         Request request = Asked.of(options, now);
+        return submitAs("user", request.withQueueing(request.queueing().withFuse(fuse)));
+    }
+
+    private JobId submitAs(String name, Request request) {
+        var user = new User(name, name.hashCode(), "group", 1);
         Admission admission = Admission.of(request, user, controller.site(), controller.upkeep());
         notes = admission.notes();
         Job job = Job.submitted(

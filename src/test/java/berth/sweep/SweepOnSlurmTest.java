@@ -27,17 +27,17 @@ class SweepOnSlurmTest extends SweepContract {
         Lab.Result result = lab.run("""
                 export BERTH_SAMPLE=off
                 yes true | head -10000 | berth run --each -
-                yes pyhton | head -1003 | berth run --mem=100M --array=%3 --each - >/dev/null; echo $?
+                yes pyhton | head -1003 | berth run --mem=100M --array=%3 --each - >/dev/null 2>said; echo $?; cat said >&2
                 ours -t PD -o %Q | sort -u; ours -o %F | sort -u | wc -l
+                eval "$(sed -n 's/.*to release them: //p' said)"; echo $?; eval "$(sed -n 's/.*to cancel them: //p' said)"
                 """);
 
-        assertThat(result.out()).as(result.err()).isEqualTo("127\n0\n2\n");
+        assertThat(result.out()).as(result.err()).isEqualTo("127\n0\n2\n0\n");
         assertThat(result.err())
                 .contains(
                         "the queue is full at 10000 jobs",
                         "1003 tasks are too many for one array here",
-                        "pyhton: command not found")
-                .containsPattern("to release them: berth scontrol release \\d+,\\d+\n");
+                        "pyhton: command not found");
     }
 
     @Test

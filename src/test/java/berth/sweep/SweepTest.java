@@ -83,17 +83,23 @@ class SweepTest extends SweepContract {
 
     @Test
     void aTypoHoldsTheRestUntilTheyAreReleasedOrCancelled() {
-        Lab.Result result = lab.run("""
-                printf '#!/bin/sh\\n[ $SLURM_ARRAY_TASK_ID -lt 6 ] || until [ -e go ]; do sleep 0.05; done; [ -e fixed ]\\n' >job.sh
-                berth run --array=1-9%1 job.sh; echo $?
-                touch fixed go; await '[[ $(squeue -h -o %r) == JobHeldUser ]]'
+        Lab.Result result = lab.run(LIMIT + """
+                limit 'max_array_size = 4'; yes '[ -e fixed ]' | head -10 >runs.txt
+                berth run --detach --array=%1 --each runs.txt; await 'squeue -h -j 4 -o %r | grep JobHeldUser'
+                berth run --attach 1 2>said; echo $?; cat said >&2; touch fixed
                 berth run --detach --again 1 --failed >/dev/null
-                scontrol release 1; await '[[ -z $(squeue -h) ]]'; sacct -nXP -o State | sort | uniq -c | xargs
+                eval "$(sed -n 's/.*to release them: //p' said)"; echo $?
+                await '[[ -z $(squeue -h) ]]'; sacct -nXP -o State | sort | uniq -c | xargs
                 """);
 
-        assertThat(result.out()).as(result.err()).isEqualTo("1\n9 COMPLETED 5 FAILED\n");
+        assertThat(result.out()).as(result.err()).isEqualTo("1\n1\n0\n10 COMPLETED 5 FAILED\n");
         assertThat(result.err())
-                .contains("are held", "berth scontrol release 1\n", "berth scancel 1\n", "tasks still in the queue");
+                .contains(
+                        "are held",
+                        "berth scancel 1 2 3 4\n",
+                        "5 tasks still in the queue",
+                        "5 tasks come from several arrays")
+                .doesNotContain("nothing holds");
     }
 
     @Test

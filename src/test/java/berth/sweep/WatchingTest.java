@@ -40,7 +40,7 @@ class WatchingTest {
 
     @Test
     void theFuseBlowsOnceWhenTheFirstFiveHaveFailedSoon() {
-        var fuse = new Fuse(true);
+        var fuse = new FuseWatch(true);
         assertThat(fuse.blows(at(0, tasks(1, 4, FAILED, 2), tasks(5, 99, PENDING, 0))))
                 .isFalse();
         assertThat(fuse.blows(at(9, tasks(5, 5, FAILED, 2), tasks(6, 99, PENDING, 0))))
@@ -57,12 +57,12 @@ class WatchingTest {
                         at(0, tasks(1, 5, FAILED, 1), tasks(6, 6, COMPLETED, 1), tasks(7, 99, PENDING, 0)),
                         at(0, tasks(1, 1, RUNNING, 0), tasks(2, 20, FAILED, 1), tasks(21, 99, PENDING, 0)),
                         at(0, tasks(1, 5, FAILED, 1), tasks(6, 9, RUNNING, 0))))
-                .noneMatch(standing -> new Fuse(true).blows(standing));
+                .noneMatch(standing -> new FuseWatch(true).blows(standing));
     }
 
     @Test
     void attachingToAReleasedSweepGivesItAnotherFive() {
-        var fuse = new Fuse(false);
+        var fuse = new FuseWatch(false);
         assertThat(fuse.blows(at(0, tasks(1, 5, FAILED, 1), tasks(6, 99, PENDING, 0))))
                 .isFalse();
         assertThat(fuse.blows(at(9, tasks(6, 10, FAILED, 1), tasks(11, 99, PENDING, 0))))

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import berth.engine.Snapshot;
 import berth.model.Demand;
+import berth.model.Fuse;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobState;
@@ -89,6 +90,9 @@ record Obstacles(Snapshot snapshot, Job job, ZoneId zone) {
                             case BY_USER, NONE -> "--hold or `scontrol hold`";
                             case BY_ADMINISTRATOR -> "an administrator's `scontrol hold`, or Priority=0";
                             case ON_REQUEUE -> "`scontrol requeuehold`";
+                            case AFTER_FAILURES ->
+                                "its sweep's first %d tasks, which all failed within %d s"
+                                        .formatted(Fuse.TASKS, Fuse.SOON.toSeconds());
                             case AFTER_PROLOG ->
                                 "the site's prolog, which failed when the job was to start; `sinfo -R` shows whether its node is still drained";
                         }

@@ -2,9 +2,11 @@ package berth.sweep;
 
 import berth.engine.JobStatus;
 import berth.engine.Standing;
+import berth.model.Fuse;
 import berth.model.JobState;
+import berth.model.Queueing;
+import berth.model.Reason;
 import berth.slurm.JobRefs;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -13,22 +15,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells, once, that a sweep's first tasks have all failed soon after their start. They are the first by index, and not
- * the first to end, since among many that start together the few bad ones end first.
+ * Tells, once, that the rule of a {@link Fuse} is met, for a queue that does not apply it or an array that has none.
+ * Tasks go on starting between two looks.
  */
-public final class Fuse {
-    public static final int TASKS = 5;
-
-    /** A program may take this long to load its libraries and reach the typo. */
-    public static final Duration SOON = Duration.ofSeconds(30);
-
+public final class FuseWatch {
     private final boolean fromTheStart;
     private @Nullable Set<String> undecided;
     private boolean spent;
 
     /** Unless {@code fromTheStart}, tasks that had ended by the first look do not count: the user may have released the rest. */
-    public Fuse(boolean fromTheStart) {
+    public FuseWatch(boolean fromTheStart) {
         this.fromTheStart = fromTheStart;
+    }
+
+    /** Whether the queue has placed the hold itself. */
+    public static boolean hasBlown(Standing standing) {
+        var held = new Reason.Held(Queueing.Hold.AFTER_FAILURES);
+        return standing.array() && standing.jobs().stream().anyMatch(tasks -> held.equals(tasks.reason()));
     }
 
     public boolean blows(Standing standing) {
@@ -37,23 +40,18 @@ public final class Fuse {
         }
         if (undecided == null) {
             undecided = new HashSet<>(first(standing));
-            spent = undecided.size() < TASKS;
+            spent = undecided.size() < Fuse.TASKS;
         }
         for (JobStatus task : standing.jobs()) {
             JobStatus.End end = task.end();
             if (end != null) {
-                spent |=
-                        task.state() == JobState.COMPLETED || (undecided.remove(task.name()) && !failedSoon(task, end));
+                spent |= task.state() == JobState.COMPLETED
+                        || (undecided.remove(task.name()) && !Fuse.failedSoon(task.state(), end.elapsed()));
             }
         }
         boolean blows = !spent && undecided.isEmpty();
         spent |= blows;
         return blows && standing.jobs().stream().anyMatch(task -> task.state() == JobState.PENDING);
-    }
-
-    private static boolean failedSoon(JobStatus task, JobStatus.End end) {
-        return (task.state() == JobState.FAILED || task.state() == JobState.OUT_OF_MEMORY)
-                && end.elapsed().compareTo(SOON) <= 0;
     }
 
     private List<String> first(Standing standing) {
@@ -64,10 +62,10 @@ public final class Fuse {
                 .flatMap(ref -> ref.tasks() == null
                         ? Stream.empty()
                         : ref.tasks().stream()
-                                .limit(TASKS)
+                                .limit(Fuse.TASKS)
                                 .mapToObj(index -> new Task(ref.id().number(), index)))
                 .sorted(Comparator.comparingLong(Task::array).thenComparingInt(Task::index))
-                .limit(TASKS)
+                .limit(Fuse.TASKS)
                 .map(task -> task.array() + "_" + task.index())
                 .toList();
     }
