@@ -25,7 +25,7 @@ public record Lineage(
      * The work tree at submit.
      *
      * @param commit null before the first
-     * @param edited whether tracked files differed from it
+     * @param edited whether the code, tracked or not, differed from it
      * @param record the folder on the target where the job notes what it finds at its start; null if it does not look
      */
     public record Tree(

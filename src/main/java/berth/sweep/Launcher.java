@@ -72,8 +72,8 @@ public final class Launcher {
         Order first = plan.first();
         String folder = first.caller().absolute(first.inForce().name("chdir").orElse("."));
         return plan.snapshot() == null
-                ? LiveTree.around(folder, venue, here, first.key(), warnings)
-                : TreeCopy.take(folder, venue, here, first.key(), plan.snapshot(), new Cleaner(venue, warnings));
+                ? LiveTree.around(folder, venue, here, first, warnings)
+                : TreeCopy.take(folder, venue, here, first, plan.snapshot(), new Cleaner(venue, warnings));
     }
 
     private void submit(Plan.Part part, Ground ground) {

@@ -101,9 +101,10 @@ class TreeTest {
     void whyAndReportTellOfChangesBeforeAStartAndOfNoOthers() {
         String said = lab.out("""
                 cd it*; printf '#!/bin/bash\\n# a comment\\necho line $LINENO\\n' >job.sh
-                berth run --detach --hold --array=1-2 job.sh >/dev/null
+                touch train.py loss.csv said-2.txt
+                berth run --detach --hold --array=1-2 -e said-%a.txt job.sh >/dev/null; echo 1 | tee loss.csv >said-2.txt
                 touch kept; scontrol release 1_1; ended 1_1
-                echo second >src/code; rm both; scontrol release 1_2; ended 1
+                echo second | tee train.py >src/code; rm both; scontrol release 1_2; ended 1
                 git checkout -q .; echo later >kept
                 cat slurm-1_2.out; git rev-parse HEAD | cut -c1-10
                 berth why last_1 --json | grep changed_files; berth report last
@@ -112,8 +113,8 @@ class TreeTest {
         assertThat(said)
                 .startsWith("line 3\n")
                 .contains(
-                        "submitted at commit " + said.lines().toList().get(1) + "\n",
+                        "submitted at commit " + said.lines().toList().get(1) + ", with uncommitted changes\n",
                         "\"changed_files\" : [ ]",
-                        "the tree changed between submit and start of 1 task (1_2): both, src/code\n");
+                        "the tree changed between submit and start of 1 task (1_2): both, src/code, train.py\n");
     }
 }

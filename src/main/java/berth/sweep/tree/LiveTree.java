@@ -1,6 +1,7 @@
 package berth.sweep.tree;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import berth.engine.Lineage;
 import berth.engine.Order;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs run among the user's own files, and each notes at its start whether those have changed. See tree.sh. */
@@ -25,17 +27,19 @@ public final class LiveTree implements Ground {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Project project;
+    private final List<String> untrackedCode;
     private final String key;
     private final @Nullable String record;
 
-    private LiveTree(Project project, String key, @Nullable String record) {
+    private LiveTree(Project project, Venue venue, Order order) {
         this.project = project;
-        this.key = key;
-        this.record = record;
+        this.untrackedCode = UntrackedCode.of(project, order.inForce());
+        this.key = order.key();
+        this.record = record(venue);
     }
 
     /** A job is worth more than the record of it, so whatever goes wrong is only a warning. */
-    public static Ground around(String folder, Venue target, Venue here, String key, Consumer<String> warnings) {
+    public static Ground around(String folder, Venue target, Venue here, Order order, Consumer<String> warnings) {
         String choice = here.caller().variable(SWITCH).orElse("on");
         if (!choice.matches("on|off")) {
             throw new Problem(SWITCH + " cannot be " + Text.shownWord(choice) + "; give on or off");
@@ -44,7 +48,7 @@ public final class LiveTree implements Ground {
             return choice.equals("off")
                     ? PLAIN
                     : Project.around(folder, target, here, false)
-                            .<Ground>map(project -> new LiveTree(project, key, record(project, target, key)))
+                            .<Ground>map(project -> new LiveTree(project, target, order))
                             .orElse(PLAIN);
         } catch (Problem failure) {
             warnings.accept("the job's commit is not recorded: " + failure.getMessage() + "\n" + SWITCH
@@ -53,7 +57,7 @@ public final class LiveTree implements Ground {
         }
     }
 
-    private static @Nullable String record(Project project, Venue venue, String key) {
+    private @Nullable String record(Venue venue) {
         Optional<String> records =
                 venue.caller().ownFolder("XDG_STATE_HOME", ".local/state").map(own -> own + "/trees/");
         if (records.isEmpty() || project.tracked().size() > MOST_FILES) {
@@ -62,7 +66,11 @@ public final class LiveTree implements Ground {
         String script = records.get() + SCRIPT;
         String names = records.get() + key + ".names";
         Scripts.write(venue.host(), script, Scripts.resource("tree.sh"));
-        Scripts.write(venue.host(), names, String.join("\0", project.tracked()));
+        Scripts.write(
+                venue.host(),
+                names,
+                Stream.concat(project.tracked().stream(), untrackedCode.stream())
+                        .collect(joining("\0")));
         return records.get()
                 + Scripts.run(venue, "/", PATIENCE, List.of("/bin/sh", script, "record", project.root(), names))
                         .strip();
@@ -70,7 +78,7 @@ public final class LiveTree implements Ground {
 
     @Override
     public Optional<Lineage.Tree> tree(boolean rewritten) {
-        return Optional.of(project.tree(rewritten ? record : null));
+        return Optional.of(project.tree(untrackedCode, rewritten ? record : null));
     }
 
     @Override

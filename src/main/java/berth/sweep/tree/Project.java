@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param root on the target
  * @param inside the way from there to the job's folder: empty, or with a slash at its end
  * @param commit null before the first
- * @param untracked those that git does not ignore; listed only for a snapshot
+ * @param untracked those that git does not ignore
  */
 public record Project(
         String root,
@@ -29,33 +29,37 @@ public record Project(
         List<String> untracked) {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
+    /** A folder of data that git does not ignore can take minutes to list. */
+    private static final String SECONDS_FOR_UNTRACKED = "3";
+
     /** Fields end in NUL, and an empty one parts the two lists. It takes no lock, so the user's own git never waits. */
     private static final String DESCRIBE = """
             export GIT_OPTIONAL_LOCKS=0
             root=$(git rev-parse --show-toplevel) && inside=$(git rev-parse --show-prefix) && cd "$root" || exit
             printf '%s\\0' "$root" "$inside" "$(git rev-parse -q --verify HEAD)" "$(git status --porcelain -uno | head -n 1)"
             git ls-files -z --recurse-submodules && printf '\\0' || exit
-            [ "$1" = tracked ] || git ls-files -z --others --exclude-standard -x 'slurm-*.out' -x __pycache__ -x /.berth-replaced
+            timeout "$1" git ls-files -z --others --exclude-standard -x 'slurm-*.out' -x __pycache__ -x /.berth-replaced ||
+              [ "$1" != 0 ]
             """;
 
     /**
      * Where a job in {@code folder} on the target starts. A project that was copied to the target has no .git there, so
-     * the work tree {@code here} then speaks for it.
+     * the work tree {@code here} then speaks for it. Unless {@code whole}, untracked files that are slow to list are left out.
      */
-    public static Optional<Project> around(String folder, Venue target, Venue here, boolean withUntracked) {
-        Optional<Project> own = at(folder, target, withUntracked);
+    public static Optional<Project> around(String folder, Venue target, Venue here, boolean whole) {
+        Optional<Project> own = at(folder, target, whole);
         if (own.isPresent() || target.sharesFiles()) {
             return own;
         }
-        return at(here.caller().folder(), here, withUntracked)
+        return at(here.caller().folder(), here, whole)
                 .flatMap(sent -> sent.copiedTo(target.caller().folder() + "/", folder + "/"));
     }
 
-    Lineage.Tree tree(@Nullable String record) {
-        return new Lineage.Tree(commit, edited, record);
+    Lineage.Tree tree(List<String> untrackedCode, @Nullable String record) {
+        return new Lineage.Tree(commit, edited || !untrackedCode.isEmpty(), record);
     }
 
-    private static Optional<Project> at(String folder, Venue venue, boolean withUntracked) {
+    private static Optional<Project> at(String folder, Venue venue, boolean whole) {
         List<String> candidates = Stream.iterate(folder, path -> path.length() > 1, PathNames::folderOf)
                 .map(path -> path + "/.git")
                 .toList();
@@ -63,7 +67,7 @@ public record Project(
                 .noneMatch(git -> git.kind() == Host.Status.Kind.FOLDER || git.kind() == Host.Status.Kind.FILE)) {
             return Optional.empty();
         }
-        List<String> words = List.of("sh", "-c", DESCRIBE, "sh", withUntracked ? "all" : "tracked");
+        List<String> words = List.of("sh", "-c", DESCRIBE, "sh", whole ? "0" : SECONDS_FOR_UNTRACKED);
         try {
             return Optional.of(read(Text.split(Scripts.run(venue, folder, PATIENCE, words), '\0')));
         } catch (Problem failure) {

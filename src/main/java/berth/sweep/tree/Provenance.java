@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Which code a job ran. It is also the "tree" of {@code why} and {@code report} in JSON.
  *
  * @param commit at submit; null before the first
- * @param edited whether tracked files differed from it then
+ * @param edited whether the code, tracked or not, differed from it then
  * @param changedFiles between the submit and a start; null if the job does not look, or the record is gone
  * @param changedFor the job or tasks that started among those changes
  */

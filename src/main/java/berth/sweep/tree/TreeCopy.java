@@ -62,21 +62,24 @@ public final class TreeCopy implements Ground {
     private final Project project;
     private final Venue venue;
     private final Lineage.Copy copy;
+    private final List<String> untrackedCode;
     private int scripts;
 
-    private TreeCopy(Project project, Venue venue, Lineage.Copy copy) {
+    private TreeCopy(Project project, Venue venue, Order order, Lineage.Copy copy) {
         this.project = project;
         this.venue = venue;
         this.copy = copy;
+        this.untrackedCode = UntrackedCode.of(project, order.inForce());
     }
 
     /** Results of ended jobs are landed first, so that the new copy has them. */
-    public static Ground take(String folder, Venue target, Venue here, String key, Memory limit, Cleaner cleaner) {
+    public static Ground take(String folder, Venue target, Venue here, Order order, Memory limit, Cleaner cleaner) {
         Project project = find(folder, target, here);
         if (cleaner.clean(project.root() + "/" + FOLDER)) {
             project = find(folder, target, here);
         }
-        var taken = new TreeCopy(project, target, new Lineage.Copy(project.root() + "/" + FOLDER + "/" + key, limit));
+        var taken = new TreeCopy(
+                project, target, order, new Lineage.Copy(project.root() + "/" + FOLDER + "/" + order.key(), limit));
         try {
             taken.fill();
             return taken;
@@ -144,7 +147,7 @@ public final class TreeCopy implements Ground {
 
     @Override
     public Optional<Lineage.Tree> tree(boolean rewritten) {
-        return Optional.of(project.tree(null));
+        return Optional.of(project.tree(untrackedCode, null));
     }
 
     @Override

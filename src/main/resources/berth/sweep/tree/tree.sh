@@ -1,5 +1,5 @@
 #!/bin/sh
-# Notes what a work tree's tracked files held at submit, and at a job's start. It needs no git, which nodes may lack.
+# Notes what a work tree's files held at submit, and at a job's start. It needs no git, which nodes may lack.
 #
 #   tree.sh record PROJECT NAMES   prints the name of a record; submits that find the same files share one
 #   tree.sh check RECORD KEY       if the files differ, leaves RECORD/SUM.found and the empty RECORD/KEY/JOB.TASK.SUM
