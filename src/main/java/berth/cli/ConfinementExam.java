@@ -12,11 +12,13 @@ final class ConfinementExam {
 
     private ConfinementExam() {}
 
-    static List<Finding> of(ServiceClient service) {
+    static List<Finding> of(ServiceClient service, boolean isShared) {
+        String unknown = isShared
+                ? "which are enforced is not known until the service runs"
+                : "to see which are enforced, first run: berth service start";
         return service.safeguards()
                 .map(all -> all.stream().map(ConfinementExam::finding).toList())
-                .orElse(List.of(
-                        new Finding(Level.NOTE, TOPIC, "to see which are enforced, first run: berth service start")));
+                .orElse(List.of(new Finding(Level.NOTE, TOPIC, unknown)));
     }
 
     private static Finding finding(Safeguard safeguard) {

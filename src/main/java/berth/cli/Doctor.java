@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import berth.device.Inventory;
 import berth.device.Monitor;
+import berth.embedded.EmbeddedEngine;
 import berth.engine.JobFilter;
 import berth.engine.LocalHost;
 import berth.model.Node;
@@ -17,6 +18,7 @@ import berth.os.Machine;
 import berth.os.Namespaces;
 import berth.service.LocalSite;
 import berth.service.ServiceStatus;
+import berth.service.Startup;
 import berth.service.StateFolder;
 import berth.service.Target;
 import berth.site.LocalSettings;
@@ -120,7 +122,7 @@ final class Doctor {
                     .filter(note -> !monitor.inventory().notes().contains(note))
                     .forEach(note -> add(Level.NOTE, "gpus", note));
         }
-        findings.addAll(ConfinementExam.of(context.service(target)));
+        findings.addAll(ConfinementExam.of(context.service(target), target.isShared()));
     }
 
     private void compareWithService(Node found) {
@@ -186,14 +188,40 @@ final class Doctor {
 
     private void service() {
         Optional<ServiceStatus> status = context.service(target).status();
-        add(
-                Level.OK,
-                "service",
-                status.map(it -> "running as process " + it.pid()).orElse("not running; the next command starts it"));
+        if (status.isEmpty()) {
+            absentService();
+        } else {
+            add(Level.OK, "service", "running as process " + status.get().pid());
+            findings.addAll(QueueExam.of(status.get(), context.service(target).snapshot(JobFilter.UNFINISHED)));
+        }
         status.map(ServiceStatus::warnings)
                 .orElseGet(() -> new Logout(Machine.THIS, Libc.currentUser())
                         .warning().stream().toList())
                 .forEach(warning -> add(Level.NOTE, "service", warning));
+    }
+
+    private void absentService() {
+        if (Startup.isUnderWay(target)) {
+            add(Level.NOTE, "service", "starting");
+            return;
+        }
+        boolean mayReadDatabase = !target.isShared() || Libc.currentUser().uid() == 0;
+        if (target.isShared()) {
+            add(
+                    Level.PROBLEM,
+                    "service",
+                    "not running, so no job can be queued or seen; an administrator starts it with"
+                            + " `sudo berth service start --shared`"
+                            + (mayReadDatabase ? "" : ", and checks its database with `sudo berth doctor`"));
+        } else {
+            add(Level.OK, "service", "not running; the next command starts it");
+        }
+        if (mayReadDatabase) {
+            check("database", () -> {
+                EmbeddedEngine.warmUp(context.release());
+                EmbeddedEngine.examine(Disk.path(target.folder()));
+            });
+        }
     }
 
     private void interactiveJobs() {

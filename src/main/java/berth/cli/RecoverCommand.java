@@ -23,5 +23,12 @@ final class RecoverCommand implements Runnable {
                 the damaged files are in %s
                 """.formatted(
                 Text.count(saved.ended(), "ended job"), saved.unfinished(), Text.printable(Disk.name(saved.keptIn()))));
+        if (saved.holdsWaiting()) {
+            service.berth
+                    .context
+                    .console()
+                    .print(
+                            "the log was damaged, so waiting jobs may have run already, and are held; `scontrol release ID` lets one run\n");
+        }
     }
 }

@@ -4,11 +4,14 @@ import berth.cluster.ssh.Connection;
 import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.os.Disk;
 import berth.os.SharedFolders;
 import berth.service.ServiceStatus;
+import berth.service.Startup;
 import berth.service.Target;
 import berth.service.install.UnitControl;
 import berth.slurm.Times;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -61,7 +64,7 @@ final class ServiceCommand {
             return;
         }
         Target target = berth.target();
-        show(target, unit(target).map(UnitControl::start).orElseGet(berth.context.service(target)::start));
+        showStarted(target, unit(target).map(UnitControl::start).orElseGet(berth.context.service(target)::start));
     }
 
     @Command(name = "stop", description = "Stop it. Running jobs go on; waiting jobs wait until it is back.")
@@ -106,10 +109,7 @@ final class ServiceCommand {
                             it.pending()))
                     .orElse(new Report(target.name(), target.folder(), false, null, null, null, null, null)));
         } else {
-            status.ifPresentOrElse(
-                    running -> show(target, running),
-                    () -> console.print("not running"
-                            + unit(target).map(it -> "; " + it.whereabouts()).orElse("") + "\n"));
+            status.ifPresentOrElse(running -> show(target, running), () -> console.print(whyAbsent(target) + "\n"));
         }
         return status.isPresent() ? 0 : NOT_RUNNING;
     }
@@ -124,10 +124,18 @@ final class ServiceCommand {
         if (target.isShared() && !shared) {
             throw new Problem("this machine is shared, so it has no personal services; add --shared");
         }
+        if (shared && Files.notExists(target.settingsFile())) {
+            berth.context
+                    .console()
+                    .warn("there is no " + Text.printable(Disk.name(target.settingsFile()))
+                            + ", so jobs have no default time and users no GPU cap; `berth service install` writes it, and puts"
+                            + " the commands on everyone's PATH");
+        }
         if (foreground) {
             berth.context.service(target).serveInForeground();
         } else {
-            show(target, unit(target).map(UnitControl::start).orElseGet(berth.context.service(target)::startShared));
+            showStarted(
+                    target, unit(target).map(UnitControl::start).orElseGet(berth.context.service(target)::startShared));
         }
     }
 
@@ -171,6 +179,27 @@ final class ServiceCommand {
                 + connection.target().host() + "\n";
     }
 
+    private void showStarted(Target target, ServiceStatus status) {
+        show(target, status);
+        String serving = status.release();
+        if (serving != null && !serving.equals(Disk.name(berth.context.release().folder()))) {
+            berth.context
+                    .console()
+                    .warn("that service runs the release in " + Text.printable(serving)
+                            + ", not this one; to replace it, run "
+                            + (unit(target).isPresent()
+                                    ? "this one's `berth service install`"
+                                    : "`berth service stop` first, which harms no job"));
+        }
+    }
+
+    private String whyAbsent(Target target) {
+        return Startup.isUnderWay(target)
+                ? "starting"
+                : "not running"
+                        + unit(target).map(it -> "; " + it.whereabouts()).orElse("");
+    }
+
     private void show(Target target, ServiceStatus status) {
         Console console = berth.context.console();
         console.print("""
@@ -187,5 +216,6 @@ final class ServiceCommand {
                         status.pending(),
                         Text.printable(target.folder())));
         status.warnings().forEach(console::warn);
+        status.forgotten().forEach(job -> console.warn(job.describe()));
     }
 }

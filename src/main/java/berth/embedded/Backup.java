@@ -45,6 +45,7 @@ public final class Backup {
 
     /** Into an empty folder. Each database is copied as it was at one moment, and no writer waits meanwhile. */
     public static Contents write(Path state, Path folder, Instant now) {
+        StateDisk.requireSoundLog(state.resolve(JOBS));
         copy(state.resolve(JOBS), Schema.JOBS, folder);
         if (Files.exists(state.resolve(USAGE))) {
             copy(state.resolve(USAGE), Schema.USAGE, folder);

@@ -55,9 +55,19 @@ final class Database implements AutoCloseable {
     private final Map<String, PreparedStatement> statements = new HashMap<>();
 
     Database(Path file, Schema schema) {
+        this(file, schema, new SQLiteConfig());
+    }
+
+    /** Unlike any other connection, it leaves the log as it is when it closes. */
+    static Database readOnly(Path file, Schema schema) {
+        var config = new SQLiteConfig();
+        config.setReadOnly(true);
+        return new Database(file, schema, config);
+    }
+
+    private Database(Path file, Schema schema, SQLiteConfig config) {
         this.file = file;
         this.schema = schema;
-        var config = new SQLiteConfig();
         config.setSynchronous(schema.synchronous());
         config.setGetGeneratedKeys(false);
         try {
@@ -114,6 +124,17 @@ final class Database implements AutoCloseable {
         if (!query("PRAGMA quick_check(1)", row -> row.getString(1)).equals(List.of("ok"))) {
             throw new Failure(file, schema, "some of its pages cannot be read");
         }
+    }
+
+    int version() {
+        return query("PRAGMA user_version", row -> row.getInt(1)).getFirst();
+    }
+
+    /** Copies the log into the database, as far as its readers allow, and waits for none of them. */
+    void checkpoint() {
+        query("PRAGMA wal_checkpoint(PASSIVE)", row -> row.getInt(1));
+        // A write that changes nothing makes the log begin again. Truncating it would give up its reserved room.
+        update("PRAGMA user_version = " + version());
     }
 
     @Override

@@ -52,6 +52,8 @@ public final class EmbeddedEngine {
     /** The wall clock can jump, so an alarm is never slept towards for longer than this. */
     private static final Duration LONGEST_SLEEP = Duration.ofMinutes(1);
 
+    private static final String DATABASE = "jobs.db";
+
     private final Setting setting;
     private final EventLoop loop = new EventLoop(this::begin, this::settle, this::act, this::patience);
     private final Steps steps;
@@ -81,6 +83,7 @@ public final class EmbeddedEngine {
     private final Timekeeper timekeeper;
     private final LaunchGate gate;
     private final Strays strays;
+    private final Checkpoints checkpoints;
     private final Pace pace = new Pace();
     private final Odometer odometer = new Odometer();
     private final Watchers watchers = new Watchers();
@@ -90,8 +93,9 @@ public final class EmbeddedEngine {
 
     public EmbeddedEngine(Setting setting) throws IOException {
         this.setting = setting;
-        Path database = setting.folder().resolve("jobs.db");
+        Path database = setting.folder().resolve(DATABASE);
         this.store = StateDisk.open(database);
+        this.checkpoints = new Checkpoints(store);
         this.history = new History(database);
         List<Job> unfinished = store.unfinished();
         Map<StepId, Claim.Holder> found = Claim.holders(setting);
@@ -152,6 +156,25 @@ public final class EmbeddedEngine {
         loop.post(() -> {});
         loop.start(onFailure);
         pruner.start();
+    }
+
+    /** Throws the {@link Problem} that would keep an engine from opening that state folder's database. */
+    public static void examine(Path folder) {
+        StateDisk.examine(folder.resolve(DATABASE));
+    }
+
+    /** Leaves nothing in the database's log alone. An engine that has failed leaves its files as they are. */
+    public void checkpoint() {
+        if (!loop.hasFailed()) {
+            loop.read(() -> {}, () -> {
+                store.checkpoint();
+                return true;
+            });
+        }
+    }
+
+    public List<ForgottenJob> forgotten() {
+        return strays.jobs();
     }
 
     /** Background jobs do not count, since they need no service. */
@@ -318,6 +341,7 @@ public final class EmbeddedEngine {
         watchers.answer(id -> find(id).map(this::progressOf));
         mailer.act(committed, now());
         sweeper.note(committed, now());
+        checkpoints.follow();
     }
 
     /** How long the loop may sleep if nothing happens; empty for ever. */
@@ -327,7 +351,9 @@ public final class EmbeddedEngine {
                 .map(at -> Collections.min(List.of(Duration.between(now(), at), LONGEST_SLEEP)));
         Stream<Duration> pass = controller.needsPlan() ? Stream.of(pace.rest()) : gate.patience().stream();
         Stream<Duration> sweep = sweeper.next().map(at -> Duration.between(now(), at)).stream();
-        return Stream.concat(alarms, Stream.concat(pass, sweep)).min(Comparator.naturalOrder());
+        return Stream.of(alarms, pass, sweep, checkpoints.patience().stream())
+                .flatMap(waits -> waits)
+                .min(Comparator.naturalOrder());
     }
 
     /** Any job, even one that has ended. */

@@ -43,6 +43,10 @@ final class EventLoop {
         Thread.ofPlatform().name("engine").daemon().start(this::run);
     }
 
+    boolean hasFailed() {
+        return failure.isDone();
+    }
+
     /** A change that throws a {@link Problem} must not have changed anything. */
     <T> T change(Supplier<T> change) {
         var answer = new CompletableFuture<T>();

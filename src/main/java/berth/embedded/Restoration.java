@@ -11,11 +11,11 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * The first start on a {@link Backup}. Whatever waited or ran when it was taken may have run to its end since, so none
+ * The first start on a {@link Backup}, or on what was saved of a damaged log. Whatever waited or ran when it was taken may have run to its end since, so none
  * of it starts unless someone releases it.
  */
 record Restoration(Store store, Controller controller, Spool spool) {
-    private static final String UNKNOWN = "the queue was restored from a backup, and how this ended is not known";
+    private static final String UNKNOWN = "the queue was restored or recovered, and how this ended is not known";
 
     /** Does nothing for any other database. Call before the shepherds are adopted. */
     void settle(Instant now) {
@@ -32,7 +32,7 @@ record Restoration(Store store, Controller controller, Spool spool) {
             System.getLogger("berth")
                     .log(
                             System.Logger.Level.WARNING,
-                            "restored the backup of " + mark.taken() + "; waiting jobs are held");
+                            "the queue is a copy of " + mark.taken() + "; waiting jobs are held");
         });
     }
 
@@ -52,7 +52,7 @@ record Restoration(Store store, Controller controller, Spool spool) {
         if (job.state() == JobState.PENDING && !job.request().batch()) {
             controller.put(job.cancelled(now), now);
         } else if (job.state() == JobState.PENDING && job.request().queueing().hold() == Queueing.Hold.NONE) {
-            controller.put(job.withQueueing(queueing -> queueing.withHold(Queueing.Hold.BY_USER)), now);
+            controller.put(job.withQueueing(queueing -> queueing.withHold(Queueing.Hold.AFTER_RESTORE)), now);
         }
     }
 }

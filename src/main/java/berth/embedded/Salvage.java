@@ -13,6 +13,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,8 +23,12 @@ import java.util.stream.Stream;
 
 /** Makes a new job database of what can be read in a damaged one. It reads only a copy, and keeps the original. */
 public final class Salvage {
-    /** How many jobs were saved, and the folder that now has the damaged files. */
-    public record Result(long ended, long unfinished, Path keptIn) {}
+    /**
+     * How many jobs were saved, and the folder that now has the damaged files.
+     *
+     * @param holdsWaiting the log was damaged, so a job that seems to wait may have run
+     */
+    public record Result(long ended, long unfinished, boolean holdsWaiting, Path keptIn) {}
 
     private static final String DATABASE = "jobs.db";
     private static final int PAGE_BYTES = 4096;
@@ -76,11 +81,19 @@ public final class Salvage {
     }
 
     private static Result rebuild(Path copy, Path rebuilt, Path keptIn) throws IOException {
+        var log = new WriteAheadLog(copy);
+        boolean logIsDamaged = log.damage().isPresent();
+        if (logIsDamaged) {
+            log.mend();
+        }
         try (var fresh = new Store(rebuilt);
                 var damaged = open(copy)) {
             var salvage = new Salvage(damaged, fresh);
+            if (logIsDamaged) {
+                fresh.saveSingle(new Backup.Mark(Instant.now()));
+            }
             salvage.copyAll();
-            return new Result(salvage.ended, salvage.unfinished, keptIn);
+            return new Result(salvage.ended, salvage.unfinished, logIsDamaged, keptIn);
         }
     }
 
@@ -120,10 +133,7 @@ public final class Salvage {
     }
 
     private void copyAll() {
-        if (readable(() -> damaged.query("PRAGMA user_version", row -> row.getInt(1))
-                                .getFirst())
-                        .orElse(0)
-                > Schema.JOBS.migrations().size()) {
+        if (readable(damaged::version).orElse(0) > Schema.JOBS.migrations().size()) {
             throw new Problem("the job database was written by a newer berth; recover it with that version");
         }
         copyJobs();

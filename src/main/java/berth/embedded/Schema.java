@@ -40,19 +40,27 @@ record Schema(String title, String ifDamaged, SynchronousMode synchronous, List<
                             "CREATE TABLE totals (job INTEGER, started_ms INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, started_ms))",
                             "CREATE TABLE series (job INTEGER, started_ms INTEGER, saved_ms INTEGER, points BLOB NOT NULL, PRIMARY KEY (job, started_ms))")));
 
-    void migrate(Database database, Path file) {
-        int version =
-                database.query("PRAGMA user_version", row -> row.getInt(1)).getFirst();
+    /** Throws a {@link Problem} if it is too new. */
+    int versionOf(Database database, Path file) {
+        int version = database.version();
         if (version > migrations.size()) {
             throw new Problem("the " + title + " " + Text.printable(file.toString()) + " was written by a newer berth"
                     + " and has been left as it is; use that version again");
         }
+        return version;
+    }
+
+    void migrate(Database database, Path file) {
+        int found = versionOf(database, file);
         database.query("PRAGMA journal_mode = WAL", row -> row.getString(1));
-        for (; version < migrations.size(); version++) {
+        for (int version = found; version < migrations.size(); version++) {
             database.update("BEGIN");
             migrations.get(version).forEach(database::update);
             database.update("PRAGMA user_version = " + (version + 1));
             database.update("COMMIT");
+        }
+        if (found < migrations.size()) {
+            database.checkpoint();
         }
     }
 }

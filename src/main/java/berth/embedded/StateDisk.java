@@ -1,11 +1,13 @@
 package berth.embedded;
 
+import berth.model.Job;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Libc;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
@@ -35,17 +37,45 @@ final class StateDisk {
 
     /** Throws a {@link Problem} if the database is damaged, and then has changed nothing. */
     static Store open(Path database) {
-        // SQLite would start afresh, and delete the log with the latest jobs in it.
-        if (size(database) == 0 && size(logOf(database)) > 0) {
-            throw new Database.Failure(database, Schema.JOBS, "it is missing or empty, though its log is not");
-        }
+        requireSoundLog(database);
         var store = new Store(database);
         if (size(database) <= LARGEST_VERIFIED_BYTES) {
             store.verify();
         }
         // So that a job that fills the disk can still be cancelled, and the ends of the others recorded.
-        Libc.reserve(Disk.name(logOf(database)), Math.min(RESERVE_BYTES, freeBytes(database) / 4));
+        Libc.reserve(Disk.name(WriteAheadLog.of(database)), Math.min(RESERVE_BYTES, freeBytes(database) / 4));
         return store;
+    }
+
+    /** Throws what a service would at its start, and writes neither the database nor its log. */
+    static void examine(Path file) {
+        requireSoundLog(file);
+        if (size(file) == 0) {
+            return;
+        }
+        try (var database = Database.readOnly(file, Schema.JOBS)) {
+            if (Schema.JOBS.versionOf(database, file) == 0) {
+                return;
+            }
+            if (size(file) <= LARGEST_VERIFIED_BYTES) {
+                database.verify();
+            }
+            database.query(
+                    "SELECT facts FROM job WHERE ended_ms IS NULL", row -> database.decode(row.getBytes(1), Job.class));
+        }
+    }
+
+    /** Call before SQLite opens it, since SQLite would drop the latest jobs and then write over them. */
+    static void requireSoundLog(Path database) {
+        if (size(database) == 0 && size(WriteAheadLog.of(database)) > 0) {
+            throw new Database.Failure(database, Schema.JOBS, "it is missing or empty, though its log is not");
+        }
+        Optional<WriteAheadLog.Damage> damage = damageToLog(database);
+        // A log that a service is writing may look damaged, but not twice in the same place.
+        if (damage.isPresent() && damage.equals(damageToLog(database))) {
+            throw new Database.Failure(
+                    database, Schema.JOBS, "part of its log cannot be read, though later commits can");
+        }
     }
 
     /** Once they have been deleted or moved, another service may be at work in their place. Any thread may ask. */
@@ -93,8 +123,15 @@ final class StateDisk {
         }
     }
 
-    private static Path logOf(Path database) {
-        return Disk.path(Disk.name(database) + "-wal");
+    private static Optional<WriteAheadLog.Damage> damageToLog(Path database) {
+        try {
+            return new WriteAheadLog(database).damage();
+        } catch (NoSuchFileException justClosed) {
+            return Optional.empty();
+        } catch (IOException failure) {
+            throw new Problem("cannot read " + Text.printable(Disk.name(WriteAheadLog.of(database))) + ": "
+                    + Disk.reason(failure));
+        }
     }
 
     private static long size(Path file) {

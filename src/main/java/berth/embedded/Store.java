@@ -26,6 +26,7 @@ final class Store implements AutoCloseable {
     private final Database database;
     private final Programs programs;
     private boolean inTransaction;
+    private long commits;
 
     Store(Path file) {
         database = new Database(file, Schema.JOBS);
@@ -167,6 +168,23 @@ final class Store implements AutoCloseable {
         if (inTransaction) {
             database.update("COMMIT");
             inTransaction = false;
+            commits++;
+        }
+    }
+
+    long commits() {
+        return commits;
+    }
+
+    /** If it cannot be done, as on a full disk, the log still has everything. */
+    void checkpoint() {
+        if (inTransaction) {
+            return;
+        }
+        try {
+            database.checkpoint();
+        } catch (Database.Failure failure) {
+            System.getLogger("berth").log(System.Logger.Level.WARNING, "no checkpoint: " + failure.getMessage());
         }
     }
 

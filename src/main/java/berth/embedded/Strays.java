@@ -23,7 +23,9 @@ import java.util.stream.Stream;
  * backup. They are left to finish, and no other job gets their devices or their ids meanwhile.
  */
 final class Strays {
-    private final Map<StepId, List<Outage>> living = new ConcurrentHashMap<>();
+    private record Stray(ForgottenJob job, List<Outage> outages) {}
+
+    private final Map<StepId, Stray> living = new ConcurrentHashMap<>();
     private final Set<Outage> caused = new HashSet<>();
 
     /** {@code onEnd} runs, on another thread, when one has gone. */
@@ -36,11 +38,12 @@ final class Strays {
             }
             if (job != null && job.state() == JobState.PENDING) {
                 // A backup from before its start would have it run twice.
-                controller.put(job.withQueueing(queueing -> queueing.withHold(Queueing.Hold.BY_USER)), now);
+                controller.put(job.withQueueing(queueing -> queueing.withHold(Queueing.Hold.AFTER_RESTORE)), now);
             }
-            living.put(step, outagesOf(holder, now));
+            living.put(step, new Stray(jobOf(holder), outagesOf(holder, now)));
             caused.addAll(outagesOf(holder, now));
-            System.getLogger("berth").log(System.Logger.Level.WARNING, describe(holder));
+            System.getLogger("berth")
+                    .log(System.Logger.Level.WARNING, jobOf(holder).describe());
             Thread.ofPlatform().name("stray-" + step).daemon().start(() -> {
                 Processes.awaitLateExit(holder.shepherd(), () -> {});
                 new Remnants(spool, step).kill();
@@ -60,6 +63,14 @@ final class Strays {
                 .orElseThrow();
     }
 
+    /** One for each step, by job. Any thread may ask. */
+    List<ForgottenJob> jobs() {
+        return living.values().stream()
+                .map(Stray::job)
+                .sorted(Comparator.comparing(ForgottenJob::job))
+                .toList();
+    }
+
     /** The others, with those that the strays cause now in place of those that they caused before. */
     List<Outage> addTo(List<Outage> others) {
         if (caused.isEmpty()) {
@@ -67,19 +78,23 @@ final class Strays {
         }
         var outages = new ArrayList<>(others);
         outages.removeAll(caused);
-        living.values().forEach(outages::addAll);
+        living.values().forEach(stray -> outages.addAll(stray.outages));
         return outages;
     }
 
     private static List<Outage> outagesOf(Claim.Holder holder, Instant now) {
         return holder.claim().devices().entrySet().stream()
                 .flatMap(node -> node.getValue().stream()
-                        .map(id -> new Outage(node.getKey(), id, Outage.Cause.OCCUPIED, describe(holder), now)))
+                        .map(id -> new Outage(
+                                node.getKey(),
+                                id,
+                                Outage.Cause.OCCUPIED,
+                                jobOf(holder).describe(),
+                                now)))
                 .toList();
     }
 
-    private static String describe(Claim.Holder holder) {
-        return "job %s still runs, though the queue has lost its record; `kill %d` ends it"
-                .formatted(holder.claim().step().job(), holder.shepherd().pid());
+    private static ForgottenJob jobOf(Claim.Holder holder) {
+        return new ForgottenJob(holder.claim().step().job(), holder.shepherd().pid());
     }
 }

@@ -34,7 +34,9 @@ public record Queueing(
         /** Its prolog failed. */
         AFTER_PROLOG,
         /** Its sweep's {@link Fuse} blew. */
-        AFTER_FAILURES
+        AFTER_FAILURES,
+        /** The queue went back to an earlier state, so it may have run already. */
+        AFTER_RESTORE
     }
 
     public boolean isDoomed() {

@@ -32,6 +32,11 @@ public record Backups(Target target, Release release) {
             throw new Problem("there is nothing to back up: no service has run in " + Text.printable(target.folder()));
         }
         Path whole = Disk.path(folder);
+        Path parent = whole.getParent();
+        if (parent != null && Files.notExists(parent)) {
+            throw new Problem("cannot write the backup " + Text.printable(folder) + ": there is no folder "
+                    + Text.printable(Disk.name(parent)) + " to put it in; make that first");
+        }
         Path partial = Disk.path(Disk.name(whole) + ".partial");
         for (Path taken : List.of(whole, partial)) {
             if (Files.exists(taken, LinkOption.NOFOLLOW_LINKS)) {

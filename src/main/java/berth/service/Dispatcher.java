@@ -28,6 +28,7 @@ import berth.model.Problem;
 import berth.model.Queueing;
 import berth.model.Refusal;
 import berth.model.Rejection;
+import berth.os.Disk;
 import berth.os.Frame;
 import berth.os.Release;
 import java.io.IOException;
@@ -173,7 +174,9 @@ final class Dispatcher {
                 started,
                 running,
                 jobs.stream().mapToLong(Job::count).sum() - running,
-                setting.warnings().get());
+                setting.warnings().get(),
+                Disk.name(Release.current().folder()),
+                engine.forgotten());
     }
 
     private static void requireSameVersion(Frame hello) {

@@ -62,6 +62,7 @@ public final class Service {
         folder = shared == null ? StateFolder.prepare(target) : SharedServer.prepare(shared, release);
         Path socketFolder = requireNonNull(Disk.path(target.socket()).getParent());
         lock = lock(folder.resolve("lock"), new SocketFolder(socketFolder).address("socket"));
+        var startup = new Startup(target);
         User user = Libc.currentUser();
 
         ExecutorService threads = Executors.newCachedThreadPool(
@@ -98,6 +99,7 @@ public final class Service {
                 new Dispatcher(engine, setting, this::dismiss),
                 () -> staysWith(release));
         listener.listen();
+        startup.close();
         if (shared != null) {
             SharedServer.announce(shared);
         }
@@ -120,6 +122,9 @@ public final class Service {
         listener.close();
         if (Files.exists(folder.resolve("lock"))) {
             engine.sampler().save();
+        }
+        if (engine.isInPlace()) {
+            engine.checkpoint();
         }
         for (long left = TIME_TO_ANSWER.dividedBy(PAUSE); left > 0 && listener.hasConnections(); left--) {
             Thread.sleep(PAUSE);

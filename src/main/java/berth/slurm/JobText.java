@@ -72,7 +72,7 @@ public final class JobText {
                     case BY_ADMINISTRATOR -> "JobHeldAdmin";
                     case ON_REQUEUE -> "job requeued in held state";
                     case AFTER_PROLOG -> "launch failed requeued held";
-                    case BY_USER, AFTER_FAILURES, NONE -> "JobHeldUser";
+                    case BY_USER, AFTER_FAILURES, AFTER_RESTORE, NONE -> "JobHeldUser";
                 };
             case Reason.NotBefore _ -> "BeginTime";
             case Reason.Dependent(Dependencies dependencies) ->

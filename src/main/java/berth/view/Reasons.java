@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import berth.model.Dependencies;
 import berth.model.JobId;
+import berth.model.Queueing;
 import berth.model.Reason;
 import berth.model.Text;
 import berth.slurm.HostList;
@@ -21,6 +22,12 @@ public final class Reasons {
     public static String explain(Reason reason, String job, ZoneId zone) {
         return cause(reason, job, zone)
                 + switch (reason) {
+                    case Reason.Held(Queueing.Hold hold)
+                    when hold == Queueing.Hold.BY_ADMINISTRATOR ->
+                        Text.printable(release(family(job))) + ", if an administrator runs it";
+                    case Reason.Held(Queueing.Hold hold)
+                    when hold == Queueing.Hold.AFTER_RESTORE ->
+                        ", since it may have run before the queue was restored" + Text.printable(release(family(job)));
                     case Reason.Held _ -> Text.printable(release(family(job)));
                     case Reason.NodesReserved _ -> "; a shorter --time may fit before that";
                     default -> "";

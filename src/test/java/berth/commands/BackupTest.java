@@ -34,6 +34,7 @@ class BackupTest {
                 .endsWith("damaged\n");
         assertThat(lab.out("sacct -nXP -j 1,2,3,4,5 -o JobID,State"))
                 .isEqualTo("1|COMPLETED\n2|NODE_FAIL\n3|RUNNING\n4|PENDING\n");
+        assertThat(lab.out("berth why 4")).contains("`berth service restore`", "may already have run");
         assertThat(lab.out("""
                 squeue -h -j 4 -o %r
                 touch later; accounted 3; state 3
@@ -50,6 +51,7 @@ class BackupTest {
     void nothingIsOverwrittenAndADamagedBackupChangesNothing() {
         lab.out("sbatch -Q -H --wrap true; berth service stop; berth service backup backup");
         assertThat(lab.run("berth service backup backup").err()).contains("exists already");
+        assertThat(lab.run("berth service backup no/b1").err()).contains("there is no folder", "/no to put it in");
         assertThat(lab.run("truncate -s 10000 backup/jobs.db; berth service restore backup")
                         .err())
                 .contains("is damaged", "nothing has been changed");

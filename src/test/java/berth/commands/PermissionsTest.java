@@ -98,6 +98,7 @@ class PermissionsTest {
                 ok
                 JobHeldAdmin
                 """);
+        assertThat(server.out("ada", "berth why 2")).contains("only an administrator may run this");
     }
 
     @Test

@@ -87,9 +87,16 @@ class PrologTest {
                         + "squeue -ho '%T %r'; cat events"))
                 .isEqualTo("Prolog error\nPENDING launch failed requeued held\nprolog 1 root\nepilog 1 root\n");
 
+        assertThat(server.out("ada", "berth why 1"))
+                .contains("could not start (the site's prolog failed")
+                .doesNotContain("scontrol requeue");
+
         Lab.Result interactive = server.run("ada", "srun echo never");
         assertThat(List.of(interactive.status(), interactive.out())).containsExactly(1, "");
         assertThat(interactive.err()).contains("prolog failed");
+        assertThat(server.run("ada", "await 'sinfo -ho %T | grep drained'; berth doctor")
+                        .out())
+                .containsPattern("problem +queue +drained \\(Prolog error\\).*no job can start");
         assertThat(server.out(resume + "state 2")).startsWith("Prolog error\nCANCELLED");
         assertThat(server.run("ada", "berth why 2").out()).contains("prolog failed");
 

@@ -71,16 +71,24 @@ class SharingTest {
                 await 'squeue -h -j 2 | grep .'
                 berth service stop >/dev/null
                 touch ../homes/ada/go
-                as bob squeue 2>&1 || echo $?
+                as bob berth doctor >found || grep -c '^problem  *service  *not running' found
+                python3 -c 'import fcntl, os, signal, sys; fcntl.lockf(os.open(sys.argv[1], os.O_RDWR), fcntl.LOCK_EX); signal.pause()' $BERTH_SHARED_ROOT/run/berth/starting &
+                starting=$!
+                await "grep -w $starting /proc/locks"; as bob berth service status || true
+                as bob squeue 2>squeue.err &
+                await 'grep starting squeue.err'; kill $starting; wait $! || echo $?; cat squeue.err
                 await 'grep -q waiting salloc.err && grep -q "waiting for this" run.err'
                 ls -A ../homes/bob
                 berth service start --shared | grep target
                 wait $salloc && wait $run || cat *.err service.log
                 cat salloc.out run.out
                 """)).isEqualTo("""
+                1
+                starting
+                1
+                squeue: waiting for this machine's shared service, which is starting
                 squeue: error: this machine's shared service is not running, so no job can be queued or seen; running jobs go on. \
                 An administrator starts it with `sudo berth service start --shared`.
-                1
                 target: local (shared)
                 step
                 ran

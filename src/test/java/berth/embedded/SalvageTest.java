@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SalvageTest {
     private static final int JOBS = 100;
     private static final int PAGE = 4096;
+    private static final int FRAME = PAGE + 24;
 
     @TempDir
     Path folder;
@@ -93,6 +95,74 @@ class SalvageTest {
             assertThat(file()).hasBinaryContent(damaged);
             assertThat(recovered(damaged)).isSubsetOf(jobs);
         }
+    }
+
+    @Test
+    void damageInsideTheLogIsRefusedUntouchedAndCostsNoLaterCommit() throws IOException {
+        byte[] log = logOfThreeCommits(_ -> {});
+        for (int offset : List.of(0, 16, 28, 32, 40, 100, FRAME + 100)) {
+            byte[] damaged = log.clone();
+            damaged[offset] ^= 1;
+            Files.write(log(), damaged);
+            assertThatThrownBy(() -> StateDisk.examine(file())).hasMessageContaining("its log");
+            assertThatThrownBy(() -> StateDisk.open(file())).hasMessageContaining("berth service recover");
+            assertThat(log()).hasBinaryContent(damaged);
+            assertThat(recovered(sound))
+                    .hasSize(JOBS)
+                    .last()
+                    .extracting(Job::restarts)
+                    .isEqualTo(3);
+            try (var store = new Store(file())) {
+                assertThat(store.single(Backup.Mark.class)).isPresent();
+            }
+        }
+    }
+
+    @Test
+    void aLastCommitThatWasCutShortIsNoDamage() throws IOException {
+        byte[] log = logOfThreeCommits(_ -> {});
+        log[log.length - FRAME - 100] ^= 1;
+        Files.write(log(), log);
+        try (var store = StateDisk.open(file())) {
+            assertThat(store.job(new JobId(JOBS)).orElseThrow().restarts()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void afterACheckpointTheLogIsNotNeeded() throws IOException {
+        byte[] log = logOfThreeCommits(Store::checkpoint);
+        log[100] ^= 1;
+        Files.write(log(), log);
+        try (var store = StateDisk.open(file())) {
+            assertThat(store.job(new JobId(JOBS)).orElseThrow().restarts()).isEqualTo(3);
+        }
+    }
+
+    @Test
+    void anEmptyDatabaseWithALogIsRefused() throws IOException {
+        Files.write(log(), logOfThreeCommits(_ -> {}));
+        Files.write(file(), new byte[0]);
+        assertThatThrownBy(() -> StateDisk.open(file())).hasMessageContaining("missing or empty");
+    }
+
+    /** Leaves the database as a kill would, in its file and in {@link #sound}. */
+    private byte[] logOfThreeCommits(Consumer<Store> then) throws IOException {
+        byte[] log;
+        try (var store = new Store(file())) {
+            for (int restarts = 1; restarts <= 3; restarts++) {
+                store.save(jobs.getLast().withRestarts(restarts), List.of());
+                store.commit();
+            }
+            then.accept(store);
+            log = Files.readAllBytes(log());
+            sound = Files.readAllBytes(file());
+        }
+        Files.write(file(), sound);
+        return log;
+    }
+
+    private Path log() {
+        return WriteAheadLog.of(file());
     }
 
     private List<Job> recovered(byte[] damaged) throws IOException {

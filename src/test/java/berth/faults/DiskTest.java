@@ -71,8 +71,9 @@ class DiskTest {
                 job --gpus=1 --wrap 'echo $SLURM_JOB_ID has $SLURM_JOB_GPUS'
                 sbatch -Q --gpus=4 --wrap 'test -e go && ! kill -0 $(cat pid.2)'
                 crash; waiting 4 ''; berth device list --json | grep -o 'kill [0-9]*' | uniq | tail -1 >advice
+                berth doctor >found || grep -c '^problem  *queue  *job [12] still runs' found
                 touch go; $(cat advice); ended 4; state 4
-                """)).isEqualTo("3 has 3\nCOMPLETED\n");
+                """)).isEqualTo("3 has 3\n2\nCOMPLETED\n");
     }
 
     @Test

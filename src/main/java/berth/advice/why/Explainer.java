@@ -11,6 +11,7 @@ import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.JobState;
+import berth.model.Outcome;
 import berth.model.Problem;
 import berth.model.Reason;
 import berth.model.Request;
@@ -207,14 +208,20 @@ public final class Explainer {
                 .filter(run -> run.id().equals(job.id()) && run.restarts() == job.restarts() - 1)
                 .map(run -> "its run %d %s at %s, and it was requeued"
                         .formatted(
-                                run.restarts() + 1,
-                                switch (run.state()) {
-                                    case PREEMPTED -> "was preempted";
-                                    case NODE_FAIL -> "lost its node";
-                                    case REQUEUED -> "was stopped by `scontrol requeue`";
-                                    default -> "ended as " + run.state();
-                                },
-                                Times.date(requireNonNull(run.ended()), zone)))
+                                run.restarts() + 1, howItStopped(run), Times.date(requireNonNull(run.ended()), zone)))
                 .toList();
+    }
+
+    private static String howItStopped(Job run) {
+        Optional<String> obstacle = run.outcome()
+                .filter(outcome -> outcome.cause() == Outcome.Cause.NOT_LAUNCHED)
+                .map(Outcome::failure);
+        return switch (run.state()) {
+            case PREEMPTED -> "was preempted";
+            case NODE_FAIL -> "lost its node";
+            case REQUEUED ->
+                obstacle.map(why -> "could not start (" + why + ")").orElse("was stopped by `scontrol requeue`");
+            default -> "ended as " + run.state();
+        };
     }
 }

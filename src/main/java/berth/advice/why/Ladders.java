@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The changes worth trying on a waiting job. Each ladder has those of one kind, from the smallest to the largest. */
 record Ladders(Site site, Job job, Instant now) {
@@ -34,7 +35,13 @@ record Ladders(Site site, Job job, Instant now) {
         var edits = new ArrayList<Edit>();
         if (queueing.hold() != Queueing.Hold.NONE) {
             edits.add(new Edit(
-                    Topic.HOLD, 0, null, null, null, Edit.queueing(each -> each.withHold(Queueing.Hold.NONE)), null));
+                    Topic.HOLD,
+                    0,
+                    null,
+                    null,
+                    null,
+                    Edit.queueing(each -> each.withHold(Queueing.Hold.NONE)),
+                    catchOfReleasing(queueing.hold())));
         }
         if (queueing.dependencies() != null) {
             edits.add(Edit.dropping(
@@ -292,5 +299,13 @@ record Ladders(Site site, Job job, Instant now) {
 
     private Resources asked() {
         return job.request().resources();
+    }
+
+    private @Nullable String catchOfReleasing(Queueing.Hold hold) {
+        if (hold != Queueing.Hold.BY_ADMINISTRATOR) {
+            return null;
+        }
+        return "only an administrator may run this"
+                + (site.isRealCluster() ? "" : " (on a personal service, that is you)");
     }
 }

@@ -84,19 +84,7 @@ record Obstacles(Snapshot snapshot, Job job, ZoneId zone) {
             case Reason.Behind(JobId first) ->
                 Stream.concat(ahead(first), outOfReach()).toList();
             case Reason.NoLongerFits _ -> refusal();
-            case Reason.Held(Queueing.Hold hold) ->
-                List.of("that comes from "
-                        + switch (hold) {
-                            case BY_USER, NONE -> "--hold or `scontrol hold`";
-                            case BY_ADMINISTRATOR -> "an administrator's `scontrol hold`, or Priority=0";
-                            case ON_REQUEUE -> "`scontrol requeuehold`";
-                            case AFTER_FAILURES ->
-                                "its sweep's first %d tasks, which all failed within %d s"
-                                        .formatted(Fuse.TASKS, Fuse.SOON.toSeconds());
-                            case AFTER_PROLOG ->
-                                "the site's prolog, which failed when the job was to start; `sinfo -R` shows whether its node is still drained";
-                        }
-                        + ", and lasts until `scontrol release`");
+            case Reason.Held(Queueing.Hold hold) -> held(hold);
             case Reason.Dependent _ -> new Prerequisites(snapshot, job).notes();
             case Reason.Capped capped -> List.of(filling(capped));
             case Reason.NodesDrained(List<String> nodes) -> drains(nodes);
@@ -107,6 +95,24 @@ record Obstacles(Snapshot snapshot, Job job, ZoneId zone) {
             case Reason.Reported reported ->
                 reported.isForNodes() ? outOfReach().toList() : List.of();
         };
+    }
+
+    private List<String> held(Queueing.Hold hold) {
+        String cause = switch (hold) {
+            case BY_USER, NONE -> "--hold or `scontrol hold`";
+            case BY_ADMINISTRATOR -> "an administrator's `scontrol hold` or Priority=0";
+            case ON_REQUEUE -> "`scontrol requeuehold`";
+            case AFTER_PROLOG -> "the failure of the site's prolog";
+            case AFTER_FAILURES -> "its sweep's first %d tasks, which all failed within %d s".formatted(Fuse.TASKS, Fuse.SOON.toSeconds());
+ case AFTER_RESTORE -> "`berth service restore` or `recover`";
+        };
+        Stream<String> more = switch (hold) {
+            case AFTER_PROLOG -> outOfReach();
+            case AFTER_RESTORE -> Stream.of("it may already have run, so look at its output before you release it");
+            case NONE, BY_USER, BY_ADMINISTRATOR, ON_REQUEUE, AFTER_FAILURES -> Stream.empty();
+        };
+        return Stream.concat(Stream.of("that comes from " + cause + ", and lasts until it is released"), more)
+                .toList();
     }
 
     /** Those that must go before it starts where it is foreseen to; failing that, all on the nodes that it could use. */
