@@ -103,8 +103,9 @@ record Obstacles(Snapshot snapshot, Job job, ZoneId zone) {
             case BY_ADMINISTRATOR -> "an administrator's `scontrol hold` or Priority=0";
             case ON_REQUEUE -> "`scontrol requeuehold`";
             case AFTER_PROLOG -> "the failure of the site's prolog";
-            case AFTER_FAILURES -> "its sweep's first %d tasks, which all failed within %d s".formatted(Fuse.TASKS, Fuse.SOON.toSeconds());
- case AFTER_RESTORE -> "`berth service restore` or `recover`";
+            case AFTER_FAILURES ->
+                "its sweep's first %d tasks, which all failed within %d s".formatted(Fuse.TASKS, Fuse.SOON.toSeconds());
+            case AFTER_RESTORE -> "`berth service restore` or `recover`";
         };
         Stream<String> more = switch (hold) {
             case AFTER_PROLOG -> outOfReach();
