@@ -35,6 +35,7 @@ final class RunCommand {
             Option.own("--again=JOB", "Queue a job again, with any new options on top; \"last\" is your latest."),
             Option.own("--failed", "With --again, only the tasks that did not complete."),
             Option.own("--snapshot[=SIZE]", "Run from a copy of the files that git does not ignore, of at most 256M."),
+            Option.own("--no-snapshot", "With --again, run in the project itself though the job had a snapshot."),
             Option.own("--detach", "Print the job's id and return."),
             Option.own("--attach=JOB", "Follow a job, an array or a task that is already queued."));
 

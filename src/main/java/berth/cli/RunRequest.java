@@ -55,6 +55,9 @@ final class RunRequest {
     }
 
     private void refuseContradictions() {
+        if (arguments.has("snapshot") && arguments.has("no-snapshot")) {
+            throw new Problem("--snapshot and --no-snapshot contradict each other; keep one");
+        }
         if (arguments.has("failed") && !arguments.has("again")) {
             throw new Problem("--failed picks the tasks of an earlier job; name it, as in: --again last --failed");
         }
@@ -80,6 +83,7 @@ final class RunRequest {
             plan.ifPresent(room::check);
         }
         return plan.map(made -> snapshot.map(made::withSnapshot).orElse(made))
+                .map(made -> arguments.has("no-snapshot") ? made.withSnapshot(null) : made)
                 .map(made -> arguments.has("keep-going") ? made : made.fused());
     }
 

@@ -9,6 +9,7 @@ import berth.engine.Unreachable;
 import berth.engine.Venue;
 import berth.model.JobRef;
 import berth.model.Problem;
+import berth.sweep.tree.Allowance;
 import berth.sweep.tree.Cleaner;
 import berth.sweep.tree.Ground;
 import berth.sweep.tree.LiveTree;
@@ -73,7 +74,13 @@ public final class Launcher {
         String folder = first.caller().absolute(first.inForce().name("chdir").orElse("."));
         return plan.snapshot() == null
                 ? LiveTree.around(folder, venue, here, first, warnings)
-                : TreeCopy.take(folder, venue, here, first, plan.snapshot(), new Cleaner(venue, warnings));
+                : TreeCopy.take(
+                        folder,
+                        venue,
+                        here,
+                        first,
+                        new Allowance(plan.snapshot(), plan.again(), warnings),
+                        new Cleaner(venue, warnings));
     }
 
     private void submit(Plan.Part part, Ground ground) {

@@ -98,6 +98,19 @@ class TreeTest {
     }
 
     @Test
+    void aJobsOwnResultsDoNotKeepItFromRunningAgain() {
+        Lab.Result result = lab.run("""
+                cd it*; berth run -Q --snapshot=1M --wrap 'stat -c %F kept model.pt 2>/dev/null | xargs; echo ${BERTH_PROJECT:+copy}; truncate -s 2M model.pt'
+                berth run -Q --again last; berth run -Q --again last --no-snapshot
+                """);
+
+        assertThat(result.out())
+                .as(result.err())
+                .isEqualTo("regular file\ncopy\nregular file symbolic link\ncopy\nregular file regular file\n\n");
+        assertThat(result.err()).contains("no room for 1 untracked file, so the job uses the project's own: model.pt");
+    }
+
+    @Test
     void whyAndReportTellOfChangesBeforeAStartAndOfNoOthers() {
         String said = lab.out("""
                 cd it*; printf '#!/bin/bash\\n# a comment\\necho line $LINENO\\n' >job.sh

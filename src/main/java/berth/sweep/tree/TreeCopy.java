@@ -1,11 +1,8 @@
 package berth.sweep.tree;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.summingLong;
 
-import berth.device.Quantities;
 import berth.engine.Lineage;
 import berth.engine.Order;
 import berth.engine.Venue;
@@ -18,9 +15,7 @@ import berth.os.ShellText;
 import berth.slurm.option.BatchScript;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /** Jobs run in a copy of the project as it was at submit, and their results are put in the project. See snapshot.sh. */
@@ -31,8 +26,6 @@ public final class TreeCopy implements Ground {
     static final String JOBS = "jobs";
 
     private static final String KEEPER = "snapshot.sh";
-    private static final int MOST_FILES = 20_000;
-    private static final int MOST_NAMED = 3;
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     /** Slurm can send these to a batch script alone, and the keeper stands in its place. */
@@ -46,18 +39,6 @@ public final class TreeCopy implements Ground {
             cd "$1" && xargs -0r sh -c 'find "$@" -prune \\( -type f -o -type l -exec sh -c "$0" sh {} \\; \\) \
             -printf "%s %p\\0" 2>/dev/null; :' 'case $(realpath -m "$1") in "$(pwd -P)"/*) ;; *) false ;; esac' <"$2"
             """;
-
-    private record File(long bytes, String name) {
-        static File of(String line) {
-            int gap = line.indexOf(' ');
-            return new File(Long.parseLong(line.substring(0, gap)), line.substring(gap + 1));
-        }
-
-        /** The project's own file or folder that it is, or lies in. */
-        String top() {
-            return Text.split(name, '/').get(1);
-        }
-    }
 
     private final Project project;
     private final Venue venue;
@@ -73,15 +54,19 @@ public final class TreeCopy implements Ground {
     }
 
     /** Results of ended jobs are landed first, so that the new copy has them. */
-    public static Ground take(String folder, Venue target, Venue here, Order order, Memory limit, Cleaner cleaner) {
+    public static Ground take(
+            String folder, Venue target, Venue here, Order order, Allowance allowance, Cleaner cleaner) {
         Project project = find(folder, target, here);
         if (cleaner.clean(project.root() + "/" + FOLDER)) {
             project = find(folder, target, here);
         }
         var taken = new TreeCopy(
-                project, target, order, new Lineage.Copy(project.root() + "/" + FOLDER + "/" + order.key(), limit));
+                project,
+                target,
+                order,
+                new Lineage.Copy(project.root() + "/" + FOLDER + "/" + order.key(), allowance.limit()));
         try {
-            taken.fill();
+            taken.fill(allowance);
             return taken;
         } catch (Problem failure) {
             taken.abandon();
@@ -96,53 +81,23 @@ public final class TreeCopy implements Ground {
                         + " is in no git work tree\nrun `git init` in the project, and list its data in .gitignore"));
     }
 
-    private void fill() {
+    private void fill(Allowance allowance) {
         run("sh", "-c", PREPARE, "sh", copy.folder());
         write(KEEPER, Scripts.resource(KEEPER));
         write(
                 "names",
                 Stream.concat(project.tracked().stream(), project.untracked().stream())
                         .collect(joining("\0")));
-        List<File> files =
+        List<Allowance.File> files =
                 Text.words(run("sh", "-c", MEASURE, "sh", project.root(), copy.folder() + "/names"), '\0').stream()
-                        .map(File::of)
+                        .map(Allowance.File::of)
                         .toList();
-        checkSize(files);
-        write("names", files.stream().map(File::name).collect(joining("\0")));
+        write(
+                "names",
+                allowance.admit(files, project.tracked()).stream()
+                        .map(Allowance.File::name)
+                        .collect(joining("\0")));
         keep(venue, copy.folder(), "take", project.inside());
-    }
-
-    private void checkSize(List<File> files) {
-        long bytes = files.stream().mapToLong(File::bytes).sum();
-        if (bytes > copy.limit().mebibytes() << 20) {
-            throw new Problem(
-                    "it would hold %s, and the limit is %s\nthe largest: %s\nlist data in .gitignore, where jobs still reach it, or raise the limit: --snapshot=%dM"
-                            .formatted(
-                                    Quantities.bytes(bytes),
-                                    copy.limit(),
-                                    largest(
-                                            files.stream().collect(groupingBy(File::top, summingLong(File::bytes))),
-                                            Quantities::bytes),
-                                    Math.ceilDiv(bytes, 1 << 20)));
-        }
-        if (files.size() > MOST_FILES) {
-            throw new Problem(
-                    "it would hold %d files, and the limit is %d\nthe most: %s\nlist data in .gitignore, where jobs still reach it"
-                            .formatted(
-                                    files.size(),
-                                    MOST_FILES,
-                                    largest(
-                                            files.stream().collect(groupingBy(File::top, summingLong(_ -> 1))),
-                                            Long::toString)));
-        }
-    }
-
-    private static String largest(Map<String, Long> amounts, LongFunction<String> words) {
-        return amounts.entrySet().stream()
-                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-                .limit(MOST_NAMED)
-                .map(top -> Text.shownWord(top.getKey()) + " (" + words.apply(top.getValue()) + ")")
-                .collect(joining(", "));
     }
 
     @Override
