@@ -74,6 +74,14 @@ class TreeTest {
     }
 
     @Test
+    void aJobThatASignalKillsEndsByThatSignal() {
+        assertThat(lab.out("""
+                cd it*; berth run --detach --snapshot --wrap 'touch data/up; exec sleep 1000' >/dev/null
+                await 'ls data/up'; cancel 1; sacct -nP -j 1.batch -o ExitCode
+                """)).isEqualTo("0:15\n");
+    }
+
+    @Test
     void aResultThatCannotLandKeepsItsCopy() {
         Lab.Result result = lab.run("""
                 cd it*; berth run --snapshot --wrap 'mkdir out; echo result >out/1; touch "$BERTH_PROJECT/out"'; echo $?
@@ -81,7 +89,10 @@ class TreeTest {
                 """);
 
         assertThat(result.out()).endsWith("\n125\nresult\n");
-        assertThat(result.err()).contains("stays, since it holds files that the project lacks");
+        assertThat(result.err())
+                .contains("stays, since it holds files that the project lacks", "to give those files up: rm -rf ")
+                .containsOnlyOnce("the job made a folder out, and the project has a file of that name")
+                .doesNotContain("mkdir");
     }
 
     @Test

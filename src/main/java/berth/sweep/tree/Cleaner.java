@@ -88,7 +88,9 @@ public record Cleaner(Venue venue, Consumer<String> warnings) {
         } catch (Problem failure) {
             warnings.accept(
                     "the snapshot " + Text.shownWord(folder) + " stays, since it holds files that the project lacks\n"
-                            + failure.getMessage().replace("berth: ", ""));
+                            + failure.getMessage().replace("berth: ", "")
+                            + "\nthe next run with --snapshot tries again; to give those files up: rm -rf "
+                            + Text.shownWord(folder));
             return false;
         }
     }

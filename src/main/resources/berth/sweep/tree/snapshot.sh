@@ -15,7 +15,7 @@ original=${project%/*}
 name=${project##*/}
 
 exists() { [[ -e $1 || -L $1 ]]; }
-make_folder_for() { [[ -d ${1%/*} ]] || mkdir -p -- "${1%/*}"; }
+make_folder_for() { [[ -d ${1%/*} ]] || mkdir -p -- "${1%/*}" 2>/dev/null; }
 
 # take FOLDER: copies the files that "names" lists. The jobs start in FOLDER, which must not be a link out of the copy.
 take() {
@@ -126,8 +126,25 @@ land_link() {
   fi
 }
 
+# Why the file did not land. All the files behind one obstacle give the same words.
+obstacle() {
+  local nearest=$theirs
+  [[ $kind == d ]] || nearest=${theirs%/*}
+  until [[ -z $nearest ]] || exists "$nearest"; do nearest=${nearest%/*}; done
+  if [[ $kind == unreadable ]]; then
+    echo "some of the job's results cannot be read; see to their permissions"
+  elif [[ ! -d $nearest/ ]]; then
+    echo "the job made a folder ${nearest#"$project"/}, and the project has a file of that name; move that file away"
+  elif [[ ! -w $nearest/ ]]; then
+    echo "the job's results cannot be written in $nearest; see to its permissions"
+  else
+    echo "the job's results cannot be written in $nearest; see whether the disk or your quota is full"
+  fi
+}
+
 # land all|settled: the second leaves what another task may yet remove, such as a draft or an old checkpoint.
 land() (
+  declare -A told
   failed=0 later=(-false)
   [[ $1 == all ]] || later=(-type f \( -size +16M -o -name '*.tmp' -o -name '*.part' -o -name '*.lock' \) -o -type d -empty)
   label=$(head -n 1 "$here/jobs" 2>/dev/null) || label=${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}
@@ -136,11 +153,14 @@ land() (
   while read -rd '' touched kind && IFS= read -rd '' file && IFS= read -rd '' target; do
     mine=$here/copy/$file base=$here/base/$file landed=$here/landed/$file theirs=$original/$file
     case $kind in
-    d) [[ -d $base || -d $theirs || -d $landed ]] || mkdir -p -- "$theirs" "$landed" ;;
+    d) [[ -d $base || -d $theirs || -d $landed ]] || mkdir -p -- "$theirs" "$landed" 2>/dev/null ;;
     l) land_link ;;
     f) if [[ -f $base && ! -L $base ]]; then land_copied; else land_new; fi ;;
     unreadable) false ;;
-    esac || { echo "berth: cannot put $mine in the project" >&2 && failed=1; }
+    esac && continue
+    failed=1 cause=$(obstacle)
+    [[ ${told[$cause]} ]] || echo "berth: $cause" >&2
+    told[$cause]=yes
   done < <(find "$here/copy" -mindepth 1 -name __pycache__ -prune -o \( "${later[@]}" \) -o \
     \( -cnewer "$here/taken" -printf yes -o -printf no \) -printf ' %y\0%P\0%l\0' || printf 'yes unreadable\0\0\0')
   exit "$failed"
@@ -148,13 +168,13 @@ land() (
 
 # run SCRIPT FOLDER LINKS SIGNALS ARGUMENT...
 run() {
-  local child signal status interrupted others
+  local child signal status interrupted others received
   (link "$3")
   : >"$here/running/$SLURM_JOB_ID"
   # Every process of the job gets the TERM that ends it, and this one stays to land the results.
-  trap 'interrupted=1' TERM
+  trap 'interrupted=1 received=TERM' TERM
   # shellcheck disable=SC2064
-  for signal in $4; do trap "interrupted=1; kill -$signal \$child 2>/dev/null" "$signal"; done
+  for signal in $4; do trap "interrupted=1 received=$signal; kill -$signal \$child 2>/dev/null" "$signal"; done
   (
     trap - INT QUIT
     set -- "$project" "$here/copy/$name" "$2" "$here/$1" "${@:5}"
@@ -170,10 +190,17 @@ run() {
     status=$?
   done
   trap '' TERM HUP INT
+  # bash loses the status, and gives -1, if the child dies in the moment that a trap interrupts the wait.
+  ((status >= 0)) || status=$((128 + $(kill -l "$received")))
   rm -f "$here/running/$SLURM_JOB_ID"
   others=$(ls -A "$here/running")
   # Among running tasks, files come and go, and what does not land now is tried again by the next.
   if [[ $others ]]; then land settled 2>/dev/null; else land all || ((status)) || status=125; fi
+  # A job that a signal killed must end by that signal, as it would with no keeper.
+  if [[ $received ]] && ((status == 128 + $(kill -l "$received"))); then
+    trap - "$received"
+    kill "-$received" $$
+  fi
   exit "$status"
 }
 
