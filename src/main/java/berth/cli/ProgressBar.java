@@ -1,13 +1,13 @@
 package berth.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import berth.device.Quantities;
 import berth.model.Caller;
+import berth.model.JobState;
 import berth.sweep.Census;
 import berth.view.text.Screen;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.stream.Stream;
 
 /** How far an array has come: one line that is redrawn on a terminal, and a line now and then in a log. */
 final class ProgressBar {
@@ -34,20 +34,13 @@ final class ProgressBar {
     }
 
     void show(Census census) {
-        String counts = census.counts().entrySet().stream()
-                .map(count -> count.getValue() + " " + count.getKey())
-                .collect(joining(", "));
-        String words = census.done() + "/" + census.total()
-                + census.timeLeft()
-                        .map(left -> ", about " + Quantities.briefDuration(left) + " left")
-                        .orElse("")
-                + ": " + counts;
+        String counts = census.inWords(_ -> true);
         if (isLive()) {
-            draw(census, words);
+            draw(census);
         } else if (!counts.equals(logged)
                 && census.done() < census.total()
                 && Instant.now().isAfter(nextLine)) {
-            console.say(bar(census, CELLS, Screen.PLAIN) + words);
+            console.say(bar(census, CELLS, Screen.PLAIN) + words(census, Integer.MAX_VALUE));
             logged = counts;
             nextLine = Instant.now().plus(BETWEEN_LINES);
         }
@@ -62,15 +55,39 @@ final class ProgressBar {
     }
 
     /** It stops short of the last column, since a line that has wrapped cannot be erased. */
-    private void draw(Census census, String words) {
+    private void draw(Census census) {
         Screen screen = Screen.of(caller);
         int columns = (screen.width() == Screen.UNLIMITED ? USUAL_COLUMNS : screen.width()) - 1;
+        String words = words(census, columns - FEWEST_CELLS - "[] ".length());
         int cells = Math.clamp(columns - words.length() - "[] ".length(), FEWEST_CELLS, CELLS);
         String line = screen.clip(bar(census, cells, screen) + words, columns);
         if (!line.equals(drawn)) {
             console.prompt(ERASE_LINE + line);
             drawn = line;
         }
+    }
+
+    /** What does not fit goes in order of its worth, so the failures stay. */
+    static String words(Census census, int room) {
+        String done = census.done() + "/" + census.total();
+        String timed = done
+                + census.timeLeft()
+                        .map(left -> ", about " + Quantities.briefDuration(left) + " left")
+                        .orElse("");
+        String failures = census.inWords(state -> state.isFinal() && state != JobState.COMPLETED);
+        return Stream.of(
+                        joined(timed, census.inWords(_ -> true)),
+                        joined(
+                                timed,
+                                census.inWords(state -> state != JobState.PENDING && state != JobState.COMPLETED)),
+                        joined(timed, failures))
+                .filter(words -> words.length() <= room)
+                .findFirst()
+                .orElse(joined(done, failures));
+    }
+
+    private static String joined(String progress, String counts) {
+        return counts.isEmpty() ? progress : progress + ": " + counts;
     }
 
     private static String bar(Census census, int cells, Screen screen) {

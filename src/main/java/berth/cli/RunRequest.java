@@ -4,6 +4,7 @@ import berth.advice.adapt.Adaptation;
 import berth.advice.adapt.Referee;
 import berth.advice.check.Subject;
 import berth.engine.Engine;
+import berth.engine.Host;
 import berth.engine.Order;
 import berth.engine.Recipe;
 import berth.engine.Venue;
@@ -45,6 +46,7 @@ final class RunRequest {
         this.source = source;
         this.arguments = arguments;
         this.given = given;
+        refuseLooseSize();
         refuseContradictions();
         this.snapshot = arguments
                 .value("snapshot")
@@ -52,6 +54,22 @@ final class RunRequest {
         this.list = arguments.value("each").map(name -> source.list(name, console::warn));
         boolean needsNone = list.isPresent() || (arguments.has("again") && !namesAJob());
         this.script = needsNone ? Optional.empty() : source.script(given);
+    }
+
+    /** An optional value needs its "=", so this one would be taken for the script. */
+    private void refuseLooseSize() {
+        if (!arguments.value("snapshot").equals(Optional.of("")) || given.afterDashes()) {
+            return;
+        }
+        given.operands().stream()
+                .findFirst()
+                .filter(word -> word.matches("(?i)[\\d.]+([KMGT]i?B?)?"))
+                .filter(word ->
+                        source.host().inspect(source.caller().absolute(word)).kind() == Host.Status.Kind.MISSING)
+                .ifPresent(size -> {
+                    throw new Problem("there is no script %1$s; if that is the snapshot's size, write --snapshot=%1$s"
+                            .formatted(size));
+                });
     }
 
     private void refuseContradictions() {

@@ -1,5 +1,7 @@
 package berth.sweep;
 
+import static java.util.stream.Collectors.joining;
+
 import berth.engine.JobStatus;
 import berth.engine.Standing;
 import berth.model.Indices;
@@ -18,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** How far an array's tasks have come, from one standing after another. */
@@ -84,6 +87,14 @@ public final class Census {
         unfinished.forEach(task -> counts.merge(
                 task.state().holdsResources() ? JobState.RUNNING : JobState.PENDING, size(task), Integer::sum));
         return counts;
+    }
+
+    /** As in "8 RUNNING, 3 FAILED". */
+    public String inWords(Predicate<JobState> shown) {
+        return counts().entrySet().stream()
+                .filter(count -> shown.test(count.getKey()))
+                .map(count -> count.getValue() + " " + count.getKey())
+                .collect(joining(", "));
     }
 
     public int done() {

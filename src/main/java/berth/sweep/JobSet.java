@@ -60,6 +60,29 @@ public final class JobSet {
         return new JobSet(venue, all.contains(job) ? all : List.of(job), lineage);
     }
 
+    /** For a command that shows one array: how all stand, if it is of a split sweep. */
+    public static Optional<String> noteOnSplit(JobRef job, Venue venue, Consumer<String> warnings) {
+        try {
+            JobSet sweep = around(job, venue, warnings);
+            return sweep.parts.size() == 1
+                    ? Optional.empty()
+                    : Optional.of("that is only array %s of a sweep that is in %d; name another to see it\n%s"
+                            .formatted(
+                                    job,
+                                    sweep.parts.size(),
+                                    sweep.parts.stream().map(sweep::tally).collect(joining("\n"))));
+        } catch (Problem failure) {
+            warnings.accept("cannot tell of the sweep's other arrays: " + failure.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private String tally(JobRef part) {
+        var census = new Census();
+        census.add(engine.watch(part, null));
+        return "array " + part + ": " + census.inWords(_ -> true);
+    }
+
     private static Optional<Lineage> lineageOf(JobId job, Engine engine) {
         try {
             return engine.lineage(job);

@@ -42,7 +42,7 @@ class SweepTest extends SweepContract {
                 limit 'max_array_size = 4'
                 for n in $(seq 8); do echo "test ! -e bad.$n && echo $n >>done"; done >runs.txt
                 touch bad.{2,7,8}
-                berth run --array=%1 --mem-per-cpu=1G --each runs.txt; xargs <done
+                berth run --array=%1 --mem-per-cpu=1G --each runs.txt; xargs <done; berth why last >/dev/null
                 rm bad.7 done; mkdir away
                 (cd away; berth run --again 1 --failed --mem=2G); xargs <done
                 rm done; sed -i 's/test ! -e bad.[28] && //' runs.txt
@@ -55,6 +55,8 @@ class SweepTest extends SweepContract {
         assertThat(result.err())
                 .contains(
                         "so they are in 3: 1, 2, 3",
+                        "only array 3 of a sweep that is in 3",
+                        "array 1: 2 COMPLETED, 1 FAILED\n",
                         "array 1,2,3: 5 COMPLETED, 3 FAILED",
                         "has completed, so nothing was queued");
     }

@@ -98,14 +98,19 @@ class TreeTest {
     @Test
     void aSnapshotThatCannotBeTakenQueuesNothing() {
         Lab.Result result = lab.run("""
-                berth run --snapshot -- true; echo $?
+                berth run --snapshot 2G job.sh; berth run --snapshot -- true; echo $?
                 cd it*; mkdir weights; truncate -s 300M weights/big
                 berth run --snapshot -- true; echo $?; ls .berth-snapshots; sacct -n
                 """);
 
         assertThat(result.out()).isEqualTo("125\n125\n");
         assertThat(result.err())
-                .contains("is in no git work tree", "the limit is 256M", "weights (300", "--snapshot=301M");
+                .contains(
+                        "write --snapshot=2G",
+                        "is in no git work tree",
+                        "the limit is 256M",
+                        "weights (300",
+                        "--snapshot=301M");
     }
 
     @Test

@@ -17,6 +17,7 @@ import berth.slurm.Dates;
 import berth.slurm.JobRefs;
 import berth.slurm.Times;
 import berth.sweep.JobNames;
+import berth.sweep.JobSet;
 import berth.sweep.tree.Provenance;
 import berth.view.report.HtmlPage;
 import berth.view.report.Reports;
@@ -104,7 +105,9 @@ public final class ReportCommand implements Runnable {
         if (json && "-".equals(html)) {
             throw new Problem("--json and --html=- both write to standard output; give --html a file");
         }
-        Reports.Report report = report(root.venue());
+        Venue venue = root.venue();
+        UseQuery query = query(venue);
+        Reports.Report report = report(query, venue);
         Console console = root.context().console();
         if (html != null) {
             write(HtmlPage.of(report.sheet(), Times.date(Instant.now(), zone()) + " (" + zone() + ")"), html);
@@ -114,10 +117,12 @@ public final class ReportCommand implements Runnable {
         } else if (html == null) {
             console.print(TextPage.of(report.sheet(), Screen.of(caller())));
         }
+        if (query.job() != null) {
+            JobSet.noteOnSplit(query.job(), venue, console::warn).ifPresent(console::say);
+        }
     }
 
-    private Reports.Report report(Venue venue) {
-        UseQuery query = query(venue);
+    private Reports.Report report(UseQuery query, Venue venue) {
         List<SumQuery.By> keys = by.stream().map(ReportCommand::key).toList();
         var reports = new Reports(venue.engine(), root.context().console()::warn, zone(), run);
         if (!keys.isEmpty()) {

@@ -12,6 +12,7 @@ import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.JobRefs;
 import berth.sweep.JobNames;
+import berth.sweep.JobSet;
 import berth.sweep.tree.Provenance;
 import berth.view.WithTree;
 import berth.view.why.WhyJson;
@@ -56,6 +57,7 @@ public final class WhyCommand implements Runnable {
             console.print(WhyText.of(postmortem, caller));
             tree.ifPresent(known -> console.print(String.join("\n", known.sentences()) + "\n"));
         }
+        JobSet.noteOnSplit(postmortem.explanation().job(), venue, console::warn).ifPresent(console::say);
     }
 
     private static JobRef parse(String id, Engine engine) {
