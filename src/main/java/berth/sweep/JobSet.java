@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +33,12 @@ public final class JobSet {
     private final Engine engine;
     private final List<JobRef> parts;
     private final @Nullable Lineage lineage;
+    private final Set<String> told;
     private final Map<JobRef, Standing> seen = new HashMap<>();
 
-    JobSet(Venue venue, List<JobRef> parts, @Nullable Lineage lineage) {
+    /** {@code told} are the warnings that its submit gave, which its end need not repeat. */
+    JobSet(Venue venue, List<JobRef> parts, @Nullable Lineage lineage, Set<String> told) {
+        this.told = Set.copyOf(told);
         this.venue = venue;
         this.engine = venue.engine();
         this.parts = List.copyOf(parts);
@@ -45,7 +49,7 @@ public final class JobSet {
     public static JobSet around(JobRef job, Venue venue, Consumer<String> warnings) {
         Lineage lineage = lineageOf(job.id(), venue.engine()).orElse(null);
         if (lineage == null || lineage.jobs() == 1 || job.tasks() != null) {
-            return new JobSet(venue, List.of(job), lineage);
+            return new JobSet(venue, List.of(job), lineage, Set.of());
         }
         List<JobRef> all = listOf(lineage, venue).stream()
                 .flatMap(file -> Text.decode(
@@ -57,7 +61,7 @@ public final class JobSet {
             warnings.accept("job " + job + " is one of a sweep's " + lineage.jobs()
                     + " arrays, but their list is gone; name each in turn");
         }
-        return new JobSet(venue, all.contains(job) ? all : List.of(job), lineage);
+        return new JobSet(venue, all.contains(job) ? all : List.of(job), lineage, Set.of());
     }
 
     /** For a command that shows one array: how all stand, if it is of a split sweep. */
@@ -159,7 +163,11 @@ public final class JobSet {
     public void cleanUp(Consumer<String> warnings) {
         if (lineage != null && lineage.copy() != null && seen.values().stream().allMatch(Standing::isOver)) {
             try {
-                new Cleaner(venue, warnings)
+                new Cleaner(venue, warning -> {
+                            if (!told.contains(warning)) {
+                                warnings.accept(warning);
+                            }
+                        })
                         .clean(PathNames.folderOf(lineage.copy().folder()));
             } catch (Problem failure) {
                 warnings.accept("the job's snapshot stays for now: " + failure.getMessage());

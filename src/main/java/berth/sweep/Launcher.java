@@ -15,6 +15,7 @@ import berth.sweep.tree.Ground;
 import berth.sweep.tree.LiveTree;
 import berth.sweep.tree.TreeCopy;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +39,7 @@ public final class Launcher {
     private final Engine engine;
     private final List<JobRef> queued = new ArrayList<>();
     private final Set<String> notes = new LinkedHashSet<>();
+    private final Set<String> told = new HashSet<>();
     private @Nullable Lineage lineage;
 
     /** {@code here} has the files and variables of the machine that the user is at. */
@@ -46,7 +48,7 @@ public final class Launcher {
         this.venue = venue;
         this.here = here;
         this.room = room;
-        this.warnings = warnings;
+        this.warnings = warnings.andThen(told::add);
         this.engine = venue.engine();
     }
 
@@ -174,6 +176,6 @@ public final class Launcher {
     }
 
     private JobSet jobs() {
-        return new JobSet(venue, queued, lineage);
+        return new JobSet(venue, queued, lineage, told);
     }
 }

@@ -24,11 +24,11 @@ public final class Reasons {
                 + switch (reason) {
                     case Reason.Held(Queueing.Hold hold)
                     when hold == Queueing.Hold.BY_ADMINISTRATOR ->
-                        Text.printable(release(family(job))) + ", if an administrator runs it";
+                        Text.printable(release(job)) + ", if an administrator runs it";
                     case Reason.Held(Queueing.Hold hold)
                     when hold == Queueing.Hold.AFTER_RESTORE ->
-                        ", since it may have run before the queue was restored" + Text.printable(release(family(job)));
-                    case Reason.Held _ -> Text.printable(release(family(job)));
+                        ", since it may have run before the queue was restored" + Text.printable(release(job));
+                    case Reason.Held _ -> Text.printable(release(job));
                     case Reason.NodesReserved _ -> "; a shorter --time may fit before that";
                     default -> "";
                 };
@@ -66,7 +66,7 @@ public final class Reasons {
                                 + "` ends it";
                     case Reason.Reported(String word)
                     when word.equals("PENDING") -> "the scheduler has yet to look at it";
-                    case Reason.Reported(String word) -> SlurmReasons.explain(word, id);
+                    case Reason.Reported(String word) -> SlurmReasons.explain(word, job);
                 });
     }
 
@@ -88,12 +88,13 @@ public final class Reasons {
         return job.replaceFirst("_\\[.*", "");
     }
 
-    static String release(String id) {
-        return "; `scontrol release " + id + "` lets it start";
+    /** It names an array's waiting tasks, since Slurm's scontrol fails on those that have ended. */
+    static String release(String job) {
+        return "; `scontrol release " + Text.shownWord(job.replaceFirst("%\\d+]", "]")) + "` lets it start";
     }
 
-    static String doomed(String id) {
-        return "its dependency can no longer be met, so it will never start; `scancel " + id + "` ends it";
+    static String doomed(String job) {
+        return "its dependency can no longer be met, so it will never start; `scancel " + family(job) + "` ends it";
     }
 
     private static String dependent(Dependencies dependencies, String id, ZoneId zone) {

@@ -98,6 +98,7 @@ class SweepTest extends SweepContract {
         assertThat(result.err())
                 .contains(
                         "are held",
+                        "`scontrol release '2_[3]'`",
                         "berth scancel 1 2 3 4\n",
                         "5 tasks still in the queue",
                         "5 tasks come from several arrays")

@@ -85,10 +85,11 @@ class TreeTest {
     void aResultThatCannotLandKeepsItsCopy() {
         Lab.Result result = lab.run("""
                 cd it*; berth run --snapshot --wrap 'mkdir out; echo result >out/1; touch "$BERTH_PROJECT/out"'; echo $?
+                berth run --snapshot -- true 2>&1 | grep -c 'made a folder'
                 rm out; bash "$PWD"/.berth-snapshots/*/snapshot.sh remove; cat out/1; ls .berth-snapshots
                 """);
 
-        assertThat(result.out()).endsWith("\n125\nresult\n");
+        assertThat(result.out()).endsWith("\n125\n1\nresult\n");
         assertThat(result.err())
                 .contains("stays, since it holds files that the project lacks", "to give those files up: rm -rf ")
                 .containsOnlyOnce("the job made a folder out, and the project has a file of that name")
