@@ -37,8 +37,7 @@ final class InstallCommands {
 
     @Command(
             name = "install",
-            description =
-                    "Share this machine between its users, under systemd, or upgrade its berth to this one. Needs root.")
+            description = "Share this machine between its users, or upgrade its berth to this one. Needs root.")
     static final class Install extends Changing {
         @Option(names = "--shadow-slurm", description = "Put sbatch and the rest on PATH even before a real Slurm's.")
         boolean shadowSlurm;

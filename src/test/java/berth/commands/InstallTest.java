@@ -98,17 +98,13 @@ class InstallTest {
         String said = ScratchServer.out(server, """
                 install="$release/bin/berth service install"
                 as ada $install || echo refused
-                rmdir /run/systemd/system; $install || echo refused
                 as ada $install --dry-run
-                mkdir /run/systemd/system /etc/berth; printf 'version = 1\\nkill_wiat_seconds = 1' >/etc/berth/local.toml
+                mkdir /etc/berth; printf 'version = 1\\nkill_wiat_seconds = 1' >/etc/berth/local.toml
                 $install || changes
                 """);
         assertThat(said)
                 .containsSubsequence(
                         "only root can install",
-                        "refused\n",
-                        "systemd does not run this machine",
-                        "berth service start --shared --foreground",
                         "refused\n",
                         "would write /etc/berth/local.toml",
                         "    beyond_limits = true\n",
@@ -117,6 +113,29 @@ class InstallTest {
                         "local.toml, line 2")
                 .doesNotContain("done:")
                 .endsWith("\n/etc/berth\n/etc/berth/local.toml\n");
+    }
+
+    @Test
+    void withoutSystemdAllButTheUnitsIsInstalledAndAForgottenJobIsNamedAtTheUninstall() {
+        String said = ScratchServer.out(server, """
+                rmdir /run/systemd/system; $release/bin/berth service install; changes | grep -c systemd || true
+                berth service start --shared >/dev/null; as ada sbatch -Q --wrap "$hold"
+                await 'test -s ../homes/ada/pid.1'; $release/bin/berth service install || echo refused
+                crash; rm -r /var/lib/berth/local
+                berth service start --shared >/dev/null 2>&1; $release/bin/berth service start --shared >/dev/null
+                berth service uninstall || berth service uninstall --cancel-jobs; echo spool: $(ls /var/lib/berth/spool)
+                """);
+        assertThat(said)
+                .containsSubsequence(
+                        "done: write /etc/berth/local.toml",
+                        "done: link /usr/bin/{berth,",
+                        "as root: /usr/local/lib/berth/bin/berth service start --shared --foreground\n0\n",
+                        "stop it first",
+                        "runs the release in /usr/local/lib/berth, not this one",
+                        "0 pending\n",
+                        "job 1 still runs",
+                        "done: end the jobs that the queue has forgotten: 1\n")
+                .endsWith("spool:\n");
     }
 
     @Test

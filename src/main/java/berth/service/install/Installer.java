@@ -35,8 +35,11 @@ public final class Installer {
     }
 
     public void install(boolean shadowSlurm) {
-        requireSystemd();
         server.requireRoot(log, "install");
+        boolean hasSystemd = Systemd.isRunning();
+        if (!hasSystemd) {
+            requireStopped();
+        }
         boolean copies = ReleaseCopy.isNeededFor(source);
         if (copies) {
             ReleaseCopy.requireSafePlace();
@@ -48,7 +51,11 @@ public final class Installer {
                     "copy " + Text.printable(Disk.name(source.folder())) + ", so that only root can change it",
                     () -> ReleaseCopy.prepare(source));
         }
-        replaceService(release, copies);
+        if (hasSystemd) {
+            replaceService(release, copies);
+        } else if (copies) {
+            putCopyInPlace();
+        }
         new CommandLinks(log, source).make(release, caller, shadowSlurm);
         if (!release.equals(ReleaseCopy.INSTALLED) && ReleaseCopy.exists()) {
             log.change("remove the earlier release, " + ReleaseCopy.INSTALLED.folder(), ReleaseCopy::remove);
@@ -56,21 +63,31 @@ public final class Installer {
             log.change("remove the earlier release", ReleaseCopy::removePrevious);
         }
         PersonalServices.notes().forEach(note -> log.say("note: " + note));
-        if (!log.isDry()) {
+        if (!hasSystemd) {
+            log.say("systemd does not run this machine, so nothing starts the service; have the container or init"
+                    + " system run, as root: "
+                    + Text.shownWord(Disk.name(release.bin().resolve("berth")))
+                    + " service start --shared --foreground");
+        } else if (!log.isDry()) {
             conclude();
         }
     }
 
-    private void requireSystemd() {
-        if (Systemd.isRunning()) {
+    /** Stopping it from here could end a container, or have a supervisor start the old release again. */
+    private void requireStopped() {
+        if (server.status().isEmpty()) {
             return;
         }
-        String instead = "systemd does not run this machine, so nothing would start the service; have the container or"
-                + " init system run, as root: berth service start --shared --foreground";
+        String obstacle = "the shared service is running, and no systemd is here to restart it; stop it first, with"
+                + " its supervisor or `berth service stop`; running jobs go on";
         if (!log.isDry()) {
-            throw new Problem(instead + "\n`berth service install --dry-run` prints a settings file for it");
+            throw new Problem(obstacle);
         }
-        log.say("note: " + instead);
+        log.say("note: " + obstacle);
+    }
+
+    private void putCopyInPlace() {
+        log.change("move the copy to " + ReleaseCopy.INSTALLED.folder(), ReleaseCopy::putInPlace);
     }
 
     private void settings() {
@@ -106,7 +123,7 @@ public final class Installer {
             log.change("stop the earlier service; its jobs run on", server::stop);
         }
         if (copies) {
-            log.change("move the copy to " + release.folder(), ReleaseCopy::putInPlace);
+            putCopyInPlace();
         }
         log.change("start the service", () -> {
             try {

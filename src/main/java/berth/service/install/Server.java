@@ -1,5 +1,6 @@
 package berth.service.install;
 
+import berth.embedded.ForgottenJob;
 import berth.engine.JobFilter;
 import berth.engine.LocalHost;
 import berth.model.Caller;
@@ -15,6 +16,7 @@ import berth.service.ServiceEngine;
 import berth.service.ServiceStatus;
 import berth.service.Target;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
@@ -58,6 +60,18 @@ final class Server {
             Systemd.stopBerth();
         }
         client.stop();
+    }
+
+    /** Returns when the service has cleared up after them. */
+    void endForgotten() {
+        for (var jobs = forgotten(); !jobs.isEmpty(); jobs = forgotten()) {
+            jobs.forEach(job -> ProcessHandle.of(job.shepherd()).ifPresent(ProcessHandle::destroy));
+            LockSupport.parkNanos(PAUSE.toNanos());
+        }
+    }
+
+    private List<ForgottenJob> forgotten() {
+        return status().map(ServiceStatus::forgotten).orElse(List.of());
     }
 
     /** Returns when the queue is empty, of jobs that came meanwhile too. */

@@ -1,8 +1,10 @@
 package berth.service.install;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import berth.confine.Traces;
+import berth.embedded.ForgottenJob;
 import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;
@@ -61,11 +63,29 @@ public final class Uninstaller {
         Optional<ServiceStatus> status = server.status();
         long running = status.map(ServiceStatus::running).orElse(0L);
         long pending = status.map(ServiceStatus::pending).orElse(0L);
+        List<ForgottenJob> forgotten = status.map(ServiceStatus::forgotten).orElse(List.of());
+        if (running + pending > 0 || !forgotten.isEmpty()) {
+            requireLeave(
+                    cancel,
+                    "the queue has %d running and %d pending".formatted(running, pending)
+                            + forgotten.stream()
+                                    .map(job -> "\n" + job.describe())
+                                    .collect(joining()));
+        }
         if (running + pending > 0) {
-            requireLeave(cancel, "the queue has %d running and %d pending".formatted(running, pending));
             log.change("cancel " + Text.count(running + pending, "job"), server::cancelAll);
-        } else if (status.isEmpty() && !SharedShepherds.find().isEmpty()) {
+        }
+        if (!forgotten.isEmpty()) {
+            log.change(
+                    forgotten.stream()
+                            .map(job -> job.job().toString())
+                            .distinct()
+                            .collect(joining(",", "end the jobs that the queue has forgotten: ", "")),
+                    server::endForgotten);
+        }
+        if (status.isEmpty() && !SharedShepherds.find().isEmpty()) {
             requireLeave(cancel, "the service is stopped, and jobs still run");
+            endShepherds();
         }
     }
 
@@ -74,8 +94,12 @@ public final class Uninstaller {
         if (!log.isDry() && !SharedShepherds.find().isEmpty()) {
             requireLeave(
                     cancel, "a job started just before the service stopped; `berth service start` starts it again");
-            log.change("end the jobs that still run, as a shutdown would", SharedShepherds::interrupt);
+            endShepherds();
         }
+    }
+
+    private void endShepherds() {
+        log.change("end the jobs that still run, as a shutdown would", SharedShepherds::interrupt);
     }
 
     private static void requireLeave(boolean cancel, String state) {
