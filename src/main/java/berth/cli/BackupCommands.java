@@ -2,7 +2,7 @@ package berth.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.embedded.Backup;
+import berth.embedded.store.Backup;
 import berth.model.JobId;
 import berth.model.Text;
 import berth.os.Release;

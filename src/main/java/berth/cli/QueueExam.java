@@ -2,7 +2,7 @@ package berth.cli;
 
 import berth.cli.Doctor.Finding;
 import berth.cli.Doctor.Level;
-import berth.embedded.ForgottenJob;
+import berth.embedded.launch.ForgottenJob;
 import berth.engine.Snapshot;
 import berth.model.Outage;
 import berth.model.Text;

@@ -1,6 +1,6 @@
 package berth.cli;
 
-import berth.embedded.Salvage;
+import berth.embedded.store.Salvage;
 import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Release;

@@ -2,6 +2,7 @@ package berth.embedded;
 
 import static java.util.Objects.requireNonNull;
 
+import berth.embedded.store.JobTable;
 import berth.model.Backdrop;
 import berth.model.Job;
 import berth.model.JobId;

@@ -1,5 +1,6 @@
 package berth.embedded;
 
+import berth.embedded.store.Database;
 import berth.engine.Futures;
 import berth.model.Problem;
 import java.time.Duration;
@@ -18,7 +19,7 @@ import java.util.function.Supplier;
  * together, and only then answers their callers. So they share a commit, and no answer tells of something that could
  * still be lost.
  */
-final class EventLoop {
+public final class EventLoop {
     /** {@code change} runs before the turn is settled, and the runnable that it returns runs after. */
     private record Task(Supplier<Runnable> change, CompletableFuture<?> answer, boolean isRead) {}
 
@@ -48,7 +49,7 @@ final class EventLoop {
     }
 
     /** A change that throws a {@link Problem} must not have changed anything. */
-    <T> T change(Supplier<T> change) {
+    public <T> T change(Supplier<T> change) {
         var answer = new CompletableFuture<T>();
         return await(answer, false, () -> {
             T result = change.get();
@@ -67,7 +68,7 @@ final class EventLoop {
     }
 
     /** Does not wait. */
-    void post(Runnable change) {
+    public void post(Runnable change) {
         inbox.add(new Task(
                 () -> {
                     change.run();

@@ -1,5 +1,9 @@
 package berth.embedded;
 
+import berth.embedded.mail.Mailer;
+import berth.embedded.store.JobTable;
+import berth.embedded.store.Recipes;
+import berth.embedded.store.StoredState;
 import berth.engine.JobFilter;
 import berth.engine.Receipt;
 import berth.engine.Snapshot;

@@ -1,6 +1,8 @@
 package berth.embedded;
 
 import berth.device.Backoff;
+import berth.embedded.launch.StepId;
+import berth.embedded.store.StateDisk;
 import berth.model.Outcome;
 import berth.model.Problem;
 import berth.model.Step;

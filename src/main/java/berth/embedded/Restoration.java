@@ -1,5 +1,9 @@
 package berth.embedded;
 
+import berth.embedded.launch.Spool;
+import berth.embedded.launch.StepId;
+import berth.embedded.store.Backup;
+import berth.embedded.store.Store;
 import berth.model.Backdrop;
 import berth.model.Job;
 import berth.model.JobState;
@@ -14,7 +18,7 @@ import java.util.List;
  * The first start on a {@link Backup}, or on what was saved of a damaged log. Whatever waited or ran when it was taken may have run to its end since, so none
  * of it starts unless someone releases it.
  */
-record Restoration(Store store, Controller controller, Spool spool) {
+public record Restoration(Store store, Controller controller, Spool spool) {
     private static final String UNKNOWN = "the queue was restored or recovered, and how this ended is not known";
 
     /** Does nothing for any other database. Call before the shepherds are adopted. */

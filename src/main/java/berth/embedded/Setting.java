@@ -46,7 +46,7 @@ public record Setting(
         return shared == null ? folder + "/service.log" : "the shared service's log";
     }
 
-    Path spool() {
+    public Path spool() {
         return shared == null ? folder.resolve("spool") : shared.spool();
     }
 
@@ -55,7 +55,7 @@ public record Setting(
     }
 
     /** To the millisecond, as the store keeps it. */
-    Instant now() {
+    public Instant now() {
         return Instant.ofEpochMilli(clock.millis());
     }
 }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** Cuts an order for very many jobs into one for each turn of the engine, so that others are served in between. */
 public final class Slices {
-    static final int MOST_JOBS = 250;
+    public static final int MOST_JOBS = 250;
 
     private Slices() {}
 

@@ -1,5 +1,7 @@
 package berth.embedded;
 
+import berth.embedded.store.JobTable;
+import berth.embedded.store.Store;
 import berth.model.Allocation;
 import berth.model.Backdrop;
 import berth.model.Demand;
@@ -32,12 +34,12 @@ import java.util.stream.Stream;
  * <p>A drain is set once, so that what the user makes of it lasts. Jobs and reservations run out, so they are set anew,
  * but only on an empty queue, and only once the last ones have had their full time or the file asks for others.
  */
-record Staging(Store store, JobTable table, Controller controller, String host) {
+public record Staging(Store store, JobTable table, Controller controller, String host) {
     private static final String JOB_NAME = "simulated";
     private static final String COMMENT = "a simulated background job, which runs no process";
 
     /** What has been set, and when its jobs and reservations began. */
-    record Staged(Backdrop backdrop, Instant since) {}
+    public record Staged(Backdrop backdrop, Instant since) {}
 
     void stage(Instant now) {
         Staged before = store.single(Staged.class).orElse(new Staged(Backdrop.NONE, Instant.EPOCH));

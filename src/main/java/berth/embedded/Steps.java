@@ -1,5 +1,9 @@
 package berth.embedded;
 
+import berth.embedded.launch.Shepherds;
+import berth.embedded.launch.StepId;
+import berth.embedded.launch.Supervision;
+import berth.embedded.store.Store;
 import berth.model.Actor;
 import berth.model.Backdrop;
 import berth.model.Job;

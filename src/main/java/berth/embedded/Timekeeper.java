@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * run is anchored to the steady clock, on which shepherds keep their limits. After a jump its times of day are moved by
  * as much, so its elapsed time, its charge and its expected end stay right.
  */
-final class Timekeeper {
+public final class Timekeeper {
     /** A smaller difference may be no more than the time between reading the two clocks. */
     private static final Duration LEAST_JUMP = Duration.ofSeconds(1);
 
@@ -52,13 +52,13 @@ final class Timekeeper {
     }
 
     /** How far the time of day has jumped since the run's times were last put right. */
-    static Duration jumpSince(Job.Run run) {
+    public static Duration jumpSince(Job.Run run) {
         Job.Anchor anchor = run.anchor();
         return anchor == null ? Duration.ZERO : jumpBetween(run.started(), timeOfDay(anchor.steadyMillis()));
     }
 
     /** A moment of this boot, of which both clocks' readings are known, by the time of day as it now stands. */
-    static Instant corrected(Instant then, long steadyMillis) {
+    public static Instant corrected(Instant then, long steadyMillis) {
         return then.plus(jumpBetween(then, timeOfDay(steadyMillis)));
     }
 

@@ -1,5 +1,6 @@
 package berth.embedded;
 
+import berth.embedded.store.History;
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.model.Job;

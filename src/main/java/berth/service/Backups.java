@@ -1,8 +1,8 @@
 package berth.service;
 
-import berth.embedded.Backup;
 import berth.embedded.EmbeddedEngine;
-import berth.embedded.Salvage;
+import berth.embedded.store.Backup;
+import berth.embedded.store.Salvage;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.os.Disk;

@@ -1,7 +1,7 @@
 package berth.service;
 
 import berth.embedded.EmbeddedEngine;
-import berth.embedded.History;
+import berth.embedded.store.History;
 import berth.engine.JobFilter;
 import berth.engine.JobPage;
 import berth.engine.JobQuery;

@@ -2,8 +2,8 @@ package berth.service;
 
 import berth.device.Inventory;
 import berth.device.Monitor;
-import berth.embedded.HookPrograms;
 import berth.embedded.SiteSource;
+import berth.embedded.launch.HookPrograms;
 import berth.model.Confinement;
 import berth.model.Problem;
 import berth.model.Site;

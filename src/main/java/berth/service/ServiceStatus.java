@@ -2,7 +2,7 @@ package berth.service;
 
 import static java.util.Objects.requireNonNullElse;
 
-import berth.embedded.ForgottenJob;
+import berth.embedded.launch.ForgottenJob;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -5,7 +5,7 @@ import berth.device.Health;
 import berth.device.Reading;
 import berth.device.Symptom;
 import berth.device.Wiring;
-import berth.embedded.Devices;
+import berth.embedded.devices.Devices;
 import berth.engine.Snapshot;
 import berth.engine.Survey;
 import berth.model.Device;

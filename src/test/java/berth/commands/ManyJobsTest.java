@@ -3,7 +3,7 @@ package berth.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
-import berth.embedded.Past;
+import berth.embedded.store.Past;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.IntStream;

@@ -3,6 +3,9 @@ package berth.embedded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
+import berth.embedded.store.Database;
+import berth.embedded.store.JobTable;
+import berth.embedded.store.Store;
 import berth.model.Backdrop;
 import berth.model.Device;
 import berth.model.Job;

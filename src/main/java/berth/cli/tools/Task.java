@@ -2,7 +2,7 @@ package berth.cli.tools;
 
 import berth.cli.Context;
 import berth.device.Card;
-import berth.embedded.Environments;
+import berth.embedded.launch.Environments;
 import berth.engine.Engine;
 import berth.engine.Survey;
 import berth.model.Caller;

@@ -3,7 +3,7 @@ package berth.dialect.accounting;
 import berth.dialect.Call;
 import berth.dialect.JobStep;
 import berth.dialect.Listing;
-import berth.embedded.Selection;
+import berth.embedded.store.Selection;
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.model.Allocation;

@@ -1,7 +1,7 @@
 package berth.dialect.accounting;
 
-import berth.embedded.History;
-import berth.embedded.Selection;
+import berth.embedded.store.History;
+import berth.embedded.store.Selection;
 import berth.engine.Snapshot;
 import berth.model.Job;
 import berth.model.JobId;

@@ -3,7 +3,7 @@ package berth.dialect.launch;
 import berth.dialect.Call;
 import berth.dialect.Relay;
 import berth.dialect.SlurmCommand;
-import berth.embedded.Selection;
+import berth.embedded.store.Selection;
 import berth.engine.JobFilter;
 import berth.engine.Submission;
 import berth.model.Job;

@@ -1,6 +1,6 @@
 package berth.service.install;
 
-import berth.embedded.ForgottenJob;
+import berth.embedded.launch.ForgottenJob;
 import berth.engine.JobFilter;
 import berth.engine.LocalHost;
 import berth.model.Caller;

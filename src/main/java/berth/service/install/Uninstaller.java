@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import berth.confine.Traces;
-import berth.embedded.ForgottenJob;
+import berth.embedded.launch.ForgottenJob;
 import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;

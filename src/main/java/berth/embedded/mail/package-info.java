@@ -1,0 +1,5 @@
+/** The mail that jobs ask for. */
+@NullMarked
+package berth.embedded.mail;
+
+import org.jspecify.annotations.NullMarked;
