@@ -14,6 +14,10 @@ public record Memory(long mebibytes) {
         return new Memory(bytes >> 20);
     }
 
+    public long bytes() {
+        return mebibytes << 20;
+    }
+
     public Memory plus(Memory other) {
         return new Memory(Math.addExact(mebibytes, other.mebibytes));
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -39,6 +40,13 @@ public record Node(
 
     public static Node of(String name, List<Core> cores, Memory memory, List<Device> devices) {
         return new Node(name, cores, memory, devices, 1, List.of(), 0, Memory.NONE, 1, List.of(), Topology.UNKNOWN);
+    }
+
+    /** Without the devices that have these ids. */
+    public Node without(Set<String> deviceIds) {
+        return withDevices(devices.stream()
+                .filter(device -> !deviceIds.contains(device.id()))
+                .toList());
     }
 
     /** Goes by the id, since a device's index may have changed since it was granted. */

@@ -15,4 +15,9 @@ public record Outage(String node, String device, Cause cause, String reason, Ins
         /** Its last reading is too old to rule that out. A new one is on its way. */
         UNCHECKED
     }
+
+    /** Whether it only awaits the device's next reading. */
+    public boolean isBrief() {
+        return cause == Cause.UNCHECKED;
+    }
 }

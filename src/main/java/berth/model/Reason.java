@@ -52,7 +52,7 @@ public sealed interface Reason {
 
         /** Whether it only waits for the devices' next reading. */
         public boolean isBrief() {
-            return devices.stream().anyMatch(missing -> missing.outage.cause() == Outage.Cause.UNCHECKED);
+            return devices.stream().anyMatch(missing -> missing.outage.isBrief());
         }
     }
 

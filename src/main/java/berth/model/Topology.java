@@ -83,10 +83,6 @@ public record Topology(List<Domain> domains, List<Socket> sockets, List<Slot> sl
         return domains.stream().filter(domain -> id != null && domain.id == id).findFirst();
     }
 
-    public Optional<Domain> domainOfCpu(int cpu) {
-        return domains.stream().filter(domain -> domain.cpus.contains(cpu)).findFirst();
-    }
-
     public Optional<Socket> socketOfCpu(int cpu) {
         return sockets.stream().filter(socket -> socket.cpus.contains(cpu)).findFirst();
     }

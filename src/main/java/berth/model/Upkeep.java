@@ -40,6 +40,11 @@ public record Upkeep(List<Drain> drains, List<Reservation> reservations, List<Ou
         return reservations.stream().filter(each -> each.name().equals(name)).findFirst();
     }
 
+    /** Without those that end with the next reading. */
+    public List<Outage> lastingOutages() {
+        return outages.stream().filter(outage -> !outage.isBrief()).toList();
+    }
+
     /** Replaces any earlier drains of those nodes. */
     public Upkeep drained(List<Drain> more) {
         Upkeep others = resumed(more.stream().map(Drain::node).toList());

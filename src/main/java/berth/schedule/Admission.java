@@ -57,16 +57,11 @@ public record Admission(List<Demand> demands, Allocation least, List<String> not
 
     /** Whether an admitted job could start if every other had ended, with no drained node or faulty device back. */
     public static boolean fitsWhatIsInService(Demand demand, Site site, Upkeep upkeep) {
-        Set<String> out = upkeep.outages().stream()
-                .filter(outage -> outage.cause() != Outage.Cause.UNCHECKED)
-                .map(Outage::device)
-                .collect(Collectors.toSet());
+        Set<String> out = upkeep.lastingOutages().stream().map(Outage::device).collect(Collectors.toSet());
         List<Node> nodes = site.partition(demand.partition()).map(site::nodesOf).orElse(List.of()).stream()
                 .filter(node -> demand.placement().allows(node)
                         && upkeep.drain(node.name()).isEmpty())
-                .map(node -> node.withDevices(node.devices().stream()
-                        .filter(device -> !out.contains(device.id()))
-                        .toList()))
+                .map(node -> node.without(out))
                 .toList();
         return leastOf(demand, nodes).isPresent();
     }

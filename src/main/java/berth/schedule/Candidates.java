@@ -112,14 +112,10 @@ record Candidates(Demand demand, List<Node> nodes, List<Node> all, Map<String, R
         if (outages.isEmpty()) {
             return Optional.of(node);
         }
-        if (demand.resources().exclusive()
-                && outages.stream().anyMatch(outage -> outage.cause() == Outage.Cause.UNCHECKED)) {
+        if (demand.resources().exclusive() && outages.stream().anyMatch(Outage::isBrief)) {
             return Optional.empty();
         }
-        Set<String> out = outages.stream().map(Outage::device).collect(Collectors.toSet());
-        return Optional.of(node.withDevices(node.devices().stream()
-                .filter(device -> !out.contains(device.id()))
-                .toList()));
+        return Optional.of(node.without(outages.stream().map(Outage::device).collect(Collectors.toSet())));
     }
 
     private static Set<String> drains(Upkeep upkeep) {
@@ -127,7 +123,7 @@ record Candidates(Demand demand, List<Node> nodes, List<Node> all, Map<String, R
     }
 
     private boolean fits(List<Node> some) {
-        return Placer.placeWhenIdle(demand, some).isPresent();
+        return Placer.fitsWhenIdle(demand, some);
     }
 
     private static Demand endingBy(@Nullable Instant end, Demand demand, Instant now) {

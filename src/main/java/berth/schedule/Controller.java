@@ -9,6 +9,7 @@ import berth.model.Hook;
 import berth.model.Indices;
 import berth.model.Job;
 import berth.model.JobId;
+import berth.model.JobInterner;
 import berth.model.JobState;
 import berth.model.Ledger;
 import berth.model.Queueing;
@@ -40,15 +41,19 @@ import org.jspecify.annotations.Nullable;
 public final class Controller {
 
     private final Queue queue = new Queue();
+    private final JobInterner interner = new JobInterner();
     private final Journal journal;
     private final Dependents dependents;
+    /** Jobs that have changed in a way that others may be waiting for. */
     private final Deque<Job> unannounced = new ArrayDeque<>();
+
     private Site site;
     private Upkeep upkeep;
     private Ledger ledger;
     private Plan plan = Plan.NONE;
     private Instant advanced = Instant.EPOCH;
     private boolean needsPlan = true;
+    /** Whether a start has changed a dependency since the plan was made, so that another job may be free to go. */
     private boolean conditionsChanged;
 
     public Controller(
@@ -111,10 +116,7 @@ public final class Controller {
             return Optional.empty();
         }
         Line line = queue.lineOf(job);
-        return line == null
-                ? Gates.closed(job, now)
-                : Optional.ofNullable(plan.jobReasons()
-                        .getOrDefault(job.id(), plan.lineReasons().get(line)));
+        return line == null ? Gates.closed(job, now) : Optional.ofNullable(plan.reasonFor(job.id(), line));
     }
 
     /** Refuses what {@link Admission} cannot know of, because it depends on the queue or the time. */
@@ -136,13 +138,13 @@ public final class Controller {
             ledger = ledger.charged(List.of(job), site, now);
         }
         boolean neededPlan = needsPlan;
-        putAndSettle(job, now);
-        // The end of a line that cannot move changes nothing.
+        putAndSettle(interner.intern(job), now);
+        // A job changes nothing at the end of a line that cannot move, or further down than a pass looks.
         Line line = queue.lineOf(job);
         needsPlan = neededPlan
                 || line == null
                 || job.request().queueing().dependencies() != null
-                || !plan.lineReasons().containsKey(line);
+                || plan.reasonFor(job.id(), line) == null;
     }
 
     /** Takes a job's next value, and all that follows from it. */
@@ -218,7 +220,7 @@ public final class Controller {
 
     /** Starts and preempts jobs. {@code boot} and {@code anchor} go into each {@link Job.Run}. */
     public void schedule(Instant now, String boot, Job.@Nullable Anchor anchor) {
-        plan = queue.lines().isEmpty() ? Plan.NONE : Scheduler.plan(site, upkeep, priorities(now), queue, now);
+        plan = queue.cohorts().isEmpty() ? Plan.NONE : Scheduler.plan(site, upkeep, priorities(now), queue, now);
 
         conditionsChanged = false;
         List<Hook> hooks = List.copyOf(site.policy().hooks().programs().keySet());
@@ -287,6 +289,7 @@ public final class Controller {
                 .forEach(job -> put(job.stopped(fate.apply(job)), now));
     }
 
+    /** Updates a waiting job's conditions. Tasks whose counterparts in {@code news} have ended leave their array first. */
     private void settle(JobId id, List<Job> news, Instant now) {
         for (boolean completed : List.of(true, false)) {
             List<Job> alike = news.stream()
@@ -310,6 +313,7 @@ public final class Controller {
         return queueing.killOnInvalidDependency() && queueing.isDoomed() ? settled.cancelled(now) : settled;
     }
 
+    /** Stores and journals one change, and leaves what follows from it for {@link #announce}. */
     private void record(Job job, Instant now) {
         Job before = queue.get(job.id()).orElse(null);
         Job after = job;

@@ -106,7 +106,7 @@ final class CorePool {
             open.removeIf(draw -> draw.left.isEmpty());
             Draw draw = Collections.min(open, Draw.BEST_FIRST);
             long before = draw.taken;
-            for (long helping = Math.min(missing, helping(draw)); draw.taken - before < helping; ) {
+            for (long batch = Math.min(missing, batchSize(draw)); draw.taken - before < batch; ) {
                 Core core = draw.left.remove();
                 draw.taken += size(core);
                 taken.set(core.cpus().getFirst());
@@ -119,7 +119,7 @@ final class CorePool {
     }
 
     /** Away from the job's GPUs, a task's cores stay together if they are no more than half of what is left there. */
-    private int helping(Draw draw) {
+    private int batchSize(Draw draw) {
         int task = wanted.cpusForEachTask();
         return draw.ownGpus == 0 && 2L * task <= draw.free - draw.taken ? task : 1;
     }

@@ -72,7 +72,7 @@ final class Locality {
     }
 
     /** Nodes that are alike share a topology, which is slow to hash. */
-    private final IdentityHashMap<Topology, Kind> kinds = new IdentityHashMap<>();
+    private final IdentityHashMap<Topology, Kind> kinds = new IdentityHashMap<>(2);
 
     /** For a job that would get up to this many of the node's GPUs. */
     Fit fit(Offer offer, int gpus) {

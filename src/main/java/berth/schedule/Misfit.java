@@ -65,8 +65,6 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
                 .forEach(lines::add);
         if (demand.leastGpus() > 0) {
             lines.addAll(site.notes());
-        }
-        if (demand.leastGpus() > 0) {
             nodes.stream()
                     .flatMap(node -> whyNotTogether(node).stream())
                     .findFirst()
@@ -81,8 +79,7 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
             lines.add("a job's shards are all on one GPU, which has "
                     + nodes.stream().mapToInt(Node::shardsPerGpu).max().orElse(0) + " at most");
         }
-        if (Placer.placeWhenIdle(demand.withPlacement(Placement.ANYWHERE), nodes)
-                .isPresent()) {
+        if (Placer.fitsWhenIdle(demand.withPlacement(Placement.ANYWHERE), nodes)) {
             lines.add("it fits without " + narrowingOptions());
         }
         String others = site.partitions().stream()
@@ -101,7 +98,7 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
                 .filter(device -> demand.accepts(node, device))
                 .toList();
         long wanted = Math.ceilDiv(demand.leastGpus(), demand.leastNodes());
-        if (accepted.size() < wanted || Choice.of(Vacancy.idle(node), demand).gives((int) wanted)) {
+        if (accepted.size() < wanted || Placer.hasGroupOf((int) wanted, node, demand)) {
             return Optional.empty();
         }
         return Optional.of(
@@ -112,12 +109,11 @@ record Misfit(Demand demand, Resources asked, Partition partition, Site site) {
 
     private boolean fits(Partition other) {
         return demand.placement().reservation() == null
-                && Placer.placeWhenIdle(
-                                demand,
-                                site.nodesOf(other).stream()
-                                        .filter(demand.placement()::allows)
-                                        .toList())
-                        .isPresent();
+                && Placer.fitsWhenIdle(
+                        demand,
+                        site.nodesOf(other).stream()
+                                .filter(demand.placement()::allows)
+                                .toList());
     }
 
     private String narrowingOptions() {

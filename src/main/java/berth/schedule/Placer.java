@@ -67,7 +67,7 @@ final class Placer {
     }
 
     /**
-     * Takes devices and cores in the vacancies' order: for asking whether a job fits, or keeping room for it. The vacancies
+     * Takes devices and cores in the vacancies' order: for keeping room for a job. The vacancies
      * are those of nodes that the job may use.
      */
     static Optional<Allocation> place(Demand demand, List<Vacancy> vacancies) {
@@ -84,8 +84,22 @@ final class Placer {
                         placer.take(placer.onSuitedNodes(plain.parts().size()).orElse(plain), true));
     }
 
+    /** Whether {@link #place} would find room. */
+    static boolean fits(Demand demand, List<Vacancy> vacancies) {
+        return new Placer(demand, vacancies, new Locality()).spread().isPresent();
+    }
+
+    static boolean fitsWhenIdle(Demand demand, List<Node> nodes) {
+        return fits(demand, nodes.stream().map(Vacancy::idle).toList());
+    }
+
     static Optional<Allocation> placeWhenIdle(Demand demand, List<Node> nodes) {
         return place(demand, nodes.stream().map(Vacancy::idle).toList());
+    }
+
+    /** Whether an idle node has this many GPUs that the job can use together. */
+    static boolean hasGroupOf(int gpus, Node node, Demand demand) {
+        return Choice.of(Vacancy.idle(node), demand).gives(gpus);
     }
 
     /** The same demand, content with the low end of its range of nodes. */

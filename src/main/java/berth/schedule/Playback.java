@@ -7,7 +7,6 @@ import berth.model.Hook;
 import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Ledger;
-import berth.model.Outage;
 import berth.model.Outcome;
 import berth.model.Site;
 import berth.model.Step;
@@ -37,11 +36,10 @@ final class Playback {
     /** Takes all the jobs that wait or run, and a ledger with their use so far, which the controller adds again. */
     Playback(Site site, Upkeep upkeep, Ledger ledger, List<Job> jobs, Instant now) {
         this.now = now;
-        List<Outage> lasting = upkeep.outages().stream()
-                .filter(outage -> outage.cause() != Outage.Cause.UNCHECKED)
-                .toList();
+
         Ledger ofEndedRuns = ledger.refunded(jobs, site);
-        this.controller = new Controller(site, upkeep.withOutages(lasting), ofEndedRuns, jobs, new Scratch(), now);
+        this.controller = new Controller(
+                site, upkeep.withOutages(upkeep.lastingOutages()), ofEndedRuns, jobs, new Scratch(), now);
     }
 
     Controller controller() {

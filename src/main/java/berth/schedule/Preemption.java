@@ -33,7 +33,10 @@ final class Preemption {
         return List.copyOf(victims);
     }
 
-    /** The room that the job will have once the victims, old and new, have gone. It is then kept for the job. Nobody goes for room that the job would not be allowed to take. */
+    /**
+     * The room that the job will have once the victims, old and new, have gone. It is then kept for the job. Nobody is
+     * preempted for room that the job would not be allowed to take.
+     */
     Optional<Allocation> makeRoom(
             JobId job, Demand demand, Partition partition, List<Node> nodes, Predicate<Allocation> allowed) {
         Set<String> weaker = site.partitions().stream()
@@ -61,6 +64,7 @@ final class Preemption {
         return opening.map(Opening::allocation);
     }
 
+    /** Leaves out each victim without whose room the job still fits, the oldest first. */
     private Opening spareTheNeedless(Opening opening, Demand demand, List<Node> all) {
         Set<String> chosen = Set.copyOf(opening.allocation().nodes());
         List<Node> nodes =

@@ -28,13 +28,19 @@ final class Queue {
 
     private record Alarm(Instant at, JobId job) {}
 
+    private record Name(long uid, String name) {
+        static Name of(Job job) {
+            return new Name(job.origin().user().uid(), job.request().name());
+        }
+    }
+
     private final Map<JobId, Entry> entries = new HashMap<>();
     private final NavigableMap<JobId, Job> holding = new TreeMap<>();
     private final NavigableMap<JobId, Job> gated = new TreeMap<>();
-    private final Map<Line.Key, Line> lines = new LinkedHashMap<>();
+    private final Map<Cohort.Key, Cohort> cohorts = new LinkedHashMap<>();
     private final Index<JobId> arrays = new Index<>();
     private final Index<JobId> dependents = new Index<>();
-    private final Index<String> namesakes = new Index<>();
+    private final Index<Name> namesakes = new Index<>();
     private final Submissions submissions = new Submissions();
     private final NavigableSet<Alarm> alarms =
             new TreeSet<>(Comparator.comparing(Alarm::at).thenComparing(Alarm::job));
@@ -81,8 +87,9 @@ final class Queue {
         return submissions.total();
     }
 
-    Collection<Line> lines() {
-        return lines.values();
+    /** Of the jobs that only the scheduler keeps waiting. */
+    Collection<Cohort> cohorts() {
+        return cohorts.values();
     }
 
     /** Null while something other than the scheduler keeps the job waiting. */
@@ -98,7 +105,7 @@ final class Queue {
 
     /** The jobs of the same user and name, by id. */
     Stream<Job> namesakesOf(Job job) {
-        return jobs(namesakes.get(nameKey(job)));
+        return jobs(namesakes.get(Name.of(job)));
     }
 
     Submissions submissions() {
@@ -122,8 +129,7 @@ final class Queue {
         if (job.state().holdsResources()) {
             holding.put(job.id(), job);
         } else if (Gates.closed(job, now).isEmpty()) {
-            line = lines.computeIfAbsent(Line.Key.of(job), Line::new);
-            line.jobs().add(job);
+            line = cohorts.computeIfAbsent(Cohort.Key.of(job), Cohort::new).add(job);
         } else {
             gated.put(job.id(), job);
         }
@@ -140,9 +146,10 @@ final class Queue {
         holding.remove(entry.job.id());
         gated.remove(entry.job.id());
         if (entry.line != null) {
-            entry.line.jobs().remove(entry.job);
-            if (entry.line.jobs().isEmpty()) {
-                lines.remove(entry.line.key());
+            Cohort cohort = entry.line.cohort();
+            cohort.remove(entry.job, entry.line);
+            if (cohort.isEmpty()) {
+                cohorts.remove(cohort.key());
             }
         }
         if (entry.alarm != null) {
@@ -159,7 +166,7 @@ final class Queue {
         if (dependencies != null) {
             dependencies.jobs().forEach(other -> dependents.set(other.id(), job.id(), present));
         }
-        namesakes.set(nameKey(job), job.id(), present);
+        namesakes.set(Name.of(job), job.id(), present);
         submissions.count(job, present);
     }
 
@@ -167,10 +174,7 @@ final class Queue {
         return ids.stream().map(id -> requireNonNull(entries.get(id)).job);
     }
 
-    private static String nameKey(Job job) {
-        return job.origin().user().uid() + " " + job.request().name();
-    }
-
+    /** Ids in rising order, by key. Most keys may have only one, which is kept without a tree. */
     private static final class Index<K> {
         private final Map<K, Set<JobId>> ids = new HashMap<>();
 
@@ -179,10 +183,20 @@ final class Queue {
         }
 
         void set(K key, JobId id, boolean present) {
-            if (present) {
-                ids.computeIfAbsent(key, _ -> new TreeSet<>()).add(id);
+            Set<JobId> others = get(key);
+            if (others.contains(id) == present) {
+                return;
+            }
+            if (others.isEmpty()) {
+                ids.put(key, Set.of(id));
+            } else if (present) {
+                Set<JobId> several = others instanceof TreeSet<JobId> tree ? tree : new TreeSet<>(others);
+                several.add(id);
+                ids.put(key, several);
+            } else if (others.size() == 1) {
+                ids.remove(key);
             } else {
-                ids.computeIfPresent(key, (_, others) -> others.remove(id) && others.isEmpty() ? null : others);
+                others.remove(id);
             }
         }
     }

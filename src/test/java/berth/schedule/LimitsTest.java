@@ -41,6 +41,21 @@ class LimitsTest {
     }
 
     @Test
+    void moreKindsOfJobThanBackfillLooksAtHideNobodyElses() {
+        var box = server(CAPPED.withWeights(null));
+        JobId first = box.submitAs("ann", "--gpus=2");
+        List<JobId> capped = box.submitAll(
+                "ann", IntStream.rangeClosed(1, Turns.DEPTH + 2).mapToObj(minutes -> "--gpus=1 -t" + minutes));
+        JobId bo = box.submitAs("bo", "--gpus=2");
+
+        assertThat(box.running()).containsExactly(first, bo);
+        assertThat(box.reason(capped.getLast())).isEqualTo(new Reason.Behind(capped.get(Turns.DEPTH - 1)));
+
+        box.finish(first);
+        assertThat(box.running()).containsExactly(capped.get(0), capped.get(1), bo);
+    }
+
+    @Test
     void neitherAnotherAccountNorAWholeNodeGetsRoundAUsersCap() {
         var box = server(CAPPED.withAccounts(List.of(Account.open("one"), Account.open("two"))));
         box.submitAs("ann", "--gpus=2 -A one");

@@ -20,6 +20,7 @@ import berth.model.User;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class SchedulerTest {
@@ -108,6 +109,42 @@ class SchedulerTest {
         var lab = Story.on(node("a", 4, 1), node("b", 4, 1));
         lab.submit("-p first -c 4");
         assertThat(lab.job(lab.submit("-p first,spare")).partitions()).containsExactly("spare");
+    }
+
+    @Test
+    void theNextJobsAreListedInTheOrderInWhichTheyAreTried() {
+        var box = Story.on(BOX);
+        box.submit("--gpus=4");
+        var held = box.submit("--hold");
+        var lowTier = box.submit("--gpus=4 -p spare");
+        var either = box.submit("--gpus=4 -p all,spare --array=1-3");
+        var unlike = box.submit("--gpus=3");
+        var alike = box.submit("--gpus=4 -p all,spare");
+
+        assertThat(box.next()).containsExactly(either, unlike, alike, lowTier, held);
+    }
+
+    @Test
+    void aDeadlineLetsAJobIntoAGapThatAnOlderOneDoesNotFit() {
+        var box = Story.on(BOX);
+        var training = box.submit("--gpus=3 --time=60");
+        box.submit("--gpus=4");
+        box.submit("--gpus=1");
+        var hurried = box.submit("--gpus=1 --deadline=now+30minutes");
+
+        assertThat(box.running()).containsExactly(training, hurried);
+    }
+
+    @Test
+    void pastBackfillsDepthOnlyAJobThatRanksHigherIsLookedAt() {
+        var box = Story.on(BOX);
+        var training = box.submit("--gpus=4 -t 60");
+        box.submitAll("user", IntStream.rangeClosed(1, Turns.DEPTH + 2).mapToObj(minutes -> "--gpus=1 -t" + minutes));
+        var farDown = box.submit("-t 1");
+        var urgent = box.submit("-t 1 --nice=-1");
+
+        assertThat(box.running()).containsExactly(training, urgent);
+        assertThat(box.why(farDown)).isEqualTo("Priority");
     }
 
     @Test

@@ -112,7 +112,21 @@ final class Story implements Journal {
         return submitAs("user", request.withQueueing(request.queueing().withFuse(fuse)));
     }
 
+    /** With one pass of the scheduler for all. */
+    List<JobId> submitAll(String name, Stream<String> options) {
+        List<JobId> ids =
+                options.map(each -> enqueue(name, Asked.of(each, now))).toList();
+        settle();
+        return ids;
+    }
+
     private JobId submitAs(String name, Request request) {
+        JobId id = enqueue(name, request);
+        settle();
+        return id;
+    }
+
+    private JobId enqueue(String name, Request request) {
         var user = new User(name, name.hashCode(), "group", 1);
         Admission admission = Admission.of(request, user, controller.site(), controller.upkeep());
         notes = admission.notes();
@@ -121,7 +135,6 @@ final class Story implements Journal {
         controller.check(job, now);
         nextId();
         controller.submit(job, now);
-        settle();
         return job.id();
     }
 
@@ -207,6 +220,11 @@ final class Story implements Journal {
                 .findFirst()
                 .orElseThrow()
                 .id();
+    }
+
+    /** As berth top lists them. */
+    List<JobId> next() {
+        return controller.front(0, 10, now).waiting().stream().map(Job::id).toList();
     }
 
     Job job(JobId id) {
