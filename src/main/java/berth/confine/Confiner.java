@@ -119,7 +119,7 @@ public final class Confiner {
         estate.removeStrays();
         reviewed = found;
         return new Safeguards(
-                new Audit(wanted, ground, found, fence.mend(wanted, found, ground.parents())).safeguards());
+                new Audit(wanted, ground, found, fence.reconcile(wanted, found, ground.parents())).safeguards());
     }
 
     private void reviewQuietly() {

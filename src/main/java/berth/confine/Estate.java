@@ -15,7 +15,7 @@ final class Estate {
     private final Set<String> inherited;
     private final List<Cgroup> strays = new ArrayList<>();
     private List<Cgroup> parents = List.of();
-    private Confinement.@Nullable Cgroups claimedFor;
+    private Confinement.@Nullable Cgroups triedFor;
     private @Nullable Ground ground;
 
     /** {@code inherited} names the cgroups of the jobs that the queue knows to be running. */
@@ -27,10 +27,10 @@ final class Estate {
 
     /** Slow only the first time for each mode. */
     synchronized Ground ground(Confinement.Cgroups mode) {
-        if (ground == null || mode != claimedFor) {
+        if (ground == null || mode != triedFor) {
             boolean isFirst = ground == null;
-            ground = new Prospector(mode, release, traces.nameFor("trial")).stake();
-            claimedFor = mode;
+            ground = new Prospector(mode, release, traces.nameFor("trial")).run();
+            triedFor = mode;
             if (mode == Confinement.Cgroups.ALWAYS) {
                 ground.obstacles()
                         .forEach((controller, why) -> System.getLogger("berth")
@@ -38,7 +38,7 @@ final class Estate {
                                         System.Logger.Level.WARNING,
                                         "jobs have no " + controller.kernelName() + " cgroup: " + why));
             }
-            settle(ground.parents(), isFirst ? stillInUse(traces.parents()) : parents);
+            remember(ground.parents(), isFirst ? stillInUse(traces.parents()) : parents);
             if (isFirst) {
                 parents.stream()
                         .flatMap(parent -> traces.below(parent).stream())
@@ -65,7 +65,7 @@ final class Estate {
                 .toList();
     }
 
-    private void settle(List<Cgroup> current, List<Cgroup> earlier) {
+    private void remember(List<Cgroup> current, List<Cgroup> earlier) {
         var all = new ArrayList<>(current);
         earlier.stream()
                 .filter(old -> current.stream().noneMatch(it -> it.folder().equals(old.folder())))

@@ -19,12 +19,12 @@ final class FenceKeeper {
     }
 
     /**
-     * Raises, moves or lifts the fence. Safe to repeat, which mends it if its cgroup has been made anew.
+     * Raises, moves or lifts the fence. Safe to repeat, which restores it if its cgroup has been made anew.
      *
      * @param jobs the cgroups in which jobs are put
      * @return what is wrong with it; nothing if it is as the settings say
      */
-    List<String> mend(Confinement settings, List<Card> cards, List<Cgroup> jobs) {
+    List<String> reconcile(Confinement settings, List<Card> cards, List<Cgroup> jobs) {
         var faults = new ArrayList<String>();
         Confinement.Fence fence = settings.fence();
         List<Cgroup> cgroups = fence == null ? List.of() : find(fence.cgroups(), jobs, faults);

@@ -71,7 +71,7 @@ record Limits(List<Integer> cpus, @Nullable Memory memory, int processes, Set<De
         if (memory == null) {
             return;
         }
-        long bytes = memory.mebibytes() << 20;
+        long bytes = memory.bytes();
         job.write(job.unified() ? "memory.max" : "memory.limit_in_bytes", bytes);
         if (job.offers(swapFile(job))) {
             job.write(swapFile(job), job.unified() ? 0 : bytes);

@@ -24,7 +24,7 @@ final class Prospector {
     private static final String VARIABLE = "BERTH_CGROUP";
 
     /** In version 2 a cgroup that hands controllers down can hold no process, so those that it had are moved here. */
-    private static final String LODGING = "berth-own";
+    private static final String OWN_LEAF = "berth-own";
 
     private static final int MOST_MOVES = 10;
     private static final int TRIAL_PROCESSES = 64;
@@ -44,7 +44,7 @@ final class Prospector {
         this.trialName = trialName;
     }
 
-    Ground stake() {
+    Ground run() {
         if (mode == Confinement.Cgroups.NEVER) {
             return finish("local.toml turns cgroups off");
         }
@@ -93,7 +93,7 @@ final class Prospector {
     }
 
     private static Cgroup ownIn(Hierarchy hierarchy) {
-        return hierarchy.at(hierarchy.own().replaceFirst(LODGING + "$", "")).orElseThrow();
+        return hierarchy.at(hierarchy.own().replaceFirst(OWN_LEAF + "$", "")).orElseThrow();
     }
 
     private boolean isDelegated(Cgroup own) {
@@ -122,7 +122,7 @@ final class Prospector {
         Set<Controller> offered =
                 Hierarchy.named(Text.words(parent.read("cgroup.controllers").orElse(""), ' '));
         if (!offered.isEmpty() && parent.offers("cgroup.type")) {
-            vacate(parent);
+            moveProcessesToLeaf(parent);
         }
         Set<Controller> working = EnumSet.noneOf(Controller.class);
         for (Controller controller : parent.controllers()) {
@@ -141,11 +141,11 @@ final class Prospector {
     }
 
     /** A process may fork, or end, while the others are moved. */
-    private static void vacate(Cgroup parent) throws IOException {
-        Cgroup lodging = parent.child(LODGING);
+    private static void moveProcessesToLeaf(Cgroup parent) throws IOException {
+        Cgroup leaf = parent.child(OWN_LEAF);
         for (int round = 0; round < MOST_MOVES && !parent.processes().isEmpty(); round++) {
-            lodging.create();
-            parent.processes().forEach(pid -> lodging.tryToWrite("cgroup.procs", pid));
+            leaf.create();
+            parent.processes().forEach(pid -> leaf.tryToWrite("cgroup.procs", pid));
         }
     }
 

@@ -20,7 +20,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A process that is given some input, and heard to its end. */
+/** A process that is given some input, and whose output is read to its end. */
 public record Child(Process process) {
     private static final int MOST_OUTPUT = 256 << 20;
 
@@ -32,7 +32,7 @@ public record Child(Process process) {
     public Optional<Host.Reply> converse(byte[] input, Duration patience, @Nullable Pattern enough) throws IOException {
         var _ = inBackground(() -> feed(input));
         try {
-            return Optional.of(inBackground(() -> hear(enough)).get(patience.toMillis(), TimeUnit.MILLISECONDS));
+            return Optional.of(inBackground(() -> readReply(enough)).get(patience.toMillis(), TimeUnit.MILLISECONDS));
         } catch (TimeoutException _) {
             return Optional.empty();
         } catch (ExecutionException | InterruptedException failure) {
@@ -56,7 +56,7 @@ public record Child(Process process) {
         started.forEach(ProcessHandle::destroyForcibly);
     }
 
-    /** Fails, and nobody minds, if it exits without reading its input. */
+    /** Fails if the process exits without reading its input, which is no error. */
     private boolean feed(byte[] input) throws IOException {
         try (OutputStream stream = process.getOutputStream()) {
             stream.write(input);
@@ -64,7 +64,8 @@ public record Child(Process process) {
         }
     }
 
-    private Host.Reply hear(@Nullable Pattern enough) throws IOException, InterruptedException, ExecutionException {
+    private Host.Reply readReply(@Nullable Pattern enough)
+            throws IOException, InterruptedException, ExecutionException {
         var errors = new ByteArrayOutputStream();
         Future<Boolean> errorsRead = inBackground(() -> copyUntil(null, process.getErrorStream(), errors));
         var out = new ByteArrayOutputStream();

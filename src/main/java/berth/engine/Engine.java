@@ -17,7 +17,10 @@ public interface Engine {
     /** Returns once the job is durable. If an answer is lost, the order's key keeps a retry from queueing it twice. */
     Receipt submit(Order order);
 
-    /** Refuses what {@link #submit} would, queues nothing, and says what the job would get, and when. Throws {@link Unreachable} if the target gave no answer. */
+    /**
+     * Refuses what {@link #submit} would, queues nothing, and says what the job would get, and when. Throws
+     * {@link Unreachable} if the target gave no answer.
+     */
     Trial trial(Order order);
 
     /** Ends the jobs, or takes them out of the queue. Those that are unknown or have ended are passed over. */
@@ -43,7 +46,7 @@ public interface Engine {
     /** Of a batch job or its array, also long after its end. It is only for those who may read the job's script. */
     Recipe recipe(JobId job);
 
-    /** That of the job's recipe, at little cost where it has none. */
+    /** The lineage in the job's recipe. It is quick to learn that there is none. */
     Optional<Lineage> lineage(JobId job);
 
     /** The job or array that the caller submitted last. */
@@ -70,11 +73,13 @@ public interface Engine {
     /** Returns once the order is durable. Safe to repeat. */
     void drainOrResume(DeviceOrder order);
 
+    /** The jobs that run and the next in line, at a cost that does not grow with the queue. */
     Overview overview();
 
     /** Empty where the scheduler does not tell. */
     Optional<Effort> effort();
 
+    /** What jobs used, run by run, a page at a time. */
     Uses uses(UseQuery query);
 
     /** What everyone used in a period. It names no job, and holds no more than a page of them at a time. */

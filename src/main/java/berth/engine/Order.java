@@ -9,6 +9,7 @@ import berth.slurm.option.Arguments;
 import berth.slurm.option.BatchScript;
 import berth.slurm.option.JobOptions;
 import berth.slurm.option.LenientOptions;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param recipe what to record for the job, where berth has added to what the user wrote; null for the order itself
  * @param fuse for an engine that {@link Engine#keepsFuses keeps them}; null for none
  */
+@RecordBuilder
 public record Order(
         String key,
         Caller caller,
@@ -38,7 +40,8 @@ public record Order(
         @Nullable String script,
         boolean checked,
         @Nullable Recipe recipe,
-        @Nullable Fuse fuse) {
+        @Nullable Fuse fuse)
+        implements OrderBuilder.With {
     /** The defaults for a job whose user is watching: Python holds its output back when that is a file. */
     public static final Map<String, String> WATCHED = Map.of("PYTHONUNBUFFERED", "1");
 
@@ -52,17 +55,13 @@ public record Order(
         this(key, caller, given, inForce, defaults, null, false, null, null);
     }
 
-    /** A key that a program chose, and may give again in another order. It fits a comment, and betrays nothing. */
+    /** A key that a program chose, and may give again in another order. It is hashed, so that it fits a job's comment, which others can read. */
     public static String repeatableKey(String chosen) {
         return REPEATABLE + UUID.nameUUIDFromBytes(Text.encode(chosen));
     }
 
     public boolean mayBeRepeat() {
         return key.startsWith(REPEATABLE);
-    }
-
-    public Order withScript(String text) {
-        return new Order(key, caller, given, inForce, defaults, text, checked, recipe, fuse);
     }
 
     /**
@@ -74,12 +73,13 @@ public record Order(
         if (given.afterDashes()) {
             List<String> named = Stream.concat(Stream.of(operands.getFirst()), operands.stream())
                     .toList();
-            return Optional.of(
-                    with(given.withOperands(named), requireNonNullElse(script, BatchScript.RUNS_ITS_ARGUMENTS)));
+            return Optional.of(withGiven(given.withOperands(named))
+                    .withScript(requireNonNullElse(script, BatchScript.RUNS_ITS_ARGUMENTS)));
         }
         if (given.has("wrap")) {
             BatchScript wrapping = BatchScript.wrapping(given.value("wrap").orElseThrow());
-            return Optional.of(with(given.without("wrap").withOperands(List.of(wrapping.name())), wrapping.text()))
+            return Optional.of(withGiven(given.without("wrap").withOperands(List.of(wrapping.name())))
+                            .withScript(wrapping.text()))
                     .filter(_ -> operands.isEmpty());
         }
         if (script != null) {
@@ -96,20 +96,8 @@ public record Order(
         }
     }
 
-    private Order with(Arguments other, String text) {
-        return new Order(key, caller, other, inForce, defaults, text, checked, recipe, fuse);
-    }
-
     public Order asChecked() {
-        return new Order(key, caller, given, inForce, defaults, script, true, recipe, fuse);
-    }
-
-    public Order recordedAs(Recipe written) {
-        return new Order(key, caller, given, inForce, defaults, script, checked, written, fuse);
-    }
-
-    public Order withFuse(Fuse own) {
-        return new Order(key, caller, given, inForce, defaults, script, checked, recipe, own);
+        return withChecked(true);
     }
 
     /** With these options in place of any of the same names. Only for a script. */
@@ -117,6 +105,6 @@ public record Order(
         Arguments more = LenientOptions.ofCommandLine(JobOptions.SBATCH, words);
         Arguments all =
                 more.over(given.without(more.names().toArray(String[]::new))).withOperands(given.operands());
-        return new Order(key, caller, all, more.over(inForce), defaults, script, checked, recipe, fuse);
+        return withGiven(all).withInForce(more.over(inForce));
     }
 }

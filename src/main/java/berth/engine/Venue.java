@@ -25,7 +25,7 @@ public record Venue(Engine engine, Host host, Caller caller, boolean sharesFiles
         return needed ? order.withScript(sendable(script)) : order;
     }
 
-    /** Only the start of a larger one has been read. */
+    /** Refuses a script that is over the limit, since only its start has been read. */
     public static String sendable(String script) {
         if (Text.encode(script).length > BatchScript.LARGEST_BYTES) {
             throw new Problem("a script that is sent over ssh may have at most 4 MB");

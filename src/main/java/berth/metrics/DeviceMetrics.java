@@ -25,24 +25,24 @@ final class DeviceMetrics {
     private static final Family THROTTLED = new Family("device_throttled", "Whether this slows the device down.");
 
     /** A reading's value times {@code scale} is the metric's. */
-    private record Dial(Metric metric, double scale, String name, String help) {
+    private record Exported(Metric metric, double scale, String name, String help) {
         Family of(String subject) {
             return new Family(subject + "_" + name, help);
         }
     }
 
-    private static final List<Dial> DIALS = List.of(
-            new Dial(Metric.UTILISATION, 0.01, "utilisation_ratio", "Part of the time in which anything ran."),
-            new Dial(Metric.MEMORY_USED, 1, "memory_used_bytes", "Memory in use."),
-            new Dial(Metric.MEMORY_TOTAL, 1, "memory_size_bytes", "Memory in all."),
-            new Dial(Metric.POWER, 1, "power_watts", "Power drawn."),
-            new Dial(Metric.POWER_CAP, 1, "power_cap_watts", "The limit on power."),
-            new Dial(Metric.TEMPERATURE, 1, "temperature_celsius", "Temperature of the processor."),
-            new Dial(Metric.MEMORY_TEMPERATURE, 1, "memory_temperature_celsius", "Temperature of the memory."),
-            new Dial(Metric.FREQUENCY, 1e6, "frequency_hertz", "Clock of the processor."),
-            new Dial(Metric.ENERGY, 1, "energy_joules_total", "Energy used."),
-            new Dial(Metric.MEMORY_ERRORS_CORRECTED, 1, "corrected_memory_errors_total", "Errors that ECC mended."),
-            new Dial(Metric.MEMORY_ERRORS_UNCORRECTED, 1, "uncorrected_memory_errors_total", "Errors beyond ECC."));
+    private static final List<Exported> EXPORTED = List.of(
+            new Exported(Metric.UTILISATION, 0.01, "utilisation_ratio", "Part of the time in which anything ran."),
+            new Exported(Metric.MEMORY_USED, 1, "memory_used_bytes", "Memory in use."),
+            new Exported(Metric.MEMORY_TOTAL, 1, "memory_size_bytes", "Memory in all."),
+            new Exported(Metric.POWER, 1, "power_watts", "Power drawn."),
+            new Exported(Metric.POWER_CAP, 1, "power_cap_watts", "The limit on power."),
+            new Exported(Metric.TEMPERATURE, 1, "temperature_celsius", "Temperature of the processor."),
+            new Exported(Metric.MEMORY_TEMPERATURE, 1, "memory_temperature_celsius", "Temperature of the memory."),
+            new Exported(Metric.FREQUENCY, 1e6, "frequency_hertz", "Clock of the processor."),
+            new Exported(Metric.ENERGY, 1, "energy_joules_total", "Energy used."),
+            new Exported(Metric.MEMORY_ERRORS_CORRECTED, 1, "corrected_memory_errors_total", "Errors that ECC mended."),
+            new Exported(Metric.MEMORY_ERRORS_UNCORRECTED, 1, "uncorrected_memory_errors_total", "Errors beyond ECC."));
 
     private DeviceMetrics() {}
 
@@ -79,11 +79,11 @@ final class DeviceMetrics {
 
     private static void addReadings(
             String subject, Map<Metric, Double> values, Labels place, Labels job, Samples samples) {
-        for (Dial dial : DIALS) {
-            Double value = values.get(dial.metric);
+        for (Exported exported : EXPORTED) {
+            Double value = values.get(exported.metric);
             if (value != null) {
-                Family family = dial.of(subject);
-                samples.add(family, family.isCounter() ? place : place.merge(job), value * dial.scale);
+                Family family = exported.of(subject);
+                samples.add(family, family.isCounter() ? place : place.merge(job), value * exported.scale);
             }
         }
     }

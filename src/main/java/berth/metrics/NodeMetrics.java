@@ -23,7 +23,7 @@ final class NodeMetrics {
             samples.add(IDLE_CPUS, place, node.idleCpus());
         }
         if (node.idleMemory() != null) {
-            samples.add(IDLE_MEMORY, place, (double) (node.idleMemory().mebibytes() << 20));
+            samples.add(IDLE_MEMORY, place, (double) node.idleMemory().bytes());
         }
         for (NodeList.Gpu gpu : node.gpus()) {
             Labels kind =

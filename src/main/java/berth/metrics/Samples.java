@@ -21,10 +21,10 @@ final class Samples {
 
     /** Names and values in turn. Any value becomes short, printable text. */
     static Labels labels(String... pairs) {
-        return Labels.of(Stream.of(pairs).map(Samples::tamed).toArray(String[]::new));
+        return Labels.of(Stream.of(pairs).map(Samples::shortAndPrintable).toArray(String[]::new));
     }
 
-    /** To what the series has so far. */
+    /** Adds to what the series has so far. */
     void add(Family family, Labels labels, double value) {
         merge(family, labels, value, Double::sum);
     }
@@ -72,7 +72,7 @@ final class Samples {
                         .toList());
     }
 
-    private static String tamed(String value) {
+    private static String shortAndPrintable(String value) {
         String text = Text.printable(value);
         return text.codePointCount(0, text.length()) <= LONGEST_LABEL
                 ? text

@@ -15,8 +15,8 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Divides cores among ranks. Each rank is lodged in one NUMA domain, the nearest to its devices that has room, and each
- * domain's cores are then divided evenly among its lodgers. A domain with no lodger stays unused.
+ * Divides cores among ranks. Each rank is assigned to one NUMA domain, the nearest to its devices that has room, and each
+ * domain's cores are then divided evenly among its ranks. A domain with no rank stays unused.
  */
 final class CoreDealer {
     private final Nearness nearness;
@@ -43,36 +43,37 @@ final class CoreDealer {
             return divide(
                     groups.stream().flatMap(group -> group.cores().stream()).toList(), ranks);
         }
-        List<SortedSet<Integer>> lodgers = lodge(distances);
+        List<SortedSet<Integer>> ranksByGroup = assign(distances);
         var shares = new TreeMap<Integer, List<Core>>();
         for (int group = 0; group < groups.size(); group++) {
-            Iterator<List<Core>> parts =
-                    divide(groups.get(group).cores(), lodgers.get(group).size()).iterator();
-            lodgers.get(group).forEach(rank -> shares.put(rank, parts.next()));
+            Iterator<List<Core>> parts = divide(
+                            groups.get(group).cores(), ranksByGroup.get(group).size())
+                    .iterator();
+            ranksByGroup.get(group).forEach(rank -> shares.put(rank, parts.next()));
         }
         return List.copyOf(shares.values());
     }
 
     /** The ranks in each group. */
-    private List<SortedSet<Integer>> lodge(List<List<Integer>> distances) {
+    private List<SortedSet<Integer>> assign(List<List<Integer>> distances) {
         int ranks = distances.size();
         int perCore = ranks / coreCount;
         if (perCore > 0) {
-            return lodge(distances, List.of(cores -> cores * perCore, cores -> cores * (perCore + 1)));
+            return assign(distances, List.of(cores -> cores * perCore, cores -> cores * (perCore + 1)));
         }
         // A job is as slow as its slowest rank, so one that would have under half an even share moves out.
-        List<SortedSet<Integer>> nearest = lodge(distances, List.of(cores -> cores));
+        List<SortedSet<Integer>> nearest = assign(distances, List.of(cores -> cores));
         int used = IntStream.range(0, groups.size())
                 .filter(group -> !nearest.get(group).isEmpty())
                 .map(this::size)
                 .sum();
         int least = Math.max(1, used / ranks / 2);
-        return lodge(distances, List.of(cores -> cores / least, cores -> cores));
+        return assign(distances, List.of(cores -> cores / least, cores -> cores));
     }
 
     /** Each of the limits tells how many ranks so many cores may take, and holds until all groups have reached it. */
-    private List<SortedSet<Integer>> lodge(List<List<Integer>> distances, List<IntUnaryOperator> limits) {
-        List<SortedSet<Integer>> lodgers =
+    private List<SortedSet<Integer>> assign(List<List<Integer>> distances, List<IntUnaryOperator> limits) {
+        List<SortedSet<Integer>> ranksByGroup =
                 groups.stream().<SortedSet<Integer>>map(_ -> new TreeSet<>()).toList();
         var waiting = new TreeSet<>(IntStream.range(0, distances.size()).boxed().toList());
         List<Integer> reaches =
@@ -82,18 +83,18 @@ final class CoreDealer {
                 for (int rank : List.copyOf(waiting)) {
                     IntStream.range(0, groups.size())
                             .filter(group -> distances.get(rank).get(group) == reach)
-                            .filter(group -> lodgers.get(group).size() < limit.applyAsInt(size(group)))
+                            .filter(group -> ranksByGroup.get(group).size() < limit.applyAsInt(size(group)))
                             .boxed()
                             .min(Comparator.comparingDouble(
-                                    group -> (lodgers.get(group).size() + 1.0) / size(group)))
+                                    group -> (ranksByGroup.get(group).size() + 1.0) / size(group)))
                             .ifPresent(roomiest -> {
-                                lodgers.get(roomiest).add(rank);
+                                ranksByGroup.get(roomiest).add(rank);
                                 waiting.remove(rank);
                             });
                 }
             }
         }
-        return lodgers;
+        return ranksByGroup;
     }
 
     private int size(int group) {

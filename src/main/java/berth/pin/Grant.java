@@ -11,9 +11,9 @@ import java.util.stream.Stream;
  * The GPUs that Slurm says a task has, which hold even if a script unsets or overwrites its mask.
  *
  * @param indices on the whole node, or among the job's where berth has confined it; none outside a job
- * @param isOnlyAWord whether others can be opened too, so that no cgroup enforces it and renumbers the devices
+ * @param isUnenforced whether other GPUs can be opened too, which shows that no cgroup hides them and renumbers these
  */
-record Grant(List<Integer> indices, boolean isOnlyAWord) {
+record Grant(List<Integer> indices, boolean isUnenforced) {
     static Grant of(List<Device> openable, Map<String, String> environment) {
         // A step on any node inherits SLURM_JOB_GPUS, which is of the first.
         String name = environment.containsKey("SLURM_STEP_GPUS") || environment.containsKey("SLURM_STEP_ID")
@@ -30,7 +30,7 @@ record Grant(List<Integer> indices, boolean isOnlyAWord) {
 
     /** Those of the devices that are the task's. A mask that shows no more than were granted is believed. */
     List<Device> within(List<Device> shown) {
-        return isOnlyAWord && shown.size() > indices.size()
+        return isUnenforced && shown.size() > indices.size()
                 ? shown.stream()
                         .filter(device -> indices.contains(device.index()))
                         .toList()
@@ -41,6 +41,7 @@ record Grant(List<Integer> indices, boolean isOnlyAWord) {
     boolean isSpelledBy(List<String> entries) {
         Stream<Integer> fromZero = IntStream.range(0, indices.size()).boxed();
         return entries.equals(indices.stream().map(String::valueOf).toList())
-                || (!isOnlyAWord && entries.equals(fromZero.map(String::valueOf).toList()));
+                || (!isUnenforced
+                        && entries.equals(fromZero.map(String::valueOf).toList()));
     }
 }

@@ -60,11 +60,11 @@ record Handout(Premises premises, Rank rank, int ranks, Map<String, String> envi
 
     /** The ranks that see the same devices as this one, if srun has dealt those out. */
     Optional<List<Integer>> peers(Sight sight) {
-        boolean isBlind = sight.cells(Cell.Kind.DEVICE).isEmpty();
+        boolean seesNoDevice = sight.cells(Cell.Kind.DEVICE).isEmpty();
         int granted = Grant.of(premises.devices(), environment).indices().size();
         if (rank.launcher() != Launcher.SRUN
                 || ranks == 1
-                || isBlind
+                || seesNoDevice
                 || granted == 0
                 || granted >= gpusOfStep().orElse(0)) {
             return Optional.empty();

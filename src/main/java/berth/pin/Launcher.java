@@ -1,6 +1,6 @@
 package berth.pin;
 
-/** What starts ranks, and how it tells each its place on its node. Of several, the earlier is more often the inner. */
+/** What starts ranks, and how it tells each its place on its node. Where launchers are nested, an earlier one here usually runs inside a later one. */
 public enum Launcher {
     TORCHRUN("torchrun", "LOCAL_RANK", "LOCAL_WORLD_SIZE", "start it with no binding"),
     OPEN_MPI("Open MPI", "OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE", "give mpirun --bind-to none"),

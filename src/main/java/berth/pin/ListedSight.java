@@ -47,7 +47,7 @@ final class ListedSight implements Sight {
             entries.keySet().retainAll(grant.within(List.copyOf(entries.keySet())));
             this.topology = node;
         } else {
-            this.topology = node.withSlots(believe(listed, node));
+            this.topology = node.withSlots(assumeDevices(listed, node));
         }
     }
 
@@ -179,7 +179,7 @@ final class ListedSight implements Sight {
     }
 
     /** Takes each entry for a device, counted in the mask's order. Where all GPUs are in one domain, so is it. */
-    private List<Slot> believe(List<String> listed, Topology node) {
+    private List<Slot> assumeDevices(List<String> listed, Topology node) {
         List<Slot> homes = found.stream()
                 .map(device -> new Slot(node.slot(device.index()).domain(), List.of(), List.of()))
                 .distinct()

@@ -37,7 +37,7 @@ record LongScripts(Host host) {
         try {
             host.write(file, Text.encode(recipe.script()));
             prune(folder.get(), order.caller());
-            return order.recordedAs(recipe.withScript(POINTER + file));
+            return order.withRecipe(recipe.withScript(POINTER + file));
         } catch (IOException failure) {
             warnings.accept("cannot keep the job's script in " + Text.shownWord(folder.get())
                     + ", to run it again from: " + failure.getMessage());

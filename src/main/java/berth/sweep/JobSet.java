@@ -38,11 +38,12 @@ public final class JobSet {
 
     /** {@code told} are the warnings that its submit gave, which its end need not repeat. */
     JobSet(Venue venue, List<JobRef> parts, @Nullable Lineage lineage, Set<String> told) {
-        this.told = Set.copyOf(told);
+
         this.venue = venue;
         this.engine = venue.engine();
         this.parts = List.copyOf(parts);
         this.lineage = lineage;
+        this.told = Set.copyOf(told);
     }
 
     /** Any array of a split sweep stands for all. Tasks stand for themselves. */

@@ -86,9 +86,9 @@ public final class Launcher {
     }
 
     private void submit(Plan.Part part, Ground ground) {
-        Order order = grounded(part, ground);
+        Order order = prepared(part, ground);
         if (isSplit()) {
-            order = order.withOptions(inTurn(part));
+            order = order.withOptions(holdOptions(part));
         }
         // The first has drawn all the warnings that the options deserve.
         Receipt receipt = engine.submit(queued.isEmpty() ? order : order.asChecked());
@@ -100,7 +100,7 @@ public final class Launcher {
     }
 
     /** The order as it is to run, with what the user wrote as its recipe. */
-    private Order grounded(Plan.Part part, Ground ground) {
+    private Order prepared(Plan.Part part, Ground ground) {
         Order order = part.order();
         if (ground.equals(Ground.PLAIN) && part.slice() == null) {
             return order;
@@ -123,11 +123,11 @@ public final class Launcher {
                 part.slice(),
                 ground.tree(rewritten.isPresent()).orElse(null),
                 ground.copy().orElse(null));
-        return running.recordedAs(Recipe.of(scripted.get()).withLineage(lineage));
+        return running.withRecipe(Recipe.of(scripted.get()).withLineage(lineage));
     }
 
     /** A throttle holds for one array, so under one each array waits for the one before. */
-    private List<String> inTurn(Plan.Part part) {
+    private List<String> holdOptions(Plan.Part part) {
         if (queued.isEmpty() || !part.throttle().matches("%0*[1-9]\\d*")) {
             return List.of("--hold");
         }
@@ -154,6 +154,7 @@ public final class Launcher {
         }
     }
 
+    /** Cancels what has been queued, and returns the error to give. */
     private Problem undone(Problem refusal, Ground ground) {
         try {
             jobs().cancel();

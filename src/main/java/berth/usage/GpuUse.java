@@ -33,7 +33,8 @@ public record GpuUse(
     /**
      * What it drew in the time covered.
      *
-     * @param counted how much of the time the device's own counter covers; the rest is summed from power */
+     * @param counted how much of the time the device's own counter covers; the rest is summed from power
+     */
     public record Energy(double joules, Duration covered, Duration counted) {}
 
     /**
@@ -64,7 +65,7 @@ public record GpuUse(
     }
 
     public static GpuUse unmeasured(String node, Device device, boolean shared) {
-        Long memory = device.memory() == null ? null : device.memory().mebibytes() << 20;
+        Long memory = device.memory() == null ? null : device.memory().bytes();
         return new GpuUse(
                 node, device, null, memory, null, shared, Gauges.UNKNOWN, List.of(), null, Occupancy.UNKNOWN, null);
     }

@@ -28,7 +28,8 @@ public final class Recorder {
     /**
      * The last sample of its processes.
      *
-     * @param cores how many CPUs' worth the run kept busy; null if that is not known yet */
+     * @param cores how many CPUs' worth the run kept busy; null if that is not known yet
+     */
     public record Latest(@Nullable Double cores, long residentBytes) {}
 
     private final HostRecorder host;

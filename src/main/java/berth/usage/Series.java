@@ -13,7 +13,8 @@ public record Series(Duration step, List<Point> points) {
     /**
      * The samples of one slot.
      *
-     * @param millis how much of the slot was measured, which is the weight of its mean */
+     * @param millis how much of the slot was measured, which is the weight of its mean
+     */
     public record Point(int slot, long millis, double mean, double peak) {}
 
     public Series {

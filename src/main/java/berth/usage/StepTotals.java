@@ -25,7 +25,8 @@ public record StepTotals(@Nullable Long peakBytes, Map<String, OnGpu> gpus) {
     /**
      * Its use of one GPU.
      *
-     * @param percentSeconds utilisation summed over the {@code seconds} in which it was known */
+     * @param percentSeconds utilisation summed over the {@code seconds} in which it was known
+     */
     public record OnGpu(
             double percentSeconds,
             double seconds,

@@ -53,7 +53,7 @@ public record Allowance(Memory limit, boolean repeat, Consumer<String> warnings)
         for (int count = 0; count < ordered.size(); count++) {
             File file = ordered.get(count);
             bytes += file.bytes();
-            if (!tracked.contains(file.name()) && (bytes > limit.mebibytes() << 20 || count >= MOST_FILES)) {
+            if (!tracked.contains(file.name()) && (bytes > limit.bytes() || count >= MOST_FILES)) {
                 warnings.accept(
                         "the snapshot has no room for %s, so the job uses the project's own: %s\nlist results in .gitignore"
                                 .formatted(
@@ -67,7 +67,7 @@ public record Allowance(Memory limit, boolean repeat, Consumer<String> warnings)
 
     private void checkSize(List<File> files) {
         long bytes = files.stream().mapToLong(File::bytes).sum();
-        if (bytes > limit.mebibytes() << 20) {
+        if (bytes > limit.bytes()) {
             throw new Problem(
                     "it would hold %s, and the limit is %s\nthe largest: %s\nlist data in .gitignore, where jobs still reach it, or raise the limit: --snapshot=%dM"
                             .formatted(Quantities.bytes(bytes), limit, largest(files), Math.ceilDiv(bytes, 1 << 20)));

@@ -83,7 +83,10 @@ public record Cleaner(Venue venue, Consumer<String> warnings) {
 
     private boolean remove(String folder) {
         try {
-            TreeCopy.keep(venue, folder, "remove").lines().map(Text::printable).forEach(warnings);
+            TreeCopy.runKeeper(venue, folder, "remove")
+                    .lines()
+                    .map(Text::printable)
+                    .forEach(warnings);
             return true;
         } catch (Problem failure) {
             warnings.accept(

@@ -84,7 +84,7 @@ public final class LiveTree implements Ground {
     @Override
     public Optional<String> scriptFor(Order order) {
         return Optional.ofNullable(record)
-                .flatMap(folder -> Scripts.prefixed(
+                .flatMap(folder -> ScriptRewrites.prefixed(
                         requireNonNull(order.script()),
                         List.of(
                                 "/bin/sh",

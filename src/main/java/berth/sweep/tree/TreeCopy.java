@@ -25,7 +25,9 @@ public final class TreeCopy implements Ground {
     static final String FOLDER = ".berth-snapshots";
     static final String JOBS = "jobs";
 
+    /** The script in each snapshot that fills it, runs its jobs, moves their results to the project and removes it. */
     private static final String KEEPER = "snapshot.sh";
+
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     /** Slurm can send these to a batch script alone, and the keeper stands in its place. */
@@ -97,7 +99,7 @@ public final class TreeCopy implements Ground {
                 allowance.admit(files, project.tracked()).stream()
                         .map(Allowance.File::name)
                         .collect(joining("\0")));
-        keep(venue, copy.folder(), "take", project.inside());
+        runKeeper(venue, copy.folder(), "take", project.inside());
     }
 
     @Override
@@ -132,7 +134,7 @@ public final class TreeCopy implements Ground {
                 project.inside(),
                 links,
                 FORWARDED + (asksForTerm ? " TERM" : ""));
-        return Optional.of(Scripts.replaced(
+        return Optional.of(ScriptRewrites.replaced(
                 script, """
                 [[ -e %s ]] && exec %s "$@"
                 echo "berth: the job's snapshot is gone, or this node cannot see it; berth run --again takes a new one" >&2; exit 125
@@ -147,14 +149,14 @@ public final class TreeCopy implements Ground {
     @Override
     public void abandon() {
         try {
-            keep(venue, copy.folder(), "remove");
+            runKeeper(venue, copy.folder(), "remove");
         } catch (Problem _) {
             // The cause of the abandoning matters more, and is most likely the same.
         }
     }
 
     /** Has a snapshot's own keeper do something, so that one from an earlier release is treated by its own rules. */
-    static String keep(Venue venue, String folder, String... order) {
+    static String runKeeper(Venue venue, String folder, String... order) {
         List<String> words = Stream.concat(
                         Stream.of("/bin/bash", "-p", PathNames.resolve(folder, KEEPER)), Stream.of(order))
                 .toList();

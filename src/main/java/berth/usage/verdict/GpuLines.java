@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A need for fewer GPUs or for other shards, in the option that the job used. Where several options count the GPUs together, no one change
- * is sure to keep them in agreement, and there is none.
+ * Writes a need for fewer GPUs, or for other shards, in the option that the job used. Where several options count the
+ * GPUs together, no one change is sure to keep them in agreement, so none is given.
  */
 final class GpuLines {
     private final Resources asked;

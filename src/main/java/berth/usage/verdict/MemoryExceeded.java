@@ -18,7 +18,7 @@ final class MemoryExceeded implements Rule {
     public Optional<Finding> judge(Evidence evidence) {
         JobUse job = evidence.job();
         Long peak = job.host().peakBytes();
-        double granted = (double) (job.grant().memory().mebibytes() << 20);
+        double granted = (double) job.grant().memory().bytes();
         if (job.state() == JobState.OUT_OF_MEMORY || peak == null || granted == 0 || peak <= granted * TOLERANCE) {
             return Optional.empty();
         }

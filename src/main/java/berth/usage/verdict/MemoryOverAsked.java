@@ -29,7 +29,7 @@ final class MemoryOverAsked implements Rule {
             return Optional.empty();
         }
         String message = "the job used %s of its %s of memory"
-                .formatted(Quantities.bytes(peak), Quantities.bytes((double) (granted.mebibytes() << 20)));
+                .formatted(Quantities.bytes(peak), Quantities.bytes((double) granted.bytes()));
         return Optional.of(Finding.of(this, Verdict.Level.ADVICE, message).withNeed(need));
     }
 }

@@ -8,6 +8,9 @@ import java.time.Duration;
 
 /** How much of one resource a job should ask for, headroom included. */
 sealed interface Need {
+    /** What a peak is multiplied by, since the next run will differ and samples miss brief peaks. */
+    double HEADROOM = 1.25;
+
     /** Orders the needs of one kind. */
     long amount();
 
@@ -91,7 +94,4 @@ sealed interface Need {
             return job.demand().timeLimit().exceeds(limit);
         }
     }
-
-    /** What a peak is multiplied by, since the next run will differ and samples miss brief peaks. */
-    double HEADROOM = 1.25;
 }

@@ -2,6 +2,7 @@ package berth.usage.verdict;
 
 import java.util.Optional;
 
+/** One check of what a job used. {@link Verdicts} says which rules run, and which silence others. */
 interface Rule {
     String code();
 
