@@ -3,7 +3,7 @@ package berth.cli;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.os.Disk;
-import berth.site.SlurmExport;
+import berth.site.exporting.SlurmExport;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;

@@ -6,7 +6,7 @@ import berth.engine.Venue;
 import berth.model.Problem;
 import berth.model.Site;
 import berth.modules.Likeness;
-import berth.site.SiteSnapshot;
+import berth.site.writing.SiteSnapshot;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

@@ -4,7 +4,7 @@ import berth.dialect.accounting.Sacct;
 import berth.dialect.accounting.Sacctmgr;
 import berth.dialect.accounting.Sshare;
 import berth.dialect.accounting.Sstat;
-import berth.dialect.control.Scancel;
+import berth.dialect.cancel.Scancel;
 import berth.dialect.control.Scontrol;
 import berth.dialect.launch.Salloc;
 import berth.dialect.launch.Sbatch;
@@ -58,6 +58,9 @@ public final class SlurmCommands {
         } catch (BadOption bad) {
             call.relay().err(bad.report(call.command()));
             return bad.status(command.runsAProgram());
+        } catch (UnprefixedProblem problem) {
+            problem.report(call);
+            return 1;
         } catch (Problem problem) {
             call.error(problem.getMessage());
             return 1;

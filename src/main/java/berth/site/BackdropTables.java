@@ -7,6 +7,7 @@ import berth.model.Node;
 import berth.model.Partition;
 import berth.model.Site;
 import berth.model.TimeLimit;
+import berth.site.toml.Section;
 import berth.slurm.HostList;
 import java.time.Duration;
 import java.util.HashMap;
@@ -57,9 +58,9 @@ final class BackdropTables {
                 partition(table, names).name(),
                 names,
                 table.number("nodes_per_job", 1, HostList.MOST_NAMES).orElse(1),
-                table.number("cpus", 1, SimulatedHardware.MOST_CPUS).orElse(null),
+                table.number("cpus", 1, SiteBounds.MOST_CPUS).orElse(null),
                 table.memory("memory").orElse(null),
-                table.number("gpus", 0, SimulatedHardware.MOST_GPUS).orElse(null),
+                table.number("gpus", 0, SiteBounds.MOST_GPUS).orElse(null),
                 time,
                 longest);
         names.forEach(name -> requireRoom(table, load, requireNonNull(nodes.get(name))));

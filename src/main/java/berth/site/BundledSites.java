@@ -4,6 +4,8 @@ import berth.model.PathNames;
 import berth.model.Problem;
 import berth.os.Disk;
 import berth.os.Release;
+import berth.site.toml.SettingsText;
+import berth.site.toml.TomlWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +41,7 @@ public record BundledSites(Release release) {
 
     /** The file with its comments, and with full paths to its modules, so that it works wherever it is saved. */
     public String copy(String name) {
-        String folder = SiteText.quoted(Disk.name(release.sites()) + "/" + name + "/");
+        String folder = TomlWriter.quoted(Disk.name(release.sites()) + "/" + name + "/");
         return text(name).replace('"' + name + "/", folder.substring(0, folder.length() - 1));
     }
 

@@ -4,6 +4,7 @@ import berth.model.Confinement;
 import berth.model.Confinement.Cgroups;
 import berth.model.Confinement.Fence;
 import berth.model.Confinement.MemoryRule;
+import berth.site.toml.Section;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -39,10 +40,10 @@ final class ConfinementTable {
     static @Nullable Fence fence(Section top) {
         Section table = table(top);
         List<String> cgroups = table.texts(FENCED, CGROUP, "cgroups below the top, such as [\"" + LOGINS + "\"]");
-        if (table.keys().contains(OUTSIDE)) {
-            return new Fence(gpus(table), table.keys().contains(FENCED) ? cgroups : List.of(LOGINS));
+        if (table.has(OUTSIDE)) {
+            return new Fence(gpus(table), table.has(FENCED) ? cgroups : List.of(LOGINS));
         }
-        if (table.keys().contains(FENCED)) {
+        if (table.has(FENCED)) {
             throw table.problem(
                     FENCED, "needs " + OUTSIDE + " beside it; to leave no GPU open, write " + OUTSIDE + " = []");
         }
@@ -56,7 +57,7 @@ final class ConfinementTable {
     }
 
     private static List<String> gpus(Section table) {
-        return table.table().path(OUTSIDE).path(0).isNumber()
+        return table.hasNumbers(OUTSIDE)
                 ? table.numbers(OUTSIDE, 0, 9999).orElseThrow().stream()
                         .map(String::valueOf)
                         .toList()

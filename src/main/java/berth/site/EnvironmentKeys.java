@@ -3,10 +3,10 @@ package berth.site;
 import berth.model.PathNames;
 import berth.model.Variable;
 import berth.os.Disk;
+import berth.site.toml.Section;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads what a site gives to its jobs and shells: module paths and variables. */
@@ -71,17 +71,11 @@ final class EnvironmentKeys {
 
     private static String value(Section table, String name, Path base) {
         if (!table.hasTable(name)) {
-            return table.parsed(
-                            name,
-                            text -> Optional.of(text).filter(VALUE.asMatchPredicate()),
-                            "up to 4096 characters in quotes, or { path = \"beside/this/file\" }")
+            return table.matching(name, VALUE, "up to 4096 characters in quotes, or { path = \"beside/this/file\" }")
                     .orElseThrow();
         }
         Section inner = table.section(name, "{ path = \"data\" }").orElseThrow().allowing("path");
-        return inner.parsed(
-                        "path",
-                        text -> Optional.of(text).filter(PATH.asMatchPredicate()),
-                        "a path in quotes, with no colon, ~ or $HOME")
+        return inner.matching("path", PATH, "a path in quotes, with no colon, ~ or $HOME")
                 .map(path -> absolute(path, base))
                 .orElseThrow(() -> inner.missing("path"));
     }

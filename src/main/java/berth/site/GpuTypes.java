@@ -2,6 +2,7 @@ package berth.site;
 
 import berth.model.Device;
 import berth.model.Features;
+import berth.site.toml.Section;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -6,6 +6,7 @@ import berth.model.Cap;
 import berth.model.Limits;
 import berth.model.Memory;
 import berth.model.UserLimits;
+import berth.site.toml.Section;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,7 +18,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the limits of a user, an account or a QOS. */
-final class LimitKeys {
+public final class LimitKeys {
     /** Those of {@link #limits}. */
     static final List<String> KEYS = List.of("in_all", "max_submitted", "max_time");
 
@@ -60,7 +61,7 @@ final class LimitKeys {
     }
 
     /** The keys and values from which {@link #limits} would read these. */
-    static Map<String, Object> written(Limits limits, Limits inherited) {
+    public static Map<String, Object> written(Limits limits, Limits inherited) {
         var keys = new LinkedHashMap<String, Object>();
         if (!limits.inAll().equals(inherited.inAll())) {
             keys.put("in_all", written(limits.inAll(), inherited.inAll()));
@@ -74,7 +75,7 @@ final class LimitKeys {
         return keys;
     }
 
-    static Map<String, Object> written(Cap cap, Cap inherited) {
+    public static Map<String, Object> written(Cap cap, Cap inherited) {
         var keys = new LinkedHashMap<String, Object>();
         for (Cap.Measure measure : Cap.Measure.values()) {
             Long most = cap.most(measure);

@@ -12,6 +12,7 @@ import berth.model.Site;
 import berth.model.Topology;
 import berth.os.Disk;
 import berth.os.Machine;
+import berth.site.toml.Section;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -76,10 +77,7 @@ public final class LocalSettings {
     public Map<Device.Maker, String> libraries() {
         var libraries = new EnumMap<Device.Maker, String>(Device.Maker.class);
         for (Device.Maker maker : Device.Maker.values()) {
-            top.parsed(
-                            libraryKey(maker),
-                            text -> Optional.of(text).filter(LIBRARY.asMatchPredicate()),
-                            "a library's name or absolute path, in quotes")
+            top.matching(libraryKey(maker), LIBRARY, "a library's name or absolute path, in quotes")
                     .ifPresent(library -> libraries.put(maker, library));
         }
         return libraries;
@@ -92,10 +90,7 @@ public final class LocalSettings {
 
     /** Under which the devices' /sys, /dev and /proc, and the vendors' commands, are looked for. */
     public Path deviceRoot() {
-        return top.parsed(
-                        "device_root",
-                        text -> Optional.of(text).filter(PATH.asMatchPredicate()),
-                        "an absolute path, in quotes")
+        return top.matching("device_root", PATH, "an absolute path, in quotes")
                 .map(Disk::path)
                 .orElse(Machine.THIS.root());
     }

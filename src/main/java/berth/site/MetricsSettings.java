@@ -1,6 +1,7 @@
 package berth.site;
 
 import berth.os.Disk;
+import berth.site.toml.Section;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -31,10 +32,7 @@ public record MetricsSettings(InetSocketAddress address, Path tokenFile) {
                                         "an IP address in quotes, such as \"10.0.0.5\"")
                                 .orElse(LOOPBACK),
                         table.number("port", 1, HIGHEST_PORT).orElseThrow(() -> table.missing("port"))),
-                table.parsed(
-                                "token_file",
-                                text -> Optional.of(text).filter(LocalSettings.PATH.asMatchPredicate()),
-                                "an absolute path, in quotes")
+                table.matching("token_file", LocalSettings.PATH, "an absolute path, in quotes")
                         .map(Disk::path)
                         .orElseThrow(() -> table.missing("token_file")));
     }

@@ -3,15 +3,16 @@ package berth.site;
 import static java.util.stream.Collectors.joining;
 
 import berth.model.Text;
+import berth.site.toml.Section;
+import berth.site.toml.TomlWriter;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
 /** Reads and writes the [[module_folders]] tables. */
-final class ModuleTables {
+public final class ModuleTables {
     static final String KEY = "module_folders";
 
     private static final int MOST_FOLDERS = 10_000;
@@ -38,11 +39,11 @@ final class ModuleTables {
     }
 
     /** A line for each module, so that two snapshots can be compared. */
-    static String text(List<ModuleFolder> folders) {
+    public static String text(List<ModuleFolder> folders) {
         var text = new StringBuilder();
         for (ModuleFolder folder : folders) {
             text.append("\n[[" + KEY + "]]\nname = ")
-                    .append(SiteText.quoted(folder.name()))
+                    .append(TomlWriter.quoted(folder.name()))
                     .append('\n');
             text.append(folder.searched() ? "searched = true\n" : "").append("modules = [\n");
             folder.modules()
@@ -59,10 +60,7 @@ final class ModuleTables {
             throw table.problem("opens", "names a folder that no [[" + KEY + "]] table has");
         }
         return new ModuleFolder.Module(
-                table.parsed(
-                                "name",
-                                name -> Optional.of(name).filter(ModuleFolder.NAME.asMatchPredicate()),
-                                "a module's name, such as \"gcc/13.2.0\"")
+                table.matching("name", ModuleFolder.NAME, "a module's name, such as \"gcc/13.2.0\"")
                         .orElseThrow(() -> table.missing("name")),
                 table.line("description", ModuleFolder.LONGEST_DESCRIPTION).orElse(""),
                 table.flag("default").orElse(false),
@@ -77,10 +75,10 @@ final class ModuleTables {
     }
 
     private static String line(ModuleFolder.Module module) {
-        var line = new StringJoiner(", ", "{ ", " }").add("name = " + SiteText.quoted(module.name()));
+        var line = new StringJoiner(", ", "{ ", " }").add("name = " + TomlWriter.quoted(module.name()));
         BiConsumer<String, List<String>> list = (key, values) -> {
             if (!values.isEmpty()) {
-                line.add(values.stream().map(SiteText::quoted).collect(joining(", ", key + " = [", "]")));
+                line.add(values.stream().map(TomlWriter::quoted).collect(joining(", ", key + " = [", "]")));
             }
         };
         if (module.marked()) {
@@ -97,7 +95,7 @@ final class ModuleTables {
         list.accept("loads", module.loads());
         list.accept("opens", module.opens());
         if (!module.description().isEmpty()) {
-            line.add("description = " + SiteText.quoted(module.description()));
+            line.add("description = " + TomlWriter.quoted(module.description()));
         }
         return line.toString();
     }

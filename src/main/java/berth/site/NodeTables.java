@@ -5,6 +5,7 @@ import berth.model.Gpus;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Topology;
+import berth.site.toml.Section;
 import berth.slurm.HostList;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,12 +13,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Reads the [[nodes]] tables. */
 final class NodeTables {
-    /** Anything that --constraint would read as one name. */
-    static final Pattern FEATURE = Pattern.compile("[\\w.:=+@/-]{1,64}");
 
     private final SimulatedHardware hardware = new SimulatedHardware();
     private final Map<String, Node> nodes = new LinkedHashMap<>();
@@ -42,11 +40,11 @@ final class NodeTables {
     }
 
     static List<String> features(Section section) {
-        return section.words("features", FEATURE, "[\"a100\", \"nvlink\"]");
+        return section.words("features", SiteBounds.FEATURE, "[\"a100\", \"nvlink\"]");
     }
 
     static Optional<Integer> shardsPerGpu(Section section) {
-        return section.number("shards_per_gpu", 0, SimulatedHardware.MOST_SHARDS_PER_GPU);
+        return section.number("shards_per_gpu", 0, SiteBounds.MOST_SHARDS_PER_GPU);
     }
 
     private void add(Section section) {
@@ -65,7 +63,7 @@ final class NodeTables {
                 "weight",
                 "module_paths",
                 TopologyKeys.DOMAINS,
-                TopologyKeys.HOMES,
+                TopologyKeys.GPU_DOMAINS,
                 TopologyKeys.SWITCHES,
                 TopologyKeys.LINKS);
         List<String> names = section.hosts("names").orElseThrow(() -> section.missing("names"));
@@ -90,7 +88,7 @@ final class NodeTables {
     }
 
     private Node withoutGpus(Section section) {
-        int cpus = section.number("cpus", 1, SimulatedHardware.MOST_CPUS).orElseThrow(() -> section.missing("cpus"));
+        int cpus = section.number("cpus", 1, SiteBounds.MOST_CPUS).orElseThrow(() -> section.missing("cpus"));
         int sockets = section.number("sockets", 1, cpus).orElse(1);
         int threads = section.number("threads_per_core", 1, cpus).orElse(1);
         if (cpus % (sockets * threads) != 0) {
@@ -115,22 +113,21 @@ final class NodeTables {
         List<Gpus> kinds = section.hasTable("gpus")
                 ? ofSeveralTypes(section)
                 : List.of(new Gpus(
-                        section.number("gpus", 0, SimulatedHardware.MOST_GPUS).orElse(0),
+                        section.number("gpus", 0, SiteBounds.MOST_GPUS).orElse(0),
                         section.name("gpu_type").orElse(null)));
         int count = count(kinds);
-        if (count > SimulatedHardware.MOST_GPUS) {
+        if (count > SiteBounds.MOST_GPUS) {
             throw section.problem(
-                    "gpus",
-                    "adds up to " + count + ", and a node may have " + SimulatedHardware.MOST_GPUS + " at most");
+                    "gpus", "adds up to " + count + ", and a node may have " + SiteBounds.MOST_GPUS + " at most");
         }
         for (String key : List.of(
                 "gpu_type",
                 "gpu_vendor",
                 "shards_per_gpu",
-                TopologyKeys.HOMES,
+                TopologyKeys.GPU_DOMAINS,
                 TopologyKeys.SWITCHES,
                 TopologyKeys.LINKS)) {
-            if (count == 0 && section.keys().contains(key)) {
+            if (count == 0 && section.has(key)) {
                 throw section.problem(key, "is for nodes with GPUs; say how many, as in: gpus = 4");
             }
         }
@@ -138,7 +135,7 @@ final class NodeTables {
     }
 
     private static List<Gpus> ofSeveralTypes(Section section) {
-        if (section.keys().contains("gpu_type")) {
+        if (section.has("gpu_type")) {
             throw section.problem("gpu_type", "must be left out where gpus names the types");
         }
         Section counts = section.section("gpus", "{ a100 = 2, v100 = 2 }").orElseThrow();
@@ -147,8 +144,7 @@ final class NodeTables {
             if (!Section.NAME.matcher(type).matches() || counts.hasTable(type)) {
                 throw counts.problem(type, "is not a type of GPU; write each as in { a100 = 2, \"1g.5gb\" = 7 }");
             }
-            kinds.add(
-                    new Gpus(counts.number(type, 1, SimulatedHardware.MOST_GPUS).orElseThrow(), type));
+            kinds.add(new Gpus(counts.number(type, 1, SiteBounds.MOST_GPUS).orElseThrow(), type));
         }
         return kinds;
     }

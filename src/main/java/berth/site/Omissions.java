@@ -10,35 +10,28 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What an import had to leave out or change, gathered by cause so that a large site gives a short list. */
-final class Omissions {
+/** What an import or an export had to leave out or change, gathered by cause so that a large site gives a short list. */
+public final class Omissions {
     private final Map<String, Set<String>> subjectsByCause = new LinkedHashMap<>();
     private final Set<String> assumptions = new LinkedHashSet<>();
 
     /** Says what was filled in where the configuration is silent. */
-    void assume(String assumption) {
+    public void assume(String assumption) {
         assumptions.add("assumed " + assumption);
     }
 
-    void add(String subject, String cause) {
+    public void add(String subject, String cause) {
         subjectsByCause.computeIfAbsent(cause, _ -> new LinkedHashSet<>()).add(subject);
     }
 
-    /** Names each key of the line that is not among those that were read. */
-    void addUnread(ConfLine line, List<String> read, String cause) {
-        line.settings().stream()
-                .filter(setting -> read.stream().noneMatch(setting::is))
-                .forEach(setting -> add(setting.key(), cause));
-    }
-
-    List<String> sentences() {
+    public List<String> sentences() {
         Stream<String> leftOut = subjectsByCause.entrySet().stream()
                 .map(entry -> "left out " + String.join(", ", entry.getValue()) + ": " + entry.getKey());
         return Stream.concat(assumptions.stream(), leftOut).map(Text::printable).toList();
     }
 
     /** For the head of a site file. */
-    static String asComments(List<String> sentences) {
+    public static String asComments(List<String> sentences) {
         return sentences.stream()
                 .map(note ->
                         note.replaceAll("(.{1,100}|\\S+)(?: |$)", "#   $1\n").replaceFirst("#  ", "#"))

@@ -5,6 +5,7 @@ import berth.model.Partition;
 import berth.model.Policy;
 import berth.model.Qos;
 import berth.model.TimeLimit;
+import berth.site.toml.Section;
 import berth.slurm.HostList;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -12,10 +13,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Reads the [[partitions]] tables. */
-final class PartitionTables {
-    static final int MOST = 1000;
-    static final int HIGHEST_RANK = 65_533;
-    static final int LONGEST_GRACE_SECONDS = 86_400;
+public final class PartitionTables {
 
     private final List<String> allNodes;
     private final Set<String> knownNodes;
@@ -30,11 +28,11 @@ final class PartitionTables {
 
     static List<Partition> read(Section top, List<String> nodes, Policy policy) {
         var tables = new PartitionTables(nodes, policy);
-        return withADefault(top.named("partitions", MOST, tables::partition), nodes);
+        return withADefault(top.named("partitions", SiteBounds.MOST_PARTITIONS, tables::partition), nodes);
     }
 
     /** If none is marked, the first is the default. If there is none at all, "main" has every node. */
-    static List<Partition> withADefault(List<Partition> partitions, List<String> nodes) {
+    public static List<Partition> withADefault(List<Partition> partitions, List<String> nodes) {
         var all = new ArrayList<>(partitions.isEmpty() ? List.of(Partition.of("main", nodes, true)) : partitions);
         if (all.stream().noneMatch(Partition::isDefault)) {
             all.set(0, all.getFirst().withIsDefault(true));
@@ -74,17 +72,17 @@ final class PartitionTables {
                 .maxTime(maxTime)
                 .defaultTime(defaultTime)
                 .maxNodes(section.number("max_nodes", 1, HostList.MOST_NAMES).orElse(null))
-                .tier(section.number("tier", 0, HIGHEST_RANK).orElse(1))
-                .priority(section.number("priority", 0, HIGHEST_RANK).orElse(1))
+                .tier(section.number("tier", 0, SiteBounds.HIGHEST_RANK).orElse(1))
+                .priority(section.number("priority", 0, SiteBounds.HIGHEST_RANK).orElse(1))
                 .preemption(section.choice("preemption", Partition.Preemption.values())
                         .orElse(Partition.Preemption.OFF))
-                .grace(Duration.ofSeconds(section.number("grace_seconds", 0, LONGEST_GRACE_SECONDS)
+                .grace(Duration.ofSeconds(section.number("grace_seconds", 0, SiteBounds.LONGEST_GRACE_SECONDS)
                         .orElse(0)))
                 .beyondLimits(section.flag("beyond_limits").orElse(false))
                 .exclusive(section.flag("exclusive").orElse(false))
                 .defaultMemoryPerCpu(section.memory("default_memory_per_cpu").orElse(null))
                 .defaultMemoryPerGpu(section.memory("default_memory_per_gpu").orElse(null))
-                .defaultCpusPerGpu(section.number("default_cpus_per_gpu", 1, SimulatedHardware.MOST_CPUS)
+                .defaultCpusPerGpu(section.number("default_cpus_per_gpu", 1, SiteBounds.MOST_CPUS)
                         .orElse(null))
                 .accounts(PolicyTables.references(section, "accounts", accounts))
                 .qos(PolicyTables.references(

@@ -9,6 +9,7 @@ import berth.model.Limits;
 import berth.model.Policy;
 import berth.model.Qos;
 import berth.model.TimeLimit;
+import berth.site.toml.Section;
 import berth.slurm.Times;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,12 +20,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the keys that say who may use a site and who goes first. */
-final class PolicyTables {
-    static final String SUBMISSION_ORDER = "submission";
-    static final String HOOK_TIME = "prolog_epilog_timeout_seconds";
-    static final int HIGHEST_FIRST_JOB_ID = 1_000_000_000;
-    static final int LARGEST_ARRAY_SIZE = 4_000_001;
-    static final int HIGHEST_WEIGHT = 1_000_000_000;
+public final class PolicyTables {
+    public static final String SUBMISSION_ORDER = "submission";
+    public static final String HOOK_TIME = "prolog_epilog_timeout_seconds";
     private static final int MOST_TABLES = 1000;
     private static final int LONGEST_HOOK_SECONDS = 12 * 3600;
     private static final int LONGEST_IDLE_SECONDS = 14 * 24 * 3600;
@@ -45,10 +43,10 @@ final class PolicyTables {
                 LimitKeys.ofUsers(top),
                 qos,
                 weights(top, usual),
-                top.number("first_job_id", 1, HIGHEST_FIRST_JOB_ID)
+                top.number("first_job_id", 1, SiteBounds.HIGHEST_FIRST_JOB_ID)
                         .map(JobId::new)
                         .orElse(Policy.DEFAULT.firstJobId()),
-                top.number("max_array_size", 0, LARGEST_ARRAY_SIZE).orElse(Policy.DEFAULT.maxArraySize()),
+                top.number("max_array_size", 0, SiteBounds.LARGEST_ARRAY_SIZE).orElse(Policy.DEFAULT.maxArraySize()),
                 ServiceTables.retention(top),
                 ServiceTables.limits(top),
                 hooks(top),
@@ -108,7 +106,7 @@ final class PolicyTables {
         section.allowing(List.of("name", "shares", "users", "groups", "qos"), LimitKeys.KEYS);
         return new Account(
                 name,
-                section.number("shares", 1, HIGHEST_WEIGHT).orElse(1),
+                section.number("shares", 1, SiteBounds.HIGHEST_WEIGHT).orElse(1),
                 UserNames.users(section),
                 UserNames.groups(section),
                 List.of(),
@@ -122,7 +120,7 @@ final class PolicyTables {
                 .ifPresent(limits -> limits.allowing("cpus", "gpus", "nodes", "memory"));
         return new Qos(
                 name,
-                section.number("priority", 0, HIGHEST_WEIGHT).orElse(0),
+                section.number("priority", 0, SiteBounds.HIGHEST_WEIGHT).orElse(0),
                 section.time("max_time").orElse(TimeLimit.UNLIMITED),
                 section.number("max_submitted_per_user", 0, Integer.MAX_VALUE).orElse(null),
                 LimitKeys.cap(section, "per_job", Cap.NONE),
@@ -141,15 +139,15 @@ final class PolicyTables {
         Section weights = top.section("priority", "[priority]")
                 .orElseThrow()
                 .allowing("age", "fair_share", "partition", "qos", "max_age", "half_life", "cpu_cost", "gpu_cost");
-        Optional<Integer> cpuCost = weights.number("cpu_cost", 0, SimulatedHardware.MOST_CPUS);
-        Optional<Integer> gpuCost = weights.number("gpu_cost", 0, SimulatedHardware.MOST_CPUS);
+        Optional<Integer> cpuCost = weights.number("cpu_cost", 0, SiteBounds.MOST_CPUS);
+        Optional<Integer> gpuCost = weights.number("gpu_cost", 0, SiteBounds.MOST_CPUS);
         // One cost alone means the same on every machine.
         Policy.Weights costs = cpuCost.isPresent() || gpuCost.isPresent() ? Policy.Weights.DEFAULT : usual;
         return new Policy.Weights(
-                weights.number("age", 0, HIGHEST_WEIGHT).orElse(usual.age()),
-                weights.number("fair_share", 0, HIGHEST_WEIGHT).orElse(usual.fairShare()),
-                weights.number("partition", 0, HIGHEST_WEIGHT).orElse(usual.partition()),
-                weights.number("qos", 0, HIGHEST_WEIGHT).orElse(usual.qos()),
+                weights.number("age", 0, SiteBounds.HIGHEST_WEIGHT).orElse(usual.age()),
+                weights.number("fair_share", 0, SiteBounds.HIGHEST_WEIGHT).orElse(usual.fairShare()),
+                weights.number("partition", 0, SiteBounds.HIGHEST_WEIGHT).orElse(usual.partition()),
+                weights.number("qos", 0, SiteBounds.HIGHEST_WEIGHT).orElse(usual.qos()),
                 weights.parsed(
                                 "max_age",
                                 text -> Times.tryParseLimit(text).flatMap(TimeLimit::duration),

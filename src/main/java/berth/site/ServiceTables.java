@@ -2,6 +2,7 @@ package berth.site;
 
 import berth.model.Retention;
 import berth.model.ServiceLimits;
+import berth.site.toml.Section;
 import java.time.Duration;
 import java.util.Optional;
 

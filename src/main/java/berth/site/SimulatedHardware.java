@@ -12,10 +12,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Makes the cores and GPUs of simulated nodes. Nodes that are alike share one list of cores, and one topology. */
-final class SimulatedHardware {
-    static final int MOST_CPUS = 4096;
-    static final int MOST_GPUS = 64;
-    static final int MOST_SHARDS_PER_GPU = 1000;
+public final class SimulatedHardware {
 
     private record Layout(int cpus, int threads) {}
 
@@ -23,7 +20,7 @@ final class SimulatedHardware {
     private final Map<Topology, Topology> topologies = new HashMap<>();
 
     /** As in Slurm, a core's threads have consecutive numbers. */
-    List<Core> cores(int cpus, int threads) {
+    public List<Core> cores(int cpus, int threads) {
         return cores.computeIfAbsent(
                 new Layout(cpus, threads),
                 _ -> List.copyOf(IntStream.range(0, cpus / threads)
@@ -37,7 +34,7 @@ final class SimulatedHardware {
         return topologies.computeIfAbsent(topology, _ -> topology);
     }
 
-    static List<Device> devices(String node, List<Gpus> kinds, Device.Maker maker) {
+    public static List<Device> devices(String node, List<Gpus> kinds, Device.Maker maker) {
         var devices = new ArrayList<Device>();
         for (Gpus kind : kinds) {
             String type = kind.type() == null ? null : kind.type().toLowerCase(Locale.ROOT);

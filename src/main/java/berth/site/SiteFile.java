@@ -8,6 +8,7 @@ import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Policy;
 import berth.model.Site;
+import berth.site.toml.Section;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -15,10 +16,9 @@ import java.util.stream.Stream;
 
 /** Reads a site of simulated nodes. docs/site-files.md describes the format. */
 public final class SiteFile {
-    static final Memory DEFAULT_MEMORY_PER_CPU = new Memory(1024);
-    static final Duration DEFAULT_KILL_WAIT = Duration.ofSeconds(30);
-    static final int LONGEST_WAIT_SECONDS = 3600;
-    static final String DEFAULT_NAME = "rehearsal";
+    public static final Memory DEFAULT_MEMORY_PER_CPU = new Memory(1024);
+    public static final Duration DEFAULT_KILL_WAIT = Duration.ofSeconds(30);
+    public static final String DEFAULT_NAME = "rehearsal";
 
     /** The keys that local.toml has too. */
     static final List<String> COMMON_KEYS = List.of(
@@ -94,7 +94,7 @@ public final class SiteFile {
     }
 
     static Duration killWait(Section top) {
-        return top.number("kill_wait_seconds", 0, LONGEST_WAIT_SECONDS)
+        return top.number("kill_wait_seconds", 0, SiteBounds.LONGEST_KILL_WAIT_SECONDS)
                 .map(Duration::ofSeconds)
                 .orElse(DEFAULT_KILL_WAIT);
     }

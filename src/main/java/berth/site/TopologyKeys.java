@@ -5,6 +5,7 @@ import berth.model.Fabric;
 import berth.model.Node;
 import berth.model.Text;
 import berth.model.Topology;
+import berth.site.toml.Section;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -13,22 +14,19 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Reads the keys of a [[nodes]] table that say how its CPUs and GPUs lie. {@link TopologyText} writes them. */
-record TopologyKeys(Section section, Node node, int gpus) {
-    static final String DOMAINS = "numa_nodes";
-    static final String HOMES = "gpu_numa_nodes";
-    static final String SWITCHES = "pcie_switches";
-    static final String LINKS = "links";
-
-    static final int MOST_DOMAINS = 256;
-    static final int WIDEST_LINK = 100;
+/** Reads the keys of a [[nodes]] table that say how its CPUs and GPUs lie. */
+public record TopologyKeys(Section section, Node node, int gpus) {
+    public static final String DOMAINS = "numa_nodes";
+    public static final String GPU_DOMAINS = "gpu_numa_nodes";
+    public static final String SWITCHES = "pcie_switches";
+    public static final String LINKS = "links";
 
     private static final Pattern GROUP = Pattern.compile("\\d{1,5}([-,]\\d{1,5}){0,99}");
 
     Topology read() {
         List<Integer> sizes = domainSizes();
-        List<Integer> homes = homes(sizes);
-        return new StatedTopology(sizes, homes, switches(homes), links()).on(node);
+        List<Integer> gpuDomains = gpuDomains(sizes);
+        return new StatedTopology(sizes, gpuDomains, switches(gpuDomains), links()).on(node);
     }
 
     /** In CPUs. */
@@ -36,7 +34,7 @@ record TopologyKeys(Section section, Node node, int gpus) {
         int cpus = node.cpuCount();
         int threads = node.threadsPerCore();
         if (!section.hasList(DOMAINS)) {
-            int count = section.number(DOMAINS, 1, MOST_DOMAINS).orElse(node.sockets());
+            int count = section.number(DOMAINS, 1, SiteBounds.MOST_DOMAINS).orElse(node.sockets());
             if (node.cores().size() % count != 0) {
                 throw section.problem(
                         DOMAINS,
@@ -46,8 +44,8 @@ record TopologyKeys(Section section, Node node, int gpus) {
             return StatedTopology.evenSizes(cpus, count);
         }
         List<Integer> sizes = section.numbers(DOMAINS, 0, cpus).orElseThrow();
-        if (sizes.size() > MOST_DOMAINS) {
-            throw section.problem(DOMAINS, "may list " + MOST_DOMAINS + " at most");
+        if (sizes.size() > SiteBounds.MOST_DOMAINS) {
+            throw section.problem(DOMAINS, "may list " + SiteBounds.MOST_DOMAINS + " at most");
         }
         int sum = sizes.stream().mapToInt(size -> size).sum();
         if (sum != cpus) {
@@ -59,19 +57,19 @@ record TopologyKeys(Section section, Node node, int gpus) {
         return sizes;
     }
 
-    private List<Integer> homes(List<Integer> sizes) {
-        List<Integer> homes = section.numbers(HOMES, StatedTopology.NO_DOMAIN, sizes.size() - 1)
-                .orElse(StatedTopology.evenHomes(sizes, gpus));
-        if (homes.size() != gpus) {
+    private List<Integer> gpuDomains(List<Integer> sizes) {
+        List<Integer> gpuDomains = section.numbers(GPU_DOMAINS, StatedTopology.NO_DOMAIN, sizes.size() - 1)
+                .orElse(StatedTopology.evenGpuDomains(sizes, gpus));
+        if (gpuDomains.size() != gpus) {
             throw section.problem(
-                    HOMES,
+                    GPU_DOMAINS,
                     "must have one number for each GPU, and has %d for %s"
-                            .formatted(homes.size(), Text.count(gpus, "GPU")));
+                            .formatted(gpuDomains.size(), Text.count(gpus, "GPU")));
         }
-        return homes;
+        return gpuDomains;
     }
 
-    private List<List<Integer>> switches(List<Integer> homes) {
+    private List<List<Integer>> switches(List<Integer> gpuDomains) {
         List<List<Integer>> switches = groups(section, SWITCHES);
         var seen = new HashSet<Integer>();
         for (List<Integer> group : switches) {
@@ -79,11 +77,11 @@ record TopologyKeys(Section section, Node node, int gpus) {
                 if (!seen.add(gpu)) {
                     throw section.problem(SWITCHES, "puts GPU " + gpu + " under two switches");
                 }
-                if (!homes.get(gpu).equals(homes.get(group.getFirst()))) {
+                if (!gpuDomains.get(gpu).equals(gpuDomains.get(group.getFirst()))) {
                     throw section.problem(
                             SWITCHES,
                             "joins GPUs %d and %d, which are on different NUMA nodes; say where each is with %s"
-                                    .formatted(group.getFirst(), gpu, HOMES));
+                                    .formatted(group.getFirst(), gpu, GPU_DOMAINS));
                 }
             }
         }
@@ -98,7 +96,7 @@ record TopologyKeys(Section section, Node node, int gpus) {
         for (Section table : section.sections(LINKS)) {
             table.allowing("kind", "groups", "width");
             Fabric fabric = table.choice("kind", Fabric.values()).orElseThrow(() -> table.missing("kind"));
-            Integer width = table.number("width", 1, WIDEST_LINK).orElse(null);
+            Integer width = table.number("width", 1, SiteBounds.WIDEST_LINK).orElse(null);
             for (List<Integer> group : linkedGroups(table)) {
                 for (int gpu : group) {
                     for (int peer : group) {
@@ -123,7 +121,7 @@ record TopologyKeys(Section section, Node node, int gpus) {
         if (gpus < 2) {
             throw section.problem(LINKS, "is for nodes with 2 GPUs or more");
         }
-        if (!table.keys().contains("groups")) {
+        if (!table.has("groups")) {
             return List.of(IntStream.range(0, gpus).boxed().toList());
         }
         List<List<Integer>> groups = groups(table, "groups");

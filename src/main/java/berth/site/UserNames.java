@@ -1,7 +1,7 @@
 package berth.site;
 
+import berth.site.toml.Section;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads the names of Unix users and groups. */
@@ -17,7 +17,7 @@ final class UserNames {
     private UserNames() {}
 
     static String one(Section table, String key) {
-        return table.parsed(key, text -> Optional.of(text).filter(USER.asMatchPredicate()), "a login name, in quotes")
+        return table.matching(key, USER, "a login name, in quotes")
                 .map(UserNames::resolved)
                 .orElseThrow(() -> table.missing(key));
     }

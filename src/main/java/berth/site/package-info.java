@@ -1,4 +1,7 @@
-/** Site files. */
+/**
+ * Reads site files. {@link berth.site.SiteFile} gives a simulated site and {@link berth.site.LocalSettings} this machine;
+ * each class named "Tables" or "Keys" reads one part of the format for them.
+ */
 @NullMarked
 package berth.site;
 

@@ -8,7 +8,7 @@ import berth.model.Variable;
 import berth.os.Disk;
 import berth.site.BundledSites;
 import berth.site.SiteFile;
-import berth.site.SiteText;
+import berth.site.writing.SiteText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import berth.StandInGpus;
 import berth.model.Device;
 import berth.model.Node;
 import berth.os.Machine;
-import berth.site.ServerFile;
+import berth.site.writing.ServerFile;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;

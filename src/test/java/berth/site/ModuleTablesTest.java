@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import berth.model.Problem;
+import berth.site.toml.Section;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

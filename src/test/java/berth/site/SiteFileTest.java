@@ -15,6 +15,7 @@ import berth.model.Site;
 import berth.model.TimeLimit;
 import berth.model.Variable;
 import berth.os.Machine;
+import berth.site.writing.SiteText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

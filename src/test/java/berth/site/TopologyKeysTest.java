@@ -12,6 +12,8 @@ import berth.model.Node;
 import berth.model.Problem;
 import berth.model.Site;
 import berth.model.Topology;
+import berth.site.importing.SlurmImport;
+import berth.site.writing.SiteText;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,7 +9,7 @@ import berth.model.Installation;
 import berth.model.Node;
 import berth.model.Problem;
 import berth.model.Site;
-import berth.site.SlurmImport;
+import berth.site.importing.SlurmImport;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -5,7 +5,6 @@ import berth.device.Metric;
 import berth.device.Reading;
 import berth.device.Tool;
 import berth.device.Values;
-import berth.dialect.Listing;
 import berth.model.Text;
 import java.util.HashMap;
 import java.util.List;

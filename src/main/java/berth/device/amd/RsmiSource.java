@@ -8,7 +8,6 @@ import berth.device.Metric;
 import berth.device.Questions;
 import berth.device.Reading;
 import berth.device.Values;
-import berth.dialect.Listing;
 import berth.os.Native;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

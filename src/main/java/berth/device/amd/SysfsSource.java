@@ -2,7 +2,6 @@ package berth.device.amd;
 
 import berth.device.Metric;
 import berth.device.Reading;
-import berth.dialect.Listing;
 import berth.os.Disk;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -5,7 +5,6 @@ import berth.device.KernelFiles;
 import berth.device.Metric;
 import berth.device.Reading;
 import berth.device.Tool;
-import berth.dialect.Listing;
 import berth.model.Text;
 import java.util.ArrayList;
 import java.util.EnumMap;

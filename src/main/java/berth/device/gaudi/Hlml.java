@@ -9,7 +9,6 @@ import berth.device.Metric;
 import berth.device.Questions;
 import berth.device.Reading;
 import berth.device.Throttle;
-import berth.dialect.Listing;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumMap;

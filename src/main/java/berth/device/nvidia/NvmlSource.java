@@ -5,7 +5,6 @@ import berth.device.Library.Buffer;
 import berth.device.Metric;
 import berth.device.Questions;
 import berth.device.Reading;
-import berth.dialect.Listing;
 import berth.model.Memory;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -4,7 +4,6 @@ import berth.device.Metric;
 import berth.device.Reading;
 import berth.device.Tool;
 import berth.device.Values;
-import berth.dialect.Listing;
 import berth.model.Text;
 import java.time.Duration;
 import java.util.ArrayList;

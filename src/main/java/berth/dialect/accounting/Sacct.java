@@ -5,14 +5,15 @@ import static berth.slurm.option.Option.refused;
 import static java.util.stream.Collectors.joining;
 
 import berth.dialect.Call;
-import berth.dialect.Listing;
+import berth.dialect.CommonOptions;
+import berth.dialect.OutputStyle;
 import berth.dialect.SlurmCommand;
-import berth.dialect.Style;
 import berth.engine.Snapshot;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.DateStyle;
 import berth.slurm.option.Arguments;
+import berth.slurm.option.BadOption;
 import berth.slurm.option.OptionTable;
 import berth.slurm.table.Field;
 import berth.slurm.table.Fields;
@@ -76,12 +77,12 @@ public final class Sacct implements SlurmCommand {
                     refused("--array", "squeue -r lists each task that waits").fromLaterRelease(),
                     refused("--expand-patterns", "scontrol show job gives the names of a job's files")
                             .fromLaterRelease(),
-                    Listing.NO_CONVERT,
-                    Listing.CLUSTERS))
+                    CommonOptions.NO_CONVERT,
+                    CommonOptions.CLUSTERS))
             .plus(Report.OPTIONS)
-            .plus(Listing.FEDERATION_OPTIONS)
-            .plus(Listing.DUMP_OPTIONS)
-            .plus(Listing.BASIC_OPTIONS);
+            .plus(CommonOptions.FEDERATION_OPTIONS)
+            .plus(CommonOptions.DUMP_OPTIONS)
+            .plus(CommonOptions.BASIC_OPTIONS);
 
     @Override
     public String usage() {
@@ -99,11 +100,11 @@ public final class Sacct implements SlurmCommand {
             throw new Problem("Unknown arguments:\n " + Text.printable(String.join(" ", commandLine.operands()))
                     + "\nname jobs with -j, with commas between them");
         }
-        Arguments arguments = Listing.withVariables(call, commandLine, OPTIONS);
-        Style style = Style.of(call, arguments, DateStyle.of(call.caller(), call::error));
-        var query = new HistoryQuery(call, arguments);
+        Arguments arguments = CommonOptions.withVariables(call, commandLine, OPTIONS);
+        OutputStyle style = OutputStyle.of(call, arguments, DateStyle.of(call.caller(), call::error));
+        var query = new SacctQuery(call, arguments);
         Snapshot snapshot = query.snapshot();
-        Fields<Entry> known = SacctFields.of(
+        Fields<SacctRow> known = SacctFields.of(
                 call.actor(),
                 snapshot,
                 style,
@@ -118,7 +119,7 @@ public final class Sacct implements SlurmCommand {
         return 0;
     }
 
-    private static List<Field<Entry>> fields(Call call, Arguments arguments, Fields<Entry> known) {
+    private static List<Field<SacctRow>> fields(Call call, Arguments arguments, Fields<SacctRow> known) {
         var chosen = new ArrayList<>(arguments.values("format"));
         if (arguments.has("brief")) {
             chosen.add(BRIEF);
@@ -128,12 +129,12 @@ public final class Sacct implements SlurmCommand {
         }
         String format =
                 chosen.isEmpty() ? call.caller().variable("SACCT_FORMAT").orElse(PLAIN) : String.join(",", chosen);
-        var fields = new ArrayList<Field<Entry>>();
+        var fields = new ArrayList<Field<SacctRow>>();
         for (String item : Text.words(format, ',')) {
             String name = Text.split(item, '%').getFirst().strip();
             for (String kind : List.of("Req", "Alloc")) {
                 if (name.equalsIgnoreCase(kind + "GRES")) {
-                    throw Listing.fatal("%sGRES has been removed, please use %<sTRES".formatted(kind));
+                    throw BadOption.fatal("%sGRES has been removed, please use %<sTRES".formatted(kind));
                 }
             }
             fields.addAll(

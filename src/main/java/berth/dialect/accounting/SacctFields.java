@@ -2,7 +2,7 @@ package berth.dialect.accounting;
 
 import static java.util.Objects.requireNonNullElse;
 
-import berth.dialect.Style;
+import berth.dialect.OutputStyle;
 import berth.engine.Snapshot;
 import berth.model.Actor;
 import berth.model.Job;
@@ -36,20 +36,20 @@ import org.jspecify.annotations.Nullable;
 final class SacctFields {
     private static final String UNKNOWN = "Unknown";
 
-    private final List<Field<Entry>> fields = new ArrayList<>();
+    private final List<Field<SacctRow>> fields = new ArrayList<>();
     private final Snapshot snapshot;
-    private final Style style;
+    private final OutputStyle style;
     private final UnaryOperator<Instant> clamp;
 
-    private SacctFields(Snapshot snapshot, Style style, UnaryOperator<Instant> clamp) {
+    private SacctFields(Snapshot snapshot, OutputStyle style, UnaryOperator<Instant> clamp) {
         this.snapshot = snapshot;
         this.style = style;
         this.clamp = clamp;
     }
 
     /** Starts and ends are cut to the window, if there is one. */
-    static Fields<Entry> of(
-            Actor actor, Snapshot snapshot, Style style, Optional<Window> window, Recordings recordings) {
+    static Fields<SacctRow> of(
+            Actor actor, Snapshot snapshot, OutputStyle style, Optional<TimeWindow> window, Recordings recordings) {
         var all = new SacctFields(
                 snapshot, style, time -> window.map(it -> it.clamp(time)).orElse(time));
         all.addIdentity(actor);
@@ -61,7 +61,7 @@ final class SacctFields {
             all.fields.add(field.of(entry ->
                     entry.step().map(step -> StepUse.recorded(step, recordings.of(entry.job(), step)))));
         }
-        all.fields.addAll(UsageFields.<Entry>energy(
+        all.fields.addAll(UsageFields.<SacctRow>energy(
                 style.units(),
                 entry -> entry.step().isEmpty()
                         ? recordings.joules(entry.job())
@@ -85,7 +85,7 @@ final class SacctFields {
     }
 
     private void addIdentity(Actor actor) {
-        Function<Entry, String> step =
+        Function<SacctRow, String> step =
                 entry -> entry.step().map(it -> "." + it.label()).orElse("");
         List<String> qos =
                 snapshot.site().policy().qos().stream().map(Qos::name).toList();
@@ -141,8 +141,8 @@ final class SacctFields {
         addOfJob("Reason", 22, job -> reason(job, snapshot));
     }
 
-    private void addTimes(Optional<Window> window) {
-        Function<Entry, Optional<Instant>> stepStart = entry -> entry.step().map(Step::started);
+    private void addTimes(Optional<TimeWindow> window) {
+        Function<SacctRow, Optional<Instant>> stepStart = entry -> entry.step().map(Step::started);
         addDate(
                 "Submit",
                 entry -> stepStart.apply(entry).or(() -> Optional.of(entry.job().submitted())));
@@ -151,11 +151,11 @@ final class SacctFields {
         addDate(
                 "End",
                 entry -> entry.end()
-                        .or(() -> entry.start().flatMap(_ -> window.map(Window::end)))
+                        .or(() -> entry.start().flatMap(_ -> window.map(TimeWindow::end)))
                         .map(clamp));
         addDuration("Elapsed", "ElapsedRaw", entry -> Optional.of(elapsed(entry)));
         addDuration("CPUTime", "CPUTimeRAW", entry -> Optional.of(elapsed(entry).multipliedBy(entry.cpus())));
-        Function<Entry, Optional<Duration>> waited =
+        Function<SacctRow, Optional<Duration>> waited =
                 entry -> entry.step().isPresent() ? Optional.empty() : Optional.of(waited(entry.job()));
         fields.add(Field.number(
                 "Reserved", 10, entry -> waited.apply(entry).map(Times::full).orElse("")));
@@ -174,11 +174,11 @@ final class SacctFields {
     private void addResources() {
         Units units = style.units();
         Function<Job, Tres> requested = job -> RequestText.requested(job, snapshot.site());
-        Function<Entry, Tres> asked =
+        Function<SacctRow, Tres> asked =
                 entry -> entry.step().map(StepText::tres).orElseGet(() -> requested.apply(entry.job()));
-        fields.add(Field.number("AllocCPUS", 10, Entry::cpus));
-        fields.add(Field.number("NCPUS", 10, Entry::cpus));
-        fields.add(Field.number("NNodes", 8, Entry::nodes));
+        fields.add(Field.number("AllocCPUS", 10, SacctRow::cpus));
+        fields.add(Field.number("NCPUS", 10, SacctRow::cpus));
+        fields.add(Field.number("NNodes", 8, SacctRow::nodes));
         fields.add(Field.number(
                 "AllocNodes", 10, entry -> entry.held().map(Tres::nodes).orElse(0L)));
         fields.add(Field.text(
@@ -235,24 +235,24 @@ final class SacctFields {
         fields.add(Field.number(title, width, value).of(SacctFields::ownLine));
     }
 
-    private void addDate(String title, Function<Entry, Optional<Instant>> date) {
+    private void addDate(String title, Function<SacctRow, Optional<Instant>> date) {
         fields.add(Field.date(title, entry -> style.dates().write(date.apply(entry), UNKNOWN)));
     }
 
-    private void addDuration(String title, String rawTitle, Function<Entry, Optional<Duration>> duration) {
+    private void addDuration(String title, String rawTitle, Function<SacctRow, Optional<Duration>> duration) {
         fields.add(Field.number(title, 10, Times::full).of(duration));
         fields.add(Field.number(rawTitle, 10, Duration::toSeconds).of(duration));
     }
 
     private void addCpu(String title, Function<Outcome.Usage, Duration> time) {
-        fields.add(Field.text(title, 10, time.andThen(Times::cpu)).of(Entry::usage));
+        fields.add(Field.text(title, 10, time.andThen(Times::cpu)).of(SacctRow::usage));
     }
 
     private Optional<Instant> eligible(Job job) {
         return RequestText.eligible(job, snapshot.reasonFor(job));
     }
 
-    private Duration elapsed(Entry entry) {
+    private Duration elapsed(SacctRow entry) {
         return entry.start()
                 .map(start ->
                         between(clamp.apply(start), clamp.apply(entry.end().orElse(snapshot.taken()))))
@@ -270,7 +270,7 @@ final class SacctFields {
         return Duration.ofSeconds(Math.max(0, until.getEpochSecond() - from.getEpochSecond()));
     }
 
-    private static Optional<Job> ownLine(Entry entry) {
+    private static Optional<Job> ownLine(SacctRow entry) {
         return entry.step().isEmpty() ? Optional.of(entry.job()) : Optional.empty();
     }
 

@@ -3,12 +3,12 @@ package berth.dialect.accounting;
 import static berth.slurm.option.Option.honoured;
 
 import berth.dialect.Call;
-import berth.dialect.Listing;
+import berth.dialect.CommonOptions;
 import berth.dialect.SlurmCommand;
-import berth.dialect.accounting.AccountingQuery.Condition;
-import berth.dialect.accounting.AccountingQuery.Switch;
-import berth.dialect.accounting.AccountingRow.Trackable;
 import berth.dialect.accounting.Associations.Association;
+import berth.dialect.accounting.SacctmgrQuery.Condition;
+import berth.dialect.accounting.SacctmgrQuery.Switch;
+import berth.dialect.accounting.SacctmgrRow.Trackable;
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.model.Account;
@@ -92,8 +92,8 @@ public final class Sacctmgr implements SlurmCommand {
                     honoured("-Q, --quiet", "Print only the table and errors."),
                     honoured("-h, --help", "Show this help.")))
             .plus(Report.OPTIONS)
-            .plus(Listing.DUMP_OPTIONS)
-            .plus(Listing.BASIC_OPTIONS);
+            .plus(CommonOptions.DUMP_OPTIONS)
+            .plus(CommonOptions.BASIC_OPTIONS);
 
     @Override
     public String usage() {
@@ -112,11 +112,11 @@ public final class Sacctmgr implements SlurmCommand {
         arguments.warnings().forEach(call::warn);
         List<String> words = arguments.operands();
         checkVerb(words.isEmpty() ? "" : words.getFirst());
-        Entity entity = AccountingQuery.startOf(words.size() < 2 ? "" : words.get(1), Entity.values())
+        Entity entity = SacctmgrQuery.startOf(words.size() < 2 ? "" : words.get(1), Entity.values())
                 .orElseThrow(
                         () -> new Problem(
                                 "No valid entity in list command\nberth lists users, accounts, associations, qos, clusters and tres"));
-        var query = new AccountingQuery(words.subList(2, words.size()));
+        var query = new SacctmgrQuery(words.subList(2, words.size()));
         boolean withAssociations = arguments.has("associations") || query.has(Switch.WITHASSOCIATIONS);
         Snapshot snapshot = call.engine().snapshot(JobFilter.UNFINISHED);
         Site site = snapshot.site();
@@ -124,7 +124,7 @@ public final class Sacctmgr implements SlurmCommand {
                 .orElse(entity.columns
                         + (withAssociations ? entity.ofAssociations : "")
                         + (query.has(Switch.WITHCOORDINATORS) ? ",Coordinators" : ""));
-        List<Field<AccountingRow>> fields = AccountingFields.of(site, query.has(Switch.TREE))
+        List<Field<SacctmgrRow>> fields = SacctmgrFields.of(site, query.has(Switch.TREE))
                 .select(
                         format,
                         name -> new Problem("Unknown field '" + name + "'\nleave format= out to see the usual ones"));
@@ -148,9 +148,9 @@ public final class Sacctmgr implements SlurmCommand {
         }
     }
 
-    private record Rows(Site site, AccountingQuery query, List<Association> associations, boolean withAssociations) {
-        Stream<AccountingRow> of(Entity entity) {
-            AccountingRow row = AccountingRow.EMPTY;
+    private record Rows(Site site, SacctmgrQuery query, List<Association> associations, boolean withAssociations) {
+        Stream<SacctmgrRow> of(Entity entity) {
+            SacctmgrRow row = SacctmgrRow.EMPTY;
             return switch (entity) {
                 case USERS -> users();
                 case ACCOUNTS -> accounts();
@@ -178,7 +178,7 @@ public final class Sacctmgr implements SlurmCommand {
             };
         }
 
-        private Stream<AccountingRow> users() {
+        private Stream<SacctmgrRow> users() {
             return associations.stream()
                     .filter(it -> withAssociations
                             || query.allows(Condition.ACCOUNTS, it.account().name()))
@@ -187,11 +187,11 @@ public final class Sacctmgr implements SlurmCommand {
                     .sorted()
                     .filter(user -> query.allows(Condition.NAMES, user)
                             && query.allows(Condition.USERS, user)
-                            && query.allows(Condition.DEFAULTACCOUNTS, AccountingFields.defaultAccount(site, user)))
-                    .flatMap(user -> joined(AccountingRow.EMPTY.withUser(user), it -> user.equals(it.user())));
+                            && query.allows(Condition.DEFAULTACCOUNTS, SacctmgrFields.defaultAccount(site, user)))
+                    .flatMap(user -> joined(SacctmgrRow.EMPTY.withUser(user), it -> user.equals(it.user())));
         }
 
-        private Stream<AccountingRow> accounts() {
+        private Stream<SacctmgrRow> accounts() {
             return associations.stream()
                     .filter(it -> it.user() == null)
                     .map(Association::account)
@@ -199,13 +199,13 @@ public final class Sacctmgr implements SlurmCommand {
                     .filter(account -> query.allows(Condition.NAMES, account.name())
                             && query.allows(Condition.ACCOUNTS, account.name()))
                     .flatMap(account -> joined(
-                            AccountingRow.EMPTY.withAccount(account),
+                            SacctmgrRow.EMPTY.withAccount(account),
                             it -> it.account().equals(account)));
         }
 
         /** A line for each of its associations that is wanted, or one line if none is. */
-        private Stream<AccountingRow> joined(AccountingRow row, Predicate<Association> own) {
-            List<AccountingRow> lines = wanted().filter(it -> withAssociations && own.test(it))
+        private Stream<SacctmgrRow> joined(SacctmgrRow row, Predicate<Association> own) {
+            List<SacctmgrRow> lines = wanted().filter(it -> withAssociations && own.test(it))
                     .sorted(Comparator.comparing(it -> it.account().name()))
                     .map(row::withAssociation)
                     .toList();
@@ -221,11 +221,11 @@ public final class Sacctmgr implements SlurmCommand {
                     .filter(it -> query.allows(Condition.USERS, it.userName()) && query.allows(Condition.IDS, it.id()))
                     .filter(_ ->
                             query.allows(Condition.CLUSTERS, site.name()) && query.allows(Condition.PARTITIONS, ""))
-                    .filter(it -> AccountingFields.allowedQos(site, it.account()).stream()
+                    .filter(it -> SacctmgrFields.allowedQos(site, it.account()).stream()
                             .anyMatch(qos -> query.allows(Condition.QOSLEVEL, qos)))
                     .filter(it -> !query.has(Switch.ONLYDEFAULTS)
                             || (it.user() != null
-                                    && it.account().name().equals(AccountingFields.defaultAccount(site, it.user()))))
+                                    && it.account().name().equals(SacctmgrFields.defaultAccount(site, it.user()))))
                     .sorted(query.has(Switch.ONLYDEFAULTS) ? Comparator.comparing(Association::userName) : (_, _) -> 0);
         }
     }

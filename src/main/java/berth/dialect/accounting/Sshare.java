@@ -4,7 +4,8 @@ import static berth.slurm.option.Option.honoured;
 import static java.util.Objects.requireNonNull;
 
 import berth.dialect.Call;
-import berth.dialect.Listing;
+import berth.dialect.CommonOptions;
+import berth.dialect.Filters;
 import berth.dialect.SlurmCommand;
 import berth.dialect.accounting.Associations.Association;
 import berth.engine.JobFilter;
@@ -40,11 +41,11 @@ public final class Sshare implements SlurmCommand {
                     honoured("-l, --long", "More columns."),
                     honoured("-o, --format=FIELDS", "The columns, such as Account%30,FairShare."),
                     honoured("-e, --helpformat", "List the fields."),
-                    Listing.CLUSTERS,
-                    Listing.HELP))
+                    CommonOptions.CLUSTERS,
+                    CommonOptions.HELP))
             .plus(Report.OPTIONS)
-            .plus(Listing.DUMP_OPTIONS)
-            .plus(Listing.BASIC_OPTIONS);
+            .plus(CommonOptions.DUMP_OPTIONS)
+            .plus(CommonOptions.BASIC_OPTIONS);
 
     /** {@code depth} counts those of its ancestors that are listed. */
     private record Line(Association association, int depth, Priorities.Standing standing) {
@@ -70,14 +71,14 @@ public final class Sshare implements SlurmCommand {
     @Override
     public int run(Call call, Arguments commandLine) {
         SlurmCommand.rejectOperands(commandLine);
-        Arguments arguments = Listing.withVariables(call, commandLine, OPTIONS);
+        Arguments arguments = CommonOptions.withVariables(call, commandLine, OPTIONS);
         Snapshot snapshot = call.engine().snapshot(JobFilter.UNFINISHED);
         Fields<Line> known = fields(snapshot);
         if (arguments.has("helpformat")) {
             call.relay().out(known.help(HELP_WIDTH));
             return 0;
         }
-        Listing.checkClusters(arguments, snapshot.site());
+        CommonOptions.checkClusters(arguments, snapshot.site());
         String format = arguments.has("format")
                 ? String.join(",", arguments.values("format"))
                 : "Account,User," + (arguments.has("partition") ? "Partition," : "")
@@ -88,9 +89,9 @@ public final class Sshare implements SlurmCommand {
     }
 
     private static List<Line> lines(Call call, Arguments arguments, Snapshot snapshot) {
-        List<String> accounts = Listing.items(arguments, "accounts");
+        List<String> accounts = Filters.items(arguments, "accounts");
         List<String> users = arguments.has("users")
-                ? Listing.items(arguments, "users")
+                ? Filters.items(arguments, "users")
                 : List.of(call.user().name());
         Priorities priorities = snapshot.priorities();
 
@@ -98,7 +99,7 @@ public final class Sshare implements SlurmCommand {
         var lines = new ArrayList<Line>();
         for (Association each : Associations.listed(snapshot, call.user().name())) {
             String account = each.account().name();
-            boolean listed = (accounts.isEmpty() || Listing.among(accounts).test(account))
+            boolean listed = (accounts.isEmpty() || Filters.among(accounts).test(account))
                     && (each.user() == null
                             ? !arguments.has("Users")
                             : arguments.has("all") || users.contains(each.user()));

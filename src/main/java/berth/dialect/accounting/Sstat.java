@@ -4,8 +4,8 @@ import static berth.slurm.option.Option.honoured;
 import static java.util.stream.Collectors.joining;
 
 import berth.dialect.Call;
+import berth.dialect.CommonOptions;
 import berth.dialect.JobStep;
-import berth.dialect.Listing;
 import berth.dialect.SlurmCommand;
 import berth.embedded.Steps;
 import berth.model.Job;
@@ -42,9 +42,9 @@ public final class Sstat implements SlurmCommand {
                             .alias("fields"),
                     honoured("-e, --helpformat", "List the fields."),
                     honoured("-h, --help", "Show this help."),
-                    Listing.NO_CONVERT))
+                    CommonOptions.NO_CONVERT))
             .plus(Report.OPTIONS)
-            .plus(Listing.BASIC_OPTIONS);
+            .plus(CommonOptions.BASIC_OPTIONS);
 
     /** A step on some of its nodes. */
     private record Line(String id, List<String> nodes, List<Long> pids, StepUse use) {
@@ -85,7 +85,7 @@ public final class Sstat implements SlurmCommand {
         List<Field<Line>> fields =
                 known.select(formats.isEmpty() ? (byNode ? PIDS : PLAIN) : String.join(",", formats));
         List<JobRefs.WithStep> named =
-                HistoryQuery.references(Stream.concat(arguments.values("jobs").stream(), arguments.operands().stream())
+                SacctQuery.references(Stream.concat(arguments.values("jobs").stream(), arguments.operands().stream())
                         .toList());
         if (named.isEmpty()) {
             throw new Problem("You didn't give me any jobs to stat.\nname one, as in: sstat -a -j 12");

@@ -1,5 +1,6 @@
 package berth.dialect.control;
 
+import berth.dialect.UnprefixedProblem;
 import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;
@@ -51,7 +52,7 @@ record Assignment(String text, String key, Operator operator, String value) {
         try {
             return Dates.parse(value, ZonedDateTime.now(caller.timeZone()), Dates.Lean.FUTURE);
         } catch (Problem notATime) {
-            throw new Verbatim(notATime.getMessage().replace("\n", "\nscontrol: ") + "\n" + consequence);
+            throw new UnprefixedProblem(notATime.getMessage().replace("\n", "\nscontrol: ") + "\n" + consequence);
         }
     }
 
@@ -67,8 +68,8 @@ record Assignment(String text, String key, Operator operator, String value) {
         return new Problem("Invalid " + name + " value: " + Text.printable(value) + "\n" + advice);
     }
 
-    Verbatim unsupported(String explanation) {
-        return new Verbatim(
+    UnprefixedProblem unsupported(String explanation) {
+        return new UnprefixedProblem(
                 (operator == Operator.NONE ? "Invalid input: " : "Update of this parameter is not supported: ") + text
                         + "\nRequest aborted\nscontrol: " + explanation);
     }

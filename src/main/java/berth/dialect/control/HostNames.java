@@ -3,6 +3,7 @@ package berth.dialect.control;
 import static java.util.stream.Collectors.joining;
 
 import berth.dialect.Call;
+import berth.dialect.UnprefixedProblem;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.HostList;
@@ -26,7 +27,7 @@ record HostNames(Call call) {
 
     /** A list that begins with "/" names a file of names. */
     String folded(Optional<String> list, boolean sorted) {
-        String text = list.orElseThrow(() -> new Verbatim(
+        String text = list.orElseThrow(() -> new UnprefixedProblem(
                 "invalid encode argument\nscontrol: give a list of names, or the full path of a file of them"));
         List<String> names = names(text.startsWith("/") ? read(text) : text);
         return call.shown(HostList.fold(sorted ? HostList.sorted(names) : names)) + "\n";
@@ -47,7 +48,7 @@ record HostNames(Call call) {
             }
             return Text.decode(content);
         } catch (IOException failure) {
-            throw new Verbatim("Can not open " + Text.printable(path) + "\nscontrol: " + failure.getMessage());
+            throw new UnprefixedProblem("Can not open " + Text.printable(path) + "\nscontrol: " + failure.getMessage());
         }
     }
 }

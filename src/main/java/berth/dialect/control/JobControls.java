@@ -1,6 +1,7 @@
 package berth.dialect.control;
 
 import berth.dialect.Call;
+import berth.dialect.Refusals;
 import berth.engine.JobFilter;
 import berth.model.Control;
 import berth.model.Job;
@@ -9,6 +10,7 @@ import berth.model.JobState;
 import berth.model.Problem;
 import berth.model.Rejection;
 import berth.model.Text;
+import berth.slurm.Denial;
 import berth.slurm.JobRefs;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,12 +29,12 @@ record JobControls(Call call) {
         var names = new ArrayList<String>();
         for (String word : words) {
             Matcher byName = BY_NAME.matcher(word);
-            names.addAll(byName.matches() ? named(byName.group(1)) : JobOrders.names(List.of(word)));
+            names.addAll(byName.matches() ? named(byName.group(1)) : JobChanger.names(List.of(word)));
         }
-        var orders = new JobOrders(call, false);
-        boolean done = orders.apply(names, (changes, job) -> changes.control(List.of(job), control));
+        var changer = new JobChanger(call, false);
+        boolean done = changer.apply(names, (changes, job) -> changes.control(List.of(job), control));
         // Slurm names the wrong call here, and scripts may look for its words.
-        orders.lastOutcome().ifPresent(outcome -> call.relay().err("slurm_suspend error: " + outcome + "\n"));
+        changer.lastOutcome().ifPresent(outcome -> call.relay().err("slurm_suspend error: " + outcome + "\n"));
         return done;
     }
 
@@ -45,8 +47,8 @@ record JobControls(Call call) {
         if (onlyIncomplete && words.size() == 1) {
             throw new Problem("name the jobs, as in: scontrol requeue incomplete 12");
         }
-        List<String> names = JobOrders.names(words.subList(onlyIncomplete ? 1 : 0, words.size()));
-        return new JobOrders(call, true)
+        List<String> names = JobChanger.names(words.subList(onlyIncomplete ? 1 : 0, words.size()));
+        return new JobChanger(call, true)
                 .apply(
                         onlyIncomplete
                                 ? names.stream().flatMap(this::incomplete).toList()
@@ -55,18 +57,18 @@ record JobControls(Call call) {
     }
 
     boolean top(String list) {
-        List<String> names = JobOrders.names(List.of(list));
+        List<String> names = JobChanger.names(List.of(list));
         List<JobRef> jobs =
                 names.stream().flatMap(name -> JobRefs.parse(name).stream()).toList();
         Optional<String> fault = jobs.size() < names.size()
-                ? Optional.of(JobOrders.UNKNOWN)
+                ? Optional.of(Denial.JOB_ID)
                 : call.engine().change(call.actor(), changes -> changes.top(jobs)).stream()
                         // An array's running tasks are no reason to fail the rest.
                         .filter(rejection -> jobs.contains(rejection.job()))
                         .map(rejection -> rejection.cause() == Rejection.Cause.FINISHED
                                 ? Rejection.Cause.NOT_PENDING
                                 : rejection.cause())
-                        .map(JobOrders::wording)
+                        .map(Refusals::reason)
                         .findFirst();
         fault.ifPresent(words -> call.relay().err(words + " for job " + Text.printable(list) + "\n"));
         return fault.isEmpty();

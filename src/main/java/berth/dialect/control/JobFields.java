@@ -1,5 +1,7 @@
 package berth.dialect.control;
 
+import berth.dialect.Refusals;
+import berth.dialect.UnprefixedProblem;
 import berth.model.Caller;
 import berth.model.Job;
 import berth.model.Mail;
@@ -166,7 +168,7 @@ final class JobFields {
     private TimeLimit limitUntil(Instant end) {
         Job job = current.get();
         if (job.run() == null) {
-            throw new Verbatim("Job is not running for job " + JobText.id(job));
+            throw new UnprefixedProblem("Job is not running for job " + JobText.id(job));
         }
         if (end.isBefore(Instant.now().minusSeconds(1))) {
             throw new Problem("EndTime has passed; scancel ends a job now");
@@ -177,8 +179,7 @@ final class JobFields {
 
     private static Request withLeastTime(Request request, TimeLimit least) {
         if (request.timeLimit() != null && least.exceeds(request.timeLimit())) {
-            throw new Denial(
-                    "Invalid time-min specification (exceeds job's time or other limits)", "raise TimeLimit first");
+            throw new Denial(Denial.TIME_MIN, "raise TimeLimit first");
         }
         return request.withLeastTime(least);
     }
@@ -201,7 +202,7 @@ final class JobFields {
     private static Request.Streams redirected(Request.@Nullable Streams old, String stream, String file) {
         if (old == null) {
             throw new Denial(
-                    JobOrders.wording(Rejection.Cause.NOT_BATCH), "the job uses its command's own input and output");
+                    Refusals.reason(Rejection.Cause.NOT_BATCH), "the job uses its command's own input and output");
         }
         return switch (stream) {
             case "stdin" -> new Request.Streams(file, old.output(), old.error(), old.append());
@@ -218,7 +219,7 @@ final class JobFields {
                 throw new Problem(unknown);
             });
         } catch (Problem unknown) {
-            throw new Verbatim("Invalid MailType: " + Text.printable(field.value())
+            throw new UnprefixedProblem("Invalid MailType: " + Text.printable(field.value())
                     + "\nscontrol: give what --mail-type takes, such as END,FAIL");
         }
     }

@@ -1,9 +1,11 @@
 package berth.dialect.control;
 
 import berth.dialect.Call;
+import berth.dialect.UnprefixedProblem;
 import berth.model.Job;
 import berth.model.Problem;
 import berth.model.Text;
+import berth.slurm.Denial;
 import berth.slurm.JobRefs;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +21,7 @@ record JobUpdate(Call call) {
         var rest = new ArrayList<>(all);
         List<String> names = takeJobs(rest);
         if (rest.isEmpty()) {
-            throw new Verbatim(Assignment.NO_CHANGES);
+            throw new UnprefixedProblem(Assignment.NO_CHANGES);
         }
         boolean done = true;
         for (String name : names) {
@@ -31,7 +33,7 @@ record JobUpdate(Call call) {
     private boolean apply(String name, List<Assignment> assignments) {
         var fields = new JobFields(call.caller(), () -> only(name));
         assignments.forEach(fields::add);
-        return new JobOrders(call, false).apply(List.of(name), (changes, job) -> {
+        return new JobChanger(call, false).apply(List.of(name), (changes, job) -> {
             var rejections = new ArrayList<>(fields.edit()
                     .map(edit -> changes.update(job, each -> edit.apply(each.request())))
                     .orElse(List.of()));
@@ -52,7 +54,7 @@ record JobUpdate(Call call) {
         assignments.remove(place);
         boolean valueFollows = chosen.operator() == Assignment.Operator.NONE && place < assignments.size();
         String value = valueFollows ? assignments.remove(place).key() : chosen.value();
-        List<String> names = byId.isPresent() ? JobOrders.names(List.of(value)) : new JobControls(call).named(value);
+        List<String> names = byId.isPresent() ? JobChanger.names(List.of(value)) : new JobControls(call).named(value);
         if (names.isEmpty()) {
             throw new Problem("No jobs with name '" + Text.printable(value) + "'");
         }
@@ -67,7 +69,7 @@ record JobUpdate(Call call) {
                 .toList();
         if (jobs.isEmpty()) {
             throw new Problem(
-                    "Could not load state information for job " + Text.printable(name) + ": " + JobOrders.UNKNOWN);
+                    "Could not load state information for job " + Text.printable(name) + ": " + Denial.JOB_ID);
         }
         if (jobs.size() > 1) {
             throw new Problem(

@@ -1,6 +1,7 @@
 package berth.dialect.control;
 
 import berth.dialect.Call;
+import berth.dialect.UnprefixedProblem;
 import berth.model.Forbidden;
 import berth.model.Node;
 import berth.model.Problem;
@@ -38,7 +39,7 @@ record NodeUpdate(Call call) {
             }
         }
         if (state.isEmpty() && reason.isEmpty()) {
-            throw new Verbatim(Assignment.NO_CHANGES);
+            throw new UnprefixedProblem(Assignment.NO_CHANGES);
         }
         List<String> nodes = nodes(list);
         try {
@@ -55,7 +56,7 @@ record NodeUpdate(Call call) {
     /** A node that is down stays so when it is drained. */
     private void drain(List<String> nodes, boolean down, String reason) {
         if (reason.isEmpty()) {
-            throw new Verbatim("You must specify a reason when DOWNING or DRAINING a node. Request denied");
+            throw new UnprefixedProblem("You must specify a reason when DOWNING or DRAINING a node. Request denied");
         }
         call.engine().changeUpkeep(call.actor(), snapshot -> {
             Set<String> wereDown = drained(snapshot.upkeep(), Upkeep.Drain::down);
@@ -110,7 +111,7 @@ record NodeUpdate(Call call) {
                 named.stream().filter(name -> !known.contains(name)).toList();
         if (!unknown.isEmpty()) {
             throw failed(
-                    "Invalid node name specified",
+                    Denial.NODE_NAME,
                     "this site has no " + Text.printable(HostList.fold(unknown)) + ", so nothing was changed");
         }
         return named;
@@ -123,7 +124,7 @@ record NodeUpdate(Call call) {
                     + "; a node can be set to DRAIN, DOWN, RESUME or UNDRAIN");
         }
         if (state.isEmpty()) {
-            throw new Verbatim("""
+            throw new UnprefixedProblem("""
                     Invalid input: %s
                     Request aborted
                     Valid states are: NoResp DRAIN FAIL FUTURE RESUME POWER_DOWN POWER_UP UNDRAIN
@@ -133,7 +134,7 @@ record NodeUpdate(Call call) {
         return state;
     }
 
-    private static Verbatim failed(String reason, String explanation) {
-        return new Verbatim("slurm_update error: " + reason + "\nscontrol: " + explanation);
+    private static UnprefixedProblem failed(String reason, String explanation) {
+        return new UnprefixedProblem("slurm_update error: " + reason + "\nscontrol: " + explanation);
     }
 }

@@ -1,6 +1,7 @@
 package berth.dialect.control;
 
 import berth.dialect.Call;
+import berth.dialect.UnprefixedProblem;
 import berth.engine.Snapshot;
 import berth.model.Forbidden;
 import berth.model.Problem;
@@ -23,29 +24,31 @@ record Reservations(Call call) {
                     ? inSiteFile()
                     : new Problem("Invalid creation entity: " + words.getFirst().text());
         }
-        var wish = new ReservationWish(call.caller(), words, "No reservation created.");
-        wish.checkComplete();
+        var request = new ReservationRequest(call.caller(), words, "No reservation created.");
+        request.checkComplete();
         try {
-            checkUsers(wish);
-            Upkeep after = change(snapshot -> snapshot.upkeep().reserved(new Booking(snapshot, wish).created()));
+            checkUsers(request);
+            Upkeep after =
+                    change(snapshot -> snapshot.upkeep().reserved(new ReservationPlanner(snapshot, request).created()));
             call.relay()
                     .out("Reservation created: "
                             + call.shown(after.reservations().getLast().name()) + "\n");
         } catch (Denial denial) {
-            throw new Verbatim(
+            throw new UnprefixedProblem(
                     "Error creating the reservation: " + denial.reason() + "\nscontrol: " + denial.explanation());
         }
     }
 
     void update(List<Assignment> words) {
-        var wish = new ReservationWish(call.caller(), words, "No reservation update.");
-        String name = wish.name().orElseThrow(() -> wish.refused("Reservation must be given."));
+        var request = new ReservationRequest(call.caller(), words, "No reservation update.");
+        String name = request.name().orElseThrow(() -> request.refused("Reservation must be given."));
         try {
-            checkUsers(wish);
-            change(snapshot -> snapshot.upkeep().reserved(new Booking(snapshot, wish).updated(find(name, snapshot))));
+            checkUsers(request);
+            change(snapshot -> snapshot.upkeep()
+                    .reserved(new ReservationPlanner(snapshot, request).updated(find(name, snapshot))));
             call.relay().out("Reservation updated.\n");
         } catch (Denial denial) {
-            throw new Verbatim("Error updating the reservation: %1$s\nslurm_update error: %1$s\nscontrol: %2$s"
+            throw new UnprefixedProblem("Error updating the reservation: %1$s\nslurm_update error: %1$s\nscontrol: %2$s"
                     .formatted(denial.reason(), denial.explanation()));
         }
     }
@@ -58,7 +61,7 @@ record Reservations(Call call) {
         if (!first.is(KEY)) {
             throw first.is("par[titionname] nod[ename]")
                     ? inSiteFile()
-                    : new Verbatim("Invalid deletion entity: " + first.text());
+                    : new UnprefixedProblem("Invalid deletion entity: " + first.text());
         }
         String name = words.size() == 2 ? words.getLast() : first.value();
         try {
@@ -76,7 +79,7 @@ record Reservations(Call call) {
                 return snapshot.upkeep().unreserved(reservation::equals);
             });
         } catch (Denial denial) {
-            throw new Verbatim("delete_reservation " + first.text() + ": " + denial.reason() + "\nscontrol: "
+            throw new UnprefixedProblem("delete_reservation " + first.text() + ": " + denial.reason() + "\nscontrol: "
                     + denial.explanation());
         }
     }
@@ -90,8 +93,8 @@ record Reservations(Call call) {
     }
 
     /** Not on the engine's thread, since a directory may be slow to answer. */
-    private void checkUsers(ReservationWish wish) {
-        for (String user : wish.users(List.of())) {
+    private void checkUsers(ReservationRequest request) {
+        for (String user : request.users(List.of())) {
             if (!user.equals(call.user().name())
                     && (user.matches("\\d+") || Users.uid(user).isEmpty())) {
                 throw new Denial(Denial.USER, "this machine has no user with the name " + Text.shownWord(user));
@@ -102,8 +105,8 @@ record Reservations(Call call) {
     private static Reservation find(String name, Snapshot snapshot) {
         return snapshot.upkeep()
                 .reservation(name)
-                .orElseThrow(() -> new Denial(
-                        "Requested reservation is invalid", "`scontrol show reservations` lists those that there are"));
+                .orElseThrow(() ->
+                        new Denial(Denial.RESERVATION, "`scontrol show reservations` lists those that there are"));
     }
 
     private static Problem inSiteFile() {

@@ -3,9 +3,11 @@ package berth.dialect.control;
 import static berth.slurm.option.Option.honoured;
 
 import berth.dialect.Call;
-import berth.dialect.Listing;
+import berth.dialect.CommonOptions;
 import berth.dialect.SlurmCommand;
 import berth.dialect.SlurmCommands;
+import berth.dialect.UnprefixedProblem;
+import berth.dialect.description.ConfigDescription;
 import berth.model.Control;
 import berth.model.Forbidden;
 import berth.model.Problem;
@@ -32,13 +34,13 @@ public final class Scontrol implements SlurmCommand {
                     honoured("-o, --oneliner", "One line for each record."),
                     honoured("-Q, --quiet", "Say nothing of what is not found."),
                     honoured("-F, --future", "Show future nodes too, of which berth has none."),
-                    Listing.CLUSTERS,
+                    CommonOptions.CLUSTERS,
                     honoured("--sibling", "Show sibling jobs too, of which berth has none."),
                     Option.refused("-u, --uid=USER", "a command acts for whoever runs it"),
                     honoured("-h, --help", "Show this help.")))
-            .plus(Listing.FEDERATION_OPTIONS)
-            .plus(Listing.BASIC_OPTIONS)
-            .plus(Listing.DUMP_OPTIONS);
+            .plus(CommonOptions.FEDERATION_OPTIONS)
+            .plus(CommonOptions.BASIC_OPTIONS)
+            .plus(CommonOptions.DUMP_OPTIONS);
 
     /** Where two could be meant, the first is. */
     private static final String COMMANDS = """
@@ -81,10 +83,10 @@ public final class Scontrol implements SlurmCommand {
 
     @Override
     public int run(Call call, Arguments commandLine) {
-        Arguments arguments = Listing.withVariables(call, commandLine, OPTIONS);
-        Listing.checkClusters(arguments, call.engine().site());
+        Arguments arguments = CommonOptions.withVariables(call, commandLine, OPTIONS);
+        CommonOptions.checkClusters(arguments, call.engine().site());
         var session = new Session(call, new HashSet<>(arguments.names()));
-        boolean done = arguments.operands().isEmpty() ? session.converse() : session.obey(arguments.operands());
+        boolean done = arguments.operands().isEmpty() ? session.readCommands() : session.execute(arguments.operands());
         return done ? 0 : 1;
     }
 
@@ -100,7 +102,7 @@ public final class Scontrol implements SlurmCommand {
         }
 
         /** As on Slurm, a command that fails does not make the whole fail. */
-        boolean converse() {
+        boolean readCommands() {
             while (!over) {
                 call.relay().out("scontrol: ");
                 Optional<String> line = call.relay().readLine();
@@ -113,24 +115,24 @@ public final class Scontrol implements SlurmCommand {
                         .map(word -> QUOTED.matcher(word.group()).replaceAll("$1$2"))
                         .toList();
                 if (!words.isEmpty()) {
-                    obey(words);
+                    execute(words);
                 }
             }
             return true;
         }
 
-        boolean obey(List<String> words) {
+        boolean execute(List<String> words) {
             try {
-                return obey(Text.printable(words.getFirst()), words.subList(1, words.size()));
-            } catch (Verbatim verbatim) {
-                verbatim.report(call);
+                return execute(Text.printable(words.getFirst()), words.subList(1, words.size()));
+            } catch (UnprefixedProblem problem) {
+                problem.report(call);
             } catch (Problem problem) {
                 call.error(problem.getMessage());
             }
             return false;
         }
 
-        private boolean obey(String typed, List<String> rest) {
+        private boolean execute(String typed, List<String> rest) {
             String command = Keyword.among(COMMANDS, typed);
             if (command.isEmpty()) {
                 throw unknown(typed);
@@ -145,13 +147,13 @@ public final class Scontrol implements SlurmCommand {
                 case "top" -> new JobControls(call).top(rest.getFirst());
                 case "update" -> update(rest.stream().map(Assignment::of).toList());
                 default -> {
-                    obeyOrThrow(command, rest);
+                    executeOrThrow(command, rest);
                     yield true;
                 }
             };
         }
 
-        private void obeyOrThrow(String command, List<String> rest) {
+        private void executeOrThrow(String command, List<String> rest) {
             switch (command) {
                 case "create" ->
                     new Reservations(call)
@@ -182,7 +184,7 @@ public final class Scontrol implements SlurmCommand {
             } else if (all.stream().anyMatch(each -> each.is("step[id] front[endname] slurmctlddebug"))) {
                 throw new Problem("berth can update only jobs, nodes and reservations");
             } else {
-                throw new Verbatim("""
+                throw new UnprefixedProblem("""
                         No valid entity in update command
                         Input line must include "NodeName", "PartitionName", "Reservation", "JobId", or "SlurmctldDebug\"""");
             }
@@ -193,7 +195,8 @@ public final class Scontrol implements SlurmCommand {
             try {
                 call.engine().reconfigure(call.actor());
             } catch (Forbidden forbidden) {
-                throw new Verbatim("slurm_reconfigure error: " + Denial.USER + "\nscontrol: " + forbidden.getMessage());
+                throw new UnprefixedProblem(
+                        "slurm_reconfigure error: " + Denial.USER + "\nscontrol: " + forbidden.getMessage());
             } catch (Problem fault) {
                 throw new Problem(fault.getMessage() + "\nthe service goes on with the settings that it had");
             }
@@ -213,7 +216,7 @@ public final class Scontrol implements SlurmCommand {
             String keyword = List.of("update", "create", "delete", "version").contains(command)
                     ? typed + " keyword"
                     : "keyword:" + typed;
-            throw new Verbatim("too " + (count == 0 ? "few" : "many") + " arguments for " + keyword);
+            throw new UnprefixedProblem("too " + (count == 0 ? "few" : "many") + " arguments for " + keyword);
         }
     }
 
@@ -226,7 +229,7 @@ public final class Scontrol implements SlurmCommand {
         List<String> known = Stream.of(COMMANDS.split("\\s+"))
                 .map(spelling -> Keyword.of(spelling).word())
                 .toList();
-        return new Verbatim("invalid keyword: " + typed
+        return new UnprefixedProblem("invalid keyword: " + typed
                 + Spelling.nearest(typed, known)
                         .map(nearest -> "\nscontrol: did you mean " + nearest + "?")
                         .orElse(""));

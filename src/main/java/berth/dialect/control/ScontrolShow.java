@@ -4,7 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import berth.dialect.Call;
-import berth.dialect.Outlook;
+import berth.dialect.JobFacts;
+import berth.dialect.UnprefixedProblem;
+import berth.dialect.description.ConfigDescription;
+import berth.dialect.description.JobDescription;
+import berth.dialect.description.NodeDescription;
+import berth.dialect.description.PartitionDescription;
+import berth.dialect.description.ReservationDescription;
+import berth.dialect.description.StepDescription;
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.model.Indices;
@@ -52,7 +59,7 @@ final class ScontrolShow {
     boolean show(String keyword, List<String> words) {
         Assignment first = Assignment.of(words.getFirst());
         if (first.operator() != Assignment.Operator.NONE && words.size() > 1) {
-            throw new Verbatim("too many arguments for keyword:" + keyword);
+            throw new UnprefixedProblem("too many arguments for keyword:" + keyword);
         }
         Optional<String> name = first.operator() == Assignment.Operator.NONE
                 ? words.stream().skip(1).findFirst()
@@ -71,7 +78,7 @@ final class ScontrolShow {
             default -> {
                 String unsupported = Keyword.among(UNSUPPORTED_ENTITIES, first.key());
                 throw unsupported.isEmpty()
-                        ? new Verbatim(
+                        ? new UnprefixedProblem(
                                 "invalid entity:" + Text.printable(first.key()) + " for keyword:" + keyword + " ")
                         : new Problem("berth does not support `scontrol show " + unsupported
                                 + "`; `scontrol --help` lists what it does");
@@ -105,7 +112,7 @@ final class ScontrolShow {
         }
         var description = new JobDescription(
                 snapshot,
-                new Outlook(call.engine(), snapshot, jobs),
+                new JobFacts(call.engine(), snapshot, jobs),
                 dates,
                 ArrayText.of(call.caller()),
                 modes.contains("details"));

@@ -1,6 +1,7 @@
 package berth.dialect.control;
 
 import berth.dialect.Call;
+import berth.dialect.UnprefixedProblem;
 import berth.model.Job;
 import berth.model.JobRef;
 import berth.model.Problem;
@@ -18,17 +19,17 @@ record ScriptCopy(Call call) {
         String subject = Keyword.among("b[atch_script] c[onfig]", words.getFirst());
         if (!subject.equals("batch_script")) {
             throw subject.isEmpty()
-                    ? new Verbatim("invalid write argument:" + Text.printable(words.getFirst()))
+                    ? new UnprefixedProblem("invalid write argument:" + Text.printable(words.getFirst()))
                     : new Problem("berth has no slurm.conf to write; `berth site show` prints its site");
         }
         if (words.size() == 1) {
             throw new Problem("name the job, as in: scontrol write batch_script 12");
         }
-        JobRef ref = JobRefs.parse(words.get(1)).orElseThrow(() -> failed("Invalid job id specified"));
+        JobRef ref = JobRefs.parse(words.get(1)).orElseThrow(() -> failed(Denial.JOB_ID));
         Job job = call.unfinishedAndRecent(Set.of(ref.id())).jobs().stream()
                 .filter(ref::matches)
                 .findFirst()
-                .orElseThrow(() -> failed("Invalid job id specified"));
+                .orElseThrow(() -> failed(Denial.JOB_ID));
         if (!call.actor().governs(job)) {
             throw failed(Denial.USER);
         }
@@ -45,12 +46,12 @@ record ScriptCopy(Call call) {
         try {
             call.relay().write(call.caller().absolute(file), Text.encode(script));
         } catch (IOException failure) {
-            throw new Verbatim("failed to open file `" + Text.printable(file) + "`: " + failure.getMessage());
+            throw new UnprefixedProblem("failed to open file `" + Text.printable(file) + "`: " + failure.getMessage());
         }
         call.relay().out("batch script for job " + ref.id() + " written to " + call.shown(file) + "\n");
     }
 
-    private static Verbatim failed(String reason) {
-        return new Verbatim("job script retrieval failed: " + reason);
+    private static UnprefixedProblem failed(String reason) {
+        return new UnprefixedProblem("job script retrieval failed: " + reason);
     }
 }

@@ -1,4 +1,4 @@
-/** Shows and changes single things: scontrol and scancel. */
+/** scontrol: reads its commands, and changes jobs, nodes and reservations. */
 @NullMarked
 package berth.dialect.control;
 

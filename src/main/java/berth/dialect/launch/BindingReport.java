@@ -8,9 +8,9 @@ import berth.model.Node;
 import berth.model.Problem;
 import berth.model.Share;
 import berth.model.Step;
+import berth.slurm.binding.BindingRemarks;
 import berth.slurm.binding.GpuBinding;
 import berth.slurm.binding.NodeBinding;
-import berth.slurm.binding.Remarks;
 import berth.slurm.option.Arguments;
 import java.util.List;
 import java.util.Optional;
@@ -32,7 +32,7 @@ record BindingReport(Call call, Arguments options) {
     private void give(Binding binding, Step step) {
         List<Share> shares = step.allocation().shares();
         List<Node> nodes = step.allocation().nodesIn(call.engine().site());
-        List<Remarks> remarks = IntStream.range(0, shares.size())
+        List<BindingRemarks> remarks = IntStream.range(0, shares.size())
                 .mapToObj(i ->
                         NodeBinding.of(binding, nodes.get(i), shares.get(i)).remarks())
                 .toList();

@@ -12,9 +12,10 @@ import berth.model.Problem;
 import berth.model.Program;
 import berth.model.Queueing;
 import berth.model.Request;
+import berth.slurm.Denial;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.Export;
-import berth.slurm.option.HandedOn;
+import berth.slurm.option.InheritedOptions;
 import berth.slurm.option.OptionTable;
 import berth.slurm.option.Requests;
 import berth.slurm.option.StepOptions;
@@ -51,9 +52,10 @@ public final class Salloc implements SlurmCommand {
         Arguments options = arguments.over(options().parseVariables(call.caller()));
         var submitter = new Submitter(call, CANNOT_ALLOCATE);
         return submitter.reportingDenials(options, () -> {
-            Stay stay = Stay.resume(call)
-                    .orElseGet(() -> Stay.begin(call, submit(call, options, submitter), Stay.Stage.SUBMITTED));
-            return stay.releasingOnHangUp(() -> see(call, options, stay));
+            JobSession session = JobSession.resume(call)
+                    .orElseGet(
+                            () -> JobSession.begin(call, submit(call, options, submitter), JobSession.Stage.SUBMITTED));
+            return session.releasingOnHangUp(() -> follow(call, options, session));
         });
     }
 
@@ -83,7 +85,7 @@ public final class Salloc implements SlurmCommand {
                 "--pty",
                 caller.variable("SHELL").orElse("/bin/sh"));
         var environment = new LinkedHashMap<>(Export.environment(Optional.empty(), caller));
-        environment.putAll(HandedOn.variables(options));
+        environment.putAll(InheritedOptions.variables(options));
         return new Program(
                 null,
                 options.has("no-shell") ? List.of() : options.operands().isEmpty() ? shell : options.operands(),
@@ -93,10 +95,10 @@ public final class Salloc implements SlurmCommand {
                 caller.limits());
     }
 
-    private static int see(Call call, Arguments options, Stay stay) {
+    private static int follow(Call call, Arguments options, JobSession session) {
         Consumer<String> say = options.has("quiet") ? _ -> {} : call::say;
-        JobId id = stay.job();
-        Optional<Job> started = stay.awaitStart(
+        JobId id = session.job();
+        Optional<Job> started = session.awaitStart(
                 StepOptions.patience(options),
                 job -> say.accept((job.request().queueing().hold() == Queueing.Hold.NONE
                                 ? ""
@@ -104,25 +106,26 @@ public final class Salloc implements SlurmCommand {
                         + "Pending job allocation " + id + "\njob " + id + " queued and waiting for resources"),
                 "salloc: " + revoked(id) + "\nsalloc: Job aborted due to signal\n");
         if (started.isEmpty()) {
-            call.error("Unable to allocate resources: " + (stay.hasWaited() ? "Connection timed out" : Stay.BUSY));
+            call.error("Unable to allocate resources: "
+                    + (session.hasWaited() ? "Connection timed out" : Denial.NODES_BUSY));
             say.accept(revoked(id));
-            return Stay.statusWhenBusy(call.caller());
+            return JobSession.statusWhenBusy(call.caller());
         }
         Job.Run run = started.get().run();
         if (run == null) {
             say.accept(revoked(id) + "\nJob has been cancelled");
-            throw new Problem(CANNOT_ALLOCATE + ": " + Stay.OVER);
+            throw new Problem(CANNOT_ALLOCATE + ": " + Denial.JOB_OVER);
         }
-        stay.reach(Stay.Stage.GRANTED, () -> {
-            say.accept((stay.hasWaited() ? "job " + id + " has been allocated resources\n" : "")
+        session.reach(JobSession.Stage.GRANTED, () -> {
+            say.accept((session.hasWaited() ? "job " + id + " has been allocated resources\n" : "")
                     + "Granted job allocation " + id);
             ring(call, options, Duration.between(started.get().submitted(), run.started()));
         });
-        return options.has("no-shell") ? 0 : hold(call, options, stay, say);
+        return options.has("no-shell") ? 0 : hold(call, options, session, say);
     }
 
-    private static int hold(Call call, Arguments options, Stay stay, Consumer<String> say) {
-        Job job = stay.awaitStep();
+    private static int hold(Call call, Arguments options, JobSession session, Consumer<String> say) {
+        Job job = session.awaitStep();
         Steps steps = call.engine().steps();
         Program given = program(call, options);
         var program = new Program(
@@ -142,7 +145,7 @@ public final class Salloc implements SlurmCommand {
                                             + " has exceeded its time limit and its allocation has been revoked."
                                     : revoked(job.id()));
                 });
-        Optional<Outcome> outcome = stay.awaitOutcome();
+        Optional<Outcome> outcome = session.awaitOutcome();
         outcome.filter(end -> end.cause() == Outcome.Cause.NOT_LAUNCHED)
                 .map(Outcome::failure)
                 .ifPresent(call::error);

@@ -8,6 +8,7 @@ import berth.model.Problem;
 import berth.model.Step;
 import berth.model.Text;
 import berth.os.Libc;
+import berth.slurm.Denial;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.BadOption;
 import berth.slurm.option.OptionTable;
@@ -39,16 +40,16 @@ public final class Srun implements SlurmCommand {
     public int run(Call call, Arguments arguments) {
         Arguments options =
                 StepBindings.withVerboseGathered(arguments.over(options().parseVariables(call.caller())));
-        Optional<Stay> resumed = Stay.resume(call);
+        Optional<JobSession> resumed = JobSession.resume(call);
         if (resumed.isPresent()) {
-            return see(call, options, resumed.get());
+            return follow(call, options, resumed.get());
         }
         if (new MpiOption(options).asksForList()) {
             call.relay().out(MpiOption.LIST);
             return 0;
         }
         if (options.operands().isEmpty()) {
-            throw new BadOption(BadOption.Kind.CONFLICT, "No command given to execute.");
+            throw BadOption.fatal("No command given to execute.");
         }
         options.warnings().forEach(call::warn);
         checkTerminal(call, options);
@@ -73,8 +74,8 @@ public final class Srun implements SlurmCommand {
     private static int runWithin(Call call, Arguments options, JobId job) {
         try {
             return new StepStarter(call, options).startIn(job)
-                    ? see(call, options, Stay.begin(call, job, Stay.Stage.GRANTED))
-                    : Stay.statusWhenBusy(call.caller());
+                    ? follow(call, options, JobSession.begin(call, job, JobSession.Stage.GRANTED))
+                    : JobSession.statusWhenBusy(call.caller());
         } catch (StepStarter.NoSuchJob gone) {
             call.say("error: " + gone.getMessage());
             return 1;
@@ -88,45 +89,49 @@ public final class Srun implements SlurmCommand {
                 options,
                 () -> options.has("test-only")
                         ? submitter.trial(starter.newJob(), options)
-                        : see(call, options, Stay.begin(call, starter.submit(submitter), Stay.Stage.SUBMITTED)));
+                        : follow(
+                                call,
+                                options,
+                                JobSession.begin(call, starter.submit(submitter), JobSession.Stage.SUBMITTED)));
     }
 
-    private static int see(Call call, Arguments options, Stay stay) {
+    private static int follow(Call call, Arguments options, JobSession session) {
         Consumer<String> say = options.has("quiet") ? _ -> {} : call::say;
-        JobId id = stay.job();
-        return stay.releasingOnHangUp(() -> {
-            Optional<Job> started = stay.awaitStart(
+        JobId id = session.job();
+        return session.releasingOnHangUp(() -> {
+            Optional<Job> started = session.awaitStart(
                     StepOptions.patience(options),
                     _ -> say.accept("job " + id + " queued and waiting for resources"),
                     "srun: Job allocation " + id + " has been revoked\nsrun: Force Terminated JobId=" + id + "\n");
             if (started.isEmpty()) {
-                call.error(CANNOT_ALLOCATE + ": " + Stay.BUSY);
-                return Stay.statusWhenBusy(call.caller());
+                call.error(CANNOT_ALLOCATE + ": " + Denial.NODES_BUSY);
+                return JobSession.statusWhenBusy(call.caller());
             }
-            if (stay.hasWaited() && started.get().run() != null) {
-                stay.reach(Stay.Stage.GRANTED, () -> say.accept("job " + id + " has been allocated resources"));
+            if (session.hasWaited() && started.get().run() != null) {
+                session.reach(
+                        JobSession.Stage.GRANTED, () -> say.accept("job " + id + " has been allocated resources"));
             }
-            Job job = stay.awaitStep();
-            return stay.stepIn(job)
-                    .flatMap(step -> attach(call, options, stay, job, step))
+            Job job = session.awaitStep();
+            return session.stepIn(job)
+                    .flatMap(step -> attach(call, options, session, job, step))
                     .orElseGet(() -> {
                         call.say("Job has been cancelled");
-                        call.error(CANNOT_ALLOCATE + ": " + Stay.OVER);
+                        call.error(CANNOT_ALLOCATE + ": " + Denial.JOB_OVER);
                         return 1;
                     });
         });
     }
 
-    private static Optional<Integer> attach(Call call, Arguments options, Stay stay, Job job, Step step) {
+    private static Optional<Integer> attach(Call call, Arguments options, JobSession session, Job job, Step step) {
         try {
-            stay.reach(Stay.Stage.ATTACHED, () -> new BindingReport(call, options).give(job, step));
+            session.reach(JobSession.Stage.ATTACHED, () -> new BindingReport(call, options).give(job, step));
         } catch (Problem unbindable) {
             call.engine().steps().cancel(call.actor(), job.id(), step.number(), Libc.SIGTERM);
-            stay.awaitOutcome();
+            session.awaitOutcome();
             throw unbindable;
         }
         var report = new StepReport(call, options, job, step);
         call.relay().attach(new StepStreams(call, options, job, step).attachment(), report);
-        return stay.awaitOutcome().map(report::conclude);
+        return session.awaitOutcome().map(report::conclude);
     }
 }

@@ -70,9 +70,9 @@ public final class Ssh {
         try {
             Optional<Node> node = line.host().flatMap(this::node);
             if (node.isPresent()) {
-                return visit(node.get());
+                return openSession(node.get());
             }
-            requireNoDetour();
+            refuseIndirectRoutes();
             call.relay().passToReal();
             return 0;
         } catch (Problem problem) {
@@ -89,7 +89,7 @@ public final class Ssh {
     }
 
     /** An option that berth does not know may take a value, and then the destination could be any later word. */
-    private void requireNoDetour() {
+    private void refuseIndirectRoutes() {
         line.jumpHosts().flatMap(host -> node(host).stream()).findFirst().ifPresent(node -> {
             throw new Problem(
                     node.name() + " is a simulated node on this machine, so there is no need to jump through it");
@@ -99,12 +99,12 @@ public final class Ssh {
         }
     }
 
-    private int visit(Node node) {
-        Stay stay = Stay.resume(call).orElseGet(() -> begin(node));
-        return stay.releasingOnHangUp(() -> {
-            Job job = stay.awaitStep();
-            stay.stepIn(job).ifPresent(step -> call.relay().attach(attachment(job, step), _ -> {}));
-            Outcome outcome = stay.awaitOutcome()
+    private int openSession(Node node) {
+        JobSession session = JobSession.resume(call).orElseGet(() -> begin(node));
+        return session.releasingOnHangUp(() -> {
+            Job job = session.awaitStep();
+            session.stepIn(job).ifPresent(step -> call.relay().attach(attachment(job, step), _ -> {}));
+            Outcome outcome = session.awaitOutcome()
                     .filter(end -> end.cause() == Outcome.Cause.EXITED || end.cause() == Outcome.Cause.NOT_LAUNCHED)
                     .orElseThrow(() -> closed(node));
             if (outcome.failure() != null) {
@@ -114,9 +114,9 @@ public final class Ssh {
         });
     }
 
-    private Stay begin(Node node) {
+    private JobSession begin(Node node) {
         checkOptions(node);
-        Job job = adopter(node);
+        Job job = jobToJoin(node);
         StepRequest step = StepRequest.of(call.relay().key(), COMMAND)
                 .with()
                 .claim(StepRequest.Claim.LAUNCHER)
@@ -129,7 +129,7 @@ public final class Ssh {
         if (!call.engine().steps().start(call.actor(), job.id(), step, program(job, node))) {
             throw closed(node);
         }
-        return Stay.begin(call, job.id(), Stay.Stage.GRANTED);
+        return JobSession.begin(call, job.id(), JobSession.Stage.GRANTED);
     }
 
     private void checkOptions(Node node) {
@@ -166,7 +166,7 @@ public final class Ssh {
     }
 
     /** The job that the caller is in, if that has the node; or else the user's newest there. */
-    private Job adopter(Node node) {
+    private Job jobToJoin(Node node) {
         Optional<JobId> own = call.caller().variable("SLURM_JOB_ID").flatMap(JobId::parse);
         return call.engine().holding().jobs().stream()
                 .filter(job -> job.state() == JobState.RUNNING

@@ -10,7 +10,7 @@ import berth.model.StepRequest.Claim;
 import berth.slurm.binding.CpuBinding;
 import berth.slurm.binding.MemoryBinding;
 import berth.slurm.option.Arguments;
-import berth.slurm.option.HandedOn;
+import berth.slurm.option.InheritedOptions;
 import berth.slurm.option.ResourceOptions;
 import berth.slurm.option.StepOptions;
 import java.util.LinkedHashMap;
@@ -86,7 +86,7 @@ record StepBindings(Call call, Arguments options) {
     }
 
     private Optional<String> gpuRule(Resources asked) {
-        return HandedOn.gpuBinding(options)
+        return InheritedOptions.gpuBinding(options)
                 .or(() -> Optional.ofNullable(asked.tasksPerGpu()).map(tasks -> "single:" + tasks))
                 .or(() -> Optional.ofNullable(asked.gpusPerTask()).map(gpus -> "per_task:" + gpus.count()));
     }

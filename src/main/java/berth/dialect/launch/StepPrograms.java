@@ -16,7 +16,7 @@ import berth.slurm.JobVariables;
 import berth.slurm.MultiProgram;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.Export;
-import berth.slurm.option.HandedOn;
+import berth.slurm.option.InheritedOptions;
 import berth.slurm.option.Propagation;
 import berth.slurm.option.StepOptions;
 import berth.slurm.option.UserFiles;
@@ -107,7 +107,7 @@ record StepPrograms(Call call, Arguments options) {
         set.accept("SLURM_DISTRIBUTION", distribution(asked, job));
         set.accept(
                 "SLURM_DIST_PLANESIZE",
-                Optional.ofNullable(HandedOn.variables(options).get("SLURM_DIST_PLANESIZE")));
+                Optional.ofNullable(InheritedOptions.variables(options).get("SLURM_DIST_PLANESIZE")));
     }
 
     /** Slurm names its own choice, except for a new job that did not count its tasks by node. */

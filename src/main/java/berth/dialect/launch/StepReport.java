@@ -29,7 +29,7 @@ final class StepReport implements Consumer<StepNews> {
     private final Arguments options;
     private final String id;
     private final List<Step.Task> tasks;
-    private final BrokenWorld brokenWorld;
+    private final MpiFailures mpiFailures;
     private boolean saidWhyItFailed;
     private boolean saidWhatBroke;
 
@@ -38,7 +38,7 @@ final class StepReport implements Consumer<StepNews> {
         this.options = options;
         this.id = "StepId=" + job.id() + "." + step.label();
         this.tasks = step.tasks();
-        this.brokenWorld = new BrokenWorld(call.caller(), options, job, step);
+        this.mpiFailures = new MpiFailures(call.caller(), options, job, step);
     }
 
     @Override
@@ -47,7 +47,7 @@ final class StepReport implements Consumer<StepNews> {
             case StepNews.Failed failed -> tell(failed);
             case Standing standing -> tell(standing);
             case StepNews.Broken broken -> {
-                call.error(brokenWorld.explain(broken));
+                call.error(mpiFailures.explain(broken));
                 saidWhatBroke = true;
             }
             case StepNews.Unopened(int stream, String name, String reason) -> {
@@ -69,7 +69,7 @@ final class StepReport implements Consumer<StepNews> {
         } else if (outcome.cause() != Outcome.Cause.EXITED && !outcome.ran() && !saidWhyItFailed) {
             call.error("Job step aborted before step completely launched.");
         } else if (!saidWhatBroke) {
-            brokenWorld.explain(outcome, call.relay()).ifPresent(call::say);
+            mpiFailures.explain(outcome, call.relay()).ifPresent(call::say);
         }
         return outcome.cause() == Outcome.Cause.NOT_LAUNCHED || outcome.cause() == Outcome.Cause.OUT_OF_MEMORY
                 ? 1

@@ -54,7 +54,7 @@ record StepRequests(Call call, Arguments options) {
                 .oneThreadPerCore(asked.oneThreadPerCore())
                 .build();
         if (options.has("relative")) {
-            throw new BadOption(BadOption.Kind.CONFLICT, "--relative option invalid for job allocation request");
+            throw BadOption.fatal("--relative option invalid for job allocation request");
         }
         StepRequest step = common(job.name(), own);
         return step.with()

@@ -90,21 +90,21 @@ record StepStarter(Call call, Arguments options) {
         checkOptions();
         Job job = progress.job();
         Wanted wanted = wanted(new StepRequests(call, options).within(job), job, JobText.nodeCount(job));
-        Instant deadline = Stay.deadline(StepOptions.patience(options));
+        Instant deadline = JobSession.deadline(StepOptions.patience(options));
         boolean waited = false;
         while (!start(id, wanted)) {
             if (progress.job().state() != JobState.RUNNING) {
-                throw new Problem(cannotCreate(id) + Stay.OVER);
+                throw new Problem(cannotCreate(id) + Denial.JOB_OVER);
             }
             if (!Instant.now().isBefore(deadline)) {
-                call.error(cannotCreate(id) + Stay.BUSY);
+                call.error(cannotCreate(id) + Denial.NODES_BUSY);
                 return false;
             }
             if (!waited && !options.has("quiet")) {
-                call.say("Job " + id + " step creation temporarily disabled, retrying (" + Stay.BUSY + ")");
+                call.say("Job " + id + " step creation temporarily disabled, retrying (" + Denial.NODES_BUSY + ")");
             }
             waited = true;
-            progress = Stay.next(call, id, progress, deadline);
+            progress = JobSession.next(call, id, progress, deadline);
         }
         if (waited && !options.has("quiet")) {
             call.say("Step created for job " + id);
@@ -162,9 +162,9 @@ record StepStarter(Call call, Arguments options) {
         String unconfirmed = "Unable to confirm allocation for job " + id + ": ";
         Progress progress;
         try {
-            progress = Stay.next(call, id, null, Instant.MAX);
+            progress = JobSession.next(call, id, null, Instant.MAX);
         } catch (Problem unknown) {
-            throw new NoSuchJob(unconfirmed + "Invalid job id specified" + check);
+            throw new NoSuchJob(unconfirmed + Denial.JOB_ID + check);
         }
         JobState state = progress.job().state();
         if (!state.holdsResources()) {
@@ -189,7 +189,7 @@ record StepStarter(Call call, Arguments options) {
             throw new Problem(cannotCreate(id) + Denial.ACCESS + "\n" + forbidden.getMessage());
         } catch (StepRefusal refusal) {
             String reason = switch (refusal.kind()) {
-                case NODES -> "Requested node configuration is not available";
+                case NODES -> Denial.NODE_CONFIGURATION;
                 case CPUS -> "More processors requested than permitted";
                 case GPUS -> Denial.GRES;
                 case MEMORY -> "Memory required by task is not available";

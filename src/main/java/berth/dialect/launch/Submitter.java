@@ -1,6 +1,7 @@
 package berth.dialect.launch;
 
 import berth.dialect.Call;
+import berth.dialect.Refusals;
 import berth.embedded.Intake;
 import berth.engine.Receipt;
 import berth.engine.Recipe;

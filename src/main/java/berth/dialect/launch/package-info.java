@@ -1,4 +1,4 @@
-/** Queues jobs and starts steps: sbatch, srun and salloc. */
+/** Queues jobs and starts steps: sbatch, srun, salloc, and ssh to a simulated node. */
 @NullMarked
 package berth.dialect.launch;
 

@@ -2,8 +2,8 @@ package berth.dialect.listing;
 
 import static java.util.Objects.requireNonNullElse;
 
-import berth.dialect.Outlook;
-import berth.dialect.Style;
+import berth.dialect.JobFacts;
+import berth.dialect.OutputStyle;
 import berth.dialect.accounting.Associations;
 import berth.engine.Snapshot;
 import berth.model.Job;
@@ -32,17 +32,17 @@ final class JobColumns {
 
     private final Columns<Job> columns = new Columns<>();
     private final Snapshot snapshot;
-    private final Outlook outlook;
-    private final Style style;
+    private final JobFacts facts;
+    private final OutputStyle style;
 
-    private JobColumns(Snapshot snapshot, Outlook outlook, Style style) {
+    private JobColumns(Snapshot snapshot, JobFacts facts, OutputStyle style) {
         this.snapshot = snapshot;
-        this.outlook = outlook;
+        this.facts = facts;
         this.style = style;
     }
 
-    static Columns<Job> of(Snapshot snapshot, Outlook outlook, Style style) {
-        var all = new JobColumns(snapshot, outlook, style);
+    static Columns<Job> of(Snapshot snapshot, JobFacts facts, OutputStyle style) {
+        var all = new JobColumns(snapshot, facts, style);
         all.addIdentity();
         all.addStanding();
         all.addTimes();
@@ -94,10 +94,10 @@ final class JobColumns {
                 "%p Priority",
                 Column.<Job>of("PRIORITY", job -> fraction(priorities.of(job))).sortedBy(priorities::of));
         columns.add("%Q PriorityLong", "PRIORITY", priorities::of);
-        columns.add("%Y SchedNodes", "SCHEDNODES", job -> outlook.nodes(job).orElse(NULL));
+        columns.add("%Y SchedNodes", "SCHEDNODES", job -> facts.nodes(job).orElse(NULL));
         columns.add("%y Nice", "NICE", job -> job.request().queueing().nice());
         columns.add(
-                "%E Dependency", "DEPENDENCY", job -> outlook.dependencies(job).orElse(NULL));
+                "%E Dependency", "DEPENDENCY", job -> facts.dependencies(job).orElse(NULL));
         columns.add("Requeue", "REQUEUE", job -> job.request().requeue() ? 1 : 0);
         columns.add("RestartCnt", "RESTART_COUNT", Job::restarts);
         columns.add(
@@ -121,7 +121,7 @@ final class JobColumns {
         addDate("EligibleTime", "ELIGIBLE_TIME", eligible);
         addDate("AccrueTime", "ACCRUE_TIME", job -> eligible.apply(job).filter(since -> !since.isAfter(now)));
         addDate("LastSchedEval", "LAST_SCHED_EVAL", job -> JobText.start(job).or(() -> Optional.of(now)));
-        addDate("%S StartTime", "START_TIME", outlook::start);
+        addDate("%S StartTime", "START_TIME", facts::start);
         addDate(
                 "Deadline",
                 "DEADLINE",
@@ -131,9 +131,8 @@ final class JobColumns {
                 "%e EndTime",
                 Column.<Job>of(
                                 "END_TIME",
-                                job -> style.dates()
-                                        .write(outlook.end(job), job.run() == null ? NOT_APPLICABLE : "NONE"))
-                        .sortedBy(job -> second(outlook.end(job))));
+                                job -> style.dates().write(facts.end(job), job.run() == null ? NOT_APPLICABLE : "NONE"))
+                        .sortedBy(job -> second(facts.end(job))));
         addDuration("%M TimeUsed", "TIME", job -> Optional.of(job.elapsed(now)));
         addDuration(
                 "%l TimeLimit", "TIME_LIMIT", job -> job.demand().timeLimit().duration());

@@ -33,7 +33,7 @@ final class NodeColumns {
     private static final Pattern NUMBERED = Pattern.compile("(.*?)(\\d{0,18})");
 
     private final Columns<NodeGroup> columns = new Columns<>();
-    private final Set<Column<NodeGroup>> parting = new HashSet<>();
+    private final Set<Column<NodeGroup>> splitting = new HashSet<>();
     private final Set<Column<NodeGroup>> ranged = new HashSet<>();
     private final Set<Column<NodeGroup>> namingPartition = new HashSet<>();
 
@@ -49,8 +49,8 @@ final class NodeColumns {
     }
 
     /** Unless {@code exact}, nodes of several sizes share a row, which shows the least with a "+". */
-    boolean parts(Column<NodeGroup> column, boolean exact) {
-        return parting.contains(column) || (exact && ranged.contains(column));
+    boolean splitsRows(Column<NodeGroup> column, boolean exact) {
+        return splitting.contains(column) || (exact && ranged.contains(column));
     }
 
     boolean namesPartition(Column<NodeGroup> column) {
@@ -64,14 +64,14 @@ final class NodeColumns {
     private void addPartition(Site site) {
         Function<NodeGroup, Partition> partition = NodeGroup::partition;
         Function<NodeGroup, String> name = partition.andThen(Partition::name);
-        namingPartition.add(addParting(
+        namingPartition.add(addSplitting(
                 "%P Partition",
                 Column.of("PARTITION", partition.andThen(NodeColumns::label)).sortedBy(name)));
-        namingPartition.add(addParting("%R PartitionName", Column.of("PARTITION", name)));
+        namingPartition.add(addSplitting("%R PartitionName", Column.of("PARTITION", name)));
         List<String> order = site.partitions().stream().map(Partition::name).toList();
         columns.add("%#P", "", name.andThen(order::indexOf));
         addSetting("%a Available", "AVAIL", it -> it.up() ? "up" : "down");
-        addParting(
+        addSplitting(
                 "%l Time",
                 Column.of("TIMELIMIT", partition.andThen(it -> limit(it.maxTime())))
                         .sortedBy(partition.andThen(it ->
@@ -97,18 +97,18 @@ final class NodeColumns {
     private void addStates(DateStyle dates) {
         Function<NodeGroup, Integer> rank =
                 group -> group.first().map(NodeUse::rank).orElse(0);
-        addParting(
+        addSplitting(
                 "%t StateCompact", fact("STATE", NodeUse::compactState, "n/a").sortedBy(rank));
-        addParting("%T StateLong", fact("STATE", NodeUse::spelledState, "n/a").sortedBy(rank));
-        addParting("StateComplete", fact("STATECOMPLETE", NodeColumns::completeState, "n/a"));
+        addSplitting("%T StateLong", fact("STATE", NodeUse::spelledState, "n/a").sortedBy(rank));
+        addSplitting("StateComplete", fact("STATECOMPLETE", NodeColumns::completeState, "n/a"));
         addDrain("%E Reason", "REASON", Upkeep.Drain::reason, "none");
         addDrain("%H TimeStamp", "TIMESTAMP", drain -> dates.write(drain.since()), UNKNOWN);
         addDrain("%u User", "USER", drain -> drain.by().name(), UNKNOWN);
         addDrain(
                 "%U UserLong",
                 "USER", drain -> drain.by().name() + "(" + drain.by().uid() + ")", UNKNOWN);
-        addParting("AllocMem", fact("ALLOCMEM", use -> use.memory().mebibytes(), 0));
-        addParting("GresUsed", fact("GRES_USED", NodeUse::gresUsed, NULL));
+        addSplitting("AllocMem", fact("ALLOCMEM", use -> use.memory().mebibytes(), 0));
+        addSplitting("GresUsed", fact("GRES_USED", NodeUse::gresUsed, NULL));
     }
 
     private void addHardware(Site site) {
@@ -116,18 +116,18 @@ final class NodeColumns {
                 .findFirst()
                 .map(use -> nameKey(use.node().name()))
                 .orElse(List.of());
-        addParting(
+        addSplitting(
                 "%n NodeHost", fact("HOSTNAMES", use -> use.node().name(), "").sortedBy(firstName));
-        addParting(
+        addSplitting(
                 "%o NodeAddr",
                 fact(
                         "NODE_ADDR",
                         use -> site.simulated() ? "127.0.0.1" : use.node().name(),
                         ""));
         columns.add("%N NodeList", Column.of("NODELIST", NodeColumns::nodeList).sortedBy(firstName));
-        addParting("%f Features", fact("AVAIL_FEATURES", NodeColumns::features, NULL));
-        addParting("%b features_act", fact("ACTIVE_FEATURES", NodeColumns::features, NULL));
-        addParting("%G Gres", fact("GRES", NodeUse::gres, NULL));
+        addSplitting("%f Features", fact("AVAIL_FEATURES", NodeColumns::features, NULL));
+        addSplitting("%b features_act", fact("ACTIVE_FEATURES", NodeColumns::features, NULL));
+        addSplitting("%G Gres", fact("GRES", NodeUse::gres, NULL));
         addRange("%c CPUs", "CPUS", Node::cpuCount);
         addRange("%X Sockets", "SOCKETS", Node::sockets);
         addRange("%Y Cores", "CORES", Node::coresPerSocket);
@@ -191,18 +191,18 @@ final class NodeColumns {
                         .sortedBy(group -> group.sum(NodeUse::cpus)));
     }
 
-    private Column<NodeGroup> addParting(String keys, Column<NodeGroup> column) {
+    private Column<NodeGroup> addSplitting(String keys, Column<NodeGroup> column) {
         columns.add(keys, column);
-        parting.add(column);
+        splitting.add(column);
         return column;
     }
 
     private void addSetting(String keys, String title, Function<Partition, ?> setting) {
-        addParting(keys, Column.of(title, group -> setting.apply(group.partition())));
+        addSplitting(keys, Column.of(title, group -> setting.apply(group.partition())));
     }
 
     private void addDrain(String keys, String title, Function<Upkeep.Drain, String> fact, String ifNone) {
-        addParting(keys, fact(title, use -> use.drain().map(fact).orElse(ifNone), ifNone));
+        addSplitting(keys, fact(title, use -> use.drain().map(fact).orElse(ifNone), ifNone));
     }
 
     private void addRange(String keys, String title, ToLongFunction<Node> size) {

@@ -3,7 +3,7 @@ package berth.dialect.listing;
 import static berth.slurm.option.Option.honoured;
 
 import berth.dialect.Call;
-import berth.dialect.Listing;
+import berth.dialect.CommonOptions;
 import berth.dialect.SlurmCommand;
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
@@ -66,14 +66,14 @@ public final class Sinfo implements SlurmCommand {
                     honoured("-O, --Format=FIELDS", "The columns by name, such as NodeList,GresUsed:40."),
                     honoured("-S, --sort=LETTERS", "The order, in the letters of --format.")
                             .setBy("SINFO_SORT"),
-                    Listing.NO_HEADER,
-                    Listing.NO_CONVERT,
-                    Listing.ITERATE,
-                    Listing.CLUSTERS,
-                    Listing.HELP))
-            .plus(Listing.FEDERATION_OPTIONS)
-            .plus(Listing.DUMP_OPTIONS)
-            .plus(Listing.BASIC_OPTIONS);
+                    CommonOptions.NO_HEADER,
+                    CommonOptions.NO_CONVERT,
+                    CommonOptions.ITERATE,
+                    CommonOptions.CLUSTERS,
+                    CommonOptions.HELP))
+            .plus(CommonOptions.FEDERATION_OPTIONS)
+            .plus(CommonOptions.DUMP_OPTIONS)
+            .plus(CommonOptions.BASIC_OPTIONS);
 
     @Override
     public String usage() {
@@ -90,15 +90,15 @@ public final class Sinfo implements SlurmCommand {
         commandLine
                 .operands()
                 .forEach(word -> call.warn(Text.shownWord(word) + " is not an option, and has no effect"));
-        Listing.refuseLongWithFormat(commandLine);
-        Arguments all = Listing.withVariables(call, commandLine, OPTIONS);
+        Listings.refuseLongWithFormat(commandLine);
+        Arguments all = CommonOptions.withVariables(call, commandLine, OPTIONS);
         boolean choseColumns = Stream.of("summarize", "Node", "list-reasons").anyMatch(commandLine::has);
         Arguments arguments = choseColumns ? commandLine.over(all.without("format")) : all;
         Predicate<NodeUse> wanted = wanted(arguments);
         DateStyle dates = DateStyle.of(call.caller(), call::error);
-        return Listing.repeat(call, arguments, () -> {
+        return Listings.repeat(call, arguments, () -> {
             Snapshot snapshot = call.engine().snapshot(JobFilter.UNFINISHED);
-            Listing.printHeading(call, arguments, snapshot, dates);
+            Listings.printHeading(call, arguments, snapshot, dates);
             if (arguments.has("reservation")) {
                 listReservations(call, !arguments.has("noheader"), snapshot, dates);
             } else {
@@ -158,8 +158,9 @@ public final class Sinfo implements SlurmCommand {
 
     private static List<NodeGroup> grouped(
             List<NodeGroup> partitions, List<Column<NodeGroup>> shown, NodeColumns columns, boolean exact) {
-        List<Column<NodeGroup>> parting =
-                shown.stream().filter(column -> columns.parts(column, exact)).toList();
+        List<Column<NodeGroup>> splitting = shown.stream()
+                .filter(column -> columns.splitsRows(column, exact))
+                .toList();
         var rows = new LinkedHashMap<List<?>, NodeGroup>();
         var placed = new HashSet<List<?>>();
         for (NodeGroup partition : partitions) {
@@ -167,7 +168,7 @@ public final class Sinfo implements SlurmCommand {
                 rows.put(List.of(partition.partition()), partition);
             }
             for (NodeGroup one : singly(partition).toList()) {
-                List<?> looks = parting.stream()
+                List<?> looks = splitting.stream()
                         .map(column -> column.value().apply(one))
                         .toList();
                 NodeUse use = one.nodes().getFirst();

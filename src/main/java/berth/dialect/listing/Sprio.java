@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import berth.dialect.Call;
-import berth.dialect.Listing;
+import berth.dialect.CommonOptions;
+import berth.dialect.Filters;
 import berth.dialect.SlurmCommand;
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
@@ -64,11 +65,11 @@ public final class Sprio implements SlurmCommand {
                             .setBy("SPRIO_FORMAT"),
                     honoured("-S, --sort=LETTERS", "The order, in the letters of --format."),
                     honoured("--sibling", "Jobs' copies on other clusters too; there are none."),
-                    Listing.NO_HEADER,
-                    Listing.CLUSTERS,
-                    Listing.HELP))
-            .plus(Listing.FEDERATION_OPTIONS)
-            .plus(Listing.BASIC_OPTIONS);
+                    CommonOptions.NO_HEADER,
+                    CommonOptions.CLUSTERS,
+                    CommonOptions.HELP))
+            .plus(CommonOptions.FEDERATION_OPTIONS)
+            .plus(CommonOptions.BASIC_OPTIONS);
 
     /** A job in one of its partitions. */
     private record Line(Job job, Demand demand, long priority, Priorities.Factors factors) {}
@@ -85,10 +86,10 @@ public final class Sprio implements SlurmCommand {
 
     @Override
     public int run(Call call, Arguments commandLine) {
-        Arguments arguments = Listing.withVariables(call, commandLine, OPTIONS);
-        List<JobRefs.WithStep> named = QueueQuery.named(arguments);
+        Arguments arguments = CommonOptions.withVariables(call, commandLine, OPTIONS);
+        List<JobRefs.WithStep> named = SqueueQuery.named(arguments);
         Snapshot snapshot = call.engine().snapshot(JobFilter.UNFINISHED);
-        Listing.checkClusters(arguments, snapshot.site());
+        CommonOptions.checkClusters(arguments, snapshot.site());
         Policy.Weights weights = snapshot.site().policy().weights();
         if (weights == null) {
             call.relay()
@@ -138,7 +139,7 @@ public final class Sprio implements SlurmCommand {
 
     private static List<Line> lines(
             Call call, Arguments arguments, List<Job> jobs, Priorities priorities, Policy.Weights weights) {
-        Set<Long> uids = Listing.uids(call, arguments.list("user"), name -> call.error("Invalid user: " + name));
+        Set<Long> uids = Filters.uids(call, arguments.list("user"), name -> call.error("Invalid user: " + name));
         List<String> partitions = arguments.list("partition");
         return jobs.stream()
                 .filter(job -> !arguments.has("user")

@@ -3,11 +3,11 @@ package berth.dialect.listing;
 import static berth.slurm.option.Option.honoured;
 
 import berth.dialect.Call;
+import berth.dialect.CommonOptions;
+import berth.dialect.JobFacts;
 import berth.dialect.JobStep;
-import berth.dialect.Listing;
-import berth.dialect.Outlook;
+import berth.dialect.OutputStyle;
 import berth.dialect.SlurmCommand;
-import berth.dialect.Style;
 import berth.engine.Snapshot;
 import berth.model.Job;
 import berth.model.Problem;
@@ -74,14 +74,14 @@ public final class Squeue implements SlurmCommand {
                             .setBy("SQUEUE_SORT"),
                     Option.refused("--expand-patterns", "scontrol show job gives the names of a job's files")
                             .fromLaterRelease(),
-                    Listing.NO_HEADER,
-                    Listing.NO_CONVERT,
-                    Listing.ITERATE,
-                    Listing.CLUSTERS,
-                    Listing.HELP))
-            .plus(Listing.FEDERATION_OPTIONS)
-            .plus(Listing.DUMP_OPTIONS)
-            .plus(Listing.BASIC_OPTIONS);
+                    CommonOptions.NO_HEADER,
+                    CommonOptions.NO_CONVERT,
+                    CommonOptions.ITERATE,
+                    CommonOptions.CLUSTERS,
+                    CommonOptions.HELP))
+            .plus(CommonOptions.FEDERATION_OPTIONS)
+            .plus(CommonOptions.DUMP_OPTIONS)
+            .plus(CommonOptions.BASIC_OPTIONS);
 
     @Override
     public String usage() {
@@ -98,26 +98,26 @@ public final class Squeue implements SlurmCommand {
         if (commandLine.has("format") && commandLine.has("Format")) {
             throw new Problem("-O (--Format) is incompatible with -o (--format)");
         }
-        Listing.refuseLongWithFormat(commandLine);
-        Arguments all = Listing.withVariables(call, commandLine, OPTIONS);
+        Listings.refuseLongWithFormat(commandLine);
+        Arguments all = CommonOptions.withVariables(call, commandLine, OPTIONS);
         boolean choseColumns = Stream.of("long", "start", "steps", "only-job-state", "format", "Format")
                 .anyMatch(commandLine::has);
         Arguments arguments = choseColumns ? commandLine.over(all.without("format", "Format")) : all;
-        var query = new QueueQuery(call, arguments);
+        var query = new SqueueQuery(call, arguments);
         DateStyle dates = DateStyle.of(call.caller(), call::error);
-        return Listing.repeat(call, arguments, () -> {
+        return Listings.repeat(call, arguments, () -> {
             Snapshot snapshot = query.snapshot();
             if (query.namesAnUnknownJob(snapshot)) {
                 call.relay().err("slurm_load_jobs error: Invalid job id specified\n");
                 return 1;
             }
-            Listing.printHeading(call, arguments, snapshot, dates);
+            Listings.printHeading(call, arguments, snapshot, dates);
             if (arguments.has("steps")) {
                 listSteps(call, arguments, StepColumns.of(snapshot, dates), query.steps(snapshot));
             } else {
                 List<Job> jobs = query.jobs(snapshot);
-                var outlook = new Outlook(call.engine(), snapshot, jobs);
-                listJobs(call, arguments, JobColumns.of(snapshot, outlook, Style.of(call, arguments, dates)), jobs);
+                var facts = new JobFacts(call.engine(), snapshot, jobs);
+                listJobs(call, arguments, JobColumns.of(snapshot, facts, OutputStyle.of(call, arguments, dates)), jobs);
             }
             return 0;
         });

@@ -11,7 +11,7 @@ import berth.os.Release;
 import berth.os.RootOnly;
 import berth.service.ServiceStatus;
 import berth.site.LocalSettings;
-import berth.site.ServerFile;
+import berth.site.writing.ServerFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

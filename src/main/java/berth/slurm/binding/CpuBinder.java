@@ -30,11 +30,11 @@ final class CpuBinder {
     private final StepCores pool;
 
     private final Share share;
-    private final Remarks remarks;
+    private final BindingRemarks remarks;
     private final int cpusEach;
     private final CpuBinding.Type type;
 
-    CpuBinder(Binding binding, boolean bindsGpus, StepCores cores, Share share, Remarks remarks) {
+    CpuBinder(Binding binding, boolean bindsGpus, StepCores cores, Share share, BindingRemarks remarks) {
         this.binding = binding;
         this.given = CpuBinding.parse(binding.cpus());
         this.cores = cores;

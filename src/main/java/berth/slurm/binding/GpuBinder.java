@@ -31,11 +31,11 @@ final class GpuBinder {
     private final Nearness nearness;
     private final Share share;
     private final List<Device> all;
-    private final Remarks remarks;
+    private final BindingRemarks remarks;
     /** Empty unless the rule leaves it to the planner which task goes where. */
     private final Plan plan;
 
-    GpuBinder(GpuBinding.Rule rule, StepCores cores, Share share, Remarks remarks) {
+    GpuBinder(GpuBinding.Rule rule, StepCores cores, Share share, BindingRemarks remarks) {
         this.all = share.devices();
         this.rule = all.isEmpty() ? new None() : rule;
         this.nearness = new Nearness(cores.topology());
@@ -53,7 +53,7 @@ final class GpuBinder {
     }
 
     /** The GPUs that each task's CPUs should be near. Only for a step that has some. */
-    List<List<Device>> homes() {
+    List<List<Device>> preferredGpus() {
         return switch (rule) {
             case None _ -> likelyChoices();
             case Closest _, Tile _ -> forEachTask(task -> List.of(cellOf(task).device()));
@@ -71,8 +71,8 @@ final class GpuBinder {
         };
     }
 
-    /** What each task sees, given its CPUs, which may have been chosen to be near its {@link #homes}. */
-    List<List<Device>> seenFrom(List<List<Integer>> cpus, boolean nearHomes) {
+    /** What each task sees, given its CPUs, which may have been chosen to be near its {@link #preferredGpus}. */
+    List<List<Device>> seenFrom(List<List<Integer>> cpus, boolean nearPreferred) {
         // The notes speak of the plan's cores too, so they are true only while those are kept.
         if (rule instanceof Tile
                 && plan.seats().stream().map(Seat::cpus).toList().equals(cpus)) {
@@ -81,8 +81,8 @@ final class GpuBinder {
         return switch (rule) {
             case None _ -> Collections.nCopies(share.tasks(), all);
             case Closest _ -> closest(cpus);
-            case Single(int tasks) -> nearHomes ? homes() : oneEach(cpus, tasks);
-            case PerTask _, Listed _, Tile _ -> homes();
+            case Single(int tasks) -> nearPreferred ? preferredGpus() : oneEach(cpus, tasks);
+            case PerTask _, Listed _, Tile _ -> preferredGpus();
         };
     }
 

@@ -17,9 +17,9 @@ final class MemoryBinder {
     private final Nearness nearness;
     private final List<Integer> withMemory;
     private final Share share;
-    private final Remarks remarks;
+    private final BindingRemarks remarks;
 
-    MemoryBinder(MemoryBinding given, Topology topology, Share share, Remarks remarks) {
+    MemoryBinder(MemoryBinding given, Topology topology, Share share, BindingRemarks remarks) {
         this.given = given;
         this.nearness = new Nearness(topology);
         this.withMemory = domainsWithMemory(topology);

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tasks by their local numbers
  */
-public record NodeBinding(List<TaskBinding> tasks, Remarks remarks) {
+public record NodeBinding(List<TaskBinding> tasks, BindingRemarks remarks) {
     /** Well under the kernel's limit for one variable. */
     private static final int LONGEST_LIST = 64 * 1024;
 
     public static NodeBinding of(@Nullable Binding binding, Node node, Share share) {
-        var remarks = new Remarks();
+        var remarks = new BindingRemarks();
         if (binding == null) {
             var whole = new TaskBinding(share.cpus(), share.devices(), null, Domains.ANY);
             return new NodeBinding(Collections.nCopies(share.tasks(), whole), remarks);
@@ -38,7 +38,7 @@ public record NodeBinding(List<TaskBinding> tasks, Remarks remarks) {
         var memoryBinder = new MemoryBinder(MemoryBinding.parse(binding.memory()), cores.topology(), share, remarks);
 
         boolean nearGpus = cpuBinder.isFreeToChoose() && !share.devices().isEmpty();
-        List<List<Integer>> cpus = nearGpus ? cpuBinder.near(gpuBinder.homes()) : cpuBinder.asTold();
+        List<List<Integer>> cpus = nearGpus ? cpuBinder.near(gpuBinder.preferredGpus()) : cpuBinder.asTold();
         List<List<Device>> devices = gpuBinder.seenFrom(cpus, nearGpus);
         List<TaskBinding> tasks = IntStream.range(0, share.tasks())
                 .mapToObj(task -> new TaskBinding(

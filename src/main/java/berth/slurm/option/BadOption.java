@@ -27,6 +27,10 @@ public final class BadOption extends Problem {
         return new BadOption(Kind.VALUE, "Invalid " + option + " specification\n" + Text.printable(explanation));
     }
 
+    public static BadOption fatal(String message) {
+        return new BadOption(Kind.CONFLICT, message);
+    }
+
     public Kind kind() {
         return kind;
     }

@@ -122,11 +122,9 @@ public final class Directives {
         var located = new Word(
                 text, line.source() + fault.map(what -> ", which has " + what).orElse(""));
         if (!split.openQuote().isEmpty()) {
-            throw new BadOption(
-                    BadOption.Kind.CONFLICT,
-                    Text.printable(line.source().replaceFirst(", (line \\d+)$", ": $1") + ": Unmatched `"
-                                    + split.openQuote() + "` in [" + split.rest() + "]")
-                            + fault.map(what -> "\nit has " + what).orElse(""));
+            throw BadOption.fatal(Text.printable(line.source().replaceFirst(", (line \\d+)$", ": $1") + ": Unmatched `"
+                            + split.openQuote() + "` in [" + split.rest() + "]")
+                    + fault.map(what -> "\nit has " + what).orElse(""));
         }
         fault.ifPresent(what -> caution(line, "has " + what + ", or put the value in plain quotes"));
         return located.read(_ -> translation.apply(split.words())).stream()

@@ -40,7 +40,7 @@ public final class Export {
         if (options.has("get-user-env")) {
             addLogin(environment, caller);
         }
-        environment.putAll(HandedOn.variables(options));
+        environment.putAll(InheritedOptions.variables(options));
         return environment;
     }
 

@@ -126,7 +126,7 @@ final class HonouredOptions {
                 honoured("--gpu-bind=RULE", "Which GPUs each task sees: " + GpuBinding.FORMS + ".")
                         .checkedBy(GpuBinding::parse),
                 honoured("--tres-bind=gres/gpu:RULE", "The same as --gpu-bind.")
-                        .checkedBy(text -> GpuBinding.parse(HandedOn.asGpuBinding(text)))
+                        .checkedBy(text -> GpuBinding.parse(InheritedOptions.asGpuBinding(text)))
                         .fromLaterRelease(),
                 honoured("--mem-bind=RULE", "Where each task's memory is: " + MemoryBinding.FORMS + ".")
                         .checkedBy(MemoryBinding::parse));

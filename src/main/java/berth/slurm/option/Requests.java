@@ -32,7 +32,7 @@ public record Requests(Arguments options, Caller caller, UserFiles files, Consum
         if (options.has("quiet") && options.has("verbose")) {
             throw new Problem("don't specify both --verbose (-v) and --quiet (-Q)");
         }
-        if (options.has("hint") && Topology.hint(options).isEmpty() && !options.fromVariable("hint")) {
+        if (options.has("hint") && CpuShape.hint(options).isEmpty() && !options.fromVariable("hint")) {
             warnings.accept("--hint has no effect beside --threads-per-core, --ntasks-per-core or -B");
         }
         Resources resources = ResourceOptions.read(options, warnings);
@@ -93,9 +93,7 @@ public record Requests(Arguments options, Caller caller, UserFiles files, Consum
         TimeLimit least = options.value("time-min", text -> Times.parseLimit("--time-min", text))
                 .orElse(null);
         if (least != null && timeLimit(options).filter(least::exceeds).isPresent()) {
-            throw new Denial(
-                    "Invalid time-min specification (exceeds job's time or other limits)",
-                    "--time-min is longer than --time");
+            throw new Denial(Denial.TIME_MIN, "--time-min is longer than --time");
         }
         return least;
     }
@@ -104,7 +102,7 @@ public record Requests(Arguments options, Caller caller, UserFiles files, Consum
         if (options.name("licenses").isPresent()) {
             throw new Denial("Invalid license specification", "berth counts no licences; leave --licenses out");
         }
-        Topology topology = Topology.of(options);
+        CpuShape shape = CpuShape.of(options);
         List<String> required = required(resources);
         Set<String> excluded = new LinkedHashSet<>(excludedNodes());
         required.stream().filter(excluded::contains).findFirst().ifPresent(node -> {
@@ -121,9 +119,9 @@ public record Requests(Arguments options, Caller caller, UserFiles files, Consum
                         .flatMap(_ -> options.value("constraint", Constraints::parse))
                         .orElse(null))
                 .reservation(options.name("reservation").orElse(null))
-                .sockets(sockets(topology, resources))
-                .coresPerSocket(topology.cores())
-                .threadsPerCore(topology.threads())
+                .sockets(sockets(shape, resources))
+                .coresPerSocket(shape.cores())
+                .threadsPerCore(shape.threads())
                 .scratch(
                         options.value("tmp", text -> Sizes.parse("--tmp", text)).orElse(null))
                 .build();
@@ -139,7 +137,7 @@ public record Requests(Arguments options, Caller caller, UserFiles files, Consum
                     "With Arbitrary distribution you need to specify a nodelist or hostfile with the -w option");
         }
         if (resources.tasks() != null && resources.tasks() < nodes.size()) {
-            warnings.accept(Agreement.tooFewTasks(resources.tasks(), nodes.size()));
+            warnings.accept(CountReconciler.tooFewTasks(resources.tasks(), nodes.size()));
             nodes = nodes.subList(0, resources.tasks());
         }
         if (resources.nodes() != null && resources.nodes().most() < nodes.size()) {
@@ -151,15 +149,15 @@ public record Requests(Arguments options, Caller caller, UserFiles files, Consum
     }
 
     /** Enough for the tasks that {@code --ntasks-per-socket} allows on each. */
-    private @Nullable Integer sockets(Topology topology, Resources resources) {
+    private @Nullable Integer sockets(CpuShape shape, Resources resources) {
         Integer most = Counts.of(options, "ntasks-per-socket");
         long onANode = resources.tasksPerNode() != null
                 ? resources.tasksPerNode()
                 : Math.ceilDiv(resources.tasksOn(resources.leastNodes()), resources.leastNodes());
         if (most == null || onANode <= most) {
-            return topology.sockets();
+            return shape.sockets();
         }
-        return Math.max(requireNonNullElse(topology.sockets(), 1), (int) Math.ceilDiv(onANode, most));
+        return Math.max(requireNonNullElse(shape.sockets(), 1), (int) Math.ceilDiv(onANode, most));
     }
 
     private Request.Streams streams() {

@@ -21,7 +21,7 @@ public final class ResourceOptions {
 
     /** For a new job: with the counts that follow from others filled in, and those that disagree refused. */
     public static Resources read(Arguments options, Consumer<String> warnings) {
-        return new Agreement(asGiven(options), warnings).reach(options);
+        return new CountReconciler(asGiven(options), warnings).reconcile(options);
     }
 
     /** Each count as it was given. */
@@ -44,7 +44,7 @@ public final class ResourceOptions {
                 .shards(some(GpuOptions.shards(options)))
                 .exclusive(isExclusive(options))
                 .overcommit(options.has("overcommit"))
-                .oneThreadPerCore(Topology.of(options).oneThreadPerCore());
+                .oneThreadPerCore(CpuShape.of(options).oneThreadPerCore());
         memoryOption(options).ifPresent(name -> {
             Memory size =
                     options.value(name, text -> Sizes.parse("--" + name, text)).orElseThrow();
@@ -61,7 +61,7 @@ public final class ResourceOptions {
 
     /** By {@code --hint}, {@code --threads-per-core} or {@code -B}. */
     public static Binding.Threads threads(Arguments options) {
-        return Topology.threadsOf(options);
+        return CpuShape.threadsOf(options);
     }
 
     /** "user" and "mcs" keep other people's jobs off the nodes, and a queue of berth's has none. */
@@ -77,14 +77,11 @@ public final class ResourceOptions {
         List<String> written =
                 given.stream().filter(name -> !options.fromVariable(name)).toList();
         if (written.size() > 1) {
-            throw new BadOption(
-                    BadOption.Kind.CONFLICT,
-                    "--mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive.\n"
-                            + "keep one; the command line does not override a directive for another");
+            throw BadOption.fatal("--mem, --mem-per-cpu, and --mem-per-gpu are mutually exclusive.\n"
+                    + "keep one; the command line does not override a directive for another");
         }
         if (written.isEmpty() && given.size() > 1) {
-            throw new BadOption(
-                    BadOption.Kind.CONFLICT,
+            throw BadOption.fatal(
                     "SLURM_MEM_PER_CPU, SLURM_MEM_PER_GPU, and SLURM_MEM_PER_NODE are mutually exclusive.\n"
                             + "unset all but one of the variables for memory");
         }

@@ -26,7 +26,7 @@ import berth.model.Qos;
 import berth.model.Site;
 import berth.model.TimeLimit;
 import berth.site.SiteFile;
-import berth.site.SiteSnapshot;
+import berth.site.writing.SiteSnapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

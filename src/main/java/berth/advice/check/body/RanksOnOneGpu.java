@@ -5,7 +5,7 @@ import berth.advice.check.Fix;
 import berth.advice.check.Subject;
 import berth.advice.check.body.Call.Kind;
 import berth.advice.shell.Command;
-import berth.slurm.option.HandedOn;
+import berth.slurm.option.InheritedOptions;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -61,7 +61,7 @@ final class RanksOnOneGpu implements BodyRule {
         Options options = launcher.options();
         boolean unbound = options.get("gpu-bind")
                 .map(Options.Option::value)
-                .orElseGet(() -> HandedOn.gpuBinding(subject.options()).or(() -> impliedBinding(job)))
+                .orElseGet(() -> InheritedOptions.gpuBinding(subject.options()).or(() -> impliedBinding(job)))
                 .filter(rule -> rule.endsWith("none"))
                 .isPresent();
         return unbound
