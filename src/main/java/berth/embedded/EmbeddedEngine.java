@@ -12,6 +12,7 @@ import berth.embedded.mail.Mailer;
 import berth.embedded.sampling.IdleGuard;
 import berth.embedded.sampling.MemoryWatch;
 import berth.embedded.sampling.Sampler;
+import berth.embedded.sampling.StoredSums;
 import berth.embedded.sampling.UseHistory;
 import berth.embedded.sampling.UseSums;
 import berth.embedded.store.Checkpoints;
@@ -81,6 +82,7 @@ public final class EmbeddedEngine {
     private final Steps steps;
     private final Sampler sampler;
     private final UseHistory uses;
+    private final StoredSums storedSums;
     private final UseSums sums;
     private final Devices devices;
     private final Confiner confiner;
@@ -154,7 +156,8 @@ public final class EmbeddedEngine {
                 new MemoryWatch(setting, loop, controller, shepherds, confiner),
                 recordings);
         this.uses = new UseHistory(setting, sampler, history);
-        this.sums = new UseSums(setting, uses);
+        this.storedSums = new StoredSums(setting, history, uses, recordings);
+        this.sums = new UseSums(setting, history, uses, storedSums);
         this.mailer = new Mailer(setting, controller, table, now());
         this.sweeper = new ProgramExpiry(store, now());
         this.devices = new Devices(setting, controller.holding(), now(), () -> loop.post(pace::hurry));
@@ -178,6 +181,7 @@ public final class EmbeddedEngine {
         loop.post(() -> {});
         loop.start(onFailure);
         pruner.start();
+        storedSums.start();
     }
 
     /** Throws the {@link Problem} that would keep an engine from opening that state folder's database. */

@@ -20,8 +20,8 @@ public final class DaySum {
 
     public record Payer(String user, @Nullable String account) {}
 
-    /** @param begun those of the runs that did not come over from before the span */
-    record Cell(long runs, long begun, Totals totals) {
+    /** What one payer used. {@code begun} counts the runs that did not come over from before the span. */
+    public record Cell(long runs, long begun, Totals totals) {
         Cell plus(Cell other) {
             return new Cell(runs + other.runs, begun + other.begun, totals.plus(other.totals));
         }
@@ -32,6 +32,14 @@ public final class DaySum {
 
     private DaySum(Span span) {
         this.span = span;
+    }
+
+    /** A whole day, with nothing in it yet. */
+    public static DaySum blank(LocalDate day, ZoneId zone) {
+        return new DaySum(new Span(
+                day,
+                day.atStartOfDay(zone).toInstant(),
+                day.plusDays(1).atStartOfDay(zone).toInstant()));
     }
 
     /** The period's days in order, with nothing in them yet. */
@@ -70,16 +78,16 @@ public final class DaySum {
         return span;
     }
 
-    public int size() {
-        return cells.size();
-    }
-
     /** {@code part} is what the run used in this span. */
     public void add(Payer payer, Instant started, Totals part) {
-        cells.merge(payer, new Cell(1, started.isBefore(span.from) ? 0 : 1, part), Cell::plus);
+        add(payer, new Cell(1, started.isBefore(span.from) ? 0 : 1, part));
     }
 
-    Map<Payer, Cell> cells() {
-        return cells;
+    public void add(Payer payer, Cell cell) {
+        cells.merge(payer, cell, Cell::plus);
+    }
+
+    public Map<Payer, Cell> cells() {
+        return Collections.unmodifiableMap(cells);
     }
 }

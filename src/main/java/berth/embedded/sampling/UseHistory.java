@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import berth.embedded.Setting;
 import berth.embedded.store.History;
 import berth.embedded.store.Pruner;
+import berth.engine.DaySum;
+import berth.engine.Summing;
 import berth.engine.UseQuery;
 import berth.engine.Uses;
 import berth.model.Job;
@@ -18,6 +20,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a {@link UseQuery} from what is committed, on the caller's thread, so that the queue never waits for it. */
@@ -76,7 +79,20 @@ public final class UseHistory {
         UseQuery rest = taken < found.size()
                 ? query.withAfter(found.get(taken - 1).getFirst().id())
                 : null;
-        return new Uses(page, waiting, neverRan, rest, notes(query));
+        boolean opensAPeriod = query.job() == null && query.after() == null;
+        return new Uses(page, waiting, neverRan, rest, opensAPeriod ? notesOnDeleted(query.since()) : List.of());
+    }
+
+    /** Adds each run of these jobs to those of {@code days} that it ran in. They must be consecutive. */
+    void deal(List<Long> jobs, Instant now, Function<JobUse, List<DaySum>> days) {
+        var uses = new JobUses(setting.site(), now);
+        history.jobs(jobs)
+                .flatMap(job -> history.runsOf(job).stream())
+                .filter(run -> run.run() != null)
+                .forEach(run -> {
+                    JobUse use = uses.of(run, sampler.recording(run, false));
+                    Summing.deal(use, days.apply(use), _ -> uses.of(run, sampler.recording(run, true)));
+                });
     }
 
     /** For each job that the query takes, by id, its runs that it takes. Stops once it has enough jobs. */
@@ -112,15 +128,12 @@ public final class UseHistory {
                 .toList());
     }
 
-    /** Only with the first page of a period. */
-    private List<String> notes(UseQuery query) {
-        if (query.job() != null || query.after() != null) {
-            return List.of();
-        }
+    /** Warns if a period reaches back to jobs that have been pruned. */
+    List<String> notesOnDeleted(@Nullable Instant since) {
         return history
                 .read(store -> store.single(Pruner.Horizon.class))
                 .map(Pruner.Horizon::time)
-                .filter(horizon -> query.since() == null || query.since().isBefore(horizon))
+                .filter(horizon -> since == null || since.isBefore(horizon))
                 .map(horizon -> "jobs that ended before " + Times.date(horizon, ZoneOffset.UTC)
                         + " UTC have been deleted, and are not counted")
                 .stream()

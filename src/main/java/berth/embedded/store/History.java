@@ -123,7 +123,8 @@ public final class History {
         return new Store(database);
     }
 
-    private Stream<Job> jobs(List<Long> boxed) {
+    /** Read as they are taken. */
+    public Stream<Job> jobs(List<Long> boxed) {
         long[] ids = boxed.stream().mapToLong(id -> id).toArray();
         return IntStream.range(0, Math.ceilDiv(ids.length, BATCH))
                 .mapToObj(batch -> Arrays.stream(ids, batch * BATCH, Math.min(ids.length, (batch + 1) * BATCH))

@@ -69,6 +69,9 @@ public final class Pruner {
         // A job that can still be requeued stays, whatever the bounds.
         Instant cutoff = Collections.min(List.of(Collections.max(List.of(byAge, byNumber)), now.minus(Job.REMEMBERED)));
         List<Long> expired = history.read(it -> it.summaries().expired(cutoff));
+        if (!expired.isEmpty()) {
+            attempt(() -> uses.forgetDays(cutoff));
+        }
         for (int from = 0; from < expired.size(); from += BATCH) {
             List<Long> batch = expired.subList(from, Math.min(expired.size(), from + BATCH));
             attempt(() -> uses.forget(batch));

@@ -38,7 +38,9 @@ record Schema(String title, String ifDamaged, SynchronousMode synchronous, List<
             List.of(
                     List.of(
                             "CREATE TABLE totals (job INTEGER, started_ms INTEGER, facts BLOB NOT NULL, PRIMARY KEY (job, started_ms))",
-                            "CREATE TABLE series (job INTEGER, started_ms INTEGER, saved_ms INTEGER, points BLOB NOT NULL, PRIMARY KEY (job, started_ms))")));
+                            "CREATE TABLE series (job INTEGER, started_ms INTEGER, saved_ms INTEGER, points BLOB NOT NULL, PRIMARY KEY (job, started_ms))"),
+                    List.of(
+                            "CREATE TABLE day_sums (zone TEXT, midnight_ms INTEGER, facts BLOB NOT NULL, PRIMARY KEY (zone, midnight_ms))")));
 
     /** Throws a {@link Problem} if it is too new. */
     int versionOf(Database database, Path file) {

@@ -48,6 +48,8 @@ public record Summaries(Database database) {
     private static final String ENDED_SINCE =
             "(SELECT id FROM job INDEXED BY job_by_end WHERE ended_ms >= ?2) CROSS JOIN summary USING (id)";
 
+    private static final String ENDED_BETWEEN = "FROM job INDEXED BY job_by_end WHERE ended_ms >= ? AND ended_ms < ?";
+
     private static final String NOT_ENDED_BEFORE = """
             (SELECT id FROM job INDEXED BY job_by_end WHERE ended_ms IS NULL
              UNION ALL SELECT id FROM job INDEXED BY job_by_end WHERE ended_ms >= ?3)
@@ -121,6 +123,30 @@ public record Summaries(Database database) {
                 millis(until),
                 user == null ? null : Text.encode(user),
                 most);
+    }
+
+    /** Those that may have run at some time in the period, and none that ended before it. A null user is anyone. */
+    public List<Long> ranIn(@Nullable String user, Instant since, Instant until) {
+        return ids(
+                "SELECT id FROM " + NOT_ENDED_BEFORE
+                        + " WHERE (started_ms <= ?1 OR restarts > 0) AND coalesce(user = CAST(?2 AS TEXT), TRUE)",
+                until.toEpochMilli(),
+                user == null ? null : Text.encode(user),
+                since.toEpochMilli());
+    }
+
+    public List<Long> endedBetween(Instant from, Instant until) {
+        return ids("SELECT id " + ENDED_BETWEEN, from.toEpochMilli(), until.toEpochMilli());
+    }
+
+    /** Of the jobs that {@link #endedBetween} lists. */
+    public StoredDay.Fingerprint fingerprint(Instant from, Instant until) {
+        return database.query(
+                        "SELECT count(*), coalesce(sum(id), 0) " + ENDED_BETWEEN,
+                        row -> new StoredDay.Fingerprint(row.getLong(1), row.getLong(2)),
+                        from.toEpochMilli(),
+                        until.toEpochMilli())
+                .getFirst();
     }
 
     /** When the job ended that has so many after it. Empty if there are no more than that. */

@@ -12,6 +12,7 @@ import berth.usage.SeriesFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,12 +21,15 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 
 /**
- * Recordings in SQLite, in a file of their own: writing them never makes the queue wait, and losing them harms no job.
- * The file is made only when there is something to keep. Any thread may call it.
+ * Recordings and {@link StoredDay}s, in an SQLite file of their own: writing them never makes the queue wait,
+ * and losing them harms no job. The file is made only when there is something to keep. Any thread may call it.
  */
 public final class UseStore {
     /** The queue stops when it cannot write, so the last of the disk is left to it. */
     private static final long LEFT_FOR_THE_QUEUE = 32L << 20;
+
+    /** Callers may name any number of time zones, and each has days of its own. */
+    private static final int MOST_DAYS = 5000;
 
     private final Path file;
     private @Nullable Database database;
@@ -46,7 +50,7 @@ public final class UseStore {
 
     /** All or nothing. Throws a {@link Problem} if it was nothing. */
     public synchronized void save(Map<RunId, Recording> recordings, Instant now) {
-        if (requireNonNull(file.getParent()).toFile().getUsableSpace() < LEFT_FOR_THE_QUEUE) {
+        if (isDiskNearlyFull()) {
             throw new Problem("the disk of " + Text.printable(file.toString())
                     + " is nearly full, so what jobs use is not stored");
         }
@@ -68,6 +72,51 @@ public final class UseStore {
             open.update("COMMIT");
             return open;
         });
+    }
+
+    /** Empty also if the file cannot be read, since the day can be summed again. */
+    public synchronized Optional<StoredDay> findDay(ZoneId zone, Instant midnight) {
+        if (!exists()) {
+            return Optional.empty();
+        }
+        try {
+            return using(open -> open.query(
+                            "SELECT facts FROM day_sums WHERE zone = ? AND midnight_ms = ?",
+                            row -> open.decode(row.getBytes(1), StoredDay.class),
+                            zone.normalized().getId(),
+                            midnight.toEpochMilli()))
+                    .stream()
+                    .findFirst();
+        } catch (Problem _) {
+            return Optional.empty();
+        }
+    }
+
+    /** If it can. */
+    public synchronized void saveDay(ZoneId zone, Instant midnight, StoredDay day) {
+        if (isDiskNearlyFull()) {
+            return;
+        }
+        try {
+            var _ = using(open -> {
+                open.update(
+                        "INSERT OR REPLACE INTO day_sums VALUES (?, ?, ?)",
+                        zone.normalized().getId(),
+                        midnight.toEpochMilli(),
+                        Json.write(day));
+                open.update(
+                        "DELETE FROM day_sums WHERE rowid IN (SELECT rowid FROM day_sums ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
+                        MOST_DAYS);
+                return open;
+            });
+        } catch (Problem _) {
+            // The sums are right without it, and only slower.
+        }
+    }
+
+    /** Those that may count a job that ended by then. */
+    synchronized void forgetDays(Instant cutoff) {
+        delete("DELETE FROM day_sums WHERE midnight_ms <= ?", cutoff.toEpochMilli());
     }
 
     /** All that it has of these jobs. */
@@ -96,6 +145,10 @@ public final class UseStore {
                 return open;
             });
         }
+    }
+
+    private boolean isDiskNearlyFull() {
+        return requireNonNull(file.getParent()).toFile().getUsableSpace() < LEFT_FOR_THE_QUEUE;
     }
 
     private boolean exists() {
