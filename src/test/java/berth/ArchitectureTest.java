@@ -57,7 +57,7 @@ class ArchitectureTest {
     void theSchedulerIsPure() {
         noClasses()
                 .that()
-                .resideInAPackage("berth.schedule")
+                .resideInAPackage("berth.schedule..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("berth.os", "java.io", "java.nio..", "java.util.concurrent..")

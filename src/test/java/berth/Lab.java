@@ -2,7 +2,7 @@ package berth;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.confine.Traces;
+import berth.confine.UndoLog;
 import berth.model.Text;
 import berth.os.Processes;
 import berth.os.Release;
@@ -279,7 +279,7 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
             Processes.killAllWith("BERTH_HOME=" + home());
             if (Files.exists(sharedRoot())) {
                 Processes.killAllWith(SharedFolders.VARIABLE + "=" + sharedRoot());
-                Traces.remove(new SharedFolders(sharedRoot().toString()).state());
+                UndoLog.remove(new SharedFolders(sharedRoot().toString()).state());
             }
             new ProcessBuilder("rm", "-rf", root.toString()).start().waitFor();
         } catch (IOException | InterruptedException failure) {

@@ -1,6 +1,6 @@
 package berth;
 
-import berth.engine.Child;
+import berth.engine.ChildProcess;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -101,6 +101,6 @@ final class Sshd implements AutoCloseable {
     /** A client's shared connection ends by itself once this end has gone. */
     @Override
     public void close() {
-        new Child(process).kill();
+        new ChildProcess(process).kill();
     }
 }

@@ -12,7 +12,7 @@ import berth.model.JobState;
 import berth.model.Reason;
 import berth.model.Text;
 import berth.slurm.JobText;
-import berth.sweep.Census;
+import berth.sweep.ArrayProgress;
 import berth.sweep.JobSet;
 import berth.view.report.ShortForm;
 import berth.view.text.Screen;
@@ -40,7 +40,7 @@ final class ArrayDisplay implements Display {
     private final JobSet array;
     private final ProgressBar bar;
     private final boolean copiesOutput;
-    private final Census census = new Census();
+    private final ArrayProgress census = new ArrayProgress();
     private final Deque<JobStatus> unshown = new ArrayDeque<>();
     private final Set<String> reasonsGiven = new HashSet<>();
     private final Set<String> outputs = new HashSet<>();

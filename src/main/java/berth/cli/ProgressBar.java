@@ -3,7 +3,7 @@ package berth.cli;
 import berth.device.Quantities;
 import berth.model.Caller;
 import berth.model.JobState;
-import berth.sweep.Census;
+import berth.sweep.ArrayProgress;
 import berth.view.text.Screen;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,7 +33,7 @@ final class ProgressBar {
                 && !caller.variable("TERM").orElse("dumb").equals("dumb");
     }
 
-    void show(Census census) {
+    void show(ArrayProgress census) {
         String counts = census.inWords(_ -> true);
         if (isLive()) {
             draw(census);
@@ -55,7 +55,7 @@ final class ProgressBar {
     }
 
     /** It stops short of the last column, since a line that has wrapped cannot be erased. */
-    private void draw(Census census) {
+    private void draw(ArrayProgress census) {
         Screen screen = Screen.of(caller);
         int columns = (screen.width() == Screen.UNLIMITED ? USUAL_COLUMNS : screen.width()) - 1;
         String words = words(census, columns - FEWEST_CELLS - "[] ".length());
@@ -68,7 +68,7 @@ final class ProgressBar {
     }
 
     /** What does not fit goes in order of its worth, so the failures stay. */
-    static String words(Census census, int room) {
+    static String words(ArrayProgress census, int room) {
         String done = census.done() + "/" + census.total();
         String timed = done
                 + census.timeLeft()
@@ -90,7 +90,7 @@ final class ProgressBar {
         return counts.isEmpty() ? progress : progress + ": " + counts;
     }
 
-    private static String bar(Census census, int cells, Screen screen) {
+    private static String bar(ArrayProgress census, int cells, Screen screen) {
         int full = (int) ((long) cells * census.done() / Math.max(1, census.total()));
         return "[" + (screen.unicode() ? "█" : "#").repeat(full) + (screen.unicode() ? "░" : ".").repeat(cells - full)
                 + "] ";

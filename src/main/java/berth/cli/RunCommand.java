@@ -12,12 +12,12 @@ import berth.slurm.option.JobOptions;
 import berth.slurm.option.LenientOptions;
 import berth.slurm.option.Option;
 import berth.slurm.option.OptionTable;
+import berth.sweep.ArrayLimits;
 import berth.sweep.FuseWatch;
 import berth.sweep.JobNames;
 import berth.sweep.JobSet;
 import berth.sweep.Launcher;
 import berth.sweep.Plan;
-import berth.sweep.Room;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -95,7 +95,7 @@ final class RunCommand {
                 context, new JobSource(context.caller(), host, OPTIONS), arguments, arguments.without(OWN));
         Venue venue = context.venueForJob(arguments.value("on"), host, arguments.has("sync"));
         Optional<JobRef> again = arguments.value("again").map(name -> job(name, venue));
-        var room = new Room(venue.engine());
+        var room = new ArrayLimits(venue.engine());
         Optional<Plan> plan = request.plan(venue, again, room);
         if (plan.isEmpty()) {
             console.say("all of job " + again.orElseThrow() + " has completed, so nothing was queued");
@@ -104,7 +104,7 @@ final class RunCommand {
         return queue(venue, plan.get(), room, arguments, manner.targetOption());
     }
 
-    private int queue(Venue venue, Plan plan, Room room, Arguments arguments, String targetOption) {
+    private int queue(Venue venue, Plan plan, ArrayLimits room, Arguments arguments, String targetOption) {
         Order order = plan.first();
         Arguments options = order.inForce();
         if (options.has("verbose")) {

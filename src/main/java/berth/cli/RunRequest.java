@@ -17,9 +17,9 @@ import berth.slurm.option.Arguments;
 import berth.slurm.option.BatchScript;
 import berth.slurm.option.LenientOptions;
 import berth.sweep.Again;
+import berth.sweep.ArrayLimits;
 import berth.sweep.CommandList;
 import berth.sweep.Plan;
-import berth.sweep.Room;
 import berth.sweep.tree.TreeCopy;
 import berth.view.check.Examination;
 import berth.view.text.Screen;
@@ -92,7 +92,7 @@ final class RunRequest {
     }
 
     /** Empty if {@code again} has nothing left to run. */
-    Optional<Plan> plan(Venue venue, Optional<JobRef> again, Room room) {
+    Optional<Plan> plan(Venue venue, Optional<JobRef> again, ArrayLimits room) {
         Optional<Plan> plan = again.isPresent()
                 ? again(again.get(), venue)
                 : Optional.of(list.map(each -> Plan.ofEach(each, given, venue.caller(), room))

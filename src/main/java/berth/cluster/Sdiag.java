@@ -1,6 +1,6 @@
 package berth.cluster;
 
-import berth.engine.Effort;
+import berth.engine.SchedulerStats;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -16,14 +16,14 @@ final class Sdiag {
     private Sdiag() {}
 
     /** Empty at a site that keeps sdiag from its users. */
-    static Optional<Effort> ask(Slurm slurm) {
+    static Optional<SchedulerStats> ask(Slurm slurm) {
         return slurm.look(Question.aboutSettings(List.of("sdiag")))
                 .ifGiven()
                 .flatMap(text -> FIGURES.matcher(text).results().findFirst())
                 .map(figures -> {
                     long passes = Long.parseLong(figures.group("passes"));
                     Duration last = Duration.of(Long.parseLong(figures.group("last")), ChronoUnit.MICROS);
-                    return new Effort(
+                    return new SchedulerStats(
                             passes, null, passes == 0 ? null : last, Long.parseLong(figures.group("started")));
                 });
     }

@@ -13,7 +13,6 @@ import berth.cluster.sampling.Sampling;
 import berth.cluster.why.Inquiry;
 import berth.cluster.why.LatestJob;
 import berth.engine.DeviceOrder;
-import berth.engine.Effort;
 import berth.engine.Engine;
 import berth.engine.Entrance;
 import berth.engine.Explanation;
@@ -27,6 +26,7 @@ import berth.engine.Overview;
 import berth.engine.Piece;
 import berth.engine.Receipt;
 import berth.engine.Recipe;
+import berth.engine.SchedulerStats;
 import berth.engine.Standing;
 import berth.engine.SumQuery;
 import berth.engine.Sums;
@@ -161,7 +161,7 @@ public final class SlurmEngine implements Engine {
     }
 
     @Override
-    public Optional<Effort> effort() {
+    public Optional<SchedulerStats> effort() {
         return Sdiag.ask(slurm);
     }
 

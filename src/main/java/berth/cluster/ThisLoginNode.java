@@ -1,7 +1,7 @@
 package berth.cluster;
 
 import berth.advice.shell.Command;
-import berth.engine.Child;
+import berth.engine.ChildProcess;
 import berth.engine.LocalHost;
 import berth.model.Caller;
 import berth.model.Problem;
@@ -24,7 +24,7 @@ public record ThisLoginNode(LocalHost files, Release release, Caller caller) imp
         try {
             Process process =
                     new RealPrograms(release, caller).start(command.words(), command.environment(), command.folder());
-            return new Child(process)
+            return new ChildProcess(process)
                     .converse(Text.encode(command.input()), command.patience(), command.enough())
                     .map(Reply::of)
                     .orElse(Reply.none(name));

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * @param unified whether it is of version 2
  * @param controllers those that berth uses in this hierarchy
  */
-record Cgroup(Path folder, boolean unified, Set<Controller> controllers) {
+record Cgroup(Path folder, boolean unified, Set<CgroupController> controllers) {
     /** Whatever the service's umask, since runtimes read their own limits. */
     private static final Set<PosixFilePermission> READABLE = PosixFilePermissions.fromString("rwxr-xr-x");
 
@@ -42,20 +42,20 @@ record Cgroup(Path folder, boolean unified, Set<Controller> controllers) {
         return folder.getFileName().toString();
     }
 
-    boolean has(Controller controller) {
+    boolean has(CgroupController controller) {
         return controllers.contains(controller);
     }
 
     /** Whether each step has a cgroup of its own here. That only serves to count and to find its processes. */
     boolean tracksSteps() {
-        return unified || has(Controller.MEMORY) || has(Controller.PIDS);
+        return unified || has(CgroupController.MEMORY) || has(CgroupController.PIDS);
     }
 
     Cgroup child(String name) {
         return new Cgroup(folder.resolve(name), unified, controllers);
     }
 
-    Cgroup with(Set<Controller> others) {
+    Cgroup with(Set<CgroupController> others) {
         return new Cgroup(folder, unified, others);
     }
 
@@ -80,9 +80,9 @@ record Cgroup(Path folder, boolean unified, Set<Controller> controllers) {
     }
 
     /** Version 2 gives children only the controllers that their parent hands down. */
-    void handDown(Set<Controller> wanted) throws IOException {
+    void handDown(Set<CgroupController> wanted) throws IOException {
         String names = wanted.stream()
-                .filter(controller -> has(controller) && controller != Controller.DEVICES)
+                .filter(controller -> has(controller) && controller != CgroupController.DEVICES)
                 .map(controller -> "+" + controller.kernelName())
                 .collect(joining(" "));
         if (unified && !names.isEmpty()) {
@@ -171,7 +171,7 @@ record Cgroup(Path folder, boolean unified, Set<Controller> controllers) {
     /** Returns whether there was any process. Without cgroup.kill, forks are stopped first so that the list holds. */
     private boolean kill() {
         boolean isKilled = unified && tryToWrite("cgroup.kill", 1);
-        if (!isKilled && has(Controller.PIDS)) {
+        if (!isKilled && has(CgroupController.PIDS)) {
             tryToWrite("pids.max", 0);
         }
         List<Long> pids =

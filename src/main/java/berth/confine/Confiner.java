@@ -39,8 +39,8 @@ public final class Confiner {
 
     private final Supplier<Confinement> settings;
     private final Supplier<List<Card>> cards;
-    private final Traces traces;
-    private final Estate estate;
+    private final UndoLog undoLog;
+    private final CgroupParents cgroupParents;
     private final FenceKeeper fence;
     private final List<Object> locks = Stream.generate(Object::new).limit(LOCKS).toList();
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(
@@ -56,17 +56,17 @@ public final class Confiner {
             Supplier<List<Card>> cards) {
         this.settings = settings;
         this.cards = cards;
-        this.traces = new Traces(stateFolder);
-        this.estate =
-                new Estate(traces, release, inherited.stream().map(this::nameOf).toList());
-        this.fence = new FenceKeeper(traces);
+        this.undoLog = new UndoLog(stateFolder);
+        this.cgroupParents = new CgroupParents(
+                undoLog, release, inherited.stream().map(this::nameOf).toList());
+        this.fence = new FenceKeeper(undoLog);
     }
 
     /** Makes what a step needs before it is launched. Where that fails, the step must not run. */
     public Enclosure open(Job job, Step step) throws IOException {
         Confinement wanted = settings.get();
-        Ground ground = estate.ground(wanted.cgroups());
-        if (ground.parents().isEmpty()) {
+        UsableCgroups usable = cgroupParents.usable(wanted.cgroups());
+        if (usable.parents().isEmpty()) {
             return Enclosure.NONE;
         }
         Share share = job.allocation().orElseThrow().first();
@@ -75,9 +75,9 @@ public final class Confiner {
         List<Card> own =
                 files.cards().stream().filter(card -> ids.contains(card.id())).toList();
         // Without knowing its own files, denying all the others' would deny those too.
-        boolean guards = ground.parentWith(Controller.DEVICES).isPresent()
+        boolean guards = usable.parentWith(CgroupController.DEVICES).isPresent()
                 && own.stream().allMatch(files::canGuard);
-        var limits = new Limits(
+        var limits = new CgroupLimits(
                 share.cpus(),
                 wanted.memoryLimit(job),
                 requireNonNullElse(
@@ -85,8 +85,9 @@ public final class Confiner {
                         Math.min(
                                 MOST_PROCESSES, PROCESSES_PER_CPU * share.cpus().size())),
                 guards ? files.allBut(own) : Set.of());
-        List<Cgroup> entered = cgroupsOf(job).open(nameOf(step), ground, limits);
-        return new Enclosure(entered, guards && entered.stream().anyMatch(group -> group.has(Controller.DEVICES)));
+        List<Cgroup> entered = cgroupsOf(job).open(nameOf(step), usable, limits);
+        return new Enclosure(
+                entered, guards && entered.stream().anyMatch(group -> group.has(CgroupController.DEVICES)));
     }
 
     /** Kills what is left of a step, and removes its cgroups, and its job's after the last step. Safe to repeat. */
@@ -115,11 +116,12 @@ public final class Confiner {
     public synchronized Safeguards review() {
         Confinement wanted = settings.get();
         List<Card> found = cards.get();
-        Ground ground = estate.ground(wanted.cgroups());
-        estate.removeStrays();
+        UsableCgroups usable = cgroupParents.usable(wanted.cgroups());
+        cgroupParents.removeStrays();
         reviewed = found;
         return new Safeguards(
-                new Audit(wanted, ground, found, fence.reconcile(wanted, found, ground.parents())).safeguards());
+                new SafeguardReport(wanted, usable, found, fence.reconcile(wanted, found, usable.parents()))
+                        .safeguards());
     }
 
     private void reviewQuietly() {
@@ -133,12 +135,14 @@ public final class Confiner {
     private JobCgroups cgroupsOf(Job job) {
         String name = nameOf(job);
         return new JobCgroups(
-                estate.parents(settings.get().cgroups()), name, locks.get(Math.floorMod(name.hashCode(), LOCKS)));
+                cgroupParents.parents(settings.get().cgroups()),
+                name,
+                locks.get(Math.floorMod(name.hashCode(), LOCKS)));
     }
 
     /** The start tells a run from one that had its id in a queue that has since been removed. */
     private String nameOf(Job job) {
-        return traces.nameFor(
+        return undoLog.nameFor(
                 "job-" + job.id() + "-" + requireNonNull(job.run()).started().toEpochMilli());
     }
 

@@ -40,21 +40,23 @@ public final class Enclosure {
 
     /** Has a line "oom_kill N". */
     public String memoryEvents() {
-        return with(Controller.MEMORY)
+        return with(CgroupController.MEMORY)
                 .map(group -> file(group, group.unified() ? "memory.events" : "memory.oom_control"))
                 .orElse("");
     }
 
     /** Has a line "max N". */
     public String forkEvents() {
-        return with(Controller.PIDS).map(group -> file(group, "pids.events")).orElse("");
+        return with(CgroupController.PIDS)
+                .map(group -> file(group, "pids.events"))
+                .orElse("");
     }
 
     public String forkLimit() {
-        return with(Controller.PIDS).map(group -> file(group, "pids.max")).orElse("");
+        return with(CgroupController.PIDS).map(group -> file(group, "pids.max")).orElse("");
     }
 
-    private Optional<Cgroup> with(Controller controller) {
+    private Optional<Cgroup> with(CgroupController controller) {
         return groups.stream().filter(group -> group.has(controller)).findFirst();
     }
 

@@ -12,10 +12,10 @@ import java.util.Set;
 
 /** Keeps processes outside jobs off the GPUs that are scheduled, for as long as the settings ask for that. */
 final class FenceKeeper {
-    private final Traces traces;
+    private final UndoLog undoLog;
 
-    FenceKeeper(Traces traces) {
-        this.traces = traces;
+    FenceKeeper(UndoLog undoLog) {
+        this.undoLog = undoLog;
     }
 
     /**
@@ -34,15 +34,15 @@ final class FenceKeeper {
                 : files.ofCardsBut(cards.stream()
                         .filter(card -> settings.leavesOpen(card.device()))
                         .toList());
-        Barrier wanted = denied.isEmpty() ? Barrier.NONE : new Barrier(cgroups, denied);
+        DeviceFence wanted = denied.isEmpty() ? DeviceFence.NONE : new DeviceFence(cgroups, denied);
         try {
-            Barrier old = traces.barrier();
+            DeviceFence old = undoLog.barrier();
             if (!wanted.equals(old)) {
-                traces.keep(old.joinedWith(wanted));
+                undoLog.keep(old.joinedWith(wanted));
             }
             wanted.replace(old);
             if (!wanted.equals(old)) {
-                traces.keep(wanted);
+                undoLog.keep(wanted);
             }
         } catch (IOException failure) {
             faults.add(failure.getMessage());
@@ -52,7 +52,7 @@ final class FenceKeeper {
 
     private static List<Cgroup> find(List<String> paths, List<Cgroup> jobs, List<String> faults) {
         Optional<Hierarchy> hierarchy = Hierarchy.mounted().stream()
-                .filter(each -> each.controllers().contains(Controller.DEVICES))
+                .filter(each -> each.controllers().contains(CgroupController.DEVICES))
                 .findFirst();
         var found = new ArrayList<Cgroup>();
         for (String path : paths) {
@@ -65,7 +65,7 @@ final class FenceKeeper {
                 faults.add("the service or its jobs are in " + Text.printable(path)
                         + " themselves, and would lose their GPUs; start it from systemd");
             } else {
-                found.add(group.get().with(Set.of(Controller.DEVICES)));
+                found.add(group.get().with(Set.of(CgroupController.DEVICES)));
             }
         }
         return found;

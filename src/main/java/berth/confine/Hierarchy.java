@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  * @param top the cgroup that the mount point shows, which in a container need not be "/"
  * @param own the cgroup that this process is in
  */
-record Hierarchy(Path mountPoint, boolean unified, Set<Controller> controllers, String top, String own) {
+record Hierarchy(Path mountPoint, boolean unified, Set<CgroupController> controllers, String top, String own) {
     private static final Pattern MOUNT =
             Pattern.compile("(?m)^\\S+ \\S+ \\S+ (\\S+) (\\S+) .* - (cgroup2?) \\S+ (\\S+)$");
     private static final Pattern ESCAPE = Pattern.compile("\\\\([0-7]{3})");
@@ -35,12 +35,12 @@ record Hierarchy(Path mountPoint, boolean unified, Set<Controller> controllers, 
 
     static List<Hierarchy> parse(String mounts, String memberships) {
         var found = new ArrayList<Hierarchy>();
-        Set<Controller> left = EnumSet.allOf(Controller.class);
+        Set<CgroupController> left = EnumSet.allOf(CgroupController.class);
         // Version 2 has only what version 1 has left, and is listed last.
         for (String membership : memberships.lines().toList()) {
             List<String> parts = List.of(membership.split(":", 3));
             boolean unified = parts.get(1).isEmpty();
-            Set<Controller> controllers = unified ? Set.copyOf(left) : named(Text.words(parts.get(1), ','));
+            Set<CgroupController> controllers = unified ? Set.copyOf(left) : named(Text.words(parts.get(1), ','));
             if (!controllers.isEmpty()) {
                 mountOf(mounts, unified, controllers, parts.get(2)).ifPresent(hierarchy -> {
                     found.add(hierarchy);
@@ -51,8 +51,8 @@ record Hierarchy(Path mountPoint, boolean unified, Set<Controller> controllers, 
         return found;
     }
 
-    static Set<Controller> named(Collection<String> names) {
-        return Stream.of(Controller.values())
+    static Set<CgroupController> named(Collection<String> names) {
+        return Stream.of(CgroupController.values())
                 .filter(controller -> names.contains(controller.kernelName()))
                 .collect(Collectors.toSet());
     }
@@ -71,7 +71,7 @@ record Hierarchy(Path mountPoint, boolean unified, Set<Controller> controllers, 
 
     /** A later mount may cover an earlier one. */
     private static Optional<Hierarchy> mountOf(
-            String mounts, boolean unified, Set<Controller> controllers, String own) {
+            String mounts, boolean unified, Set<CgroupController> controllers, String own) {
         return MOUNT.matcher(mounts)
                 .results()
                 .filter(mount -> mount.group(3).equals(unified ? "cgroup2" : "cgroup")

@@ -19,9 +19,9 @@ record JobCgroups(List<Cgroup> parents, String name, Object lock) {
     private static final Pattern KEPT = Pattern.compile("(?m)^(?:anon|rss|shmem) (\\d+)$");
 
     /** Returns the cgroups that the step's tasks enter. A job that has begun elsewhere stays there. */
-    List<Cgroup> open(String step, Ground ground, Limits limits) throws IOException {
+    List<Cgroup> open(String step, UsableCgroups usable, CgroupLimits limits) throws IOException {
         synchronized (lock) {
-            List<Cgroup> job = hasSteps() ? existing() : create(ground, limits);
+            List<Cgroup> job = hasSteps() ? existing() : create(usable, limits);
             var entered = new ArrayList<Cgroup>();
             for (Cgroup group : job) {
                 entered.add(group.tracksSteps() ? group.child(step) : group);
@@ -37,8 +37,8 @@ record JobCgroups(List<Cgroup> parents, String name, Object lock) {
     /** Safe to repeat. Returns once the step has no process. */
     void close(String step) {
         // The hierarchy that can stop forks goes first.
-        ofStep(step).stream().filter(group -> group.has(Controller.PIDS)).forEach(Cgroup::destroy);
-        ofStep(step).stream().filter(group -> !group.has(Controller.PIDS)).forEach(Cgroup::destroy);
+        ofStep(step).stream().filter(group -> group.has(CgroupController.PIDS)).forEach(Cgroup::destroy);
+        ofStep(step).stream().filter(group -> !group.has(CgroupController.PIDS)).forEach(Cgroup::destroy);
         synchronized (lock) {
             if (!hasSteps()) {
                 all().forEach(Cgroup::destroy);
@@ -49,7 +49,7 @@ record JobCgroups(List<Cgroup> parents, String name, Object lock) {
     /** In bytes, with a page that its processes share counted once. Empty if the step is in no memory cgroup. */
     Optional<Long> memoryOf(String step) {
         return ofStep(step).stream()
-                .filter(group -> group.has(Controller.MEMORY))
+                .filter(group -> group.has(CgroupController.MEMORY))
                 .flatMap(group -> group.read("memory.stat").stream())
                 .findFirst()
                 .map(table -> KEPT.matcher(table)
@@ -58,10 +58,10 @@ record JobCgroups(List<Cgroup> parents, String name, Object lock) {
                         .sum());
     }
 
-    private List<Cgroup> create(Ground ground, Limits limits) throws IOException {
+    private List<Cgroup> create(UsableCgroups usable, CgroupLimits limits) throws IOException {
         existing().forEach(Cgroup::destroy);
         List<Cgroup> job =
-                ground.parents().stream().map(parent -> parent.child(name)).toList();
+                usable.parents().stream().map(parent -> parent.child(name)).toList();
         for (Cgroup group : job) {
             group.create();
             limits.applyTo(group);

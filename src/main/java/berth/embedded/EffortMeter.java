@@ -1,7 +1,7 @@
 package berth.embedded;
 
 import berth.embedded.store.JobTable;
-import berth.engine.Effort;
+import berth.engine.SchedulerStats;
 import berth.model.JobState;
 import java.time.Duration;
 import java.util.Collection;
@@ -28,8 +28,8 @@ final class EffortMeter {
         }
     }
 
-    synchronized Effort reading() {
-        return new Effort(
+    synchronized SchedulerStats reading() {
+        return new SchedulerStats(
                 passes,
                 Duration.ofNanos(nanosInPasses),
                 passes == 0 ? null : Duration.ofNanos(nanosInLastPass),

@@ -25,9 +25,9 @@ import berth.embedded.store.StateDisk;
 import berth.embedded.store.Store;
 import berth.embedded.store.StoredState;
 import berth.embedded.store.UseStore;
-import berth.engine.Effort;
 import berth.engine.JobFilter;
 import berth.engine.Progress;
+import berth.engine.SchedulerStats;
 import berth.engine.Snapshot;
 import berth.model.Actor;
 import berth.model.Control;
@@ -249,7 +249,7 @@ public final class EmbeddedEngine {
         return history;
     }
 
-    public Effort effort() {
+    public SchedulerStats effort() {
         return odometer.reading();
     }
 

@@ -18,7 +18,7 @@ import berth.model.Share;
 import berth.model.TimeLimit;
 import berth.model.Upkeep;
 import berth.schedule.Controller;
-import berth.schedule.StepPlacer;
+import berth.schedule.step.StepPlacer;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

@@ -16,7 +16,7 @@ import berth.model.Step;
 import berth.model.StepRequest;
 import berth.os.Footprint;
 import berth.schedule.Controller;
-import berth.schedule.StepPlacer;
+import berth.schedule.step.StepPlacer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -77,7 +77,7 @@ public interface Engine {
     Overview overview();
 
     /** Empty where the scheduler does not tell. */
-    Optional<Effort> effort();
+    Optional<SchedulerStats> effort();
 
     /** What jobs used, run by run, a page at a time. */
     Uses uses(UseQuery query);

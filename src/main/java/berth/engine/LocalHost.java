@@ -76,7 +76,7 @@ public final class LocalHost implements Host {
         var shell = new ProcessBuilder("/bin/sh").directory(new File("/"));
         shell.environment().clear();
         try {
-            return new Child(shell.start()).converse(Text.encode(script), command.patience(), null);
+            return new ChildProcess(shell.start()).converse(Text.encode(script), command.patience(), null);
         } catch (IOException failure) {
             throw new Problem("cannot run " + Text.printable(command.words().getFirst()) + ": " + failure.getMessage());
         }

@@ -1,9 +1,9 @@
 package berth.metrics;
 
-import berth.engine.Effort;
 import berth.engine.JobPage;
 import berth.engine.JobQuery;
 import berth.engine.NodeList;
+import berth.engine.SchedulerStats;
 import berth.engine.Survey;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.Labels;
@@ -20,7 +20,7 @@ public record Scrape(
         Supplier<Survey> survey,
         Supplier<NodeList> nodes,
         Function<JobQuery, JobPage> jobs,
-        Supplier<Optional<Effort>> effort) {
+        Supplier<Optional<SchedulerStats>> effort) {
     public static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
 
     private static final Family PASSES = new Family("scheduler_passes_total", "Passes of the scheduler.");
@@ -46,7 +46,7 @@ public record Scrape(
         return text.toByteArray();
     }
 
-    private static void add(Effort done, Samples samples) {
+    private static void add(SchedulerStats done, Samples samples) {
         samples.add(PASSES, Labels.EMPTY, (double) done.passes());
         samples.add(STARTED, Labels.EMPTY, (double) done.jobsStarted());
         if (done.inPasses() != null) {

@@ -67,6 +67,11 @@ public record Caller(
         }
     }
 
+    /** Where berth keeps what it must remember for the user. Empty if there is no home. */
+    public Optional<String> stateFolder() {
+        return ownFolder("XDG_STATE_HOME", ".local/state");
+    }
+
     /** Where berth keeps one kind of the user's files. Empty if there is no home. */
     public Optional<String> ownFolder(String xdgVariable, String inHome) {
         Optional<String> home = variable("BERTH_HOME");

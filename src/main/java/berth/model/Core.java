@@ -11,6 +11,11 @@ public record Core(List<Integer> cpus) {
         }
     }
 
+    /** Core by core. */
+    public static List<Integer> cpusOf(List<Core> cores) {
+        return cores.stream().flatMap(core -> core.cpus.stream()).toList();
+    }
+
     public static int cpuCount(List<Core> cores) {
         int count = 0;
         for (Core core : cores) {

@@ -111,7 +111,7 @@ public record Job(
     public Job stepEnded(int number, Outcome outcome) {
         require(state.holdsResources(), "end a step");
         List<Step> after = steps.stream()
-                .map(step -> step.number() == number ? step.endedWith(outcome) : step)
+                .map(step -> step.number() == number ? step.withOutcome(outcome) : step)
                 .toList();
         if (state == JobState.RUNNING && number != steps.getFirst().number()) {
             return withSteps(after);

@@ -87,10 +87,6 @@ public record Step(
         return outcome != null && outcome.cause() == Outcome.Cause.OUT_OF_MEMORY;
     }
 
-    public Step endedWith(Outcome end) {
-        return withOutcome(end);
-    }
-
     Step movedBy(Duration jump) {
         return with().started(started.plus(jump))
                 .outcome(outcome == null ? null : outcome.withAt(outcome.at().plus(jump)))

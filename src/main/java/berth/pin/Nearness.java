@@ -130,10 +130,6 @@ public final class Nearness {
         return distance(List.of(device), domainsOf(cpus)) > distance(List.of(device), withCpus);
     }
 
-    public static List<Integer> cpusOf(List<Core> cores) {
-        return cores.stream().flatMap(core -> core.cpus().stream()).toList();
-    }
-
     private static <T> List<T> least(List<T> things, ToIntFunction<T> measure) {
         int least = things.stream().mapToInt(measure).min().orElse(0);
         return things.stream()

@@ -19,58 +19,54 @@ import org.jspecify.annotations.Nullable;
  * and what the launcher has given a rank is only ever narrowed.
  */
 final class Pinner {
-    private final Premises premises;
+    private final NodeView view;
     private final Rank rank;
     private final Map<String, String> environment;
     private final Cell.@Nullable Kind askedKind;
     private final boolean masked;
-    private final Sight sight;
+    private final VisibleDevices visible;
     private final Nearness nearness;
     private final Planner planner;
     private final int ranks;
-    private final Handout handout;
+    private final LauncherBinding binding;
     private final Optional<List<Integer>> peers;
 
     private final List<Cell> cells;
     private final List<String> notes = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
-    Pinner(
-            Premises premises,
-            Rank rank,
-            Map<String, String> environment,
-            Cell.@Nullable Kind askedKind,
-            boolean masked) {
-        this.premises = premises;
+    Pinner(NodeView view, Rank rank, Map<String, String> environment, Cell.@Nullable Kind askedKind, boolean masked) {
+        this.view = view;
         this.rank = rank;
         this.environment = environment;
         this.askedKind = askedKind;
         this.masked = masked;
-        sight = Sight.of(premises, environment, masked);
-        nearness = new Nearness(sight.topology());
-        planner = new Planner(sight.topology(), premises.cores());
-        Cell.Kind finest = requireNonNullElse(askedKind, masked ? Cell.Kind.TILE : sight.unit());
-        ranks = requireNonNullElse(rank.count(), Math.max(1, sight.cells(finest).size()));
-        handout = new Handout(premises, rank, ranks, environment);
-        peers = rank.count() == null ? Optional.empty() : handout.peers(sight);
+        visible = VisibleDevices.of(view, environment, masked);
+        nearness = new Nearness(visible.topology());
+        planner = new Planner(visible.topology(), view.cores());
+        Cell.Kind finest = requireNonNullElse(askedKind, masked ? Cell.Kind.TILE : visible.unit());
+        ranks = requireNonNullElse(
+                rank.count(), Math.max(1, visible.cells(finest).size()));
+        binding = new LauncherBinding(view, rank, ranks, environment);
+        peers = rank.count() == null ? Optional.empty() : binding.peers(visible);
         boolean devicesSuffice = peers.map(List::size).orElse(ranks)
-                <= sight.cells(Cell.Kind.DEVICE).size();
-        cells = sight.cells(askedKind == null && masked && devicesSuffice ? Cell.Kind.DEVICE : finest);
+                <= visible.cells(Cell.Kind.DEVICE).size();
+        cells = visible.cells(askedKind == null && masked && devicesSuffice ? Cell.Kind.DEVICE : finest);
     }
 
     Pinning decide() {
-        notes.addAll(sight.notes());
+        notes.addAll(visible.notes());
         if (rank.count() == null && rank.launcher() != null) {
             notes.add(rank.launcher().countVariable() + " is not set, so there is taken to be one rank for each cell.");
         }
         List<Seat> seats =
-                handout.hasCores() ? List.of(inOwnCores()) : peers.isPresent() ? List.of(byOwnDevices()) : all();
+                binding.hasCores() ? List.of(inOwnCores()) : peers.isPresent() ? List.of(byOwnDevices()) : all();
         List<Pinning.Place> places = seats.stream().map(this::place).toList();
-        if (cpuLimit() < Core.cpuCount(premises.cores())) {
+        if (cpuLimit() < Core.cpuCount(view.cores())) {
             notes.add("The job may keep only " + Text.count(cpuLimit(), "CPU") + " busy, which limits the threads.");
         }
         warnOfCells();
-        return new Pinning(premises, rank, ranks, sight, masked, places, notes, warnings);
+        return new Pinning(view, rank, ranks, visible, masked, places, notes, warnings);
     }
 
     private List<Seat> all() {
@@ -82,32 +78,32 @@ final class Pinner {
     /** The launcher's slice is kept whole, since what it left to the other ranks is theirs. */
     private Seat inOwnCores() {
         Launcher launcher = requireNonNull(rank.launcher());
-        List<Integer> cpus = Nearness.cpusOf(premises.cores());
+        List<Integer> cpus = Core.cpusOf(view.cores());
         Cell cell = cells.isEmpty() ? null : ownCell();
-        String bound = launcher.title() + " has bound rank " + rank.local() + " to " + Notes.named("CPU", cpus);
+        String bound = launcher.title() + " has bound rank " + rank.local() + " to " + PlanNotes.named("CPU", cpus);
         notes.add(bound + ", and it stays there.");
         if (cell != null && nearness.isFar(cell.device(), cpus) && hasCoresNear(cell.device())) {
             warnings.add(bound + ", far from its device; to let berth choose, " + launcher.unbinding());
         } else if (launcher != Launcher.SRUN
                 && rank.local() == 0
-                && 2 * ranks * Core.cpuCount(premises.cores()) < handout.launchersCpus()) {
+                && 2 * ranks * Core.cpuCount(view.cores()) < binding.launchersCpus()) {
             warnings.add(bound + ", which leaves most cores idle; to let berth choose, " + launcher.unbinding());
         }
-        return seat(cell, premises.cores());
+        return seat(cell, view.cores());
     }
 
     /** Unbinding cannot help where Slurm lists all the ranks' cores, and none is nearer. */
     private boolean hasCoresNear(Device device) {
         List<Integer> all =
-                handout.everyRanksCpus().stream().flatMap(List::stream).toList();
+                binding.everyRanksCpus().stream().flatMap(List::stream).toList();
         return all.isEmpty() || !nearness.isFar(device, all);
     }
 
     /** The other ranks' devices are out of sight, so the cores are divided in a way that does not depend on them. */
     private Seat byOwnDevices() {
         Cell cell = ownCell();
-        List<Device> all = premises.devices();
-        if (handout.gpusOfStep().equals(Optional.of(all.size())) && all.contains(cell.device())) {
+        List<Device> all = view.devices();
+        if (binding.gpusOfStep().equals(Optional.of(all.size())) && all.contains(cell.device())) {
             int each = Math.ceilDiv(ranks, all.size());
             long before = dealt(sharers().size()).stream()
                     .limit(sharers().indexOf(rank.local()))
@@ -122,8 +118,7 @@ final class Pinner {
         notes.add("srun has dealt out the devices, and hides the other ranks', so the cores are divided in order.");
         Seat seat =
                 seat(cell, planner.divide(Collections.nCopies(ranks, List.of())).get(rank.local()));
-        if (nearness.isFar(cell.device(), seat.cpus())
-                && !nearness.isFar(cell.device(), Nearness.cpusOf(premises.cores()))) {
+        if (nearness.isFar(cell.device(), seat.cpus()) && !nearness.isFar(cell.device(), Core.cpusOf(view.cores()))) {
             warnings.add("srun has shown rank " + rank.local() + " only its own device, which is far from its cores;"
                     + " to let berth choose, give srun --gpu-bind=none");
         }
@@ -133,7 +128,7 @@ final class Pinner {
     private Cell ownCell() {
         List<Integer> sharers = sharers();
         List<Cell> dealt = dealt(sharers.size());
-        List<List<Integer>> cpus = handout.everyRanksCpus();
+        List<List<Integer>> cpus = binding.everyRanksCpus();
         if (masked && !cpus.isEmpty()) {
             dealt = nearness.matched(dealt, sharers.stream().map(cpus::get).toList());
         }
@@ -146,7 +141,7 @@ final class Pinner {
 
     /** By the whole node's cores, since the ranks' own differ. */
     private List<Cell> dealt(int count) {
-        List<Core> everyCpu = sight.topology().domains().stream()
+        List<Core> everyCpu = visible.topology().domains().stream()
                 .flatMap(domain -> domain.cpus().stream())
                 .map(cpu -> new Core(List.of(cpu)))
                 .toList();
@@ -154,29 +149,29 @@ final class Pinner {
     }
 
     private Seat seat(@Nullable Cell cell, List<Core> cores) {
-        return new Seat(rank.local(), cell, cores, nearness.memoryFor(Nearness.cpusOf(cores)));
+        return new Seat(rank.local(), cell, cores, nearness.memoryFor(Core.cpusOf(cores)));
     }
 
     private Pinning.Place place(Seat seat) {
         Cell cell = seat.cell();
         // Open MPI binds several ranks to the same socket.
-        int sharing = handout.hasCores() ? Math.max(1, ranks * seat.cpus().size() / handout.launchersCpus()) : 1;
+        int sharing = binding.hasCores() ? Math.max(1, ranks * seat.cpus().size() / binding.launchersCpus()) : 1;
         int threads = Math.max(1, Math.min(seat.cores().size() / sharing, cpuLimit() / ranks));
         return cell == null
                 ? new Pinning.Place(seat, null, threads, Map.of())
                 : new Pinning.Place(
                         seat,
-                        sight.topology().slot(cell.device().index()).domain(),
+                        visible.topology().slot(cell.device().index()).domain(),
                         threads,
-                        masked ? sight.masks(cell) : Map.of());
+                        masked ? visible.masks(cell) : Map.of());
     }
 
     /** A quota limits time and not place, and so does a Slurm that counts a job's CPUs without confining it to any. */
     private int cpuLimit() {
-        int own = Core.cpuCount(premises.cores());
+        int own = Core.cpuCount(view.cores());
         return Math.min(
-                requireNonNullElse(premises.cpuQuota(), Integer.MAX_VALUE),
-                handout.cpusOfStep().filter(counted -> counted < own).orElse(Integer.MAX_VALUE));
+                requireNonNullElse(view.cpuQuota(), Integer.MAX_VALUE),
+                binding.cpusOfStep().filter(counted -> counted < own).orElse(Integer.MAX_VALUE));
     }
 
     /** These are the same for every rank, so only the first gives them. */
@@ -195,7 +190,7 @@ final class Pinner {
             warnings.add("only one process can open a Gaudi card; start no more ranks than there are cards");
         }
         String selector = environment.getOrDefault("ONEAPI_DEVICE_SELECTOR", "");
-        if (masked && sight instanceof LevelZeroSight && selector.matches(".*:[1-9].*")) {
+        if (masked && visible instanceof LevelZeroDevices && selector.matches(".*:[1-9].*")) {
             warnings.add("ONEAPI_DEVICE_SELECTOR counts within each rank's mask, where it may find nothing; unset it");
         }
     }

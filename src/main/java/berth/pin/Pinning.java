@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 @RecordBuilder
 public record Pinning(
-        Premises premises,
+        NodeView view,
         Rank rank,
         int ranks,
-        Sight sight,
+        VisibleDevices visible,
         boolean masked,
         List<Place> places,
         List<String> notes,
@@ -41,8 +41,8 @@ public record Pinning(
 
     /** With no {@code kind}, ranks get whole devices while there are enough of those. */
     public static Pinning of(
-            Premises premises, Rank rank, Map<String, String> environment, Cell.@Nullable Kind kind, boolean masked) {
-        return new Pinner(premises, rank, environment, kind, masked).decide();
+            NodeView view, Rank rank, Map<String, String> environment, Cell.@Nullable Kind kind, boolean masked) {
+        return new Pinner(view, rank, environment, kind, masked).decide();
     }
 
     public Pinning noting(List<String> more) {
@@ -50,7 +50,7 @@ public record Pinning(
     }
 
     public List<MpiSetting> mpiSettings() {
-        return MpiSetting.of(sight.cells(Cell.Kind.DEVICE));
+        return MpiSetting.of(visible.cells(Cell.Kind.DEVICE));
     }
 
     public Place own() {

@@ -56,8 +56,8 @@ public record Planner(Topology topology, List<Core> cores) {
                         rank,
                         chosen.isEmpty() ? null : chosen.get(rank),
                         shares.get(rank),
-                        nearness.memoryFor(Nearness.cpusOf(shares.get(rank)))))
+                        nearness.memoryFor(Core.cpusOf(shares.get(rank)))))
                 .toList();
-        return new Plan(seats, new Notes(nearness, cores, cells, seats).all());
+        return new Plan(seats, new PlanNotes(nearness, cores, cells, seats).all());
     }
 }

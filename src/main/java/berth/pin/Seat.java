@@ -19,6 +19,6 @@ public record Seat(int rank, @Nullable Cell cell, List<Core> cores, List<Integer
 
     /** Core by core. */
     public List<Integer> cpus() {
-        return Nearness.cpusOf(cores);
+        return Core.cpusOf(cores);
     }
 }

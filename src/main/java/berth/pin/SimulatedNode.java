@@ -51,7 +51,7 @@ public final class SimulatedNode {
         return String.join(" ", words);
     }
 
-    public static Premises read(String description) {
+    public static NodeView read(String description) {
         List<String> words = Text.split(description, ' ');
         try {
             if (words.getFirst().equals(VERSION)) {
@@ -68,7 +68,7 @@ public final class SimulatedNode {
         throw new Problem(VARIABLE + " is not as this version of berth writes it; outside a rehearsal, unset it");
     }
 
-    private static Premises read(Map<String, List<List<String>>> words) {
+    private static NodeView read(Map<String, List<List<String>>> words) {
         List<String> node = words.getOrDefault("node", List.of()).getFirst();
         int threads = Integer.parseInt(node.get(2));
         List<Core> cores = cpus(node.get(3)).stream()
@@ -104,7 +104,7 @@ public final class SimulatedNode {
         if (cores.isEmpty()) {
             throw new NoSuchElementException("no core");
         }
-        return new Premises(node.get(1), true, new Topology(domains, sockets, slots), devices, cores, null);
+        return new NodeView(node.get(1), true, new Topology(domains, sockets, slots), devices, cores, null);
     }
 
     private static List<Integer> cpus(String list) {

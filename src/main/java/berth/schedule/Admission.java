@@ -19,6 +19,7 @@ import berth.model.Site;
 import berth.model.Text;
 import berth.model.Upkeep;
 import berth.model.User;
+import berth.schedule.place.Placer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -9,6 +9,7 @@ import berth.model.Reason;
 import berth.model.Reservation;
 import berth.model.TimeLimit;
 import berth.model.Upkeep;
+import berth.schedule.place.Placer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

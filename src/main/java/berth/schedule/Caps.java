@@ -10,6 +10,7 @@ import berth.model.Reason;
 import berth.model.Refusal;
 import berth.model.Site;
 import berth.model.User;
+import berth.schedule.place.Vacancy;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;

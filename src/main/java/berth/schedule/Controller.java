@@ -18,6 +18,7 @@ import berth.model.Refusal;
 import berth.model.Reservation;
 import berth.model.Site;
 import berth.model.Upkeep;
+import berth.schedule.step.StepPlacer;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;

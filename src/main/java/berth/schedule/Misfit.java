@@ -14,6 +14,7 @@ import berth.model.Refusal;
 import berth.model.Resources;
 import berth.model.Site;
 import berth.model.Text;
+import berth.schedule.place.Placer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

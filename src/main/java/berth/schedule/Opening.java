@@ -4,6 +4,8 @@ import berth.model.Allocation;
 import berth.model.Demand;
 import berth.model.JobId;
 import berth.model.Node;
+import berth.schedule.place.Placer;
+import berth.schedule.place.Vacancy;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

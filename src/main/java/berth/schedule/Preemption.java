@@ -6,6 +6,7 @@ import berth.model.JobId;
 import berth.model.Node;
 import berth.model.Partition;
 import berth.model.Site;
+import berth.schedule.place.Vacancy;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.Comparator;
@@ -19,13 +20,13 @@ import java.util.stream.Collectors;
 /** Makes room for jobs by choosing victims in partitions of a lower tier: the youngest, and no more than are needed. */
 final class Preemption {
     private final Site site;
-    private final Floor floor;
+    private final Occupancy occupancy;
     private final Instant now;
     private final Set<JobId> victims = new LinkedHashSet<>();
 
-    Preemption(Site site, Floor floor, Instant now) {
+    Preemption(Site site, Occupancy occupancy, Instant now) {
         this.site = site;
-        this.floor = floor;
+        this.occupancy = occupancy;
         this.now = now;
     }
 
@@ -45,7 +46,7 @@ final class Preemption {
                 .collect(Collectors.toSet());
         List<Tenant> candidates = weaker.isEmpty()
                 ? List.of()
-                : floor.tenants(nodes).stream()
+                : occupancy.tenants(nodes).stream()
                         .filter(tenant -> weaker.contains(tenant.partition()))
                         .sorted(Comparator.comparing(Tenant::started)
                                 .thenComparing(Tenant::job)
@@ -59,7 +60,7 @@ final class Preemption {
                 .filter(room -> allowed.test(room.allocation()));
         opening.ifPresent(room -> {
             room.gone().stream().filter(tenant -> !tenant.leaving()).forEach(tenant -> victims.add(tenant.job()));
-            floor.claim(job, now, room.allocation(), room.vacancies());
+            occupancy.claim(job, now, room.allocation(), room.vacancies());
         });
         return opening.map(Opening::allocation);
     }
@@ -84,8 +85,8 @@ final class Preemption {
     }
 
     private Vacancy free(Node node, Set<JobId> more) {
-        return floor.unclaimed(
-                floor.freeWithout(
+        return occupancy.unclaimed(
+                occupancy.freeWithout(
                         node,
                         tenant -> tenant.leaving() || victims.contains(tenant.job()) || more.contains(tenant.job())),
                 Instant.MAX);

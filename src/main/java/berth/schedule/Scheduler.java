@@ -14,6 +14,9 @@ import berth.model.Site;
 import berth.model.Upkeep;
 import berth.model.User;
 import berth.schedule.Turns.Turn;
+import berth.schedule.place.Locality;
+import berth.schedule.place.Placer;
+import berth.schedule.place.Vacancy;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,7 +46,7 @@ final class Scheduler {
     private final Upkeep upkeep;
     private final Turns turns;
     private final Instant now;
-    private final Floor floor = new Floor();
+    private final Occupancy occupancy = new Occupancy();
     private final Locality locality = new Locality();
     private final Caps caps;
     private final CapClaims capClaims;
@@ -72,7 +75,7 @@ final class Scheduler {
         this.now = now;
         this.caps = new Caps(site);
         this.capClaims = new CapClaims(site);
-        this.preemption = new Preemption(site, floor, now);
+        this.preemption = new Preemption(site, occupancy, now);
     }
 
     static Plan plan(Site site, Upkeep upkeep, Priorities priorities, Queue queue, Instant now) {
@@ -172,7 +175,7 @@ final class Scheduler {
         Demand demand = candidates.demand();
         List<Node> nodes = candidates.nodes();
         // Taken now, before the job makes a claim of its own.
-        Optional<JobId> claimant = floor.claimant(nodes);
+        Optional<JobId> claimant = occupancy.claimant(nodes);
         Optional<Reason> tooFew = candidates.whyTooFew();
         if (tooFew.isPresent() || fitsALaterPartition(turn)) {
             waits(turn, tooFew.orElseGet(() -> whyNoRoom(job, demand, nodes, claimant)));
@@ -202,7 +205,7 @@ final class Scheduler {
     }
 
     private Reason whyNoRoom(Job job, Demand demand, List<Node> nodes, Optional<JobId> claimant) {
-        List<Vacancy> free = nodes.stream().map(floor::free).toList();
+        List<Vacancy> free = nodes.stream().map(occupancy::free).toList();
         return claimant.filter(other -> !other.equals(job.id()) && Placer.fits(demand, free))
                 .<Reason>map(Reason.Behind::new)
                 .orElseGet(() -> Shortages.of(demand, free));
@@ -244,7 +247,7 @@ final class Scheduler {
     private List<Vacancy> roomNow(Demand demand, List<Node> nodes) {
         Instant until = demand.timeLimit().after(now);
         return nodes.stream()
-                .map(node -> floor.unclaimed(floor.free(node), until))
+                .map(node -> occupancy.unclaimed(occupancy.free(node), until))
                 .toList();
     }
 
@@ -258,14 +261,14 @@ final class Scheduler {
     }
 
     private void claim(Job job, Demand demand, List<Node> nodes) {
-        List<Tenant> tenants = floor.tenants(nodes).stream()
+        List<Tenant> tenants = occupancy.tenants(nodes).stream()
                 .sorted(Comparator.comparing(Tenant::until).thenComparing(Tenant::job))
                 .toList();
         Opening.first(
                         demand,
                         nodes,
                         tenants,
-                        (node, gone) -> floor.freeWithout(node, tenant -> gone.contains(tenant.job())))
+                        (node, gone) -> occupancy.freeWithout(node, tenant -> gone.contains(tenant.job())))
                 .ifPresent(opening -> claim(job, demand, opening.onFewestNodes(demand)));
     }
 
@@ -278,27 +281,27 @@ final class Scheduler {
         List<Vacancy> then = opening.vacancies().stream()
                 .filter(vacancy -> chosen.contains(vacancy.node().name()))
                 .map(vacancy -> known
-                        ? floor.freeWithout(
+                        ? occupancy.freeWithout(
                                 vacancy.node(), tenant -> !tenant.until().isAfter(soonest))
                         : vacancy)
-                .map(vacancy -> vacancy.ordered(floor.free(vacancy.node()), !known))
+                .map(vacancy -> vacancy.ordered(occupancy.free(vacancy.node()), !known))
                 .toList();
         Allocation claimed = Placer.place(demand, then).orElse(opening.allocation());
         Instant from = known ? soonest : now;
         capClaims.claim(job, demand, claimed, from);
-        floor.claim(
+        occupancy.claim(
                 job.id(),
                 from,
                 claimed,
                 known
                         ? then
                         : then.stream()
-                                .map(vacancy -> floor.free(vacancy.node()))
+                                .map(vacancy -> occupancy.free(vacancy.node()))
                                 .toList());
     }
 
     private void addTenant(Job job, Demand demand, Tenant tenant) {
-        floor.add(tenant);
+        occupancy.add(tenant);
         capClaims.add(job.origin().user(), demand, tenant);
         countTowardsLimits(job, demand, tenant.allocation());
     }

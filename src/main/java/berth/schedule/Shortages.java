@@ -4,6 +4,7 @@ import berth.model.Demand;
 import berth.model.Memory;
 import berth.model.Reason;
 import berth.model.Text;
+import berth.schedule.place.Vacancy;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -28,8 +28,7 @@ record LongScripts(Host host) {
 
     Order lightened(Order order, Consumer<String> warnings) {
         Recipe recipe = order.recipe();
-        Optional<String> folder =
-                order.caller().ownFolder("XDG_STATE_HOME", ".local/state").map(own -> own + "/scripts");
+        Optional<String> folder = order.caller().stateFolder().map(own -> own + "/scripts");
         if (recipe == null || folder.isEmpty() || Text.encode(recipe.script()).length <= LONGEST_SENT_BYTES) {
             return order;
         }

@@ -1,7 +1,6 @@
 package berth.service;
 
 import berth.engine.DeviceOrder;
-import berth.engine.Effort;
 import berth.engine.Engine;
 import berth.engine.Entrance;
 import berth.engine.Explanation;
@@ -18,6 +17,7 @@ import berth.engine.Overview;
 import berth.engine.Piece;
 import berth.engine.Receipt;
 import berth.engine.Recipe;
+import berth.engine.SchedulerStats;
 import berth.engine.Standing;
 import berth.engine.SumQuery;
 import berth.engine.Sums;
@@ -152,8 +152,8 @@ public final class ServiceEngine implements Engine {
     }
 
     @Override
-    public Optional<Effort> effort() {
-        return Optional.of(service.call(Calls.Method.EFFORT, true, Effort.class));
+    public Optional<SchedulerStats> effort() {
+        return Optional.of(service.call(Calls.Method.EFFORT, true, SchedulerStats.class));
     }
 
     @Override

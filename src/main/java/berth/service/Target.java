@@ -149,7 +149,7 @@ public record Target(
 
     private static String folder(String key, Caller caller) {
         return jobsFolder(key, caller)
-                .orElseGet(() -> caller.ownFolder("XDG_STATE_HOME", ".local/state")
+                .orElseGet(() -> caller.stateFolder()
                                 .orElseThrow(() -> new Problem(
                                         "set HOME or BERTH_HOME, so that berth knows where to keep its queue"))
                         + "/" + machineKey(caller) + "/" + key);

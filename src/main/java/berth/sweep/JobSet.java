@@ -13,7 +13,7 @@ import berth.model.PathNames;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.JobRefs;
-import berth.sweep.tree.Cleaner;
+import berth.sweep.tree.SnapshotCleaner;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -83,9 +83,9 @@ public final class JobSet {
     }
 
     private String tally(JobRef part) {
-        var census = new Census();
-        census.add(engine.watch(part, null));
-        return "array " + part + ": " + census.inWords(_ -> true);
+        var progress = new ArrayProgress();
+        progress.add(engine.watch(part, null));
+        return "array " + part + ": " + progress.inWords(_ -> true);
     }
 
     private static Optional<Lineage> lineageOf(JobId job, Engine engine) {
@@ -112,7 +112,7 @@ public final class JobSet {
     }
 
     private static Optional<String> listOf(Lineage lineage, Venue venue) {
-        return venue.caller().ownFolder("XDG_STATE_HOME", ".local/state").map(own -> own + "/sweeps/" + lineage.key());
+        return venue.caller().stateFolder().map(own -> own + "/sweeps/" + lineage.key());
     }
 
     public List<JobRef> parts() {
@@ -164,7 +164,7 @@ public final class JobSet {
     public void cleanUp(Consumer<String> warnings) {
         if (lineage != null && lineage.copy() != null && seen.values().stream().allMatch(Standing::isOver)) {
             try {
-                new Cleaner(venue, warning -> {
+                new SnapshotCleaner(venue, warning -> {
                             if (!told.contains(warning)) {
                                 warnings.accept(warning);
                             }

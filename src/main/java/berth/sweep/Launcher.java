@@ -9,11 +9,11 @@ import berth.engine.Unreachable;
 import berth.engine.Venue;
 import berth.model.JobRef;
 import berth.model.Problem;
-import berth.sweep.tree.Allowance;
-import berth.sweep.tree.Cleaner;
-import berth.sweep.tree.Ground;
 import berth.sweep.tree.LiveTree;
+import berth.sweep.tree.SnapshotCleaner;
+import berth.sweep.tree.SnapshotLimit;
 import berth.sweep.tree.TreeCopy;
+import berth.sweep.tree.Workspace;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -34,7 +34,7 @@ public final class Launcher {
     private final Plan plan;
     private final Venue venue;
     private final Venue here;
-    private final Room room;
+    private final ArrayLimits limits;
     private final Consumer<String> warnings;
     private final Engine engine;
     private final List<JobRef> queued = new ArrayList<>();
@@ -43,25 +43,25 @@ public final class Launcher {
     private @Nullable Lineage lineage;
 
     /** {@code here} has the files and variables of the machine that the user is at. */
-    public Launcher(Plan plan, Venue venue, Venue here, Room room, Consumer<String> warnings) {
+    public Launcher(Plan plan, Venue venue, Venue here, ArrayLimits limits, Consumer<String> warnings) {
         this.plan = plan;
         this.venue = venue;
         this.here = here;
-        this.room = room;
+        this.limits = limits;
         this.warnings = warnings.andThen(told::add);
         this.engine = venue.engine();
     }
 
     public Launched launch() {
-        Ground ground = ground();
+        Workspace workspace = workspace();
         try {
-            plan.parts().forEach(part -> submit(part, ground));
+            plan.parts().forEach(part -> submit(part, workspace));
             jobs().keepList();
         } catch (Problem refusal) {
-            throw undone(refusal, ground);
+            throw undone(refusal, workspace);
         }
         try {
-            ground.queued(queued.stream().map(JobRef::id).toList());
+            workspace.queued(queued.stream().map(JobRef::id).toList());
         } catch (Problem failure) {
             warnings.accept("berth will not remove the job's snapshot: " + failure.getMessage());
         }
@@ -71,7 +71,7 @@ public final class Launcher {
         return new Launched(jobs(), List.copyOf(notes));
     }
 
-    private Ground ground() {
+    private Workspace workspace() {
         Order first = plan.first();
         String folder = first.caller().absolute(first.inForce().name("chdir").orElse("."));
         return plan.snapshot() == null
@@ -81,12 +81,12 @@ public final class Launcher {
                         venue,
                         here,
                         first,
-                        new Allowance(plan.snapshot(), plan.again(), warnings),
-                        new Cleaner(venue, warnings));
+                        new SnapshotLimit(plan.snapshot(), plan.again(), warnings),
+                        new SnapshotCleaner(venue, warnings));
     }
 
-    private void submit(Plan.Part part, Ground ground) {
-        Order order = prepared(part, ground);
+    private void submit(Plan.Part part, Workspace workspace) {
+        Order order = prepared(part, workspace);
         if (isSplit()) {
             order = order.withOptions(holdOptions(part));
         }
@@ -100,9 +100,9 @@ public final class Launcher {
     }
 
     /** The order as it is to run, with what the user wrote as its recipe. */
-    private Order prepared(Plan.Part part, Ground ground) {
+    private Order prepared(Plan.Part part, Workspace workspace) {
         Order order = part.order();
-        if (ground.equals(Ground.PLAIN) && part.slice() == null) {
+        if (workspace.equals(Workspace.PLAIN) && part.slice() == null) {
             return order;
         }
         Optional<Order> scripted = order.asScript(venue.host());
@@ -112,7 +112,7 @@ public final class Launcher {
             }
             return order;
         }
-        Optional<String> rewritten = ground.scriptFor(scripted.get());
+        Optional<String> rewritten = workspace.scriptFor(scripted.get());
         // A command stays one, for the target to check.
         Order running = rewritten
                 .map((order.given().afterDashes() ? order : scripted.get())::withScript)
@@ -121,8 +121,8 @@ public final class Launcher {
                 plan.first().key(),
                 plan.parts().size(),
                 part.slice(),
-                ground.tree(rewritten.isPresent()).orElse(null),
-                ground.copy().orElse(null));
+                workspace.tree(rewritten.isPresent()).orElse(null),
+                workspace.copy().orElse(null));
         return running.withRecipe(Recipe.of(scripted.get()).withLineage(lineage));
     }
 
@@ -155,7 +155,7 @@ public final class Launcher {
     }
 
     /** Cancels what has been queued, and returns the error to give. */
-    private Problem undone(Problem refusal, Ground ground) {
+    private Problem undone(Problem refusal, Workspace workspace) {
         try {
             jobs().cancel();
         } catch (Problem failure) {
@@ -163,9 +163,9 @@ public final class Launcher {
                     + jobs().ids(" "));
         }
         if (!(refusal instanceof Unreachable)) {
-            ground.abandon();
+            workspace.abandon();
         }
-        Problem explained = room.explained(refusal, plan.first().inForce());
+        Problem explained = limits.explained(refusal, plan.first().inForce());
         return queued.isEmpty()
                 ? explained
                 : new Problem(

@@ -51,8 +51,8 @@ public record Plan(List<Part> parts, @Nullable Memory snapshot, boolean again) {
     }
 
     /** A task for each command, in as few arrays as the target allows. */
-    public static Plan ofEach(CommandList list, Arguments options, Caller caller, Room room) {
-        List<Part> parts = list.slices(room.longestArray()).stream()
+    public static Plan ofEach(CommandList list, Arguments options, Caller caller, ArrayLimits limits) {
+        List<Part> parts = list.slices(limits.longestArray()).stream()
                 .map(slice -> {
                     var recipe = new Recipe(
                             list.name(), list.script(slice), List.of(), List.of(), caller.folder(), List.of());

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.engine.JobStatus;
 import berth.engine.Standing;
 import berth.model.JobState;
-import berth.sweep.Census;
+import berth.sweep.ArrayProgress;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -21,7 +21,7 @@ class ProgressBarTest {
     @ParameterizedTest
     @ValueSource(ints = {100, 51, 40, 20})
     void theFailuresFitAnyWidth(int room) {
-        var census = new Census();
+        var census = new ArrayProgress();
         census.add(new Standing(
                 Instant.EPOCH,
                 true,

@@ -7,7 +7,6 @@ import berth.StandInGpus;
 import berth.model.Core;
 import berth.model.CpuLists;
 import berth.os.Machine;
-import berth.pin.Nearness;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -93,7 +92,7 @@ class NearnessTest {
         List<Core> cores = Machine.THIS.cores();
         Lab.need(cores.size() > 1, "two cores");
         String first = CpuLists.format(cores.getFirst().cpus());
-        String others = CpuLists.format(Nearness.cpusOf(cores.subList(1, cores.size())));
+        String others = CpuLists.format(Core.cpusOf(cores.subList(1, cores.size())));
         StandInGpus.install(lab, 4);
         StandInGpus.set(lab, "1/nvlinks", "0000:a3:00.0");
         StandInGpus.set(lab, "3/nvlinks", "0000:a1:00.0");

@@ -64,7 +64,7 @@ class ConfinedGpusTest {
         } else {
             assertThat(server.out(logins.entry() + "; " + opens)).as("root's").isEqualTo("0123\n");
             assertThat(server.out("crash; " + login)).isEqualTo("0\n");
-            Traces.remove(server.folders().state());
+            UndoLog.remove(server.folders().state());
         }
         assertThat(server.out(login)).isEqualTo("0123\n");
     }

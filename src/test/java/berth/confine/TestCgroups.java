@@ -37,7 +37,7 @@ final class TestCgroups implements AfterEachCallback {
     /** The hierarchy that has the device controller, if there is that of version 1; otherwise that of version 2. */
     static Hierarchy ofDevices() {
         return Hierarchy.mounted().stream()
-                .filter(each -> each.controllers().contains(Controller.DEVICES))
+                .filter(each -> each.controllers().contains(CgroupController.DEVICES))
                 .findFirst()
                 .orElseThrow();
     }
@@ -60,7 +60,7 @@ final class TestCgroups implements AfterEachCallback {
                                 .filter(each -> Files.isWritable(
                                         each.at(each.own()).orElseThrow().folder()))
                                 .count()
-                        == Controller.values().length,
+                        == CgroupController.values().length,
                 "the right to make cgroups of version 1");
     }
 
@@ -78,7 +78,7 @@ final class TestCgroups implements AfterEachCallback {
                 parts.add(part);
                 part.create();
                 if (!part.unified()) {
-                    new Limits(List.of(), null, 4096, Set.of()).applyToStep(part);
+                    new CgroupLimits(List.of(), null, 4096, Set.of()).applyToStep(part);
                 }
             }
         } catch (IOException failure) {

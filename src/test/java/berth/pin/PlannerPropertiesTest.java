@@ -49,7 +49,7 @@ class PlannerPropertiesTest {
         List<List<Integer>> shares =
                 given.plan().seats().stream().map(Seat::cpus).toList();
         assertThat(shares)
-                .allSatisfy(cpus -> assertThat(cpus).isNotEmpty().isSubsetOf(Nearness.cpusOf(given.planner.cores())));
+                .allSatisfy(cpus -> assertThat(cpus).isNotEmpty().isSubsetOf(Core.cpusOf(given.planner.cores())));
         assertThat(spread(given.planner.cores(), core -> users(core, shares))).isLessThanOrEqualTo(1);
     }
 
@@ -98,7 +98,7 @@ class PlannerPropertiesTest {
                 each);
         assertThat(shares)
                 .allSatisfy(cpus ->
-                        assertThat(cpus).hasSize(each).doesNotHaveDuplicates().isSubsetOf(Nearness.cpusOf(cores)));
+                        assertThat(cpus).hasSize(each).doesNotHaveDuplicates().isSubsetOf(Core.cpusOf(cores)));
         if (cores.stream().anyMatch(core -> users(core, shares) == 0)) {
             assertThat(cores).allMatch(core -> users(core, shares) <= 1);
         }
@@ -112,10 +112,10 @@ class PlannerPropertiesTest {
         Case given = anyCase(seed);
         Node node = Node.of("n1", List.of(new Core(List.of(0, 1))), Memory.NONE, given.devices)
                 .withTopology(given.planner.topology());
-        Premises read =
-                SimulatedNode.read(SimulatedNode.describe(node, given.devices, Nearness.cpusOf(given.planner.cores())));
+        NodeView read =
+                SimulatedNode.read(SimulatedNode.describe(node, given.devices, Core.cpusOf(given.planner.cores())));
         assertThat(read)
-                .isEqualTo(new Premises("n1", true, node.topology(), given.devices, given.planner.cores(), null));
+                .isEqualTo(new NodeView("n1", true, node.topology(), given.devices, given.planner.cores(), null));
     }
 
     private static int users(Core core, List<List<Integer>> shares) {

@@ -19,6 +19,8 @@ import berth.model.Request;
 import berth.model.Reservation;
 import berth.model.Resources;
 import berth.model.Share;
+import berth.schedule.place.Placer;
+import berth.schedule.place.Vacancy;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.model.Allocation;
+import berth.model.Core;
 import berth.model.Demand;
 import berth.model.Device;
 import berth.model.Node;
@@ -14,7 +15,9 @@ import berth.model.Share;
 import berth.model.Topology;
 import berth.model.Upkeep;
 import berth.model.User;
-import berth.pin.Nearness;
+import berth.schedule.place.Locality;
+import berth.schedule.place.Placer;
+import berth.schedule.place.Vacancy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -127,7 +130,7 @@ class LocalityPropertiesTest {
                     .isSubsetOf(
                             bound && !share.devices().isEmpty()
                                     ? near(vacancy, share.devices())
-                                    : Nearness.cpusOf(vacancy.cores()));
+                                    : Core.cpusOf(vacancy.cores()));
             if (maker == Device.Maker.GAUDI && !share.devices().isEmpty()) {
                 int size = share.devices().size();
                 assertThat(size).isIn(1, 2, 4, 8);
@@ -224,7 +227,7 @@ class LocalityPropertiesTest {
                 .map(gpu -> topology.domains().get(topology.slot(gpu.index()).domain()))
                 .distinct()
                 .flatMap(domain -> domain.cpus().stream())
-                .filter(Set.copyOf(Nearness.cpusOf(vacancy.cores()))::contains)
+                .filter(Set.copyOf(Core.cpusOf(vacancy.cores()))::contains)
                 .toList();
     }
 

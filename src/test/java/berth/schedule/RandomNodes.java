@@ -6,6 +6,7 @@ import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Share;
 import berth.model.Topology;
+import berth.schedule.place.Vacancy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

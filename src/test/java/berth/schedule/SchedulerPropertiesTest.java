@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.model.Account;
 import berth.model.Cap;
 import berth.model.Control;
+import berth.model.Core;
 import berth.model.Fabric;
 import berth.model.Indices;
 import berth.model.JobId;
@@ -21,7 +22,6 @@ import berth.model.Site;
 import berth.model.TimeLimit;
 import berth.model.Topology;
 import berth.model.UserLimits;
-import berth.pin.Nearness;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -159,7 +159,7 @@ class SchedulerPropertiesTest {
         return node.withTopology(new Topology(
                 IntStream.of(0, 1)
                         .mapToObj(id -> new Topology.Domain(
-                                id, Nearness.cpusOf(node.cores().subList(id * half, (id + 1) * half)), true, List.of()))
+                                id, Core.cpusOf(node.cores().subList(id * half, (id + 1) * half)), true, List.of()))
                         .toList(),
                 List.of(),
                 IntStream.rangeClosed(0, last)

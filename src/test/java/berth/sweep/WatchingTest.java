@@ -71,17 +71,17 @@ class WatchingTest {
 
     @Test
     void theTimeLeftIsUnknownUntilATaskCompletesAndThenFollowsThePace() {
-        var census = new Census();
-        census.add(at(0, tasks(1, 4, RUNNING, 0), tasks(5, 20, PENDING, 0)));
-        assertThat(census.timeLeft()).isEmpty();
+        var progress = new ArrayProgress();
+        progress.add(at(0, tasks(1, 4, RUNNING, 0), tasks(5, 20, PENDING, 0)));
+        assertThat(progress.timeLeft()).isEmpty();
 
-        census.add(at(600, tasks(1, 4, COMPLETED, 600), tasks(5, 8, RUNNING, 0), tasks(9, 20, PENDING, 0)));
-        assertThat(census.timeLeft()).contains(Duration.ofMinutes(40));
-        assertThat(census.counts()).isEqualTo(Map.of(COMPLETED, 4, RUNNING, 4, PENDING, 12));
+        progress.add(at(600, tasks(1, 4, COMPLETED, 600), tasks(5, 8, RUNNING, 0), tasks(9, 20, PENDING, 0)));
+        assertThat(progress.timeLeft()).contains(Duration.ofMinutes(40));
+        assertThat(progress.counts()).isEqualTo(Map.of(COMPLETED, 4, RUNNING, 4, PENDING, 12));
 
         // The second round waited for 20 minutes.
-        census.add(at(2400, tasks(5, 8, COMPLETED, 600), tasks(9, 12, RUNNING, 0), tasks(13, 20, PENDING, 0)));
-        assertThat(census.timeLeft()).contains(Duration.ofMinutes(50));
-        assertThat(census.total()).isEqualTo(20);
+        progress.add(at(2400, tasks(5, 8, COMPLETED, 600), tasks(9, 12, RUNNING, 0), tasks(13, 20, PENDING, 0)));
+        assertThat(progress.timeLeft()).contains(Duration.ofMinutes(50));
+        assertThat(progress.total()).isEqualTo(20);
     }
 }

@@ -22,11 +22,11 @@ record Orders(Pinning pinning, Caller caller, MemoryPolicy memory) {
         if (caller.variable(Pinning.THREADS).isEmpty()) {
             variables.put(Pinning.THREADS, Integer.toString(place.threads()));
         }
-        boolean real = !pinning.premises().simulated();
+        boolean real = !pinning.view().simulated();
         // Containers often forbid memory policies, which is worth one remark, and none where all memory is equally
         // near.
         boolean refusalMatters = pinning.rank().local() == 0
-                && pinning.premises().topology().domains().size() > 1;
+                && pinning.view().topology().domains().size() > 1;
         List<Frame> frames = List.of(
                 Frame.ofAll("arguments", command),
                 Frame.ofVariables(variables),

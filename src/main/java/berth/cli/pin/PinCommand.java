@@ -86,7 +86,7 @@ public record PinCommand(Context context) {
                     .warn("this pins " + Text.printable(program)
                             + " itself, and not each of its ranks; put berth pin under it instead");
         }
-        MemoryPolicy memory = memory(arguments, !pinning.premises().simulated());
+        MemoryPolicy memory = memory(arguments, !pinning.view().simulated());
         if (arguments.has("verbose")) {
             context.console().say(PlanText.remarks(pinning, memory));
         }
@@ -109,8 +109,7 @@ public record PinCommand(Context context) {
         Pinning pinning = isOfASite
                 ? new Preview(context, arguments).pinning(ranks, kind(arguments), isMasked(arguments, Rank.ALONE))
                 : here(arguments, ranks);
-        MemoryPolicy memory =
-                memory(arguments, !isOfASite && !pinning.premises().simulated());
+        MemoryPolicy memory = memory(arguments, !isOfASite && !pinning.view().simulated());
         pinning.warnings().forEach(context.console()::warn);
         if (arguments.has("shell")) {
             context.console().print(new PlanScript(pinning, memory).text());

@@ -40,8 +40,8 @@ record PlanJson(
         Launcher launcher = pinning.rank().launcher();
         Cell cell = pinning.own().seat().cell();
         return new PlanJson(
-                pinning.premises().node(),
-                pinning.premises().simulated(),
+                pinning.view().node(),
+                pinning.view().simulated(),
                 launcher == null ? null : launcher.name().toLowerCase(Locale.ROOT),
                 pinning.ranks(),
                 cell == null ? null : cell.tile() == null ? "device" : "tile",

@@ -9,8 +9,8 @@ import berth.pin.Cell;
 import berth.pin.Launcher;
 import berth.pin.Pinning;
 import berth.pin.Seat;
-import berth.pin.Sight;
 import berth.pin.SimulatedNode;
+import berth.pin.VisibleDevices;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -76,7 +76,7 @@ record PlanScript(Pinning pinning, MemoryPolicy memory) {
         if (pinning.own().masks().isEmpty()) {
             return "";
         }
-        Sight sight = pinning.sight();
+        VisibleDevices sight = pinning.visible();
         // An inherited mask may hold anything after the entries that count.
         List<String> spellings = sight.spellings().stream()
                 .map(mask -> mask.replaceAll("[^\\w,./-]", "?"))

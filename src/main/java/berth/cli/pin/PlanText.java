@@ -89,7 +89,7 @@ final class PlanText {
     }
 
     private static String node(Pinning pinning) {
-        return Text.printable(pinning.premises().node()) + (pinning.premises().simulated() ? " (simulated)" : "");
+        return Text.printable(pinning.view().node()) + (pinning.view().simulated() ? " (simulated)" : "");
     }
 
     private static String assignments(Place place) {

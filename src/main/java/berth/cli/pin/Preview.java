@@ -11,8 +11,8 @@ import berth.model.Site;
 import berth.model.Text;
 import berth.pin.Cell;
 import berth.pin.DeviceMasks;
+import berth.pin.NodeView;
 import berth.pin.Pinning;
-import berth.pin.Premises;
 import berth.pin.Rank;
 import berth.service.Target;
 import berth.slurm.HostList;
@@ -42,7 +42,7 @@ record Preview(Context context, Arguments arguments) {
                 .filter(each -> !each.devices().isEmpty())
                 .findFirst()
                 .orElse(candidates.getFirst());
-        var premises = new Premises(node.name(), site.simulated(), node.topology(), node.devices(), node.cores(), null);
+        var premises = new NodeView(node.name(), site.simulated(), node.topology(), node.devices(), node.cores(), null);
         // Slurm does not tell of tiles, without which only a mask that counts cards can be right.
         Map<String, String> environment = (site.simulated()
                         ? context.caller().variable(DeviceMasks.HIERARCHY)

@@ -13,8 +13,8 @@ import berth.pin.Ancestor;
 import berth.pin.Cell;
 import berth.pin.DeviceMasks;
 import berth.pin.Launcher;
+import berth.pin.NodeView;
 import berth.pin.Pinning;
-import berth.pin.Premises;
 import berth.pin.Rank;
 import berth.pin.SimulatedNode;
 import java.nio.file.Files;
@@ -56,7 +56,7 @@ final class Surroundings {
         if (copy.isPresent() || description.isEmpty()) {
             return Pinning.of(read(copy.orElse(Machine.THIS), copy.isPresent()), rank, environment, kind, masked);
         }
-        Premises simulated = SimulatedNode.read(description);
+        NodeView simulated = SimulatedNode.read(description);
         Set<Device.Maker> real = simulated.devices().isEmpty() ? Set.of() : Backend.installed(Machine.THIS.root());
         if (simulated.devices().stream().map(Device::maker).noneMatch(real::contains)) {
             return Pinning.of(simulated, rank, environment, kind, masked);
@@ -95,7 +95,7 @@ final class Surroundings {
         return new Machine(root);
     }
 
-    private Premises read(Machine machine, boolean simulated) {
+    private NodeView read(Machine machine, boolean simulated) {
         List<Glimpse> found = Glimpse.all(machine.root(), caller.environment());
         List<Core> cores = machine.allowedCores();
         if (cores.isEmpty()) {
@@ -103,7 +103,7 @@ final class Surroundings {
                     + machine.root().resolve("sys"));
         }
         OptionalLong quota = machine.cpuQuota();
-        return new Premises(
+        return new NodeView(
                 machine.hostName(),
                 simulated,
                 machine.topology()

@@ -80,6 +80,6 @@ public record RecipeFiles(Host host, Caller caller) {
     }
 
     private Optional<String> folder() {
-        return caller.ownFolder("XDG_STATE_HOME", ".local/state").map(own -> own + "/recipes");
+        return caller.stateFolder().map(own -> own + "/recipes");
     }
 }

@@ -22,8 +22,7 @@ record SampleFolder(Host host, Caller caller) {
         if (chosen.isPresent() && !chosen.get().startsWith("/")) {
             throw new Problem("BERTH_SAMPLE_DIR must be an absolute path, not " + Text.shownWord(chosen.get()));
         }
-        return chosen.or(() -> caller.ownFolder("XDG_STATE_HOME", ".local/state"))
-                .map(own -> own + "/samples");
+        return chosen.or(() -> caller.stateFolder()).map(own -> own + "/samples");
     }
 
     List<SampleName> list() {

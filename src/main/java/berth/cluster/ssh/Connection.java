@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import berth.cluster.RealPrograms;
-import berth.engine.Child;
+import berth.engine.ChildProcess;
 import berth.engine.Host;
 import berth.engine.Unreachable;
 import berth.model.Caller;
@@ -197,7 +197,7 @@ public final class Connection {
                 .flatMap(List::stream)
                 .toList();
         try {
-            return new Child(programs.start(words, caller.environment(), "/"))
+            return new ChildProcess(programs.start(words, caller.environment(), "/"))
                     .converse(new byte[0], PATIENCE, null)
                     .orElseThrow(() -> new Unreachable("no answer from ssh " + String.join(" ", options)));
         } catch (IOException failure) {

@@ -1,7 +1,7 @@
 package berth.cluster.ssh;
 
 import berth.cluster.SlurmEngine;
-import berth.engine.Child;
+import berth.engine.ChildProcess;
 import berth.engine.Unreachable;
 import berth.model.Text;
 import berth.os.ShellText;
@@ -70,11 +70,11 @@ public record FarCommand(Connection connection, Workplace workplace, List<String
             connection.start(
                     LoginShell.inAnyShell("kill -s " + Signals.name(signal) + " -- -" + Long.parseLong(pid.get())));
         });
-        var _ = Child.inBackground(() -> feed(input, shell, ssh.getOutputStream()));
+        var _ = ChildProcess.inBackground(() -> feed(input, shell, ssh.getOutputStream()));
         try {
             copy(ssh.getInputStream(), output);
         } catch (IOException nobodyReads) {
-            new Child(ssh).kill();
+            new ChildProcess(ssh).kill();
             return AFTER_SIGNAL + SIGPIPE;
         }
         int status = ssh.waitFor();

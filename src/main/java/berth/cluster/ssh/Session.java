@@ -3,7 +3,7 @@ package berth.cluster.ssh;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import berth.engine.Child;
+import berth.engine.ChildProcess;
 import berth.engine.Host;
 import berth.engine.Unreachable;
 import berth.model.Text;
@@ -66,8 +66,8 @@ final class Session {
     Session(Connection connection) {
         this.host = connection.target().host();
         this.ssh = connection.start(shell.running(resource("serve.sh")));
-        Future<Boolean> errors = Child.inBackground(this::keepErrors);
-        var _ = Child.inBackground(this::listen);
+        Future<Boolean> errors = ChildProcess.inBackground(this::keepErrors);
+        var _ = ChildProcess.inBackground(this::listen);
         try {
             if (!ready.get(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
                 int status = ssh.waitFor();
@@ -175,7 +175,7 @@ final class Session {
 
     private void close() {
         closed = true;
-        new Child(ssh).kill();
+        new ChildProcess(ssh).kill();
     }
 
     private Unreachable lost() {

@@ -1,7 +1,7 @@
 package berth.cluster.ssh;
 
 import berth.cluster.RealPrograms;
-import berth.engine.Child;
+import berth.engine.ChildProcess;
 import berth.engine.Host;
 import berth.engine.LocalHost;
 import berth.model.Problem;
@@ -126,7 +126,7 @@ record Sync(
                 "BERTH_TRANSPORT",
                 TRANSPORT.formatted(ShellText.words(connection.channel("-T", "-oLogLevel=ERROR")), mark));
         try {
-            var child = new Child(programs.start(words, variables, project));
+            var child = new ChildProcess(programs.start(words, variables, project));
             Runtime.getRuntime().addShutdownHook(new Thread(child::kill));
             return child.converse(Text.encode(String.join("\0", excluded)), ChronoUnit.YEARS.getDuration(), null)
                     .orElseThrow();

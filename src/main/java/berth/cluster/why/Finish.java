@@ -57,7 +57,7 @@ record Finish(JobState state, Optional<Instant> start, Instant end, String nodes
                 .state(state == JobState.DEADLINE ? JobState.TIMEOUT : state)
                 .ended(end)
                 .steps(Stream.concat(
-                                Stream.of(main.endedWith(outcome(steps, killWait))),
+                                Stream.of(main.withOutcome(outcome(steps, killWait))),
                                 steps.stream().flatMap(row -> step(row, main).stream()))
                         .toList())
                 .build();

@@ -15,7 +15,7 @@ import berth.model.StepRequest.Claim;
 import berth.model.StepRequest.Dealing;
 import berth.model.StepRequest.Order;
 import berth.model.TimeLimit;
-import berth.schedule.StepPlacer;
+import berth.schedule.step.StepPlacer;
 import berth.slurm.Constraints;
 import berth.slurm.Distribution;
 import berth.slurm.JobText;

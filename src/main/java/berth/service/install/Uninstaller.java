@@ -3,7 +3,7 @@ package berth.service.install;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import berth.confine.Traces;
+import berth.confine.UndoLog;
 import berth.embedded.launch.ForgottenJob;
 import berth.model.Caller;
 import berth.model.Problem;
@@ -46,7 +46,7 @@ public final class Uninstaller {
         removeUnits();
         if (isInstalled) {
             log.change("lift any fence, and let users' commands start personal services again", () -> {
-                Traces.remove(Server.FOLDERS.state());
+                UndoLog.remove(Server.FOLDERS.state());
                 Files.deleteIfExists(Server.FOLDERS.marker());
                 RootFiles.remove(SOCKET_FOLDER);
             });

@@ -9,8 +9,7 @@ import berth.model.Core;
 import berth.model.CpuOrder;
 import berth.model.Device;
 import berth.model.Share;
-import berth.pin.Nearness;
-import berth.schedule.StepCores;
+import berth.schedule.step.StepCores;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -67,7 +66,7 @@ final class CpuBinder {
                 share.tasks() == 1
                         ? List.of(pool.cpus())
                         : pool.planner().divide(devicesByTask).stream()
-                                .map(Nearness::cpusOf)
+                                .map(Core::cpusOf)
                                 .toList());
     }
 
@@ -148,7 +147,7 @@ final class CpuBinder {
 
     private List<Integer> listedDomains(List<Integer> listed, SortedMap<Integer, List<Core>> own) {
         List<Integer> cpus = listed.stream()
-                .flatMap(id -> Nearness.cpusOf(own.getOrDefault(id, List.of())).stream())
+                .flatMap(id -> Core.cpusOf(own.getOrDefault(id, List.of())).stream())
                 .toList();
         return !cpus.isEmpty()
                 ? cpus
@@ -169,6 +168,6 @@ final class CpuBinder {
     }
 
     private static List<List<Integer>> cpusOfEach(Collection<List<Core>> groups) {
-        return groups.stream().map(Nearness::cpusOf).toList();
+        return groups.stream().map(Core::cpusOf).toList();
     }
 }

@@ -9,7 +9,7 @@ import berth.pin.Cell;
 import berth.pin.Nearness;
 import berth.pin.Plan;
 import berth.pin.Seat;
-import berth.schedule.StepCores;
+import berth.schedule.step.StepCores;
 import berth.slurm.JobVariables;
 import berth.slurm.binding.GpuBinding.Closest;
 import berth.slurm.binding.GpuBinding.Listed;

@@ -6,7 +6,7 @@ import berth.model.Binding;
 import berth.model.Device;
 import berth.model.Node;
 import berth.model.Share;
-import berth.schedule.StepCores;
+import berth.schedule.step.StepCores;
 import berth.slurm.binding.TaskBinding.Domains;
 import java.util.Collections;
 import java.util.List;

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs run among the user's own files, and each notes at its start whether those have changed. See tree.sh. */
-public final class LiveTree implements Ground {
+public final class LiveTree implements Workspace {
     private static final String SCRIPT = "tree-v1.sh";
     private static final String SWITCH = "BERTH_TREE";
 
@@ -39,7 +39,7 @@ public final class LiveTree implements Ground {
     }
 
     /** A job is worth more than the record of it, so whatever goes wrong is only a warning. */
-    public static Ground around(String folder, Venue target, Venue here, Order order, Consumer<String> warnings) {
+    public static Workspace around(String folder, Venue target, Venue here, Order order, Consumer<String> warnings) {
         String choice = here.caller().variable(SWITCH).orElse("on");
         if (!choice.matches("on|off")) {
             throw new Problem(SWITCH + " cannot be " + Text.shownWord(choice) + "; give on or off");
@@ -48,7 +48,7 @@ public final class LiveTree implements Ground {
             return choice.equals("off")
                     ? PLAIN
                     : Project.around(folder, target, here, false)
-                            .<Ground>map(project -> new LiveTree(project, target, order))
+                            .<Workspace>map(project -> new LiveTree(project, target, order))
                             .orElse(PLAIN);
         } catch (Problem failure) {
             warnings.accept("the job's commit is not recorded: " + failure.getMessage() + "\n" + SWITCH
@@ -58,8 +58,7 @@ public final class LiveTree implements Ground {
     }
 
     private @Nullable String record(Venue venue) {
-        Optional<String> records =
-                venue.caller().ownFolder("XDG_STATE_HOME", ".local/state").map(own -> own + "/trees/");
+        Optional<String> records = venue.caller().stateFolder().map(own -> own + "/trees/");
         if (records.isEmpty() || project.tracked().size() > MOST_FILES) {
             return null;
         }

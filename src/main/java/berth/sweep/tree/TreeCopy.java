@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Jobs run in a copy of the project as it was at submit, and their results are put in the project. See snapshot.sh. */
-public final class TreeCopy implements Ground {
+public final class TreeCopy implements Workspace {
     public static final Memory USUAL_LIMIT = new Memory(256);
 
     static final String FOLDER = ".berth-snapshots";
@@ -56,8 +56,8 @@ public final class TreeCopy implements Ground {
     }
 
     /** Results of ended jobs are landed first, so that the new copy has them. */
-    public static Ground take(
-            String folder, Venue target, Venue here, Order order, Allowance allowance, Cleaner cleaner) {
+    public static Workspace take(
+            String folder, Venue target, Venue here, Order order, SnapshotLimit allowance, SnapshotCleaner cleaner) {
         Project project = find(folder, target, here);
         if (cleaner.clean(project.root() + "/" + FOLDER)) {
             project = find(folder, target, here);
@@ -83,21 +83,21 @@ public final class TreeCopy implements Ground {
                         + " is in no git work tree\nrun `git init` in the project, and list its data in .gitignore"));
     }
 
-    private void fill(Allowance allowance) {
+    private void fill(SnapshotLimit allowance) {
         run("sh", "-c", PREPARE, "sh", copy.folder());
         write(KEEPER, Scripts.resource(KEEPER));
         write(
                 "names",
                 Stream.concat(project.tracked().stream(), project.untracked().stream())
                         .collect(joining("\0")));
-        List<Allowance.File> files =
+        List<SnapshotLimit.File> files =
                 Text.words(run("sh", "-c", MEASURE, "sh", project.root(), copy.folder() + "/names"), '\0').stream()
-                        .map(Allowance.File::of)
+                        .map(SnapshotLimit.File::of)
                         .toList();
         write(
                 "names",
                 allowance.admit(files, project.tracked()).stream()
-                        .map(Allowance.File::name)
+                        .map(SnapshotLimit.File::name)
                         .collect(joining("\0")));
         runKeeper(venue, copy.folder(), "take", project.inside());
     }

@@ -2,8 +2,8 @@ package berth.web.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import berth.engine.Effort;
 import berth.engine.Engine;
+import berth.engine.SchedulerStats;
 import berth.metrics.Scrape;
 import berth.model.Problem;
 import berth.model.Text;
@@ -54,7 +54,10 @@ public record Api(Lookout lookout, Consumer<String> errors) {
 
     private void sendMetrics(Context request) {
         var scrape = new Scrape(
-                lookout::survey, lookout::nodes, lookout::jobs, () -> lookout.look(Effort.class, Engine::effort));
+                lookout::survey,
+                lookout::nodes,
+                lookout::jobs,
+                () -> lookout.look(SchedulerStats.class, Engine::effort));
         request.result(scrape.text()).contentType(Scrape.CONTENT_TYPE);
     }
 

@@ -2,7 +2,7 @@ package berth.web.interactive;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import berth.engine.Child;
+import berth.engine.ChildProcess;
 import berth.engine.Entrance;
 import berth.engine.Futures;
 import berth.model.Text;
@@ -101,12 +101,12 @@ final class Bridge implements AutoCloseable {
             return;
         }
         channels.values().forEach(Channel::end);
-        var _ = Child.inBackground(() -> {
+        var _ = ChildProcess.inBackground(() -> {
             to.close();
             return true;
         });
         if (!Futures.endsWithin(process.onExit(), LAST_WORDS)) {
-            new Child(process).kill();
+            new ChildProcess(process).kill();
         }
     }
 

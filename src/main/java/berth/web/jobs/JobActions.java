@@ -13,9 +13,9 @@ import berth.model.JobState;
 import berth.model.Problem;
 import berth.slurm.option.Arguments;
 import berth.sweep.Again;
+import berth.sweep.ArrayLimits;
 import berth.sweep.Launcher;
 import berth.sweep.Plan;
-import berth.sweep.Room;
 import berth.view.Html;
 import berth.web.Link;
 import berth.web.Lookout;
@@ -116,7 +116,7 @@ public record JobActions(Lookout lookout, Pages pages, Caller starter) {
                 .plan(job, null)
                 .orElseThrow();
         var here = new Venue(venue.engine(), new LocalHost(), starter, true, List.of());
-        return new Launcher(plan, venue, here, new Room(venue.engine()), warnings).launch();
+        return new Launcher(plan, venue, here, new ArrayLimits(venue.engine()), warnings).launch();
     }
 
     private static void goBack(Context request, JobRef job) {

@@ -9,8 +9,8 @@ import berth.model.CpuLists;
 import berth.model.Text;
 import berth.pin.Ancestor;
 import berth.pin.Launcher;
+import berth.pin.NodeView;
 import berth.pin.Pinning;
-import berth.pin.Premises;
 import berth.pin.Rank;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -275,8 +275,8 @@ class MadeUpMachinesTest {
 
     /** As if the machine were real, and mpirun had all its 16 CPUs. */
     private static Pinning underOpenMpi(SysfsTree tree, int rank, int ranks) {
-        Premises read = plan(tree, 1, "").premises();
-        var real = new Premises(read.node(), false, read.topology(), read.devices(), read.cores(), null);
+        NodeView read = plan(tree, 1, "").view();
+        var real = new NodeView(read.node(), false, read.topology(), read.devices(), read.cores(), null);
         return Pinning.of(
                 real,
                 new Rank(Launcher.OPEN_MPI, rank, ranks, false, new Ancestor(Map.of(), 16)),
@@ -301,7 +301,7 @@ class MadeUpMachinesTest {
         return pinning.places().stream()
                 .map(place -> place.masks().isEmpty()
                         ? "none"
-                        : place.masks().get(pinning.sight().variable()) + "@" + place.home())
+                        : place.masks().get(pinning.visible().variable()) + "@" + place.home())
                 .collect(joining(" "));
     }
 

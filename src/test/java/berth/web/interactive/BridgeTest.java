@@ -3,7 +3,7 @@ package berth.web.interactive;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import berth.engine.Child;
+import berth.engine.ChildProcess;
 import berth.engine.Entrance;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -83,7 +83,7 @@ class BridgeTest {
     }
 
     private static Future<Boolean> write(Channel channel, byte[] bytes) {
-        return Child.inBackground(() -> {
+        return ChildProcess.inBackground(() -> {
             channel.write(ByteBuffer.wrap(bytes));
             return true;
         });
@@ -92,10 +92,10 @@ class BridgeTest {
     private ServerSocketChannel echoing() throws IOException {
         ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)
                 .bind(UnixDomainSocketAddress.of(folder.resolve("socket")));
-        var _ = Child.inBackground(() -> {
+        var _ = ChildProcess.inBackground(() -> {
             while (true) {
                 SocketChannel client = server.accept();
-                var _ = Child.inBackground(() -> {
+                var _ = ChildProcess.inBackground(() -> {
                     try (client) {
                         return Channels.newInputStream(client).transferTo(Channels.newOutputStream(client));
                     }
