@@ -1,12 +1,12 @@
 package berth.advice.adapt;
 
 import berth.advice.check.Subject;
-import berth.advice.check.site.Shortfall;
+import berth.advice.check.site.FittingOptions;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.option.Arguments;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A job with the names that this target lacks dropped or mapped.
@@ -19,28 +19,28 @@ public record Adaptation(Subject subject, List<String> changes) {
         changes = List.copyOf(changes);
     }
 
-    /** The referee is asked only on a real cluster. */
-    public static Adaptation of(Subject original, Referee referee) {
+    /** {@code slurm} is asked only on a real cluster. */
+    public static Adaptation of(Subject original, Referee slurm) {
         if (original.layout().isEmpty()) {
             throw new Problem(
                     "--adapt needs to know what the target has, which it did not tell; try again, or leave --adapt out");
         }
-        var copy = new Copy(original);
-        boolean taken = !original.isForOwnQueue() && new RefusedParts(copy, referee).adapt();
+        var copy = new WorkingCopy(original);
+        boolean accepted = false;
         if (original.isForOwnQueue()) {
             new ForeignOptions(copy).drop();
             new ForeignNames(copy).adapt();
+        } else {
+            accepted = new RefusedParts(copy, slurm).adapt();
         }
         ForeignModules.adapt(copy);
-        Stream<String> shortfall = Shortfall.options(copy.subject())
-                .filter(_ -> !taken)
-                .map(options -> "nothing was shrunk; to make the job fit, add " + options)
-                .stream();
+        var changes = new ArrayList<>(copy.changes());
+        if (!accepted) {
+            FittingOptions.options(copy.subject())
+                    .ifPresent(options -> changes.add("nothing was shrunk; to make the job fit, add " + options));
+        }
         return new Adaptation(
-                copy.subject(),
-                Stream.concat(copy.changes().stream(), shortfall)
-                        .map(Text::printable)
-                        .toList());
+                copy.subject(), changes.stream().map(Text::printable).toList());
     }
 
     /** What to tell the user, a line at a time. */

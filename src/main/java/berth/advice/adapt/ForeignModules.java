@@ -8,7 +8,7 @@ import berth.advice.check.Fix;
 import berth.advice.check.Place;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
-import berth.advice.check.modules.Destination;
+import berth.advice.check.modules.JobModules;
 import berth.advice.check.modules.ModuleLine;
 import berth.advice.check.modules.ModuleRules;
 import berth.advice.shell.Command;
@@ -27,29 +27,28 @@ import java.util.regex.Pattern;
 
 /** A script's module lines. One that is dropped gets ":" before it, so it stays readable and succeeds. */
 final class ForeignModules {
-    private static final Set<String> LOADING = Set.of("load", "add");
-    private static final Set<String> SWAPPING = Set.of("swap", "switch", "sw");
+
     private static final Set<String> SHOWING = Set.of("show", "display", "whatis", "help", "spider");
     private static final List<String> COLLECTION_FOLDERS = List.of("/.config/lmod/", "/.lmod.d/", "/.module/");
 
-    private final Copy copy;
+    private final WorkingCopy copy;
     private final Subject subject;
     private final Script script;
-    private final Destination destination;
+    private final JobModules jobModules;
     private final Map<Optional<String>, Substitute> substitutes = new HashMap<>();
-    private Fix edits = new Fix(List.of(), false);
+    private Fix edits = Fix.NONE;
 
     /** From then on, a module that the target lacks may be the user's own. */
     private boolean usesOwnTree;
 
-    private ForeignModules(Copy copy, Script script) {
+    private ForeignModules(WorkingCopy copy, Script script) {
         this.copy = copy;
         this.subject = copy.subject();
         this.script = script;
-        this.destination = subject.get(Destination.OF);
+        this.jobModules = subject.get(JobModules.OF);
     }
 
-    static void adapt(Copy copy) {
+    static void adapt(WorkingCopy copy) {
         Subject subject = copy.subject();
         if (subject.body().isPresent()) {
             new ForeignModules(copy, subject.body().get()).adapt();
@@ -65,11 +64,11 @@ final class ForeignModules {
         if (lines.isEmpty()) {
             return;
         }
-        boolean hasModules = destination.modules().system().isPresent()
-                && destination.modules().trees().stream()
+        boolean hasModules = jobModules.modules().system().isPresent()
+                && jobModules.modules().trees().stream()
                         .anyMatch(tree -> !tree.folders().isEmpty());
         for (ModuleLine line : lines) {
-            usesOwnTree |= opensATree(line.command());
+            usesOwnTree |= addsAModuleFolder(line.command());
             if (hasModules || usesOwnTree) {
                 adapt(line);
             } else {
@@ -87,15 +86,17 @@ final class ForeignModules {
         List<Word> operands = operands(command);
         String verb = verb(command);
         List<Word> names = operands.stream().skip(1).toList();
-        if (verb.equals("use") && !opensATree(command)) {
+        if (verb.equals("use") && !addsAModuleFolder(command)) {
             drop(command, "there is no such folder here");
         } else if (verb.equals("restore") && !isSaved(names)) {
             drop(command, "you have saved no such collection here");
-        } else if (SWAPPING.contains(verb) && !usesOwnTree && names.stream().anyMatch(this::isLacking)) {
+        } else if (ModuleLine.SWAPPING.contains(verb)
+                && !usesOwnTree
+                && names.stream().anyMatch(this::isLacking)) {
             swap(command, operands.getFirst(), names);
         } else if (SHOWING.contains(verb) && !usesOwnTree && names.stream().anyMatch(this::isLacking)) {
             drop(command, "there is no such module here");
-        } else if (LOADING.contains(verb)) {
+        } else if (ModuleLine.LOADING.contains(verb)) {
             load(command, names, Optional.of(operands.getFirst()));
         } else if (!line.loads().isEmpty()) {
             load(command, line.loads(), Optional.empty());
@@ -123,10 +124,10 @@ final class ForeignModules {
         lacking.forEach(this::replace);
         boolean unsure = names.stream().anyMatch(word -> word.value().isEmpty() || (usesOwnTree && isLacking(word)));
         if (unsure && !hasAFallback(command)) {
-            edits = edits.and(verb.map(word -> Fix.replace(span(word), "try-load"))
+            edits = edits.and(verb.map(word -> Fix.replace(Span.of(word), "try-load"))
                     .orElseGet(() -> Fix.insert(command.words().getFirst().end(), " try-load")));
             copy.record(
-                    span(command), "changed load to try-load", "only the job can tell whether its modules are here");
+                    Span.of(command), "changed load to try-load", "only the job can tell whether its modules are here");
         }
     }
 
@@ -137,9 +138,9 @@ final class ForeignModules {
             drop(command, "this target has no module " + wanted.prefix());
             return;
         }
-        edits = edits.and(Fix.replace(span(verb), "load"));
-        names.subList(0, names.size() - 1).forEach(word -> edits = edits.and(Fix.replace(span(word), "")));
-        copy.record(span(command), "changed " + verb.prefix() + " to load", "it names a module that is not here");
+        edits = edits.and(Fix.replace(Span.of(verb), "load"));
+        names.subList(0, names.size() - 1).forEach(word -> edits = edits.and(Fix.replace(Span.of(word), "")));
+        copy.record(Span.of(command), "changed " + verb.prefix() + " to load", "it names a module that is not here");
         replace(wanted);
     }
 
@@ -148,12 +149,13 @@ final class ForeignModules {
             case Substitute.Present _ -> {}
             case Substitute.Mapped(List<String> others) -> {
                 String names = others.stream().map(Text::shellQuoted).collect(joining(" "));
-                edits = edits.and(Fix.replace(span(word), names));
-                copy.record(span(word), "changed module " + word.prefix() + " to " + names, "that is the nearest here");
+                edits = edits.and(Fix.replace(Span.of(word), names));
+                copy.record(
+                        Span.of(word), "changed module " + word.prefix() + " to " + names, "that is the nearest here");
             }
             case Substitute.Absent _ -> {
-                edits = edits.and(Fix.replace(span(word), ""));
-                copy.record(span(word), "dropped module " + word.prefix(), "this target has none like it");
+                edits = edits.and(Fix.replace(Span.of(word), ""));
+                copy.record(Span.of(word), "dropped module " + word.prefix(), "this target has none like it");
             }
         }
     }
@@ -162,21 +164,19 @@ final class ForeignModules {
         if (!hasAFallback(command)) {
             edits = edits.and(Fix.insert(command.words().getFirst().start(), ": "));
             String words = command.words().stream()
-                    .map(word -> span(word).in(subject.text()))
+                    .map(word -> Span.of(word).in(subject.text()))
                     .collect(joining(" "));
-            copy.record(span(command), "dropped " + words, cause);
+            copy.record(Span.of(command), "dropped " + words, cause);
         }
     }
 
     /** The same name may stand at another depth of a hierarchy here. */
     private void addPrerequisites() {
-        Subject adapted = copy.subject();
-        List<Finding> needs = ModuleRules.ALL.stream()
-                .filter(rule -> rule.code().equals("module-needs-another"))
-                .flatMap(rule -> rule.check(adapted))
+        List<Finding> needs = ModuleRules.NEEDS_ANOTHER
+                .check(copy.subject())
                 .filter(finding -> finding.fix() != null)
                 .toList();
-        Fix all = new Fix(List.of(), false);
+        Fix all = Fix.NONE;
         for (Finding finding : needs) {
             Fix fix = requireNonNull(finding.fix());
             copy.record(
@@ -188,7 +188,7 @@ final class ForeignModules {
         copy.edit(all);
     }
 
-    /** Then the script has its own answer to a failure, which is more than to give up. */
+    /** Whether the script does something about a failure of the command, other than to give up. */
     private boolean hasAFallback(Command command) {
         return command.in(Context.TESTED)
                 && script.commands().stream()
@@ -201,9 +201,9 @@ final class ForeignModules {
                         .isEmpty();
     }
 
-    private boolean opensATree(Command command) {
+    private boolean addsAModuleFolder(Command command) {
         return verb(command).equals("use")
-                && destination.modules().system().isPresent()
+                && jobModules.modules().system().isPresent()
                 && operands(command).stream().skip(1).anyMatch(this::mayBeAFolder);
     }
 
@@ -232,7 +232,7 @@ final class ForeignModules {
     private Substitute substitute(Word word) {
         return substitutes.computeIfAbsent(
                 word.value(),
-                name -> name.map(known -> destination.modules().substitute(known, destination.nodes()))
+                name -> name.map(known -> jobModules.modules().substitute(known, jobModules.nodes()))
                         .orElseGet(Substitute.Present::new));
     }
 
@@ -244,13 +244,5 @@ final class ForeignModules {
         return command.arguments().stream()
                 .filter(word -> !word.prefix().startsWith("-"))
                 .toList();
-    }
-
-    private static Span span(Word word) {
-        return new Span(word.start(), word.end());
-    }
-
-    private static Span span(Command command) {
-        return new Span(command.start(), command.end());
     }
 }

@@ -3,9 +3,9 @@ package berth.advice.adapt;
 import static java.util.Objects.requireNonNull;
 
 import berth.advice.check.site.Attempt;
-import berth.advice.check.site.GpuCount;
-import berth.advice.check.site.Hardware;
-import berth.advice.check.site.Prospect;
+import berth.advice.check.site.GpuOption;
+import berth.advice.check.site.HardwareNames;
+import berth.advice.check.site.PartitionFit;
 import berth.advice.check.site.Remedy;
 import berth.advice.check.site.SiteRule;
 import berth.advice.check.site.UnknownAccount;
@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The names of accounts, QOS, reservations, nodes, features, GPU types and partitions that this target lacks. */
-record ForeignNames(Copy copy) {
+record ForeignNames(WorkingCopy copy) {
     /** In the order in which a job is admitted, since each rule takes what comes before it as sound. */
     void adapt() {
         dropIf(new UnknownAccount(), "account", "you have no such account here");
@@ -28,8 +28,9 @@ record ForeignNames(Copy copy) {
         }
         dropIf(new UnknownQos(), "qos", "the job has no such QOS here");
         dropIf(new UnknownReservation(), "reservation", "the job has no such reservation here");
-        dropNodes();
-        dropNodes();
+        dropUnknownNodes(); // from --nodelist, if it has any
+        dropUnknownNodes(); // and then from --exclude
+
         mapFeatures();
         mapGpuType();
         choosePartition();
@@ -42,10 +43,10 @@ record ForeignNames(Copy copy) {
     }
 
     /** From the first of the job's two lists that has any. */
-    private void dropNodes() {
+    private void dropUnknownNodes() {
         Attempt attempt = copy.attempt();
         if (new UnknownNode().objectsTo(attempt)) {
-            copy.apply(UnknownNode.withoutStrangers(attempt), "the list had nodes that are not here");
+            copy.apply(UnknownNode.withoutUnknownNodes(attempt), "the list had nodes that are not here");
         }
     }
 
@@ -54,7 +55,7 @@ record ForeignNames(Copy copy) {
         if (new UnknownFeature().objectsTo(attempt)) {
             List<String> known = UnknownFeature.known(attempt.site());
             copy.apply(
-                    UnknownFeature.replacing(attempt, name -> Hardware.sameModel(name, known)),
+                    UnknownFeature.replacing(attempt, name -> HardwareNames.sameModel(name, known)),
                     "it had features that no node here has");
         }
     }
@@ -63,10 +64,10 @@ record ForeignNames(Copy copy) {
         Attempt attempt = copy.attempt();
         if (new UnknownGpuType().objectsTo(attempt)) {
             String type = requireNonNull(attempt.request().resources().gpuType());
-            Optional<String> here =
-                    Hardware.sameModel(type, UnknownGpuType.types(attempt.site().nodes()));
+            Optional<String> here = HardwareNames.sameModel(
+                    type, UnknownGpuType.types(attempt.site().nodes()));
             String cause = "there is no GPU of type " + type + " here";
-            copy.apply(GpuCount.retyped(attempt, here.orElse(null)), cause);
+            copy.apply(GpuOption.retyped(attempt, here.orElse(null)), cause);
             new StepTypes(copy).replace(type, here, cause);
         }
     }
@@ -92,10 +93,10 @@ record ForeignNames(Copy copy) {
             return;
         }
         List<String> own = named.isEmpty() ? List.of(attempt.partition().name()) : named;
-        Prospect.ranked(attempt).stream()
-                .min(Comparator.comparingLong(Prospect::objections)
-                        .thenComparing(prospect ->
-                                own.stream().noneMatch(prospect.partition().name()::equalsIgnoreCase)))
+        PartitionFit.ranked(attempt).stream()
+                .min(Comparator.comparingLong(PartitionFit::objections)
+                        .thenComparing(
+                                fit -> own.stream().noneMatch(fit.partition().name()::equalsIgnoreCase)))
                 .ifPresent(best -> {
                     boolean stays = own.contains(best.partition().name()) && known.size() == named.size();
                     Remedy move = stays ? best.move().without("partition") : best.move();
@@ -108,7 +109,7 @@ record ForeignNames(Copy copy) {
         if (stays) {
             return partition + " needs it";
         }
-        boolean lacksGpus = attempt.wantsDevices() && !Prospect.hasGpus(attempt.site(), attempt.partition());
+        boolean lacksGpus = attempt.wantsDevices() && !PartitionFit.hasGpus(attempt.site(), attempt.partition());
         return partition + (lacksGpus ? " has no GPUs" : " can never run the job");
     }
 }

@@ -6,14 +6,14 @@ import berth.slurm.option.Scanned;
 import java.util.regex.Pattern;
 
 /** The options that can only be about another cluster, whatever their values. */
-record ForeignOptions(Copy copy) {
-    /** The options of well-known plug-ins that look like slips for Slurm's own. */
+record ForeignOptions(WorkingCopy copy) {
+    /** The options of well-known plug-ins that look like typos of Slurm's own. */
     private static final Pattern PLUG_INS = Pattern.compile("(no-)?container-[\\w-]+");
 
     void drop() {
         Subject subject = copy.subject();
         subject.given().stream()
-                .filter(ForeignOptions::isAPlugIns)
+                .filter(ForeignOptions::isFromAPlugIn)
                 .map(Given::name)
                 .distinct()
                 .forEach(option -> copy.drop(option, "it is not Slurm's own, and this target has no plug-ins"));
@@ -32,16 +32,16 @@ record ForeignOptions(Copy copy) {
         }
     }
 
-    private static boolean isAPlugIns(Given given) {
+    private static boolean isFromAPlugIn(Given given) {
         Scanned scanned = given.scanned();
         return scanned.verdict() == Scanned.Verdict.UNKNOWN
                 && given.name().length() > 1
                 && !scanned.complaint().contains("ambiguous")
-                && !isASlip(given);
+                && !isATypo(given);
     }
 
     /** One such as "--gpu-per-node" stays, to be refused: without it the job would quietly lose its GPUs. */
-    static boolean isASlip(Given given) {
+    static boolean isATypo(Given given) {
         return given.scanned().verdict() == Scanned.Verdict.UNKNOWN
                 && given.scanned().meant().isPresent()
                 && !PLUG_INS.matcher(given.name()).matches();

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  * Adapts a job to a real cluster. Its plug-ins, licences and submit filter may accept what berth does not know, so an
  * option goes only when Slurm has named it, and nothing more changes once Slurm takes the job.
  */
-record RefusedParts(Copy copy, Referee referee) {
+record RefusedParts(WorkingCopy copy, Referee slurm) {
     /** Each costs a run of sbatch, though one for an unknown option never reaches the controller. */
     private static final int MOST_TRIES = 16;
 
@@ -18,7 +18,7 @@ record RefusedParts(Copy copy, Referee referee) {
     boolean adapt() {
         boolean namesAdapted = false;
         for (int tries = 0; tries < MOST_TRIES; tries++) {
-            Optional<String> refusal = referee.refusal(copy.subject());
+            Optional<String> refusal = slurm.refusal(copy.subject());
             if (refusal.isEmpty()) {
                 return true;
             }
@@ -41,7 +41,7 @@ record RefusedParts(Copy copy, Referee referee) {
         Matcher unknown = UNRECOGNIZED.matcher(refusal);
         if (unknown.find()) {
             if (copy.subject().given().stream()
-                    .anyMatch(given -> given.name().equals(unknown.group(1)) && !ForeignOptions.isASlip(given))) {
+                    .anyMatch(given -> given.name().equals(unknown.group(1)) && !ForeignOptions.isATypo(given))) {
                 copy.drop(unknown.group(1), "this cluster's sbatch has no such option");
             }
         } else if (refusal.contains("Invalid license")) {

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The GPU type in a script's {@code srun} lines, which must follow the job's. */
-record StepTypes(Copy copy) {
+record StepTypes(WorkingCopy copy) {
     private static final String OPTION =
             "(?:--gres[= ]\\s*['\"]?gpu:|--gpus(?:-per-(?:node|task))?[= ]\\s*['\"]?|-G\\s*['\"]?)";
 

@@ -4,7 +4,6 @@ import berth.advice.check.body.BodyRules;
 import berth.advice.check.header.HeaderRules;
 import berth.advice.check.modules.ModuleRules;
 import berth.advice.check.site.SiteRules;
-import java.util.*;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -13,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Runs every rule, so that each mistake is told once. */
 public final class Checker {
-    public static final int MOST_FINDINGS_OF_A_RULE = 50;
+    static final int MOST_FINDINGS_OF_A_RULE = 50;
 
     /** A correction can uncover another mistake, as when it turns a comment into a directive. */
     private static final int MOST_ROUNDS_OF_FIXES = 100;
@@ -24,7 +23,7 @@ public final class Checker {
             .toList();
 
     private static final List<Rule> OTHER_RULES = Stream.of(
-                    HeaderRules.TEXT, HeaderRules.SAVING, HeaderRules.HEADER, JOB_RULES, List.<Rule>of(new Refused()))
+                    HeaderRules.TEXT, HeaderRules.ENCODING, HeaderRules.HEADER, JOB_RULES, List.<Rule>of(new Refused()))
             .flatMap(List::stream)
             .toList();
 
@@ -48,9 +47,9 @@ public final class Checker {
         if (!notText.isEmpty()) {
             return notText;
         }
-        List<Finding> saving = run(HeaderRules.SAVING, subject).toList();
-        Stream<Finding> rest = saving.isEmpty() ? checkContent(subject) : checkAsIfSavedWell(subject);
-        return Stream.concat(saving.stream(), rest)
+        List<Finding> encoding = run(HeaderRules.ENCODING, subject).toList();
+        Stream<Finding> rest = encoding.isEmpty() ? checkContent(subject) : checkReEncoded(subject);
+        return Stream.concat(encoding.stream(), rest)
                 .sorted(Comparator.comparingInt(
                         finding -> finding.place() instanceof Span span ? span.start() : Integer.MAX_VALUE))
                 .toList();
@@ -61,7 +60,7 @@ public final class Checker {
         var steps = new ArrayList<Repair.Step>();
         while (steps.size() < MOST_ROUNDS_OF_FIXES) {
             var corrected = new ArrayList<Finding>();
-            var all = new Fix(List.of(), true);
+            Fix all = Fix.NONE;
             for (Finding finding : check(subject)) {
                 Fix fix = finding.fix();
                 if (fix != null && fix.safe() && !fix.collidesWith(all)) {
@@ -95,8 +94,8 @@ public final class Checker {
         return findings.stream();
     }
 
-    /** Otherwise each line's last word would have a carriage return in it, and be wrong for that. */
-    private static Stream<Finding> checkAsIfSavedWell(Subject subject) {
+    /** As if the file had no byte order mark and no carriage returns, which would spoil each line's last word. */
+    private static Stream<Finding> checkReEncoded(Subject subject) {
         int mark = subject.text().startsWith("\uFEFF") ? 1 : 0;
         Subject clean = subject.withText(subject.text().substring(mark).replaceAll("\r++\n", "\n"));
         IntUnaryOperator back = offset -> {

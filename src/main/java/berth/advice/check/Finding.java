@@ -2,6 +2,7 @@ package berth.advice.check;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +38,17 @@ public record Finding(
         return withHelp(advice).withFix(correction);
     }
 
+    /** For advice that cannot always be made into a correction. */
+    public Finding help(String advice, Optional<Fix> correction) {
+        return withHelp(advice).withFix(correction.orElse(null));
+    }
+
     public boolean isError() {
         return severity == Severity.ERROR;
+    }
+
+    public Finding asWarning() {
+        return withSeverity(Severity.WARNING);
     }
 
     /** A warning, unless the mistake is sure to do harm. */
@@ -46,18 +56,9 @@ public record Finding(
         return withSeverity(harmful ? Severity.ERROR : Severity.WARNING);
     }
 
-    /** For a text in which everything stands elsewhere. */
+    /** The same finding for another text, in which its spans have other offsets. */
     Finding moved(UnaryOperator<Span> move) {
         UnaryOperator<Place> moved = old -> old instanceof Span span ? move.apply(span) : old;
-        return withPlace(moved.apply(place))
-                .withFix(
-                        fix == null
-                                ? null
-                                : new Fix(
-                                        fix.edits().stream()
-                                                .map(edit ->
-                                                        new Fix.Edit(moved.apply(edit.place()), edit.replacement()))
-                                                .toList(),
-                                        fix.safe()));
+        return withPlace(moved.apply(place)).withFix(fix == null ? null : fix.moved(moved));
     }
 }

@@ -2,6 +2,7 @@ package berth.advice.check;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -11,15 +12,19 @@ import java.util.stream.Stream;
  * @param safe whether {@code --fix} may make it: only where there is no doubt of what the author meant
  */
 public record Fix(List<Edit> edits, boolean safe) {
+    /** Changes nothing, so {@link #and} starts from it. */
+    public static final Fix NONE = new Fix(List.of(), true);
+
     public record Edit(Place place, String replacement) {}
 
+    /** An edit that is in the script. */
     public record Change(Span span, String replacement) {}
 
     public Fix {
         edits = List.copyOf(edits);
     }
 
-    /** One that is only offered. */
+    /** It is only offered, until {@link #asSafe} says otherwise. */
     public static Fix replace(Place place, String replacement) {
         return new Fix(List.of(new Edit(place, replacement)), false);
     }
@@ -41,7 +46,11 @@ public record Fix(List<Edit> edits, boolean safe) {
         return new Fix(edits, edits.stream().allMatch(edit -> edit.place instanceof Span));
     }
 
-    /** Those edits that are in the script, in its order. What is inserted at one place keeps its own. */
+    public Fix onlyOffered() {
+        return new Fix(edits, false);
+    }
+
+    /** The edits that are in the script, in its order. Insertions at the same offset stay in the order given. */
     public List<Change> changes() {
         return edits.stream()
                 .flatMap(edit -> edit.place instanceof Span span
@@ -66,6 +75,14 @@ public record Fix(List<Edit> edits, boolean safe) {
     boolean collidesWith(Fix other) {
         return spans().anyMatch(mine ->
                 other.spans().anyMatch(theirs -> mine.overlaps(theirs) || mine.start() == theirs.start()));
+    }
+
+    Fix moved(UnaryOperator<Place> move) {
+        return new Fix(
+                edits.stream()
+                        .map(edit -> new Edit(move.apply(edit.place), edit.replacement))
+                        .toList(),
+                safe);
     }
 
     private Stream<Span> spans() {

@@ -6,7 +6,6 @@ import berth.slurm.Typography;
 import berth.slurm.option.DirectiveLine;
 import berth.slurm.option.Directives;
 import berth.slurm.option.Scanned;
-import java.util.*;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,7 +46,7 @@ public final class Header {
             return Typography.firstOutsideQuotes(text()).isPresent();
         }
 
-        /** Whether its words are not those that its author sees, so that it is idle to judge them one by one. */
+        /** Whether its words are not those that its author sees, so that judging them one by one would mislead. */
         public boolean isGarbled() {
             return hasLookAlike()
                     || !words.openQuote().isEmpty()
@@ -65,7 +64,7 @@ public final class Header {
     private static final Pattern MARK = Pattern.compile("#SBATCH|#SLURM");
 
     /** A "#!" line or a directive that has lost its start. The header was meant to go on past it. */
-    private static final Pattern HEADLESS = Pattern.compile("\\s*+(?:[!$@]?SBATCH\\s++-|--[a-z]|!\\h*/)");
+    private static final Pattern MISSING_HASH = Pattern.compile("\\s*+(?:[!$@]?SBATCH\\s++-|--[a-z]|!\\h*/)");
 
     private final Lines all;
     private final int length;
@@ -76,7 +75,7 @@ public final class Header {
         this.all = all;
         this.length = (int) all.stream()
                 .takeWhile(line -> !Directives.seemsACommand(line.text())
-                        || HEADLESS.matcher(line.text()).lookingAt())
+                        || MISSING_HASH.matcher(line.text()).lookingAt())
                 .count();
         lines().flatMap(line -> directive(line).stream())
                 .limit(Directives.MOST_LINES)
@@ -114,7 +113,7 @@ public final class Header {
         return IntStream.rangeClosed(length + 1, all.count()).mapToObj(all::number);
     }
 
-    /** The one that a place is on. */
+    /** The directive on the place's line. */
     public Optional<Directive> directiveAt(Place place) {
         return place instanceof Span span
                 ? Optional.ofNullable(byLine.get(all.numberAt(span.start())))
@@ -133,7 +132,7 @@ public final class Header {
         return above.mapToInt(line -> all.whole(line).end()).max().orElse(0);
     }
 
-    /** Sound or not, in order. */
+    /** The directives' options, sound or not, in order. */
     List<Given> options() {
         var tokens = new ArrayList<Token>();
         for (Directive directive : byLine.values()) {
@@ -150,7 +149,7 @@ public final class Header {
                 .toList();
     }
 
-    /** Those that {@code #PBS} and {@code #BSUB} lines stand for. */
+    /** The options that {@code #PBS} and {@code #BSUB} lines stand for. */
     List<Given> foreignOptions() {
         return lines().limit(Directives.MOST_LINES)
                 .flatMap(Header::foreignOptions)

@@ -52,6 +52,11 @@ public final class Lines {
         return number(numberAt(offset));
     }
 
+    /** What stands before the offset on its line. */
+    public String before(int offset) {
+        return text.substring(starts[numberAt(offset) - 1], offset);
+    }
+
     public Stream<Line> stream() {
         return IntStream.rangeClosed(1, count()).mapToObj(this::number);
     }

@@ -2,7 +2,6 @@ package berth.advice.check;
 
 import berth.engine.Host;
 import berth.engine.TargetFiles;
-import berth.model.*;
 import berth.model.PathNames;
 import berth.model.Problem;
 import berth.model.Program;
@@ -11,7 +10,6 @@ import berth.model.Request;
 import berth.model.Text;
 import berth.slurm.FilePattern;
 import berth.slurm.option.BatchScript;
-import java.util.*;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -3,7 +3,7 @@ package berth.advice.check;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The last word is the engine's. This rule finds nothing by itself, and puts a refusal into the form of a finding. */
+/** Puts an engine's refusal into the form of a finding. It finds nothing by itself. */
 public final class Refused implements Rule {
     private static final String CODE = "refused";
 

@@ -1,11 +1,9 @@
 package berth.advice.check;
 
 import berth.advice.check.Lines.Line;
-import java.util.*;
 import java.util.List;
-import java.util.regex.*;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.*;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 

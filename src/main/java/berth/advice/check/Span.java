@@ -1,5 +1,8 @@
 package berth.advice.check;
 
+import berth.advice.shell.Command;
+import berth.advice.shell.Word;
+
 /** A stretch of the script, as offsets into its text. The end is exclusive. */
 public record Span(int start, int end) implements Place {
     public Span {
@@ -11,6 +14,14 @@ public record Span(int start, int end) implements Place {
     /** The empty span at which to insert. */
     public static Span at(int offset) {
         return new Span(offset, offset);
+    }
+
+    public static Span of(Word word) {
+        return new Span(word.start(), word.end());
+    }
+
+    public static Span of(Command command) {
+        return new Span(command.start(), command.end());
     }
 
     public boolean overlaps(Span other) {

@@ -7,15 +7,10 @@ import berth.engine.Order;
 import berth.model.Caller;
 import berth.model.PathNames;
 import berth.model.Request;
-import berth.slurm.Typography;
 import berth.slurm.option.Arguments;
-import berth.slurm.option.Directives;
 import berth.slurm.option.LenientOptions;
 import berth.slurm.option.Scanned;
-import java.util.*;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,11 +33,11 @@ public final class Subject {
     }
 
     private static final Derived<List<Given>> GIVEN = Subject::readOptions;
-    private static final Derived<Asked> ASKED = Subject::readRequest;
-    private static final Derived<Set<String>> DOUBTED = Subject::findDoubted;
+    private static final Derived<LenientRequest> REQUEST = Subject::readRequest;
+    private static final Derived<Set<String>> MISTAKEN = MistakenOptions::in;
     private static final Derived<Optional<Script>> BODY = subject -> Script.read(subject.text);
-    private static final Derived<List<Unread>> UNREAD = Unread::in;
-    private static final Derived<IntPredicate> COMMENTS = Subject::findComments;
+    private static final Derived<List<UnreadDirective>> UNREAD = UnreadDirective::in;
+    private static final Derived<IntPredicate> COMMENTS = Comments::in;
 
     private final String name;
     private final String text;
@@ -152,7 +147,7 @@ public final class Subject {
     }
 
     /** What looks like a directive, but is none to sbatch. */
-    public List<Unread> unread() {
+    public List<UnreadDirective> unread() {
         return get(UNREAD);
     }
 
@@ -161,7 +156,7 @@ public final class Subject {
         return get(GIVEN);
     }
 
-    /** The one in force, by its full name. */
+    /** The option in force, by its full name. */
     public Optional<Given> option(String name) {
         return options().has(name) ? lastGiven(name) : Optional.empty();
     }
@@ -171,7 +166,7 @@ public final class Subject {
         return Stream.of(names).flatMap(each -> option(each).stream()).findFirst();
     }
 
-    /** The sound one that was given last, even if it clashes with another. */
+    /** The sound option of this name that was given last, even if it clashes with another. */
     public Optional<Given> lastGiven(String name) {
         return given().reversed().stream()
                 .filter(given -> isSound(given) && given.name().equals(name))
@@ -183,26 +178,32 @@ public final class Subject {
         return anyOption(names).map(Given::place).orElse(Place.WHOLE);
     }
 
-    /** Those in force. */
+    /** The options in force. */
     public Arguments options() {
-        return asked().options();
+        return get(REQUEST).options();
     }
 
     /** What the options in force ask for, before the target fills in its defaults. */
     public Request request() {
-        return asked().request();
+        return get(REQUEST).request();
     }
 
-    public Asked asked() {
-        return get(ASKED);
+    /** The sets of options that sbatch refuses. One of each has been left out of {@link #options}. */
+    public List<LenientRequest.Clash> clashes() {
+        return get(REQUEST).clashes();
+    }
+
+    /** What sbatch would warn of as it reads the options in force. */
+    public List<String> sbatchWarnings() {
+        return get(REQUEST).warnings();
     }
 
     /** Whether the author tried to give any of these, and failed in a way that has its own finding. */
     public boolean doubts(String... names) {
-        return header.isHeterogeneous() || Stream.of(names).anyMatch(get(DOUBTED)::contains);
+        return header.isHeterogeneous() || Stream.of(names).anyMatch(get(MISTAKEN)::contains);
     }
 
-    /** Whether none of these is in force, or was meant to be. */
+    /** Whether the author neither gave any of these nor tried to. */
     public boolean lacks(String... names) {
         return anyOption(names).isEmpty() && !doubts(names);
     }
@@ -214,7 +215,7 @@ public final class Subject {
                 .orElseGet(() -> addDirective(Given.word(option, value)));
     }
 
-    public Fix addDirective(String options) {
+    private Fix addDirective(String options) {
         int offset = header.insertionPoint();
         boolean startsLine = offset == 0 || text.charAt(offset - 1) == '\n';
         return Fix.insert(offset, (startsLine ? "" : "\n") + "#SBATCH " + options + "\n");
@@ -244,55 +245,14 @@ public final class Subject {
                 .toList();
     }
 
-    private Asked readRequest() {
+    private LenientRequest readRequest() {
         var inForce = new LinkedHashMap<String, Arguments>();
         given().stream()
                 .filter(Subject::isSound)
                 .forEach(given -> inForce.putLast(given.name(), given.scanned().setting()));
         Arguments options =
                 inForce.values().stream().reduce(Arguments.NONE, (weaker, stronger) -> stronger.over(weaker));
-        return Asked.of(options, caller, host::read, PathNames.nameOf(name));
-    }
-
-    private Set<String> findDoubted() {
-        var mistaken = new ArrayList<Scanned>();
-        List<Given> all = given();
-        for (int i = 0; i < all.size(); i++) {
-            Scanned option = all.get(i).scanned();
-            boolean cutShort = i + 1 < all.size() && all.get(i + 1).scanned().verdict() == Scanned.Verdict.STRAY;
-            if (!option.isSound() || cutShort || option.value().contains("$")) {
-                mistaken.add(option);
-            }
-        }
-        header.directives().stream()
-                .filter(Header.Directive::isGarbled)
-                .forEach(directive -> mistaken.addAll(
-                        Scanned.line(Typography.plain(directive.text()).replaceAll("['\"]", ""))));
-        unread().forEach(unread -> mistaken.addAll(unread.lostFrom(this)));
-        var names = new HashSet<String>();
-        mistaken.forEach(option -> option.meant().ifPresent(names::add));
-        asked().clashes().forEach(clash -> names.addAll(clash.names()));
-        return names;
-    }
-
-    /** Where the body cannot be read, comments are trusted down to the first line that may open a quotation. */
-    private IntPredicate findComments() {
-        if (body().isPresent()) {
-            List<Integer> comments = body().get().comments();
-            return offset -> Collections.binarySearch(comments, offset) >= 0;
-        }
-        int trusted = header.rest()
-                .filter(line -> !Directives.isCommentOrBlank(line.text()) && mayOpenAQuotation(line.text()))
-                .mapToInt(Lines.Line::start)
-                .findFirst()
-                .orElse(text.length());
-        return offset -> offset < trusted;
-    }
-
-    private static boolean mayOpenAQuotation(String line) {
-        return line.contains("<<")
-                || Stream.of('"', '\'')
-                        .anyMatch(quote -> line.chars().filter(c -> c == quote).count() % 2 == 1);
+        return LenientRequest.of(options, caller, host::read, PathNames.nameOf(name));
     }
 
     private static boolean isSound(Given given) {

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** A place in a script's text, which only moves forward. */
 final class Cursor {
-    static final int MAX_DEPTH = 40;
+    private static final int MAX_DEPTH = 40;
     /** What {@link #peek} gives past the end. No script that a shell runs holds it. */
     static final char END = 0;
 
@@ -44,7 +44,7 @@ final class Cursor {
         return position;
     }
 
-    /** Where those that it has passed start. */
+    /** Where each comment that it has passed starts. */
     List<Integer> comments() {
         return comments;
     }
@@ -141,7 +141,7 @@ final class Cursor {
     }
 
     /** Reads a substitution, whose lines do not start the here-documents of the line that holds it. */
-    void apart(Runnable reader) {
+    void inSubstitution(Runnable reader) {
         List<HereDocument> outer = pending;
         pending = new ArrayList<>();
         reader.run();

@@ -12,7 +12,7 @@ import static berth.advice.shell.Cursor.require;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** bash's grammar of lists and compound commands, by recursive descent. It builds no tree: it tells {@link Found}. */
+/** bash's grammar of lists and compound commands, by recursive descent. It builds no tree: it tells {@link ParsedCommands}. */
 final class Parser {
     private static final List<String> CLOSERS = List.of("then", "elif", "else", "fi", "do", "done", "esac", "}");
     private static final Pattern FUNCTION_HEAD = Pattern.compile("[^\\s;&|()<>=$`'\"\\\\]++[ \\t]*+\\([ \\t]*+\\)");
@@ -22,15 +22,15 @@ final class Parser {
     private static final Pattern CASE_END = Pattern.compile(";;&|;;|;&");
 
     private final Cursor cursor;
-    private final Found found;
-    private final Words words;
-    private final SimpleCommands simple;
+    private final ParsedCommands found;
+    private final WordReader words;
+    private final CommandReader commands;
 
-    Parser(Cursor cursor, Found found) {
+    Parser(Cursor cursor, ParsedCommands found) {
         this.cursor = cursor;
         this.found = found;
-        this.words = new Words(cursor, found, this::list);
-        this.simple = new SimpleCommands(cursor, found, words);
+        this.words = new WordReader(cursor, found, this::list);
+        this.commands = new CommandReader(cursor, found, words);
     }
 
     /** What follows the script's end need not be shell: an archive, or notes. */
@@ -117,10 +117,10 @@ final class Parser {
         if (function() || compound()) {
             do {
                 cursor.skipBlanks();
-            } while (simple.redirection());
+            } while (commands.redirection());
         } else {
             require(!atListEnd());
-            simple.command();
+            commands.command();
         }
     }
 
@@ -226,7 +226,7 @@ final class Parser {
     private void forLoop() {
         cursor.skipBlanks();
         if (!words.arithmetic()) {
-            found.unsettle(words.word().prefix());
+            found.markUnstable(words.word().prefix());
             cursor.skipLines();
             if (cursor.takeKeyword("in")) {
                 for (cursor.skipBlanks(); words.atWord(); cursor.skipBlanks()) {

@@ -29,23 +29,18 @@ public record Script(List<Command> commands, Set<String> functions, List<Integer
             return Optional.empty();
         }
         var cursor = new Cursor(text);
-        var found = new Found();
+        var found = new ParsedCommands();
         try {
             new Parser(cursor, found).script();
         } catch (Cursor.Unreadable _) {
             return Optional.empty();
         }
-        List<Command> commands = Values.fillIn(found.commands(), found.unstable());
+        List<Command> commands = KnownVariables.fillIn(found.commands(), found.unstable());
         return Optional.of(new Script(commands, found.functions(), cursor.comments(), shebang.readsProfile()));
     }
 
     /** The commands that have any of these names. */
     public List<Command> named(String... names) {
         return commands.stream().filter(command -> command.is(names)).toList();
-    }
-
-    /** The commands that are written before this one. */
-    public List<Command> before(Command command) {
-        return commands.stream().takeWhile(other -> !other.equals(command)).toList();
     }
 }

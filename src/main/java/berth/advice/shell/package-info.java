@@ -1,7 +1,6 @@
 /**
  * Reads bash and sh scripts, and runs nothing. {@link berth.advice.shell.Script#read} gives a script's simple commands
- * in order, each with where it stands and with the values of those words that are certain. It is written by hand,
- * since no bash parser for Java is among the packages that berth can build with.
+ * in order, each with where it stands and with the values of those words that are certain.
  *
  * <p>Whatever is in doubt is unknown: a word, or the whole script. Positions are offsets into the script's text, and
  * each end is exclusive.

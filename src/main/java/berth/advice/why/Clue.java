@@ -22,12 +22,12 @@ enum Clue {
             "Allocator \\(GPU_\\w+\\) ran out of memory(?!.*not a failure)",
             "RESOURCE_EXHAUSTED: Out of memory while trying to allocate"),
     MEMORY_LIMIT(
-            Endings.OUT_OF_MEMORY,
+            EndCauses.OUT_OF_MEMORY,
             "one of its processes was killed for using more memory than the job had",
             "Detected \\d+ oom.kill event",
             "Exceeded (?:job|step) memory limit|exceeded memory limit \\("),
     HOST_MEMORY(
-            Endings.OUT_OF_MEMORY,
+            EndCauses.OUT_OF_MEMORY,
             "it could not get the main memory that it asked for",
             "^(?:[\\w.]*\\.)?_?(?:Array)?MemoryError\\b",
             "std::bad_alloc",
@@ -66,7 +66,7 @@ enum Clue {
     }
 
     /** A script goes on after these, and fails much later for want of them. A program may recover from the others. */
-    boolean isOfSettingUp() {
+    boolean isAboutSetUp() {
         return this == MODULE || this == CONDA;
     }
 

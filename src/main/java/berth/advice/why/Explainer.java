@@ -33,8 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Explains a job or an array from a snapshot. It opens no file. */
 public final class Explainer {
-    /** Of an array's tasks that went wrong, so many are told apart, so that each one's output can be read. */
-    public static final int MOST_LOOKED_INTO = 200;
+    /** Of an array's tasks that went wrong, only so many have their output read. */
+    private static final int MOST_LOOKED_INTO = 200;
 
     /** So many of the tasks that completed have their memory compared with their grant. */
     private static final int MOST_COMPLETED_MEASURED = 1000;
@@ -100,24 +100,24 @@ public final class Explainer {
     }
 
     /** The job, or those of its tasks that were named. */
-    static JobRef part(JobRef named, Job job) {
+    private static JobRef part(JobRef named, Job job) {
         return named.tasks() == null || job.array() == null
                 ? JobRef.exactly(job)
                 : new JobRef(job.family(), job.array().indices().and(named.tasks()));
     }
 
     private List<Case> ended(JobRef named, List<Job> jobs) {
-        var endings = new Endings(snapshot, zone);
+        var endings = new EndCauses(snapshot, zone);
         List<Job> lookedInto = jobs.stream()
-                .filter(job -> job.run() != null && (jobs.size() == 1 || Endings.wentWrong(job)))
+                .filter(job -> job.run() != null && (jobs.size() == 1 || EndCauses.wentWrong(job)))
                 .limit(MOST_LOOKED_INTO)
                 .toList();
         Stream<Job> completed =
-                jobs.stream().filter(job -> !Endings.wentWrong(job)).limit(MOST_COMPLETED_MEASURED);
+                jobs.stream().filter(job -> !EndCauses.wentWrong(job)).limit(MOST_COMPLETED_MEASURED);
         Map<JobId, JobUse> measured =
                 measured(Stream.concat(lookedInto.stream(), completed).toList());
         Set<JobId> ids = lookedInto.stream().map(Job::id).collect(Collectors.toSet());
-        var runs = new Runs(snapshot);
+        var runs = new RunFacts(snapshot);
         var cases = new ArrayList<Case>();
         var rest = new ArrayList<Case>();
         for (Job job : jobs) {
@@ -126,7 +126,7 @@ public final class Explainer {
                     part(named, job),
                     job.state(),
                     endings.causes(job, Optional.ofNullable(measured.get(job.id()))),
-                    apart || jobs.size() == 1 ? history(job) : unread(job),
+                    apart || jobs.size() == 1 ? history(job) : outputNotRead(job),
                     null,
                     apart ? runs.inFull(job) : null);
             (apart ? cases : rest).add(ending);
@@ -135,8 +135,8 @@ public final class Explainer {
         return cases;
     }
 
-    private static List<String> unread(Job job) {
-        return job.run() != null && Endings.wentWrong(job)
+    private static List<String> outputNotRead(Job job) {
+        return job.run() != null && EndCauses.wentWrong(job)
                 ? List.of(
                         "the output of only " + MOST_LOOKED_INTO + " tasks is read; name one of these to read its own")
                 : List.of();
@@ -154,7 +154,7 @@ public final class Explainer {
     }
 
     private List<Case> running(JobRef named, List<Job> jobs) {
-        var runs = new Runs(snapshot);
+        var runs = new RunFacts(snapshot);
         return Grouping.byCause(jobs.stream()
                 .map(job -> new Case(
                         part(named, job),
@@ -175,7 +175,7 @@ public final class Explainer {
         jobs.forEach(job -> alike.computeIfAbsent(
                         new Way(job.request(), snapshot.reasonFor(job).orElse(null)), _ -> new ArrayList<>())
                 .add(job));
-        var waits = new Waits(snapshot, zone, effort);
+        var waits = new WaitExplainer(snapshot, zone, effort);
         var cases = new ArrayList<Case>();
         for (List<Job> same : alike.values()) {
             Job first = same.getFirst();

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 public record Postmortem(Explanation explanation, List<Case> cases, Map<String, ErrorOutput> outputs) {
     /** These say only that the job failed, so a clue in its output says more. */
-    private static final Set<String> VAGUE = Set.of(Exits.EXIT_CODE, Endings.FAILED_STEP);
+    private static final Set<String> VAGUE = Set.of(ExitCauses.EXIT_CODE, EndCauses.FAILED_STEP);
 
     /** Each may be a round trip to another machine. */
     private static final int MOST_READS_AT_ONCE = 4;
@@ -35,7 +35,7 @@ public record Postmortem(Explanation explanation, List<Case> cases, Map<String, 
                     }
                     ErrorOutput output = ErrorOutput.of(run.log(), files);
                     outputs.put(run.job(), new ErrorOutput(output.path(), output.status(), List.of(), output.tail()));
-                    return withClues(each, run, new Errors(output.lines()), explanation.simulated());
+                    return withClues(each, run, new ErrorLines(output.lines()), explanation.simulated());
                 }))
                 .toList();
         return new Postmortem(explanation, Grouping.byCause(cases), outputs);
@@ -45,7 +45,7 @@ public record Postmortem(Explanation explanation, List<Case> cases, Map<String, 
         return Optional.ofNullable(ended.run()).map(run -> outputs.get(run.job()));
     }
 
-    private static Case withClues(Case ended, Explanation.Run run, Errors errors, boolean simulated) {
+    private static Case withClues(Case ended, Explanation.Run run, ErrorLines errors, boolean simulated) {
         var recorded = new ArrayList<>(ended.causes());
         boolean vague = VAGUE.contains(recorded.getFirst().code());
         var blamed = new ArrayList<Cause>();

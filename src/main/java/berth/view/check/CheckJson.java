@@ -1,6 +1,5 @@
 package berth.view.check;
 
-import berth.advice.check.*;
 import berth.advice.check.Checker;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
@@ -10,7 +9,6 @@ import berth.advice.check.Span;
 import berth.advice.check.Subject;
 import berth.engine.Trial;
 import berth.model.Gpus;
-import java.util.*;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -2,20 +2,17 @@ package berth.view.check;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.advice.check.*;
 import berth.advice.check.Checker;
 import berth.advice.check.Finding;
-import berth.advice.check.LastWord;
 import berth.advice.check.Refused;
+import berth.advice.check.SlurmAnswer;
 import berth.advice.check.Subject;
-import berth.engine.*;
 import berth.engine.Engine;
 import berth.engine.Order;
 import berth.engine.Trial;
 import berth.engine.Unreachable;
 import berth.model.Problem;
 import berth.view.text.Screen;
-import java.util.*;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -33,7 +30,7 @@ public record Examination(Subject subject, List<Finding> findings, Optional<Tria
         if (subject.isForOwnQueue()) {
             return first.afterDiscovery(engine, attempt);
         }
-        if (!LastWord.bearsOn(first.findings)) {
+        if (!SlurmAnswer.couldChange(first.findings)) {
             return first;
         }
         try {
@@ -43,7 +40,7 @@ public record Examination(Subject subject, List<Finding> findings, Optional<Tria
                     .toList();
             return own.stream().anyMatch(Finding::isError) ? tried : tried.with(own);
         } catch (Unreachable noAnswer) {
-            return first.with(LastWord.unanswered(first.findings));
+            return first.with(SlurmAnswer.unanswered(first.findings));
         }
     }
 
@@ -57,7 +54,7 @@ public record Examination(Subject subject, List<Finding> findings, Optional<Tria
         try {
             return first.tried(attempt);
         } catch (Unreachable noAnswer) {
-            Examination alone = first.with(LastWord.unanswered(first.findings));
+            Examination alone = first.with(SlurmAnswer.unanswered(first.findings));
             if (alone.hasErrors()) {
                 return alone;
             }
@@ -105,16 +102,16 @@ public record Examination(Subject subject, List<Finding> findings, Optional<Tria
                     subject.isForOwnQueue()
                             ? Stream.concat(findings.stream(), Stream.of(new Refused().because(refusal.getMessage())))
                                     .toList()
-                            : LastWord.refused(subject, findings, refusal.getMessage()));
+                            : SlurmAnswer.refused(subject, findings, refusal.getMessage()));
         }
         if (subject.isForOwnQueue()) {
             return new Examination(subject, findings, Optional.of(granted));
         }
-        List<Finding> left = LastWord.accepted(subject, findings, granted);
+        List<Finding> left = SlurmAnswer.accepted(subject, findings, granted);
         return new Examination(
                 subject,
                 left,
-                Optional.of(LastWord.outlook(granted, left))
+                Optional.of(SlurmAnswer.allowingForLimits(granted, left))
                         .filter(_ -> left.stream().noneMatch(Finding::isError)));
     }
 

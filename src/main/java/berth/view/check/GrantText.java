@@ -4,14 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import berth.device.Quantities;
 import berth.engine.Trial;
-import berth.model.*;
 import berth.model.Request;
 import berth.model.Text;
 import berth.slurm.Times;
-import java.time.*;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.*;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;

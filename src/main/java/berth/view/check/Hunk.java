@@ -1,10 +1,8 @@
 package berth.view.check;
 
-import berth.advice.check.*;
 import berth.advice.check.Fix;
 import berth.advice.check.Subject;
 import berth.model.Text;
-import java.util.*;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -19,7 +19,7 @@ public final class Figures {
     /** A run's first and last moments are never sampled, which is not worth a remark. */
     private static final double NEARLY_ALL = 0.9;
 
-    private static final Duration ENDS = Duration.ofSeconds(5);
+    private static final Duration UNSAMPLED_ENDS = Duration.ofSeconds(5);
 
     private Figures() {}
 
@@ -78,7 +78,7 @@ public final class Figures {
                         known.stream().mapToDouble(Measure::mean).average().orElseThrow());
     }
 
-    /** "peak 6.0 of 40.0 GB", on the fullest GPU. */
+    /** "6.0 GB of 40.0 GB": the peak on the fullest GPU. */
     static Optional<String> gpuMemory(JobUse job) {
         return job.gpus().stream()
                 .filter(gpu -> gpu.gauges().memory() != null)
@@ -89,7 +89,7 @@ public final class Figures {
     }
 
     /** "12% of the GPU time was measured", unless nearly all of it was. */
-    static Optional<String> shortfall(List<JobUse> runs) {
+    static Optional<String> coverage(List<JobUse> runs) {
         double held = 0;
         double measured = 0;
         double ends = 0;
@@ -100,7 +100,7 @@ public final class Figures {
                         : gpu.gauges().memory();
                 held += Totals.seconds(run.elapsed());
                 measured += measure == null ? 0 : Totals.seconds(measure.covered());
-                ends += Totals.seconds(ENDS);
+                ends += Totals.seconds(UNSAMPLED_ENDS);
             }
         }
         return measured >= Math.min(held * NEARLY_ALL, held - ends)

@@ -122,7 +122,7 @@ public final class JobSheet {
                     utilisation.orElse(null),
                     utilisation.isPresent()
                             ? "on average"
-                                    + Figures.shortfall(List.of(job))
+                                    + Figures.coverage(List.of(job))
                                             .map(part -> " (" + part + ")")
                                             .orElse("")
                             : "not measured"));

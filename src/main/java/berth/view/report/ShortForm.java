@@ -82,7 +82,7 @@ public final class ShortForm {
                         .filter(verdict -> gpus.isPresent() || verdict.level() != Verdict.Level.NOTE)
                         .toList();
         var lines = new ArrayList<String>();
-        String caveat = Figures.shortfall(array ? runs : List.of(runs.getLast()))
+        String caveat = Figures.coverage(array ? runs : List.of(runs.getLast()))
                 .map(part -> "; only " + part)
                 .orElse("");
         gpus.ifPresent(figures -> lines.add(figures + caveat));

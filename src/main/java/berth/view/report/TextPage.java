@@ -96,14 +96,7 @@ public final class TextPage {
                     paragraph(INDENT, plot.label() + ": " + plot.summary(), Tint.PLAIN);
                     rows.forEach(row -> line(margin + row));
                 } else {
-                    for (int row = 0; row < rows.size() - 1; row++) {
-                        String scale = row == 0 ? plot.unit().format(plot.top()) : "";
-                        line(paint(Widths.alignRight(scale + " ", margin.length()), Tint.DIM) + rows.get(row));
-                    }
-                    line(INDENT
-                            + Widths.alignLeft(plot.label(), labels + 2)
-                            + (rows.isEmpty() ? "" : rows.getLast() + "  ")
-                            + plot.summary());
+                    betweenLabelAndFigures(plot, rows, margin.length());
                 }
             }
         }
@@ -111,6 +104,17 @@ public final class TextPage {
             line(margin
                     + paint("0" + Widths.alignRight(Quantities.briefDuration(sheet.span()), columns - 1), Tint.DIM));
         }
+    }
+
+    /** The label and the figures are beside the graph's last row, and its scale beside the first of several. */
+    private void betweenLabelAndFigures(Plot plot, List<String> rows, int margin) {
+        for (int row = 0; row < rows.size() - 1; row++) {
+            String scale = row == 0 ? plot.unit().format(plot.top()) : "";
+            line(paint(Widths.alignRight(scale + " ", margin), Tint.DIM) + rows.get(row));
+        }
+        line(Widths.alignLeft(INDENT + plot.label(), margin)
+                + (rows.isEmpty() ? "" : rows.getLast() + "  ")
+                + plot.summary());
     }
 
     private List<String> graph(Plot plot, int columns, int rows) {

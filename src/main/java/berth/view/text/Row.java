@@ -12,7 +12,7 @@ public record Row(List<Cell> cells, boolean highlighted) {
     public static final Row BLANK = of();
 
     /** Marks that would reorder or break the line, or change the width of the character before them. */
-    private static final Pattern UNRULY = Pattern.compile("[\\p{Cf}\\p{Zl}\\p{Zp}\\uFE00-\\uFE0F]");
+    private static final Pattern DISRUPTIVE = Pattern.compile("[\\p{Cf}\\p{Zl}\\p{Zp}\\uFE00-\\uFE0F]");
 
     private static final Pattern BEYOND_ASCII = Pattern.compile("\\P{ASCII}");
 
@@ -99,7 +99,7 @@ public record Row(List<Cell> cells, boolean highlighted) {
         String painted = highlighted
                 ? "\033[7m" + paddedTo(screen.width()).text() + "\033[0m"
                 : cells.stream().map(screen::paint).collect(joining()).stripTrailing();
-        return screen.unicode() ? masked(painted, UNRULY) : masked(painted, BEYOND_ASCII);
+        return screen.unicode() ? masked(painted, DISRUPTIVE) : masked(painted, BEYOND_ASCII);
     }
 
     private static String masked(String text, Pattern unwanted) {

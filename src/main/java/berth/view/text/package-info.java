@@ -1,4 +1,4 @@
-/** Text for people to read, shared by berth's own commands: tables, quantities and graphs. */
+/** Text for people to read, shared by berth's own commands: tables, graphs and logs. */
 @NullMarked
 package berth.view.text;
 

@@ -99,7 +99,7 @@ class AdaptationTest {
     }
 
     @Test
-    void aMisspeltOptionIsNotTakenForAPlugIns() {
+    void aMisspeltOptionIsNotTakenForAPlugIn() {
         assertThat(adapt(Campus.script("--gpu-per-node=4", "--container-image=x"))
                         .subject()
                         .text())

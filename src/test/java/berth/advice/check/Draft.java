@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.engine.Layout;
 import berth.engine.LocalHost;
-import berth.model.*;
 import berth.model.Caller;
 import berth.model.Site;
 import berth.model.Upkeep;
@@ -14,7 +13,6 @@ import berth.slurm.option.JobOptions;
 import berth.slurm.option.LenientOptions;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.*;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -159,7 +159,7 @@ class PostmortemTest {
                 new JobStatus.Exit(1, 0),
                 new Explanation.Log("/log", START, END, false),
                 null);
-        var failed = new Explanation.Case(job, JobState.FAILED, List.of(Exits.cause(1, 0)), List.of(), null, run);
+        var failed = new Explanation.Case(job, JobState.FAILED, List.of(ExitCauses.cause(1, 0)), List.of(), null, run);
         return Postmortem.of(
                 new Explanation(END, job, "train", false, false, Explanation.Source.BERTH, List.of(failed)),
                 (_, offset, limit) -> new Piece(

@@ -7,7 +7,6 @@ import berth.advice.shell.Command;
 import berth.advice.shell.Script;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -36,16 +35,16 @@ record Body(Script script, List<Call> calls, String code) {
         return calls.stream().filter(Call::certain);
     }
 
-    Stream<Setting> settings(Predicate<String> name) {
+    private Stream<Setting> settings(String name) {
         return script.commands().stream()
                 .flatMap(command -> command.assignments().stream()
-                        .filter(assignment -> name.test(assignment.name()))
+                        .filter(assignment -> assignment.name().equals(name))
                         .map(assignment -> new Setting(command, assignment)));
     }
 
-    /** Those that are certain to be made, and that the script never takes back. */
+    /** The variable's assignments that are certain to be made, and that the script never takes back. */
     Stream<Setting> lastingSettings(String name) {
-        List<Setting> all = settings(name::equals).toList();
+        List<Setting> all = settings(name).toList();
         int lastChange = Stream.concat(
                         all.stream().map(Setting::command).filter(Command::declares),
                         script.named("unset").stream()

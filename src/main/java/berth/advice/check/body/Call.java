@@ -20,7 +20,7 @@ record Call(
         String name,
         Kind kind,
         List<Word> words,
-        Options options,
+        CallOptions options,
         Command command,
         @Nullable Call parent,
         @Nullable Word quotedIn) {
@@ -66,11 +66,11 @@ record Call(
 
     /** Where the program is named. */
     Span place() {
-        return place(Edits.span(words.getFirst()));
+        return place(Span.of(words.getFirst()));
     }
 
     Span place(Span span) {
-        return quotedIn == null ? span : Edits.span(quotedIn);
+        return quotedIn == null ? span : Span.of(quotedIn);
     }
 
     /** The correction, if this call's words can be changed. */

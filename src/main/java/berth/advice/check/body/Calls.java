@@ -18,9 +18,9 @@ final class Calls {
     private static final Pattern VARIABLE = Pattern.compile("\\w+=.*", Pattern.DOTALL);
     private static final Pattern TORCH_MODULE = Pattern.compile("torch\\.distributed\\.(run|launch)");
     private static final Pattern RUNS_STRING = Pattern.compile("-[a-z]*c");
-    private static final Syntax PLAIN = Syntax.listed("", "", "");
-    private static final Syntax ENVIRONMENT_TOOL =
-            Syntax.listed("no-capture-output|live-stream|frozen|locked|offline|no-sync", "n|p|name|prefix|project", "");
+    private static final OptionSyntax PLAIN = OptionSyntax.listed("", "", "");
+    private static final OptionSyntax ENVIRONMENT_TOOL = OptionSyntax.listed(
+            "no-capture-output|live-stream|frozen|locked|offline|no-sync", "n|p|name|prefix|project", "");
 
     /**
      * How a program starts another.
@@ -28,8 +28,8 @@ final class Calls {
      * @param verb what its first argument must be, as a regular expression, or ""
      * @param skipped how many operands stand before the program
      */
-    private record Starter(Kind kind, Syntax syntax, String verb, int skipped) {
-        Starter(Kind kind, Syntax syntax) {
+    private record Starter(Kind kind, OptionSyntax syntax, String verb, int skipped) {
+        Starter(Kind kind, OptionSyntax syntax) {
             this(kind, syntax, "", 0);
         }
     }
@@ -77,7 +77,7 @@ final class Calls {
         }
         Optional<Script> inner = name.equals("bash") || name.equals("sh") ? string(words) : Optional.empty();
         if (inner.isPresent()) {
-            var shell = new Call(name, Kind.WRAPPER, words, Options.NONE, command, parent, quotedIn);
+            var shell = new Call(name, Kind.WRAPPER, words, CallOptions.NONE, command, parent, quotedIn);
             found.add(shell);
             new Calls(inner.get().functions(), quotedIn == null ? words.get(2) : quotedIn, found)
                     .addAll(inner.get(), shell, depth + 1);
@@ -85,10 +85,10 @@ final class Calls {
         }
         Starter starter = starter(name);
         if (starter == null || !hasVerb(words, starter.verb())) {
-            found.add(new Call(name, Kind.OTHER, words, Options.NONE, command, parent, quotedIn));
+            found.add(new Call(name, Kind.OTHER, words, CallOptions.NONE, command, parent, quotedIn));
             return;
         }
-        Options options = Options.read(
+        CallOptions options = CallOptions.read(
                 starter.syntax(), words.subList(starter.verb().isEmpty() ? first : first + 1, words.size()));
         List<Word> program = options.operands().stream()
                 .skip(starter.skipped())
@@ -114,24 +114,25 @@ final class Calls {
 
     private static @Nullable Starter starter(String name) {
         return switch (name) {
-            case "srun" -> new Starter(Kind.SRUN, Syntax.SRUN);
+            case "srun" -> new Starter(Kind.SRUN, OptionSyntax.SRUN);
             case "mpirun",
                     "mpiexec",
                     "mpiexec.hydra",
                     "mpirun.mpich",
                     "mpiexec.mpich",
                     "mpirun.openmpi",
-                    "mpiexec.openmpi" -> new Starter(Kind.MPIRUN, Syntax.MPIRUN);
-            case "torchrun", "deepspeed" -> new Starter(Kind.TRAINER, Syntax.TRAINER);
-            case "accelerate" -> new Starter(Kind.TRAINER, Syntax.TRAINER, "launch", 0);
-            case "docker" -> new Starter(Kind.DOCKER, Syntax.DOCKER, "run", 0);
-            case "apptainer", "singularity" -> new Starter(Kind.WRAPPER, Syntax.APPTAINER, "exec", 1);
+                    "mpiexec.openmpi" -> new Starter(Kind.MPIRUN, OptionSyntax.MPIRUN);
+            case "torchrun", "deepspeed" -> new Starter(Kind.TRAINER, OptionSyntax.TRAINER);
+            case "accelerate" -> new Starter(Kind.TRAINER, OptionSyntax.TRAINER, "launch", 0);
+            case "docker" -> new Starter(Kind.DOCKER, OptionSyntax.DOCKER, "run", 0);
+            case "apptainer", "singularity" -> new Starter(Kind.WRAPPER, OptionSyntax.APPTAINER, "exec", 1);
             case "conda", "mamba", "micromamba", "uv", "poetry", "pixi" ->
                 new Starter(Kind.WRAPPER, ENVIRONMENT_TOOL, "run", 0);
             case "berth" ->
-                new Starter(Kind.WRAPPER, Syntax.flags("no-mask|mask|v|verbose|show|shell|json|h|help"), "pin", 0);
-            case "timeout" -> new Starter(Kind.WRAPPER, Syntax.flags("v|foreground|preserve-status"), "", 1);
-            case "time" -> new Starter(Kind.WRAPPER, Syntax.flags("p|v|a|verbose"));
+                new Starter(
+                        Kind.WRAPPER, OptionSyntax.flags("no-mask|mask|v|verbose|show|shell|json|h|help"), "pin", 0);
+            case "timeout" -> new Starter(Kind.WRAPPER, OptionSyntax.flags("v|foreground|preserve-status"), "", 1);
+            case "time" -> new Starter(Kind.WRAPPER, OptionSyntax.flags("p|v|a|verbose"));
             case "env", "exec", "nohup", "sudo", "numactl" -> new Starter(Kind.WRAPPER, PLAIN);
             default -> null;
         };

@@ -61,20 +61,17 @@ final class CondaNotSetUp implements BodyRule {
         boolean conda = command.is("conda");
         String hook = "eval \"$(%s %s)\""
                 .formatted(
-                        Edits.span(command.words().getFirst()).in(subject.text()),
+                        Span.of(command.words().getFirst()).in(subject.text()),
                         conda ? "shell.bash hook" : "shell hook --shell bash");
         // conda sets CONDA_EXE when it puts itself on the PATH, which the job inherits.
         boolean sure = conda
                 && subject.caller().variable("CONDA_EXE").isPresent()
                 && subject.lacks("export")
                 && subject.lines().number(1).text().contains("bash");
-        return Edits.help(
-                finding(
-                                new Span(command.start(), command.end()),
-                                "nothing has set %s up in the job's shell".formatted(command.name()))
-                        .note(
-                                "a job does not read ~/.bashrc, so this fails and the script goes on without the environment"),
-                "load its hook first",
-                Edits.before(subject, command, List.of(hook)).map(fix -> sure ? fix.asSafe() : fix));
+        return finding(Span.of(command), "nothing has set %s up in the job's shell".formatted(command.name()))
+                .note("a job does not read ~/.bashrc, so this fails and the script goes on without the environment")
+                .help(
+                        "load its hook first",
+                        CommandEdits.before(subject, command, List.of(hook)).map(fix -> fix.safeIf(sure)));
     }
 }

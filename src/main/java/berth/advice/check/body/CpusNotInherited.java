@@ -43,9 +43,9 @@ final class CpusNotInherited implements BodyRule {
     private Finding report(Call call, int cpus, Installation slurm) {
         return finding(call.place(), "this srun does not inherit --cpus-per-task=" + cpus)
                 .note("on Slurm " + slurm.release() + ", its tasks may get one CPU each")
-                .withHelp("pass it on")
-                .withFix(call.editable(
-                                Fix.insert(call.words().getFirst().end(), " --cpus-per-task=\"$SLURM_CPUS_PER_TASK\""))
-                        .orElse(null));
+                .help(
+                        "pass it on",
+                        call.editable(Fix.insert(
+                                call.words().getFirst().end(), " --cpus-per-task=\"$SLURM_CPUS_PER_TASK\"")));
     }
 }

@@ -24,7 +24,7 @@ final class DockerGpus implements BodyRule {
 
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
-        Optional<Holding> job = Holding.of(subject).filter(held -> !held.wholeNodes());
+        Optional<JobShape> job = JobShape.of(subject).filter(held -> !held.wholeNodes());
         if (job.isEmpty()) {
             return Stream.empty();
         }
@@ -37,19 +37,18 @@ final class DockerGpus implements BodyRule {
                         .filter(option -> option.value()
                                 .filter(value -> value.matches("\"?(all|[1-9]\\d*|device=[\\d,]+)\"?"))
                                 .isPresent())
-                        .map(option -> Edits.help(
-                                finding(
-                                                call.place(option.span()),
-                                                "the container escapes the job, and can take other jobs' GPUs")
-                                        .note(
-                                                "Docker's daemon starts it, so the job's mask and limits do not reach it"),
-                                "give it the job's own GPUs",
-                                call.editable(Fix.replace(option.span(), ownGpus(maker))))));
+                        .map(option -> finding(
+                                        call.place(option.span()),
+                                        "the container escapes the job, and can take other jobs' GPUs")
+                                .note("Docker's daemon starts it, so the job's mask and limits do not reach it")
+                                .help(
+                                        "give it the job's own GPUs",
+                                        call.editable(Fix.replace(option.span(), ownGpus(maker))))));
     }
 
     /** Docker reads --gpus as CSV, so a list needs quotes that the shell leaves on. Other makers' GPUs go by the mask. */
     private static String ownGpus(Maker maker) {
-        String mask = Mask.variableOf(maker);
+        String mask = FixedMask.variableOf(maker);
         return switch (maker) {
             case NVIDIA -> "--gpus \"\\\"device=$" + mask + "\\\"\"";
             case INTEL -> "--device /dev/dri --env " + mask;

@@ -32,7 +32,7 @@ final class FixedPort implements BodyRule {
 
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
-        if (Holding.of(subject).filter(Holding::sharesNodes).isEmpty()) {
+        if (JobShape.of(subject).filter(JobShape::sharesNodes).isEmpty()) {
             return Stream.empty();
         }
         Stream<Port> variables = body.lastingSettings("MASTER_PORT")
@@ -43,13 +43,11 @@ final class FixedPort implements BodyRule {
         // Later uses mostly follow from the first, through a variable.
         return Stream.concat(variables, options)
                 .limit(1)
-                .map(port -> Edits.help(
-                        finding(
-                                        port.place(),
-                                        "port %s is fixed, and the job may share its node".formatted(port.number()))
-                                .note("two jobs on one node cannot both listen on it"),
-                        "make it from the job's id",
-                        port.fix()));
+                .map(port -> finding(
+                                port.place(),
+                                "port %s is fixed, and the job may share its node".formatted(port.number()))
+                        .note("two jobs on one node cannot both listen on it")
+                        .help("make it from the job's id", port.fix()));
     }
 
     private static Stream<Port> ports(Subject subject, Call call) {

@@ -48,11 +48,11 @@ enum GpuChoice {
             return program.arguments().stream()
                     .filter(word -> !word.prefix().startsWith("-"))
                     .findFirst()
-                    .flatMap(script -> Programs.content(subject, script))
+                    .flatMap(script -> ProgramFiles.content(subject, script))
                     .map(GpuChoice::ofPython)
                     .orElse(ITS_OWN);
         }
-        // One that is found on the PATH is somebody's application, and those choose well.
+        // A program on the PATH is an installed application, and those choose their GPUs.
         Word file = program.words().getFirst();
         if (program.name().isEmpty()
                 || !file.outline().contains("/")
@@ -61,7 +61,7 @@ enum GpuChoice {
                 || APPLICATION.matcher(program.name()).find()) {
             return ITS_OWN;
         }
-        return Programs.content(subject, file).map(GpuChoice::ofExecutable).orElse(NO_SIGN);
+        return ProgramFiles.content(subject, file).map(GpuChoice::ofExecutable).orElse(NO_SIGN);
     }
 
     private static GpuChoice ofPython(String source) {
@@ -69,7 +69,7 @@ enum GpuChoice {
                 && !PYTHON_MAY_CHOOSE.matcher(source).find()) {
             return FIRST;
         }
-        return source.length() < Programs.MOST_BYTES
+        return source.length() < ProgramFiles.MOST_BYTES
                         && PYTHON_TAKES_THE_FIRST.matcher(source).find()
                         && !PYTHON_MAY_CHOOSE.matcher(source).find()
                         && !CHOOSES.matcher(source).find()
@@ -79,7 +79,7 @@ enum GpuChoice {
 
     /** The functions that it calls, and the variables that it reads, are in it by name. */
     private static GpuChoice ofExecutable(String bytes) {
-        return bytes.length() < Programs.MOST_BYTES
+        return bytes.length() < ProgramFiles.MOST_BYTES
                         && !bytes.startsWith("#!")
                         && USES_A_GPU.matcher(bytes).find()
                         && !CHOOSES.matcher(bytes).find()

@@ -28,10 +28,10 @@ final class HierarchyChanged implements BodyRule {
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
         // Where a card has one tile, both ways of counting agree.
-        boolean matters = Holding.of(subject)
+        boolean matters = JobShape.of(subject)
                 .filter(job -> job.mayUse(Maker.INTEL) && job.devices().anyMatch(gpu -> gpu.tiles() > 1))
                 .isPresent();
-        if (!matters || body.touches(Mask.variableOf(Maker.INTEL))) {
+        if (!matters || body.touches(FixedMask.variableOf(Maker.INTEL))) {
             return Stream.empty();
         }
         boolean cards = countsCards(subject);

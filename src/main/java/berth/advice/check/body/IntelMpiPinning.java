@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 final class IntelMpiPinning implements BodyRule {
-    private static final String MASK = Mask.variableOf(Maker.INTEL);
+    private static final String MASK = FixedMask.variableOf(Maker.INTEL);
     private static final String BOOTSTRAP = "I_MPI_HYDRA_BOOTSTRAP";
     private static final String SRUN_ARGUMENTS = BOOTSTRAP + "_EXEC_EXTRA_ARGS";
     private static final Pattern PINS = Pattern.compile("\\bI_MPI_OFFLOAD([= ][\"']?[12]|_(CELL|DEVICES|DOMAIN))");
@@ -44,7 +44,7 @@ final class IntelMpiPinning implements BodyRule {
     public Stream<Finding> check(Subject subject, Body body) {
         if (!body.mentions(PINS)
                 || body.mentions(DOES_NOT_PIN)
-                || body.calls().stream().anyMatch(Pinning::isPin)
+                || body.calls().stream().anyMatch(PinCalls::isPin)
                 || body.script().commands().stream().anyMatch(IntelMpiPinning::mayUnset)) {
             return Stream.empty();
         }
@@ -60,7 +60,7 @@ final class IntelMpiPinning implements BodyRule {
             missing.add("export " + BOOTSTRAP + "=ssh");
         }
         boolean ownMask = body.mentions(Pattern.compile(MASK + "="));
-        return Holding.of(subject).filter(job -> job.mayUse(Maker.INTEL) && !missing.isEmpty() && !ownMask).stream()
+        return JobShape.of(subject).filter(job -> job.mayUse(Maker.INTEL) && !missing.isEmpty() && !ownMask).stream()
                 .flatMap(job -> body.certain()
                         .filter(call -> call.kind() == Call.Kind.MPIRUN)
                         .limit(1)
@@ -72,22 +72,22 @@ final class IntelMpiPinning implements BodyRule {
                 && command.arguments().stream().limit(1).noneMatch(file -> SET_UP.contains(file.fileName()));
     }
 
-    private Finding report(Subject subject, Body body, Holding job, Call call, List<String> missing) {
+    private Finding report(Subject subject, Body body, JobShape job, Call call, List<String> missing) {
         Finding finding = finding(call.place(), "Slurm's " + MASK + " defeats Intel MPI's pinning of ranks to GPUs")
                 .note("the ranks get the mask from this script, and again from the srun that mpirun starts them with");
         // Lists of devices or domains ask for a layout that only Intel MPI can give.
         boolean tiles = !body.mentions(WHOLE_CARDS);
-        Optional<Fix> pinned = Pinning.inserted(call, tiles).filter(_ -> !body.mentions(OWN_LAYOUT));
+        Optional<Fix> pinned = PinCalls.inserted(call, tiles).filter(_ -> !body.mentions(OWN_LAYOUT));
         if (pinned.isPresent()) {
             return finding.help(
                     "let berth pin give each rank its " + (tiles ? "tile" : "GPU") + "; it works within the mask",
                     pinned.get());
         }
-        return Edits.help(
-                job.sharesNodes()
+        return (job.sharesNodes()
                         ? finding.note("without it they see other jobs' GPUs too, so ask for all of each node's")
-                        : finding,
-                "keep the mask from the ranks",
-                Edits.before(subject, call.outermost().command(), missing));
+                        : finding)
+                .help(
+                        "keep the mask from the ranks",
+                        CommandEdits.before(subject, call.outermost().command(), missing));
     }
 }

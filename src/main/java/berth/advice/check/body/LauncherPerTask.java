@@ -26,7 +26,7 @@ final class LauncherPerTask implements BodyRule {
 
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
-        return Holding.of(subject).stream()
+        return JobShape.of(subject).stream()
                 .flatMap(job -> body.certain()
                         .flatMap(call -> call
                                 .under(Kind.SRUN)
@@ -38,11 +38,12 @@ final class LauncherPerTask implements BodyRule {
                                 .stream()));
     }
 
-    private Optional<Finding> trainer(Subject subject, Holding job, Call srun, Call call) {
+    private Optional<Finding> trainer(Subject subject, JobShape job, Call srun, Call call) {
         // Where the scheduler is free to choose, the launcher shows how many nodes were meant.
         Optional<Integer> nodes = job.mostNodes()
-                .or(() ->
-                        WorkerCount.nodesOption(call).map(Options.Option::count).orElse(Optional.of(1)));
+                .or(() -> WorkerCount.nodesOption(call)
+                        .map(CallOptions.Option::count)
+                        .orElse(Optional.of(1)));
         long each = job.ranksOnANode(srun, nodes);
         boolean ownShare = call.options().count("nproc-per-node", "num-gpus").equals(Optional.of(1))
                 || (call.options().has("standalone") && job.resources().gpusPerTask() != null)
@@ -56,10 +57,10 @@ final class LauncherPerTask implements BodyRule {
         Finding finding = finding(
                 call.place(),
                 "srun starts %s %d times on a node, and each starts its own workers".formatted(call.name(), each));
-        return Optional.of(Edits.help(finding, "run one task on each node", oneANode(subject, job, srun)));
+        return Optional.of(finding.help("run one task on each node", oneANode(subject, job, srun)));
     }
 
-    private Optional<Finding> mpirun(Holding job, Call srun, Call call) {
+    private Optional<Finding> mpirun(JobShape job, Call srun, Call call) {
         Optional<Long> tasks = srun.options().has("ntasks", "nodes", "ntasks-per-node")
                 ? srun.options().count("ntasks").map(Long::valueOf)
                 : job.tasks();
@@ -68,17 +69,15 @@ final class LauncherPerTask implements BodyRule {
                         Fix.replace(new Span(srun.place().start(), call.place().start()), ""))
                 : Optional.empty();
         return tasks.filter(count -> count > 1)
-                .map(count -> Edits.help(
-                        finding(
+                .map(count -> finding(
                                 call.place(),
                                 "srun starts %s %d times, and each runs the whole program"
-                                        .formatted(call.name(), count)),
-                        "use one launcher",
-                        withoutSrun));
+                                        .formatted(call.name(), count))
+                        .help("use one launcher", withoutSrun));
     }
 
     /** In the directives where that keeps the job's size, and otherwise on srun. */
-    private static Optional<Fix> oneANode(Subject subject, Holding job, Call srun) {
+    private static Optional<Fix> oneANode(Subject subject, JobShape job, Call srun) {
         if (srun.options().has("ntasks", "nodes", "ntasks-per-node")
                 || job.resources().gpusPerTask() != null) {
             return Optional.empty();

@@ -30,8 +30,8 @@ final class MaskOverwritten implements BodyRule {
                 .mapToInt(call -> call.outermost().command().end())
                 .max()
                 .orElse(0);
-        return Holding.of(subject).stream()
-                .flatMap(job -> Mask.in(body)
+        return JobShape.of(subject).stream()
+                .flatMap(job -> FixedMask.in(body)
                         .filter(mask -> job.mayUse(mask.maker())
                                 && mask.setting().command().start() < lastUse)
                         .filter(mask -> job.sharesNodes() || (!job.placed() && exceeds(mask, job, subject)))
@@ -39,13 +39,13 @@ final class MaskOverwritten implements BodyRule {
     }
 
     /** A real cluster may number a job's devices from zero, so only a number past them is sure to be wrong. */
-    private static boolean exceeds(Mask mask, Holding job, Subject subject) {
+    private static boolean exceeds(FixedMask mask, JobShape job, Subject subject) {
         return job.mostGpusOnANode()
                 .filter(gpus -> Collections.max(mask.numbers()) >= (long) gpus * job.mostTiles(subject.text()))
                 .isPresent();
     }
 
-    private Finding report(Subject subject, Holding job, Mask mask) {
+    private Finding report(Subject subject, JobShape job, FixedMask mask) {
         Finding finding = finding(mask.setting().span(), "the script overwrites the job's " + mask.variable())
                 .withLabel("may not be the job's GPUs")
                 .note("the job starts with its own devices in that variable, and their numbers differ from run to run");
@@ -58,6 +58,6 @@ final class MaskOverwritten implements BodyRule {
                     "pick from the job's own",
                     mask.setting().changedTo("$(echo \"$%s\" | cut -d, -f%s)".formatted(mask.variable(), fields)));
         }
-        return Edits.help(finding, "leave it as it is", mask.setting().removed(subject));
+        return finding.help("leave it as it is", mask.setting().removed(subject));
     }
 }

@@ -7,6 +7,7 @@ import berth.advice.check.Fix;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
 import berth.advice.check.body.Call.Kind;
+import berth.advice.check.site.PartitionFit;
 import berth.advice.shell.Word;
 import berth.model.Partition;
 import berth.model.Site;
@@ -25,10 +26,10 @@ final class NoGpuRequested implements BodyRule {
             "(?<!\\S)(--nv|--rocm|--multi[_-]gpu|(--)?(\\w+\\.)?(device|accelerator|nproc[_-]per[_-]node)[= ](cuda|gpu|xpu|hpu)(:\\d+)?|-(nb|pme|sf) gpu)(?!\\S)");
     private static final Pattern PYTHON = Pattern.compile("\\.cuda\\(\\)|(\\.to\\(|device=)['\"](cuda|xpu|hpu)");
 
-    /** Its arguments may be for a job that it submits. */
+    /** Such a program's arguments may be for a job that it submits. */
     private static final Pattern SUBMITS = Pattern.compile("(?i)submit|slurm|sbatch");
 
-    /** @param what the words that show it */
+    /** A sign that the script needs a GPU. {@code what} names it in the finding. */
     private record Use(Span place, String what) {}
 
     @Override
@@ -47,7 +48,7 @@ final class NoGpuRequested implements BodyRule {
 
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
-        return Holding.of(subject).filter(job -> job.placed() && !job.hasGpus()).stream()
+        return JobShape.of(subject).filter(job -> job.placed() && !job.hasGpus()).stream()
                 .flatMap(job -> uses(body)
                         .limit(1)
                         .map(use -> advise(
@@ -56,7 +57,7 @@ final class NoGpuRequested implements BodyRule {
                                 job)));
     }
 
-    private static Finding advise(Finding finding, Subject subject, Holding job) {
+    private static Finding advise(Finding finding, Subject subject, JobShape job) {
         Fix ask = subject.set("gres", "gpu:1");
         if (job.devices().findAny().isPresent()) {
             return finding.note("a job sees only the GPUs that it asks for, even on a node that has some")
@@ -64,8 +65,7 @@ final class NoGpuRequested implements BodyRule {
         }
         Site site = subject.layout().orElseThrow().site();
         List<String> withGpus = site.openPartitions().stream()
-                .filter(partition -> site.nodesOf(partition).stream()
-                        .anyMatch(node -> !node.devices().isEmpty()))
+                .filter(partition -> PartitionFit.hasGpus(site, partition))
                 .map(Partition::name)
                 .toList();
         return withGpus.isEmpty()
@@ -81,7 +81,7 @@ final class NoGpuRequested implements BodyRule {
                 body.certain().flatMap(NoGpuRequested::kernelProgram).collect(Collectors.toSet());
         Stream<Use> masks = Payload.of(body).isEmpty()
                 ? Stream.empty()
-                : Mask.in(body).map(mask -> new Use(mask.setting().span(), "a program under " + mask.variable()));
+                : FixedMask.in(body).map(mask -> new Use(mask.setting().span(), "a program under " + mask.variable()));
         return Stream.concat(
                 body.certain().flatMap(call -> sign(call, built).map(what -> new Use(call.place(), what)).stream()),
                 masks);

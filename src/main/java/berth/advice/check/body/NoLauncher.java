@@ -36,17 +36,17 @@ final class NoLauncher implements BodyRule {
 
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
-        // One may be in a string or a here-document, for a program to use.
+        // A launcher may be in a string or a here-document, for a program to use.
         List<Call> work = body.mentions(LAUNCHER) ? List.of() : Payload.ifLocal(body);
-        return Holding.of(subject).stream()
+        return JobShape.of(subject).stream()
                 .flatMap(job -> Payload.main(work).stream()
                         // A trainer fills its own node, whatever the tasks are, and reaches no other.
                         .filter(main ->
-                                main.kind() == Kind.TRAINER ? job.leastNodes() > 1 : leavesTasks(job, body, work))
+                                main.kind() == Kind.TRAINER ? job.leastNodes() > 1 : leavesTasksIdle(job, body, work))
                         .map(main -> report(job, main)));
     }
 
-    private static boolean leavesTasks(Holding job, Body body, List<Call> work) {
+    private static boolean leavesTasksIdle(JobShape job, Body body, List<Call> work) {
         if (body.mentions(SPREADS)
                 || work.stream()
                         .flatMap(call -> call.arguments().stream())
@@ -63,7 +63,7 @@ final class NoLauncher implements BodyRule {
         return job.leastNodes() > 1 || (tasks > 1 && !usesCpus);
     }
 
-    private Finding report(Holding job, Call main) {
+    private Finding report(JobShape job, Call main) {
         long tasks = job.resources().tasksOn(job.leastNodes());
         String asked = job.leastNodes() > 1 ? Text.count(job.leastNodes(), "node") : Text.count(tasks, "task");
         Finding finding = finding(
@@ -71,13 +71,14 @@ final class NoLauncher implements BodyRule {
                 .withLabel("runs once, on the first node");
 
         if (main.kind() == Kind.TRAINER) {
-            return finding.help("start one on each node", Edits.under("srun " + LauncherPerTask.ONE_A_NODE, main));
+            return finding.help(
+                    "start one on each node", CommandEdits.under("srun " + LauncherPerTask.ONE_A_NODE, main));
         }
         String otherwise = job.leastNodes() > 1
                 ? "--nodes=1"
                 : "--ntasks=1 --cpus-per-task=" + tasks * job.resources().cpusForEachTask();
         return finding.help(
                 "start a copy for each task with srun; if it is one process, ask for " + otherwise,
-                Edits.under("srun", main));
+                CommandEdits.under("srun", main));
     }
 }

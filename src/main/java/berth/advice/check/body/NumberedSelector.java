@@ -30,13 +30,13 @@ final class NumberedSelector implements BodyRule {
     public Stream<Finding> check(Subject subject, Body body) {
         List<Setting> settings = body.lastingSettings("ONEAPI_DEVICE_SELECTOR").toList();
         // Several of them share the job's devices out among its programs.
-        if (settings.size() != 1 || body.touches(Mask.variableOf(Maker.INTEL))) {
+        if (settings.size() != 1 || body.touches(FixedMask.variableOf(Maker.INTEL))) {
             return Stream.empty();
         }
         Setting setting = settings.getFirst();
         Matcher numbered = NUMBERED.matcher(
                 setting.value().filter(value -> value.length() < 200).orElse(""));
-        return Holding.of(subject).stream()
+        return JobShape.of(subject).stream()
                 .filter(job ->
                         job.mayUse(Maker.INTEL) && numbered.matches() && !keepsAll(subject, job, numbered.group(2)))
                 .map(_ -> finding(setting.span(), "ONEAPI_DEVICE_SELECTOR filters the job's devices a second time")
@@ -44,7 +44,7 @@ final class NumberedSelector implements BodyRule {
                         .help("take every GPU that the job has", setting.changedTo("level_zero:gpu")));
     }
 
-    private static boolean keepsAll(Subject subject, Holding job, String numbers) {
+    private static boolean keepsAll(Subject subject, JobShape job, String numbers) {
         List<String> named = Text.split(numbers, ',');
         boolean fromZero = IntStream.range(0, named.size()).allMatch(i -> named.contains(String.valueOf(i)));
         int tiles = HierarchyChanged.countsCards(subject) ? 1 : job.mostTiles(subject.text());

@@ -34,11 +34,11 @@ final class RanksOnOneGpu implements BodyRule {
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
         if (body.mentions(SHARES_OUT)
-                || body.calls().stream().anyMatch(Pinning::isPin)
+                || body.calls().stream().anyMatch(PinCalls::isPin)
                 || subject.doubts("gpu-bind", "tres-bind")) {
             return Stream.empty();
         }
-        return Holding.of(subject).stream()
+        return JobShape.of(subject).stream()
                 .flatMap(job -> body.certain()
                         .filter(call -> call.kind() == Kind.OTHER && !Payload.isChore(call))
                         .flatMap(program -> launcherOf(program)
@@ -54,13 +54,13 @@ final class RanksOnOneGpu implements BodyRule {
         return srun.isPresent() && mpirun.isPresent() ? Optional.empty() : srun.or(() -> mpirun);
     }
 
-    private static boolean showsAllToAll(Subject subject, Holding job, Call launcher) {
+    private static boolean showsAllToAll(Subject subject, JobShape job, Call launcher) {
         if (launcher.kind() == Kind.MPIRUN) {
             return true;
         }
-        Options options = launcher.options();
+        CallOptions options = launcher.options();
         boolean unbound = options.get("gpu-bind")
-                .map(Options.Option::value)
+                .map(CallOptions.Option::value)
                 .orElseGet(() -> InheritedOptions.gpuBinding(subject.options()).or(() -> impliedBinding(job)))
                 .filter(rule -> rule.endsWith("none"))
                 .isPresent();
@@ -78,13 +78,13 @@ final class RanksOnOneGpu implements BodyRule {
                         "multi-prog");
     }
 
-    private static Optional<String> impliedBinding(Holding job) {
+    private static Optional<String> impliedBinding(JobShape job) {
         return job.resources().gpusPerTask() == null && job.resources().tasksPerGpu() == null
                 ? Optional.of("none")
                 : Optional.empty();
     }
 
-    private Optional<Finding> judge(Subject subject, Body body, Holding job, Call launcher, Call program) {
+    private Optional<Finding> judge(Subject subject, Body body, JobShape job, Call launcher, Call program) {
         int gpus = job.mostGpusOnANode().orElse(0);
         long ranks = job.ranksOnANode(launcher, Optional.of(job.mostNodes().orElse(job.leastNodes())));
         // A job with whole nodes may have their GPUs without wanting them.
@@ -92,14 +92,14 @@ final class RanksOnOneGpu implements BodyRule {
             return Optional.empty();
         }
         boolean tiles = ranks > gpus && job.placed() && job.devices().allMatch(gpu -> gpu.tiles() > 1);
-        Optional<Fix> pinned = Pinning.inserted(launcher, tiles);
+        Optional<Fix> pinned = PinCalls.inserted(launcher, tiles);
         String advice = "give each rank its own " + (tiles ? "tile" : "GPU") + " with berth pin";
         String idle = job.gpusPerNode().isPresent()
                 ? "the job has %d GPUs on each node".formatted(gpus)
                 : "the job has %d GPUs".formatted(gpus);
 
         // srun gives each task a mask of its own.
-        Optional<Mask> mask = Mask.in(body)
+        Optional<FixedMask> mask = FixedMask.in(body)
                 .filter(each -> launcher.kind() == Kind.MPIRUN && job.mayUse(each.maker()))
                 .filter(each -> each.numbers().size() == 1 && reaches(each.setting(), launcher))
                 .findFirst();
@@ -107,26 +107,21 @@ final class RanksOnOneGpu implements BodyRule {
             Finding finding = finding(
                             program.place(), mask.get().variable() + " leaves every rank on a node the same GPU")
                     .note(idle);
-            return Optional.of(Edits.help(
-                    finding,
+            return Optional.of(finding.help(
                     "leave the mask alone, and " + advice,
                     pinned.flatMap(pin -> mask.get().setting().removed(subject).map(pin::and))));
         }
         return switch (GpuChoice.of(subject, program)) {
             case FIRST ->
-                Optional.of(Edits.help(
-                        finding(program.place(), "every rank is told to use GPU 0")
-                                .note(idle),
-                        advice,
-                        pinned));
+                Optional.of(finding(program.place(), "every rank is told to use GPU 0")
+                        .note(idle)
+                        .help(advice, pinned));
             case NO_SIGN ->
-                Optional.of(Edits.help(
+                Optional.of(
                         finding(program.place(), "every rank will use GPU 0, unless the program chooses by its rank")
                                 .note(idle + ", and a rank sees all that are on its node")
-                                .note(
-                                        "for a program that does choose, berth pin --no-mask binds only cores and memory"),
-                        advice,
-                        pinned));
+                                .note("for a program that does choose, berth pin --no-mask binds only cores and memory")
+                                .help(advice, pinned));
             case ITS_OWN -> Optional.empty();
         };
     }

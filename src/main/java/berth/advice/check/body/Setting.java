@@ -19,7 +19,7 @@ record Setting(Command command, Assignment assignment) {
     }
 
     Fix changedTo(String source) {
-        return Fix.replace(Edits.span(assignment.value()), source);
+        return Fix.replace(Span.of(assignment.value()), source);
     }
 
     /** Empty where it is part of a line that would make no sense without it. */
@@ -34,7 +34,7 @@ record Setting(Command command, Assignment assignment) {
                 .substring(Math.min(command.end(), line.end()), line.end())
                 .strip();
         boolean alone = command.words().size() < 2
-                && Edits.startsLine(subject, command)
+                && subject.lines().before(command.start()).isBlank()
                 && command.end() <= line.end()
                 && (rest.isEmpty() || rest.startsWith("#"));
         return alone ? Optional.of(Fix.replace(subject.lines().whole(line), "")) : Optional.empty();

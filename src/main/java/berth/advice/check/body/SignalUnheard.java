@@ -62,7 +62,7 @@ final class SignalUnheard implements BodyRule {
         }
         return finding.help(
                 "start it with srun; or write B: before the signal, and pass it on from a trap",
-                Edits.under("srun", main));
+                CommandEdits.under("srun", main));
     }
 
     private Stream<Finding> lateTrap(Subject subject, Body body, String signal) {
@@ -75,13 +75,13 @@ final class SignalUnheard implements BodyRule {
                 .map(main -> {
                     Command command = main.outermost().command();
                     boolean endsLine = subject.lines().at(command.end() - 1).end() == command.end();
-                    return Edits.help(
-                            finding(
+                    return finding(
                                     main.place(),
                                     "the trap for %s cannot run until %s has ended"
-                                            .formatted(signal, main.name().isEmpty() ? "this" : main.name())),
-                            "run it in the background, and wait for it",
-                            endsLine ? Optional.of(Fix.insert(command.end(), " & wait $!")) : Optional.empty());
+                                            .formatted(signal, main.name().isEmpty() ? "this" : main.name()))
+                            .help(
+                                    "run it in the background, and wait for it",
+                                    endsLine ? Optional.of(Fix.insert(command.end(), " & wait $!")) : Optional.empty());
                 });
     }
 }

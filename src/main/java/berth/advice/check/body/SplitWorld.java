@@ -45,7 +45,7 @@ final class SplitWorld implements BodyRule {
 
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
-        return Holding.of(subject).stream()
+        return JobShape.of(subject).stream()
                 .flatMap(job -> body.certain()
                         .filter(call -> call.kind() == Kind.OTHER
                                 && call.words().getFirst().outline().contains("/"))
@@ -95,7 +95,7 @@ final class SplitWorld implements BodyRule {
     }
 
     private static Optional<Family> familyOf(Subject subject, Call program) {
-        return Programs.content(subject, program.words().getFirst())
+        return ProgramFiles.content(subject, program.words().getFirst())
                 .flatMap(bytes -> Stream.of(Family.values())
                         .filter(family -> family.program.matcher(bytes).find())
                         .findFirst());
@@ -106,8 +106,8 @@ final class SplitWorld implements BodyRule {
             return Optional.of(mpirun.name().endsWith(".openmpi") ? Family.OPEN_MPI : Family.MPICH);
         }
         Optional<String> file = mpirun.words().getFirst().outline().contains("/")
-                ? Programs.content(subject, mpirun.words().getFirst())
-                : body.mentions(CHANGES_PATH) ? Optional.empty() : Programs.onPath(subject, mpirun.name());
+                ? ProgramFiles.content(subject, mpirun.words().getFirst())
+                : body.mentions(CHANGES_PATH) ? Optional.empty() : ProgramFiles.onPath(subject, mpirun.name());
         return file.flatMap(bytes -> Stream.of(Family.values())
                 .filter(family -> family.launcher.matcher(bytes).find())
                 .findFirst());

@@ -17,7 +17,7 @@ final class SpoolFolder implements BodyRule {
     private static final Pattern OWN_FOLDER =
             Pattern.compile("\\$\\(" + DIRNAME + "\\)|`" + DIRNAME + "`|\\$\\{(0|BASH_SOURCE(\\[0])?)%/\\*}");
     /** Signs that the script knows, and has another way for when it is a job. */
-    private static final Pattern KNOWS =
+    private static final Pattern HAS_A_WAY_FOR_JOBS =
             Pattern.compile("scontrol +show +job|SLURM_SUBMIT_DIR:?-|-[nzv] +\"?\\$?\\{?SLURM_(JOB_?ID|SUBMIT_DIR)");
 
     @Override
@@ -35,7 +35,7 @@ final class SpoolFolder implements BodyRule {
 
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
-        if (body.mentions(KNOWS)) {
+        if (body.mentions(HAS_A_WAY_FOR_JOBS)) {
             return Stream.empty();
         }
         return body.script().commands().stream()
@@ -67,9 +67,9 @@ final class SpoolFolder implements BodyRule {
     private static String replacement(Subject subject, Span span) {
         String name = subject.name().replaceFirst("^(\\./)+", "");
         String folder = name.matches("[\\w.-][\\w./-]*/[^/]+") ? "/" + name.substring(0, name.lastIndexOf('/')) : "";
-        boolean runsOn = folder.isEmpty()
+        boolean needsBraces = folder.isEmpty()
                 && span.end() < subject.text().length()
                 && Character.isJavaIdentifierPart(subject.text().charAt(span.end()));
-        return (runsOn ? "${SLURM_SUBMIT_DIR}" : "$SLURM_SUBMIT_DIR") + folder;
+        return (needsBraces ? "${SLURM_SUBMIT_DIR}" : "$SLURM_SUBMIT_DIR") + folder;
     }
 }

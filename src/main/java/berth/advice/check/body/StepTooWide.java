@@ -33,12 +33,12 @@ final class StepTooWide implements BodyRule {
                         .anyMatch(name -> name.value().isEmpty())) {
             return Stream.empty();
         }
-        // After one, it is not sure that a job of this size gets as far as the step.
+        // Below an exit, a job of this size may never get as far as the step.
         int firstExit = body.script().named("exit", "exec").stream()
                 .mapToInt(Command::end)
                 .min()
                 .orElse(Integer.MAX_VALUE);
-        return Holding.of(subject).flatMap(Holding::mostNodes).stream()
+        return JobShape.of(subject).flatMap(JobShape::mostNodes).stream()
                 .flatMap(most -> body.certain()
                         .filter(call -> call.kind() == Call.Kind.SRUN
                                 && call.options().complete()
@@ -46,17 +46,15 @@ final class StepTooWide implements BodyRule {
                         .flatMap(call -> call.options().get("nodes").stream()
                                 .filter(option -> option.count().orElse(0) > most)
                                 .map(option -> report(subject, call, option, most))
-                                .map(finding -> firstExit < call.place().start()
-                                        ? finding.withSeverity(Severity.WARNING)
-                                        : finding)));
+                                .map(finding -> firstExit < call.place().start() ? finding.asWarning() : finding)));
     }
 
-    private Finding report(Subject subject, Call call, Options.Option option, int most) {
+    private Finding report(Subject subject, Call call, CallOptions.Option option, int most) {
         int asked = option.count().orElseThrow();
         Finding finding =
                 finding(call.place(option.span()), "srun asks for %d nodes, and the job has %d".formatted(asked, most));
         // A script that names no nodes may be meant for "sbatch --nodes".
-        return finding.withSeverity(subject.lacks("nodes") ? Severity.WARNING : Severity.ERROR)
+        return finding.errorIf(!subject.lacks("nodes"))
                 .help("ask for as many in the job", subject.set("nodes", String.valueOf(asked)));
     }
 }

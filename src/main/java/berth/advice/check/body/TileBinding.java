@@ -61,29 +61,27 @@ final class TileBinding implements Rule {
     private Finding ofJob(Given given, List<Call> sruns) {
         Optional<Fix> pinned = sruns.stream()
                 .filter(srun -> bindingOf(srun).isEmpty())
-                .map(srun -> Pinning.inserted(srun, true))
+                .map(srun -> PinCalls.inserted(srun, true))
                 .reduce((all, next) -> all.flatMap(fix -> next.map(fix::and)))
                 .flatMap(all -> all);
         return report(given.place(), "sbatch", pinned.map(given.removed()::and));
     }
 
-    private Finding ofStep(Call srun, Options.Option option) {
+    private Finding ofStep(Call srun, CallOptions.Option option) {
         return report(
                         srun.place(option.span()),
                         "srun",
-                        Pinning.inserted(srun, true).map(option.changedTo("none")::and))
+                        PinCalls.inserted(srun, true).map(option.changedTo("none")::and))
                 .errorIf(srun.certain());
     }
 
     private Finding report(Place place, String command, Optional<Fix> correction) {
-        return Edits.help(
-                finding(place, "Slurm cannot bind tasks to tiles, so its " + command + " refuses this")
-                        .withLabel("berth's own value"),
-                "start the program with " + Pinning.command(true),
-                correction);
+        return finding(place, "Slurm cannot bind tasks to tiles, so its " + command + " refuses this")
+                .withLabel("berth's own value")
+                .help("start the program with " + PinCalls.command(true), correction);
     }
 
-    private static Optional<Options.Option> bindingOf(Call srun) {
+    private static Optional<CallOptions.Option> bindingOf(Call srun) {
         return srun.options().get("gpu-bind", "tres-bind");
     }
 }

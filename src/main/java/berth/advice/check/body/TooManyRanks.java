@@ -29,7 +29,7 @@ final class TooManyRanks implements BodyRule {
     public Stream<Finding> check(Subject subject, Body body) {
         boolean countsSlots = body.mentions(OPEN_MPI);
         boolean meant = body.mentions(OVERSUBSCRIBES);
-        return Holding.of(subject).filter(job -> !meant && !job.resources().overcommit()).stream()
+        return JobShape.of(subject).filter(job -> !meant && !job.resources().overcommit()).stream()
                 .flatMap(job -> body.certain()
                         .filter(call -> call.options().complete() && !leavesTheJob(call))
                         .flatMap(call -> count(call).stream()
@@ -38,7 +38,7 @@ final class TooManyRanks implements BodyRule {
                                 .map(option -> report(job, call, option))));
     }
 
-    private static Optional<Options.Option> count(Call call) {
+    private static Optional<CallOptions.Option> count(Call call) {
         return switch (call.kind()) {
             case SRUN -> call.options().get("ntasks");
             case MPIRUN -> call.options().get("n", "np", "c");
@@ -61,7 +61,7 @@ final class TooManyRanks implements BodyRule {
                         "use-hwthread-cpus");
     }
 
-    private static boolean isTooMany(Holding job, Call call, long ranks, boolean countsSlots) {
+    private static boolean isTooMany(JobShape job, Call call, long ranks, boolean countsSlots) {
         if (job.tasks().filter(tasks -> ranks > tasks).isEmpty()) {
             return false;
         }
@@ -74,15 +74,14 @@ final class TooManyRanks implements BodyRule {
                 .isPresent();
     }
 
-    private Finding report(Holding job, Call call, Options.Option option) {
+    private Finding report(JobShape job, Call call, CallOptions.Option option) {
         int ranks = option.count().orElseThrow();
         Finding finding = finding(
                 call.place(option.span()),
                 "%s starts %d processes, and the job has %s"
                         .formatted(call.name(), ranks, Text.count(job.tasks().orElseThrow(), "task")));
         return job.namesTasks()
-                ? Edits.help(
-                        finding,
+                ? finding.help(
                         "use the job's count, or ask for %d tasks".formatted(ranks),
                         call.editable(option.changedTo("\"$SLURM_NTASKS\"")))
                 : finding.withHelp("ask for --ntasks=" + ranks);

@@ -3,7 +3,7 @@ package berth.advice.check.body;
 import berth.advice.check.Finding;
 import berth.advice.check.Subject;
 import berth.advice.check.body.Call.Kind;
-import berth.advice.check.body.Options.Option;
+import berth.advice.check.body.CallOptions.Option;
 import berth.advice.shell.Context;
 import berth.model.Text;
 import java.util.Optional;
@@ -29,7 +29,7 @@ final class WorkerCount implements BodyRule {
     @Override
     public Stream<Finding> check(Subject subject, Body body) {
         boolean onlyWork = Payload.of(body).size() == 1 && !body.mentions(PICKS_DEVICES);
-        return Holding.of(subject).stream().flatMap(job -> {
+        return JobShape.of(subject).stream().flatMap(job -> {
             int tiles = job.mostTiles(subject.text());
             return body.certain()
                     .filter(call -> call.kind() == Kind.TRAINER)
@@ -41,7 +41,7 @@ final class WorkerCount implements BodyRule {
         return call.options().get("nnodes", "num-machines", "num-nodes");
     }
 
-    private Optional<Finding> nodes(Holding job, Call call) {
+    private Optional<Finding> nodes(JobShape job, Call call) {
         Option option = nodesOption(call).orElse(null);
         if (option == null || option.count().isEmpty() || job.nodes().isEmpty()) {
             return Optional.empty();
@@ -64,7 +64,7 @@ final class WorkerCount implements BodyRule {
                 : Optional.empty();
     }
 
-    private Optional<Finding> workers(Holding job, Call call, int tiles, boolean onlyWork) {
+    private Optional<Finding> workers(JobShape job, Call call, int tiles, boolean onlyWork) {
         Option option = call.options()
                 .get("nproc-per-node", "num-processes", "num-gpus", "num-accelerators")
                 .orElse(null);
@@ -91,7 +91,7 @@ final class WorkerCount implements BodyRule {
     }
 
     /** The most that its workers could have. */
-    private static Optional<Long> gpus(Holding job, Call call) {
+    private static Optional<Long> gpus(JobShape job, Call call) {
         if (!countsAllNodes(call)) {
             return job.mostGpusOnANode().map(Long::valueOf);
         }
@@ -104,7 +104,7 @@ final class WorkerCount implements BodyRule {
     }
 
     /** Whether the job's GPUs were all asked for on this launcher's behalf. */
-    private static boolean hasAllGpus(Holding job, Call call) {
+    private static boolean hasAllGpus(JobShape job, Call call) {
         return !job.wholeNodes()
                 && job.nodes().isPresent()
                 && job.tasks().equals(job.nodes().map(Long::valueOf))
@@ -119,9 +119,7 @@ final class WorkerCount implements BodyRule {
     }
 
     private Finding report(Call call, Option option, String message, String right) {
-        return Edits.help(
-                finding(call.place(option.span()), message),
-                "make it " + right + ", or change the request",
-                call.editable(option.changedTo(right)));
+        return finding(call.place(option.span()), message)
+                .help("make it " + right + ", or change the request", call.editable(option.changedTo(right)));
     }
 }

@@ -1,22 +1,15 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Given;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
-import berth.model.*;
 import berth.model.Request;
-import berth.slurm.*;
 import berth.slurm.FilePattern;
-import berth.slurm.option.*;
-import java.util.*;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.*;
-import java.util.stream.*;
 import java.util.stream.Stream;
 
 final class ArrayOutput implements Rule {

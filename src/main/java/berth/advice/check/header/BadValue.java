@@ -1,28 +1,21 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
-import berth.advice.check.Asked;
 import berth.advice.check.Finding;
 import berth.advice.check.Given;
+import berth.advice.check.LenientRequest;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
-import berth.model.*;
 import berth.model.Memory;
 import berth.model.Refusal;
-import berth.slurm.*;
 import berth.slurm.Times;
-import berth.slurm.option.*;
 import berth.slurm.option.Scanned;
 import java.time.Duration;
-import java.util.*;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.*;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.*;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +53,7 @@ final class BadValue implements Rule {
     @Override
     public Stream<Finding> check(Subject subject) {
 
-        Stream<Finding> unreadable = Syntax.legible(subject).flatMap(given -> switch (given.scanned()
+        Stream<Finding> unreadable = WrittenOptions.legible(subject).flatMap(given -> switch (given.scanned()
                 .verdict()) {
             case MISSING_VALUE ->
                 Stream.of(finding(given.place(), "--" + given.name() + " needs a value")
@@ -71,17 +64,17 @@ final class BadValue implements Rule {
                         : Stream.empty();
             case SOUND, UNKNOWN, UNSUPPORTED, STRAY -> Stream.empty();
         });
-        Stream<Finding> refused = subject.asked().clashes().stream()
+        Stream<Finding> refused = subject.clashes().stream()
                 .filter(clash ->
                         clash.names().size() == 1 && subject.isForOwnQueue() && !missesAMistakenOption(clash, subject))
-                .flatMap(clash -> Syntax.legible(subject)
+                .flatMap(clash -> WrittenOptions.legible(subject)
                         .filter(subject.lastGiven(clash.names().getFirst()).orElseThrow()::equals)
-                        .filter(given -> !Syntax.hasBracketsOrCounts(given))
+                        .filter(given -> !WrittenOptions.hasBracketsOrCounts(given))
                         .map(given -> bad(given, clash.problem().getMessage())));
         return Stream.concat(unreadable, refused);
     }
 
-    private static boolean missesAMistakenOption(Asked.Clash clash, Subject subject) {
+    private static boolean missesAMistakenOption(LenientRequest.Clash clash, Subject subject) {
         String name = clash.names().getFirst();
         return NEED_OTHERS.contains(name)
                 && Stream.of("gres", "gpus", "gpus-per-node", "gpus-per-task", "nodes", "ntasks", "ntasks-per-node")
@@ -89,7 +82,7 @@ final class BadValue implements Rule {
     }
 
     private Finding bad(Given given, String complaint) {
-        Finding finding = Syntax.finding(this, given.place(), complaint);
+        Finding finding = WrittenOptions.finding(this, given.place(), complaint);
         if (!finding.message().contains("--" + given.name())) {
             finding = finding.withMessage("bad value for --" + given.name() + ": " + finding.message());
         }

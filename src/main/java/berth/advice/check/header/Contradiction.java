@@ -1,6 +1,5 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Given;
 import berth.advice.check.Place;
@@ -8,41 +7,31 @@ import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
-import berth.model.*;
 import berth.model.Gpus;
 import berth.model.Resources;
 import berth.model.Text;
-import berth.slurm.*;
 import berth.slurm.Sizes;
 import berth.slurm.Times;
-import berth.slurm.option.*;
 import berth.slurm.option.BadOption;
 import berth.slurm.option.GpuOptions;
 import berth.slurm.option.ResourceOptions;
-import java.util.*;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.*;
-import java.util.stream.*;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 final class Contradiction implements Rule {
 
     /** Of each pair only one counts. */
-    private static final Map<String, String> RIVALS = Map.of(
-            "requeue",
-            "no-requeue",
-            "no-requeue",
-            "requeue",
-            "exclusive",
-            "oversubscribe",
-            "oversubscribe",
-            "exclusive");
+    private static final Map<String, String> RIVALS = Map.ofEntries(
+            Map.entry("requeue", "no-requeue"),
+            Map.entry("no-requeue", "requeue"),
+            Map.entry("exclusive", "oversubscribe"),
+            Map.entry("oversubscribe", "exclusive"));
 
     @Override
     public String code() {
@@ -76,7 +65,7 @@ final class Contradiction implements Rule {
 
     /** Slurm's releases differ in which counts they reconcile, so a real cluster judges those itself. */
     private Stream<Finding> refused(Subject subject) {
-        return subject.asked().clashes().stream()
+        return subject.clashes().stream()
                 .filter(clash -> clash.names().size() > 1)
                 .filter(clash -> subject.isForOwnQueue()
                         || (clash.problem() instanceof BadOption bad && bad.kind() == BadOption.Kind.CONFLICT))
@@ -84,22 +73,24 @@ final class Contradiction implements Rule {
                     List<Given> options = clash.names().stream()
                             .map(name -> subject.lastGiven(name).orElseThrow())
                             .toList();
-                    Finding sbatchs = Syntax.finding(
+                    Finding complaint = WrittenOptions.finding(
                             this, options.getLast().place(), clash.problem().getMessage());
-                    return sbatchs.withMessage(
-                                    against(options.getLast(), options.subList(0, options.size() - 1), subject))
-                            .withNotes(List.of(sbatchs.message()))
+                    return complaint
+                            .withMessage(against(options.getLast(), options.subList(0, options.size() - 1), subject))
+                            .withNotes(List.of(complaint.message()))
                             .withHelp(
-                                    sbatchs.help().isEmpty() ? "change one of them, or leave it out" : sbatchs.help());
+                                    complaint.help().isEmpty()
+                                            ? "change one of them, or leave it out"
+                                            : complaint.help());
                 });
     }
 
     /** What sbatch itself warns of, as it changes a count. */
     private Stream<Finding> overruled(Subject subject) {
-        return subject.asked().warnings().stream()
-                .filter(warning -> !NoEffect.tells(warning))
+        return subject.sbatchWarnings().stream()
+                .filter(warning -> !NoEffect.isItsWarning(warning))
                 .map(warning -> finding(subject.placeOf("ntasks"), "--ntasks is too small for the other options")
-                        .errorIf(false)
+                        .asWarning()
                         .note("sbatch: " + warning));
     }
 
@@ -131,7 +122,7 @@ final class Contradiction implements Rule {
             return Optional.empty();
         }
         return Optional.of(finding(tasks.get().place(), against(tasks.get(), List.of(perNode.get()), subject))
-                .errorIf(false)
+                .asWarning()
                 .note("--ntasks wins, so the job has " + Text.count(inAll, "task") + " in all")
                 .help(
                         "for " + each + " on each node, leave --ntasks out",
@@ -149,7 +140,7 @@ final class Contradiction implements Rule {
         return Optional.of(finding(
                         perNode.get().place(),
                         against(perNode.get(), List.of(subject.option("gres").orElseThrow()), subject))
-                .errorIf(false)
+                .asWarning()
                 .note("--gres wins, so each node gives "
                         + Text.count(granted.orElseThrow().count(), "GPU"))
                 .help("keep one", perNode.get().removed()));
@@ -167,10 +158,10 @@ final class Contradiction implements Rule {
             }
             Given rival = earlier.remove(RIVALS.getOrDefault(given.name(), ""));
             Given same = earlier.put(given.name(), given);
-            Given lost = same == null || means(same).equals(means(given)) ? rival : same;
+            Given lost = same == null || meaning(same).equals(meaning(given)) ? rival : same;
             if (lost != null) {
                 findings.add(finding(lost.place(), against(lost, List.of(given), subject))
-                        .errorIf(false)
+                        .asWarning()
                         .note("only the last one counts")
                         .help("keep one", lost.removed()));
             }
@@ -179,7 +170,7 @@ final class Contradiction implements Rule {
     }
 
     /** So that 60 and 1:00:00 are one time. */
-    private static Object means(Given given) {
+    private static Object meaning(Given given) {
         Optional<?> parsed = given.name().startsWith("time")
                 ? Times.tryParseLimit(given.value())
                 : given.name().startsWith("mem") ? Sizes.tryParse(given.value()) : Optional.empty();

@@ -1,6 +1,5 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Obstacles;
 import berth.advice.check.Place;
@@ -15,11 +14,11 @@ final class FileFindings {
     static Finding of(Rule rule, Place place, Obstacles.Obstacle obstacle, Subject subject) {
         Finding finding = rule.finding(place, obstacle.cause()).withHelp(obstacle.remedy());
         if (Obstacles.mayYetBeCleared(subject.request()) || subject.doubts("hold", "dependency", "begin")) {
-            return finding.errorIf(false).note("the job will fail unless this is put right before it starts");
+            return finding.asWarning().note("the job will fail unless this is put right before it starts");
         }
         return subject.isForOwnQueue()
                 ? finding
-                : finding.errorIf(false).note("that is so on this login node; the job's node may differ");
+                : finding.asWarning().note("that is so on this login node; the job's node may differ");
     }
 
     static String user(Subject subject) {

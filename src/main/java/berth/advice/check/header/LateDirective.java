@@ -1,24 +1,17 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Lines.Line;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
-import berth.advice.check.Unread;
+import berth.advice.check.UnreadDirective;
 import berth.advice.shell.Command;
 import berth.advice.shell.Script;
-import berth.model.*;
-import berth.slurm.*;
-import berth.slurm.option.*;
 import berth.slurm.option.Scanned;
-import java.util.*;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.*;
-import java.util.stream.*;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -49,8 +42,8 @@ final class LateDirective implements Rule {
     @Override
     public Stream<Finding> check(Subject subject) {
 
-        List<Unread> late = subject.unread().stream()
-                .filter(unread -> unread.cause() == Unread.Cause.LATE)
+        List<UnreadDirective> late = subject.unread().stream()
+                .filter(unread -> unread.cause() == UnreadDirective.Cause.LATE)
                 .toList();
         if (late.isEmpty()) {
             return Stream.empty();
@@ -75,8 +68,8 @@ final class LateDirective implements Rule {
         return Stream.of(lost.isEmpty() ? finding : finding.note("the job does not get " + String.join(", ", lost)));
     }
 
-    /** Whether the script has ended above them. */
-    private static boolean areSpare(List<Unread> late, Subject subject) {
+    /** Whether they all follow the last command, where people keep directives for later. */
+    private static boolean areSpare(List<UnreadDirective> late, Subject subject) {
         int first = late.getFirst().line().start();
         return subject.body()
                 .map(Script::commands)
@@ -84,7 +77,7 @@ final class LateDirective implements Rule {
                 .isPresent();
     }
 
-    private static Fix moved(List<Unread> late, Subject subject) {
+    private static Fix moved(List<UnreadDirective> late, Subject subject) {
         String lines = late.stream().map(unread -> unread.line().text() + "\n").collect(Collectors.joining());
         return late.stream()
                 .map(unread -> Fix.replace(subject.lines().whole(unread.line()), ""))
@@ -92,7 +85,7 @@ final class LateDirective implements Rule {
     }
 
     /** Not if they override each other or the header, use the script's variables, or stand in a branch or below any work. */
-    private static boolean areSurelyMeant(List<Unread> late, List<String> lost, Subject subject) {
+    private static boolean areSurelyMeant(List<UnreadDirective> late, List<String> lost, Subject subject) {
         List<Scanned> options =
                 late.stream().flatMap(unread -> unread.options().stream()).toList();
         int last = late.getLast().line().start();

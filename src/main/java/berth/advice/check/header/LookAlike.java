@@ -1,6 +1,5 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Header;
@@ -9,21 +8,15 @@ import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
-import berth.advice.check.Unread;
-import berth.model.*;
+import berth.advice.check.UnreadDirective;
 import berth.model.Text;
-import berth.slurm.*;
 import berth.slurm.Typography;
-import berth.slurm.option.*;
 import berth.slurm.option.DirectiveLine;
 import berth.slurm.option.Directives;
 import berth.slurm.option.Scanned;
-import java.util.*;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.*;
-import java.util.stream.*;
 import java.util.stream.Stream;
 
 final class LookAlike implements Rule {
@@ -73,7 +66,7 @@ final class LookAlike implements Rule {
             return Optional.empty();
         }
         if (subject.unread().stream()
-                .anyMatch(unread -> unread.cause() == Unread.Cause.DISGUISED
+                .anyMatch(unread -> unread.cause() == UnreadDirective.Cause.DISGUISED
                         && unread.line().number() == line.number())) {
             return found(line.span(), line.text(), "this directive", true)
                     .map(finding -> finding.note("sbatch does not take it for a directive"));

@@ -1,19 +1,12 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Given;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
-import berth.advice.check.body.Appetite;
-import berth.model.*;
-import berth.slurm.*;
-import berth.slurm.option.*;
-import java.util.*;
+import berth.advice.check.body.MemoryNeed;
 import java.util.Optional;
-import java.util.regex.*;
-import java.util.stream.*;
 import java.util.stream.Stream;
 
 final class MemoryUnit implements Rule {
@@ -58,7 +51,7 @@ final class MemoryUnit implements Rule {
         return Optional.of(finding(
                         given.place(),
                         "--" + given.name() + "=" + given.value() + " asks for " + given.value() + " megabytes")
-                .errorIf(Appetite.exceeds(subject, given.name(), megabytes))
+                .errorIf(MemoryNeed.exceeds(subject, given.name(), megabytes))
                 .withLabel("has no unit")
                 .help("add G for gigabytes; or M, if so little is meant", given.changedTo(given.value() + "G")));
     }

@@ -1,20 +1,13 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Obstacles;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
-import berth.model.*;
 import berth.model.Request;
-import berth.slurm.*;
-import berth.slurm.option.*;
-import java.util.*;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.*;
-import java.util.stream.*;
 import java.util.stream.Stream;
 
 final class MissingPath implements Rule {

@@ -1,6 +1,5 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Lines.Line;
@@ -8,13 +7,7 @@ import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
-import berth.advice.check.Unread;
-import berth.model.*;
-import berth.slurm.*;
-import berth.slurm.option.*;
-import java.util.*;
-import java.util.regex.*;
-import java.util.stream.*;
+import berth.advice.check.UnreadDirective;
 import java.util.stream.Stream;
 
 final class MisspeltDirective implements Rule {
@@ -51,20 +44,20 @@ final class MisspeltDirective implements Rule {
         });
     }
 
-    private Finding misspelt(Unread unread, Subject subject) {
+    private Finding misspelt(UnreadDirective unread, Subject subject) {
         String written = unread.mark().in(subject.text());
         String mark = written.strip();
         boolean lost = !unread.lostFrom(subject).isEmpty();
         if (!mark.startsWith("#")) {
             // "$SBATCH" may be a command that is meant, and "!SBATCH" a way to turn the line off.
-            boolean slip = mark.matches("[A-Z]*");
+            boolean typo = mark.matches("[A-Z]*");
             Fix fix = Fix.replace(unread.mark(), mark.isEmpty() ? "#SBATCH " : "#SBATCH");
             return finding(
                             mark.isEmpty() ? unread.line().span() : unread.mark(),
                             "this line does not start with #SBATCH, so it is a command")
-                    .errorIf(slip)
+                    .errorIf(typo)
                     .note("no directive is read from here on")
-                    .withFix(fix.safeIf(slip && lost));
+                    .withFix(fix.safeIf(typo && lost));
         }
         String cause = mark.equals("#SBATCH")
                 ? "a directive must start in the first column"
@@ -74,10 +67,10 @@ final class MisspeltDirective implements Rule {
         // An indent or lower case is also how people keep an example, or a command to submit with.
         return lost && written.matches("#[A-Z]+")
                 ? finding.withFix(fix.asSafe())
-                : finding.errorIf(false).help("correct it; or, if it is meant to be off, write ##SBATCH", fix);
+                : finding.asWarning().help("correct it; or, if it is meant to be off, write ##SBATCH", fix);
     }
 
-    private Finding crowded(Unread unread) {
+    private Finding crowded(UnreadDirective unread) {
         Line line = unread.line();
         int end = line.text()
                 .substring(0, unread.mark().start() - line.start())
@@ -91,7 +84,7 @@ final class MisspeltDirective implements Rule {
                     .help(help, fix.asSafe());
         }
         return finding(rest, "a second #SBATCH on a line starts a comment")
-                .errorIf(false)
+                .asWarning()
                 .help(help, fix);
     }
 }

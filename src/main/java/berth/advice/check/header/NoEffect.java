@@ -1,22 +1,15 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Place;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
-import berth.model.*;
-import berth.slurm.*;
-import berth.slurm.option.*;
 import berth.slurm.option.JobOptions;
-import java.util.*;
 import java.util.List;
-import java.util.regex.*;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.*;
 import java.util.stream.Stream;
 
 final class NoEffect implements Rule {
@@ -49,7 +42,7 @@ final class NoEffect implements Rule {
                         .help("give it on the command line", given.removed()));
         List<String> here = subject.isForOwnQueue() ? subject.options().warnings() : List.of();
         Stream<Finding> anywhere = Stream.concat(
-                        here.stream(), subject.asked().warnings().stream().filter(NoEffect::tells))
+                        here.stream(), subject.sbatchWarnings().stream().filter(NoEffect::isItsWarning))
                 .distinct()
                 .filter(warning -> !warning.startsWith("--cpus-per-gpu")
                         || !subject.doubts("gres", "gpus", "gpus-per-node", "gpus-per-task"))
@@ -58,7 +51,7 @@ final class NoEffect implements Rule {
     }
 
     /** Whether one of sbatch's warnings is of this kind. */
-    static boolean tells(String warning) {
+    static boolean isItsWarning(String warning) {
         return warning.contains("has no effect");
     }
 

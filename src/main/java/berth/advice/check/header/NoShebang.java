@@ -1,6 +1,5 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Lines.Line;
@@ -8,15 +7,9 @@ import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
-import berth.model.*;
-import berth.slurm.*;
-import berth.slurm.option.*;
-import java.util.*;
 import java.util.Optional;
-import java.util.regex.*;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.*;
 import java.util.stream.Stream;
 
 final class NoShebang implements Rule {

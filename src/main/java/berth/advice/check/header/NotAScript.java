@@ -1,6 +1,5 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Place;
@@ -8,16 +7,10 @@ import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
-import berth.model.*;
 import berth.model.Text;
-import berth.slurm.*;
-import berth.slurm.option.*;
 import berth.slurm.option.BatchScript;
 import berth.slurm.option.Directives;
 import java.nio.charset.StandardCharsets;
-import java.util.*;
-import java.util.regex.*;
-import java.util.stream.*;
 import java.util.stream.Stream;
 
 final class NotAScript implements Rule {

@@ -1,25 +1,23 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Obstacles;
 import berth.advice.check.Place;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
+import berth.advice.check.Span;
 import berth.advice.check.Subject;
-import berth.model.*;
+import berth.advice.shell.Command;
+import berth.advice.shell.Word;
 import berth.model.PathNames;
 import berth.model.Request;
 import berth.model.Text;
-import berth.slurm.*;
-import berth.slurm.option.*;
-import java.util.*;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.*;
-import java.util.stream.*;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 final class OutputFolder implements Rule {
@@ -70,21 +68,21 @@ final class OutputFolder implements Rule {
 
     private Finding explained(Obstacles.Obstacle obstacle, Place place, Subject subject) {
         Finding finding = FileFindings.of(this, place, obstacle, subject);
-        String name = PathNames.nameOf(obstacle.missingFolder());
-        return subject.body().stream()
-                .flatMap(body -> body.named("mkdir").stream())
-                .filter(mkdir -> !name.isEmpty()
-                        && mkdir.arguments().stream()
-                                .anyMatch(word -> Text.split(
-                                                subject.text()
-                                                        .substring(word.start(), word.end())
-                                                        .replaceAll("[\"']", ""),
-                                                '/')
-                                        .contains(name)))
-                .findFirst()
+        return mkdirOf(PathNames.nameOf(obstacle.missingFolder()), subject)
                 .map(mkdir ->
                         finding.note("the mkdir on line " + subject.lines().numberAt(mkdir.start())
                                 + " is too late: the file is opened before the script starts"))
                 .orElse(finding);
+    }
+
+    /** The script's first mkdir of a path that has a folder of this name in it. */
+    private static Optional<Command> mkdirOf(String name, Subject subject) {
+        Predicate<Word> hasName =
+                path -> Text.words(Span.of(path).in(subject.text()).replaceAll("[\"']", ""), '/')
+                        .contains(name);
+        return subject.body().stream()
+                .flatMap(body -> body.named("mkdir").stream())
+                .filter(mkdir -> mkdir.arguments().stream().anyMatch(hasName))
+                .findFirst();
     }
 }

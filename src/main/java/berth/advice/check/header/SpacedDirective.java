@@ -1,18 +1,11 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
-import berth.advice.check.Unread;
-import berth.model.*;
-import berth.slurm.*;
-import berth.slurm.option.*;
-import java.util.*;
-import java.util.regex.*;
-import java.util.stream.*;
+import berth.advice.check.UnreadDirective;
 import java.util.stream.Stream;
 
 final class SpacedDirective implements Rule {
@@ -39,7 +32,7 @@ final class SpacedDirective implements Rule {
     public Stream<Finding> check(Subject subject) {
 
         return subject.unread().stream()
-                .filter(unread -> unread.cause() == Unread.Cause.SPACED
+                .filter(unread -> unread.cause() == UnreadDirective.Cause.SPACED
                         && !unread.lostFrom(subject).isEmpty())
                 .map(unread -> finding(
                                 unread.mark(),

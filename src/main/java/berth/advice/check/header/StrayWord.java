@@ -1,6 +1,5 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Given;
@@ -9,17 +8,11 @@ import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
-import berth.model.*;
-import berth.slurm.*;
-import berth.slurm.option.*;
 import berth.slurm.option.Scanned;
-import java.util.*;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.*;
-import java.util.stream.*;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -45,8 +38,8 @@ final class StrayWord implements Rule {
     @Override
     public Stream<Finding> check(Subject subject) {
 
-        Map<Integer, List<Given>> byLine = Syntax.legible(subject)
-                .filter(given -> given.place() instanceof Span && !Syntax.startsAComponent(given))
+        Map<Integer, List<Given>> byLine = WrittenOptions.legible(subject)
+                .filter(given -> given.place() instanceof Span && !WrittenOptions.startsAComponent(given))
                 .collect(Collectors.groupingBy(
                         given -> subject.lines().numberAt(span(given).start()), TreeMap::new, Collectors.toList()));
         return byLine.values().stream().flatMap(line -> firstOn(line, subject).stream());

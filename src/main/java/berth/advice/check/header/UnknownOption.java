@@ -1,22 +1,15 @@
 package berth.advice.check.header;
 
-import berth.advice.check.*;
 import berth.advice.check.Finding;
 import berth.advice.check.Given;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
-import berth.model.*;
 import berth.model.Refusal;
-import berth.slurm.*;
-import berth.slurm.option.*;
 import berth.slurm.option.Scanned;
-import java.util.*;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.*;
-import java.util.stream.*;
 import java.util.stream.Stream;
 
 final class UnknownOption implements Rule {
@@ -41,7 +34,7 @@ final class UnknownOption implements Rule {
     @Override
     public Stream<Finding> check(Subject subject) {
 
-        return Syntax.legible(subject)
+        return WrittenOptions.legible(subject)
                 .filter(given -> given.scanned().verdict() == Scanned.Verdict.UNKNOWN)
                 .flatMap(given -> unknown(given, subject).stream());
     }
@@ -51,8 +44,8 @@ final class UnknownOption implements Rule {
                 given.place() instanceof Span span ? span.in(subject.text()) : Given.word(given.name(), given.value());
         String typed = word.split("[=\\s]", 2)[0];
         Optional<String> meant = given.scanned().meant();
-        boolean mayBeAPlugIns = !subject.isForOwnQueue() && typed.startsWith("--");
-        if (mayBeAPlugIns && meant.isEmpty()) {
+        boolean mayBeFromAPlugIn = !subject.isForOwnQueue() && typed.startsWith("--");
+        if (mayBeFromAPlugIn && meant.isEmpty()) {
             return Optional.empty();
         }
         String complaint = given.scanned().complaint();
@@ -74,10 +67,10 @@ final class UnknownOption implements Rule {
         String corrected = "--" + meant.get() + word.substring(typed.length());
         boolean sameLetters = letters(typed).equals(letters(meant.get()))
                 && Scanned.line(corrected).stream().allMatch(Scanned::isSound);
-        return Optional.of(finding.errorIf(!mayBeAPlugIns)
+        return Optional.of(finding.errorIf(!mayBeFromAPlugIn)
                 .help(
                         "did you mean --" + meant.get() + "?",
-                        given.replacedBy(corrected).safeIf(sameLetters && !mayBeAPlugIns)));
+                        given.replacedBy(corrected).safeIf(sameLetters && !mayBeFromAPlugIn)));
     }
 
     private static String letters(String name) {

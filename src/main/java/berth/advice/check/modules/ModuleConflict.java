@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
-import berth.advice.check.Lines;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
+import berth.advice.check.Span;
 import berth.advice.check.Subject;
 import berth.model.Text;
 import berth.modules.Entry;
@@ -34,30 +34,29 @@ final class ModuleConflict implements Rule {
 
     @Override
     public Stream<Finding> check(Subject subject) {
-        return Trials.about(
+        return DryRuns.about(
                 subject,
-                Snag.Conflict.class,
-                (trouble, conflict) -> Optional.of(explain(subject, trouble, conflict.loaded())));
+                LoadFailure.Conflict.class,
+                (fault, conflict) -> Optional.of(explain(subject, fault, conflict.loaded())));
     }
 
-    private Finding explain(Subject subject, Trials.Trouble trouble, List<String> others) {
-        Snag snag = trouble.snag();
+    private Finding explain(Subject subject, DryRuns.Fault fault, List<String> others) {
+        LoadFailure failure = fault.failure();
         String names = String.join(" and ", others);
-        Finding finding = finding(Edits.span(snag.word()), snag.name() + " cannot be loaded beside " + names);
-        if (others.stream().anyMatch(subject.get(Destination.OF).modules().shell(trouble.tree())::has)) {
+        Finding finding = finding(Span.of(failure.word()), failure.name() + " cannot be loaded beside " + names);
+        if (others.stream().anyMatch(subject.get(JobModules.OF).modules().shell(fault.tree())::has)) {
             finding = finding.note("the job inherits " + names + " from this shell");
         }
-        boolean sameLine = snag.line().loads().stream()
-                .anyMatch(word -> word.start() < snag.word().start()
+        boolean sameLine = failure.line().loads().stream()
+                .anyMatch(word -> word.start() < failure.word().start()
                         && others.stream()
                                 .anyMatch(other ->
                                         Entry.means(other, word.prefix()) || Entry.means(word.prefix(), other)));
         if (sameLine) {
             return finding.withHelp("load only one of them");
         }
-        int start = snag.line().command().start();
-        Lines.Line line = subject.lines().at(start);
-        String before = subject.text().substring(line.start(), start);
+        int start = failure.line().command().start();
+        String before = subject.lines().before(start);
         String unload =
                 "module unload " + others.stream().map(Text::shellQuoted).collect(joining(" "));
         return finding.help(

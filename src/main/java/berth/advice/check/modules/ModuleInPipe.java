@@ -49,9 +49,7 @@ final class ModuleInPipe implements Rule {
         Lines.Line line = subject.lines().at(command.end() - 1);
         Matcher pipe = PIPE.matcher(line.text())
                 .region(command.end() - line.start(), line.text().length());
-        boolean startsItsLine = subject.text()
-                .substring(subject.lines().at(command.start()).start(), command.start())
-                .isBlank();
+        boolean startsItsLine = subject.lines().before(command.start()).isBlank();
         if (!startsItsLine || !pipe.lookingAt()) {
             return Optional.empty();
         }

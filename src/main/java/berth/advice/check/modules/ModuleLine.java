@@ -42,8 +42,8 @@ public record ModuleLine(Command command, Kind kind, List<List<String>> commands
             "--no-pager",
             "--auto",
             "--no-auto");
-    private static final Set<String> LOADING = Set.of("load", "add");
-    private static final Set<String> SWAPPING = Set.of("swap", "switch", "sw");
+    public static final Set<String> LOADING = Set.of("load", "add");
+    public static final Set<String> SWAPPING = Set.of("swap", "switch", "sw");
     private static final Set<String> CHANGING =
             Set.of("unload", "rm", "del", "delete", "remove", "try-load", "try-add", "tryload");
     private static final Set<String> LOOKING = Set.of(
@@ -125,20 +125,9 @@ public record ModuleLine(Command command, Kind kind, List<List<String>> commands
         }
         List<Word> names =
                 words.stream().skip(1).filter(word -> !isOption(word)).toList();
-        if (!isVerb
-                || OTHER_VERBS.contains(verb)
-                || !names.stream()
-                        .allMatch(word -> Modules.isPlainName(word.value().orElse("")))) {
-            return new ModuleLine(
-                    command,
-                    Kind.UNKNOWN,
-                    List.of(),
-                    LOADING.contains(verb)
-                            ? names.stream()
-                                    .filter(word ->
-                                            Modules.isPlainName(word.value().orElse("")))
-                                    .toList()
-                            : List.of());
+        List<Word> plain = plainNames(names);
+        if (!isVerb || OTHER_VERBS.contains(verb) || plain.size() < names.size()) {
+            return new ModuleLine(command, Kind.UNKNOWN, List.of(), LOADING.contains(verb) ? plain : List.of());
         }
         List<List<String>> arguments =
                 List.of(command.arguments().stream().map(Word::prefix).toList());
@@ -150,9 +139,7 @@ public record ModuleLine(Command command, Kind kind, List<List<String>> commands
 
     /** {@code ml a -b} unloads b and loads a. */
     private static ModuleLine shorthand(Command command, List<Word> words) {
-        List<Word> loads = words.stream()
-                .filter(word -> Modules.isPlainName(word.value().orElse("")))
-                .toList();
+        List<Word> loads = plainNames(words);
         boolean known = words.stream()
                 .allMatch(word -> Modules.isPlainName(word.value().orElse("").replaceFirst("^-(?=..)", "")));
         Stream<String> unloads = words.stream()
@@ -165,6 +152,12 @@ public record ModuleLine(Command command, Kind kind, List<List<String>> commands
                 .filter(arguments -> known && arguments.size() > 1)
                 .toList();
         return new ModuleLine(command, known ? Kind.LOADS : Kind.UNKNOWN, commands, loads);
+    }
+
+    private static List<Word> plainNames(List<Word> words) {
+        return words.stream()
+                .filter(word -> Modules.isPlainName(word.value().orElse("")))
+                .toList();
     }
 
     static List<String> command(String verb, Stream<String> names) {

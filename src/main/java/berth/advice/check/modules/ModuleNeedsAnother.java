@@ -4,6 +4,7 @@ import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
+import berth.advice.check.Span;
 import berth.advice.check.Subject;
 import berth.advice.shell.Word;
 import java.util.List;
@@ -31,37 +32,39 @@ final class ModuleNeedsAnother implements Rule {
 
     @Override
     public Stream<Finding> check(Subject subject) {
-        return Trials.about(
+        return DryRuns.about(
                 subject,
-                Snag.Needs.class,
-                (trouble, needs) ->
-                        ModuleOrder.loadedLater(subject, trouble.snag(), needs).isEmpty()
-                                ? Optional.of(explain(subject, trouble.snag(), needs))
+                LoadFailure.Needs.class,
+                (fault, needs) ->
+                        ModuleOrder.loadedLater(subject, fault.failure(), needs).isEmpty()
+                                ? Optional.of(explain(subject, fault.failure(), needs))
                                 : Optional.empty());
     }
 
-    private Finding explain(Subject subject, Snag snag, Snag.Needs needs) {
+    private Finding explain(Subject subject, LoadFailure failure, LoadFailure.Needs needs) {
         String first = String.join(" and ", needs.first());
-        Finding finding = finding(Edits.span(snag.word()), snag.name() + " needs " + first + " to be loaded first");
+        Finding finding = finding(Span.of(failure.word()), failure.name() + " needs " + first + " to be loaded first");
         if (needs.choices() > 1) {
-            finding = finding.note("there are other ways to load it; see: berth modules " + snag.name());
+            finding = finding.note("there are other ways to load it; see: berth modules " + failure.name());
         }
         List<Word> rivals = rivals(subject, needs);
-        for (Word rival : rivals.stream()
-                .filter(word -> word.start() > snag.word().start())
-                .limit(1)
-                .toList()) {
-            finding = finding.note("line " + subject.lines().numberAt(rival.start()) + " names " + rival.prefix()
-                    + ", and " + snag.name() + " works only while " + first + " stays loaded");
+        Optional<Word> later = rivals.stream()
+                .filter(word -> word.start() > failure.word().start())
+                .findFirst();
+        if (later.isPresent()) {
+            finding =
+                    finding.note("line " + subject.lines().numberAt(later.get().start()) + " names "
+                            + later.get().prefix() + ", and " + failure.name() + " works only while " + first
+                            + " stays loaded");
         }
-        Fix fix = Edits.loadBefore(snag.word(), needs.first());
+        Fix fix = ModuleEdits.loadBefore(failure.word(), needs.first());
         return finding.help(
                 "load " + (needs.first().size() == 1 ? "it" : "them") + " first",
                 fix.safeIf(needs.choices() == 1 && rivals.isEmpty() && !needs.displaced()));
     }
 
     /** The words that name any version of what is needed, even on lines that were not tried. */
-    static List<Word> rivals(Subject subject, Snag.Needs needs) {
+    static List<Word> rivals(Subject subject, LoadFailure.Needs needs) {
         return subject.body().stream()
                 .flatMap(script -> ModuleLine.in(script).stream())
                 .filter(line -> line.kind() != ModuleLine.Kind.LOOKS)

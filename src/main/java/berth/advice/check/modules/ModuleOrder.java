@@ -4,6 +4,7 @@ import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
+import berth.advice.check.Span;
 import berth.advice.check.Subject;
 import berth.advice.shell.Word;
 import berth.modules.Entry;
@@ -32,21 +33,21 @@ final class ModuleOrder implements Rule {
 
     @Override
     public Stream<Finding> check(Subject subject) {
-        return Trials.about(
+        return DryRuns.about(
                 subject,
-                Snag.Needs.class,
-                (trouble, needs) -> Optional.of(loadedLater(subject, trouble.snag(), needs))
+                LoadFailure.Needs.class,
+                (fault, needs) -> Optional.of(loadedLater(subject, fault.failure(), needs))
                         .filter(later -> !later.isEmpty())
-                        .map(later -> explain(subject, trouble.snag(), needs, later)));
+                        .map(later -> explain(subject, fault.failure(), needs, later)));
     }
 
     /** The words that load what is needed, if all of it is loaded further on and nothing is unloaded in between. */
-    static List<Word> loadedLater(Subject subject, Snag snag, Snag.Needs needs) {
-        List<Word> after = subject.get(Course.OF).steps().stream()
-                .dropWhile(step -> !step.line().equals(snag.line()))
+    static List<Word> loadedLater(Subject subject, LoadFailure failure, LoadFailure.Needs needs) {
+        List<Word> after = subject.get(ModuleSequence.OF).steps().stream()
+                .dropWhile(step -> !step.line().equals(failure.line()))
                 .takeWhile(step -> step.runs() && step.line().kind() == ModuleLine.Kind.LOADS)
                 .flatMap(step -> step.line().loads().stream())
-                .filter(word -> word.start() > snag.word().start())
+                .filter(word -> word.start() > failure.word().start())
                 .toList();
         List<Word> later = needs.first().stream()
                 .flatMap(name -> after.stream()
@@ -57,20 +58,20 @@ final class ModuleOrder implements Rule {
         return later.size() == needs.first().size() ? later : List.of();
     }
 
-    private Finding explain(Subject subject, Snag snag, Snag.Needs needs, List<Word> later) {
+    private Finding explain(Subject subject, LoadFailure failure, LoadFailure.Needs needs, List<Word> later) {
         List<String> names = later.stream().map(Word::prefix).toList();
         // With its version, since the default may not be the one that it needs.
-        Fix fix = subject.get(Course.OF).steps().stream()
-                .map(Course.Step::line)
+        Fix fix = subject.get(ModuleSequence.OF).steps().stream()
+                .map(ModuleSequence.Step::line)
                 .filter(line -> !Collections.disjoint(line.loads(), later))
-                .flatMap(line -> Edits.removals(
+                .flatMap(line -> ModuleEdits.removals(
                         subject,
                         line,
                         line.loads().stream().filter(later::contains).toList()))
-                .reduce(Edits.loadBefore(snag.word(), needs.first()), Fix::and);
+                .reduce(ModuleEdits.loadBefore(failure.word(), needs.first()), Fix::and);
         return finding(
-                        Edits.span(snag.word()),
-                        snag.name() + " is loaded before " + String.join(" and ", names) + ", which it needs")
+                        Span.of(failure.word()),
+                        failure.name() + " is loaded before " + String.join(" and ", names) + ", which it needs")
                 .help(
                         "change the order",
                         fix.safeIf(

@@ -4,9 +4,11 @@ import berth.advice.check.Rule;
 import java.util.List;
 
 public final class ModuleRules {
+    public static final Rule NEEDS_ANOTHER = new ModuleNeedsAnother();
+
     public static final List<Rule> ALL = List.of(
             new UnknownModule(),
-            new ModuleNeedsAnother(),
+            NEEDS_ANOTHER,
             new ModuleOrder(),
             new ModuleConflict(),
             new ModuleInPipe(),

@@ -3,6 +3,7 @@ package berth.advice.check.modules;
 import berth.advice.check.Finding;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
+import berth.advice.check.Span;
 import berth.advice.check.Subject;
 import berth.model.Refusal;
 import berth.modules.Modules;
@@ -29,9 +30,9 @@ final class ModulesUnchecked implements Rule {
 
     @Override
     public Stream<Finding> check(Subject subject) {
-        return subject.get(Trials.OF).obstacle().stream()
+        return subject.get(DryRuns.OF).obstacle().stream()
                 .map(why -> finding(
-                                Edits.span(subject.get(Course.OF).loads().getFirst()),
+                                Span.of(subject.get(ModuleSequence.OF).loads().getFirst()),
                                 "the script's modules could not be checked")
                         .note(why))
                 .map(finding ->

@@ -48,19 +48,18 @@ final class UnknownModule implements Rule {
 
     @Override
     public Stream<Finding> check(Subject subject) {
-        return Trials.about(subject, Snag.Unknown.class, (trouble, _) -> Optional.of(explain(subject, trouble)));
+        return DryRuns.about(subject, LoadFailure.Unknown.class, (fault, _) -> Optional.of(explain(subject, fault)));
     }
 
-    private Finding explain(Subject subject, Trials.Trouble trouble) {
-        Modules modules = subject.get(Destination.OF).modules();
-        String name = trouble.snag().name();
-        Span place = Edits.span(trouble.snag().word());
+    private Finding explain(Subject subject, DryRuns.Fault fault) {
+        Modules modules = subject.get(JobModules.OF).modules();
+        String name = fault.failure().name();
+        Span place = Span.of(fault.failure().word());
         List<String> elsewhere = modules.trees().stream()
                 .filter(tree -> !modules.catalog(tree).meantBy(name).isEmpty())
                 .flatMap(tree -> tree.nodes().stream())
                 .toList();
-        if (!elsewhere.isEmpty()
-                && Collections.disjoint(elsewhere, trouble.tree().nodes())) {
+        if (!elsewhere.isEmpty() && Collections.disjoint(elsewhere, fault.tree().nodes())) {
             return onOtherNodes(
                     subject,
                     finding(place, "the module " + name + " is only on " + HostList.fold(elsewhere)),
@@ -73,10 +72,10 @@ final class UnknownModule implements Rule {
                     finding.note(system.name() + " cannot tell whether it would appear once another module is loaded");
         }
         if (!subject.isForOwnQueue()) {
-            finding = finding.errorIf(false)
+            finding = finding.asWarning()
                     .note("that is as this login node has it; if only the job's nodes have the module, silence this");
         }
-        return withNearest(finding, place, name, modules.catalog(trouble.tree()));
+        return withNearest(finding, place, name, modules.catalog(fault.tree()));
     }
 
     private static Finding onOtherNodes(Subject subject, Finding finding, List<String> nodes) {
@@ -95,7 +94,7 @@ final class UnknownModule implements Rule {
         List<Entry> kin = Kin.of(name, catalog);
         if (kin.isEmpty()) {
             kin = Search.nearMiss(name, catalog.visible())
-                    .filter(near -> isASlip(name, near))
+                    .filter(near -> isATypo(name, near))
                     .map(near -> Kin.of(near + name.replaceFirst("^[^/]*", ""), catalog))
                     .orElse(List.of());
         }
@@ -116,7 +115,7 @@ final class UnknownModule implements Rule {
     }
 
     /** Short names that are two letters apart, as cudnn and cuda are, belong to different software. */
-    private static boolean isASlip(String typed, String near) {
+    private static boolean isATypo(String typed, String near) {
         String name = typed.replaceFirst("/[^/]*$", "");
         return name.length() > SHORT_NAME
                 || Stream.of(near, PathNames.nameOf(near))

@@ -1,5 +1,5 @@
 /**
- * Rules about {@code module} lines. {@link berth.advice.check.modules.Trial} has the module system try them in order,
+ * Rules about {@code module} lines. {@link berth.advice.check.modules.DryRun} has the module system try them in order,
  * once for each tree that the job could get, and the rules word what it found.
  */
 @NullMarked

@@ -53,14 +53,14 @@ final class ArrayTooLarge implements SiteRule {
                         .orElse(bound));
         if (size <= most) {
             return Stream.of(Remedy.set("array", "0-" + (size - 1) + throttle)
-                    .meant("if the script works out its values from the index"));
+                    .withPurpose("if the script works out its values from the index"));
         }
         var first = new BitSet();
         array.indices().stream().takeWhile(index -> index < bound).limit(most).forEach(first::set);
         return first.isEmpty()
                 ? Stream.empty()
                 : Stream.of(Remedy.set("array", Indices.of(first) + throttle)
-                        .meant("for the first " + Text.count(first.cardinality(), "task")));
+                        .withPurpose("for the first " + Text.count(first.cardinality(), "task")));
     }
 
     @Override

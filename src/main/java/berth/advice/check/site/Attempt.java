@@ -1,5 +1,7 @@
 package berth.advice.check.site;
 
+import static java.util.Objects.requireNonNull;
+
 import berth.advice.check.Subject;
 import berth.engine.Layout;
 import berth.model.Demand;
@@ -12,6 +14,7 @@ import berth.model.Reservation;
 import berth.model.Site;
 import berth.schedule.Access;
 import berth.schedule.Admission;
+import berth.slurm.Counts;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;
 import berth.slurm.option.Requests;
@@ -28,7 +31,7 @@ public final class Attempt {
     private final Arguments options;
     private final Request request;
 
-    /** Rules ask about the same parts again and again. All attempts for one subject share this. */
+    /** Rules ask about the same parts again and again. An attempt shares this with those made from it. */
     private final Map<Request, Optional<Refusal>> verdicts;
 
     private Attempt(
@@ -110,8 +113,8 @@ public final class Attempt {
                 part, Refusal.Kind.RESOURCES, Refusal.Kind.MEMORY, Refusal.Kind.GPU_TYPE, Refusal.Kind.NODE_COUNT);
     }
 
-    Parts parts() {
-        return new Parts(request);
+    RequestParts parts() {
+        return new RequestParts(request);
     }
 
     /** The account and the QOS must be sound. */
@@ -142,6 +145,11 @@ public final class Attempt {
     /** With the partition's defaults, and its default time. */
     Demand demand() {
         return Admission.demand(parts().untimed(), access(), partition(), site());
+    }
+
+    /** The value of an option in force that takes a count. */
+    long count(String option) {
+        return requireNonNull(Counts.of(options, option));
     }
 
     public boolean wantsDevices() {

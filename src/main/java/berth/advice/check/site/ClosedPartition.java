@@ -36,8 +36,8 @@ final class ClosedPartition implements SiteRule {
     @Override
     public Stream<Remedy> remedies(Attempt attempt) {
         return Stream.concat(
-                keys(attempt, attempt.partition()),
-                Prospect.ranked(attempt).stream().map(Prospect::move));
+                accessRemedies(attempt, attempt.partition()),
+                PartitionFit.ranked(attempt).stream().map(PartitionFit::move));
     }
 
     @Override
@@ -58,7 +58,7 @@ final class ClosedPartition implements SiteRule {
     }
 
     /** The accounts and QOS that might open it, the smallest change first. */
-    static Stream<Remedy> keys(Attempt attempt, Partition partition) {
+    static Stream<Remedy> accessRemedies(Attempt attempt, Partition partition) {
         List<Remedy> qos =
                 partition.qos().stream().map(name -> Remedy.set("qos", name)).toList();
         List<Remedy> accounts = (partition.accounts().isEmpty() ? UnknownAccount.own(attempt) : partition.accounts())

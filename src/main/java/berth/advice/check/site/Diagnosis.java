@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** All that a target holds against a job. The corrections are those with which, together, it is admitted. */
+/** Every cause for which a target refuses a job. The corrections are those with which, together, it is admitted. */
 final class Diagnosis {
     static final Subject.Derived<Diagnosis> OF = Diagnosis::new;
 
@@ -18,7 +18,7 @@ final class Diagnosis {
 
     private final Subject subject;
     private final List<Fault> faults = new ArrayList<>();
-    private final List<SiteRule> content = new ArrayList<>();
+    private final List<SiteRule> satisfied = new ArrayList<>();
     private final Optional<Attempt> corrected;
     private Remedy allRemedies = Remedy.NONE;
 
@@ -26,9 +26,9 @@ final class Diagnosis {
         this.subject = subject;
         this.corrected = Attempt.of(subject)
                 .filter(_ -> !subject.isForAnotherCluster())
-                .flatMap(attempt -> satisfy(SiteRules.OF_THE_SITE, attempt))
+                .flatMap(attempt -> satisfy(SiteRules.SITE_WIDE, attempt))
                 .map(this::inOnePartition)
-                .flatMap(attempt -> satisfy(SiteRules.OF_A_PARTITION, attempt));
+                .flatMap(attempt -> satisfy(SiteRules.PER_PARTITION, attempt));
     }
 
     List<Finding> findings() {
@@ -63,7 +63,7 @@ final class Diagnosis {
                 }
                 attempt = next.get();
             }
-            content.add(rule);
+            satisfied.add(rule);
         }
         return Optional.of(attempt);
     }
@@ -77,7 +77,7 @@ final class Diagnosis {
                 .findFirst();
         if (remedy.filter(this::suppliesWhatWasMistyped).isEmpty()) {
             Finding finding = rule.describe(attempt, subject.placeOf(suspects.toArray(String[]::new)));
-            boolean ofThePartition = SiteRules.OF_A_PARTITION.contains(rule)
+            boolean ofThePartition = SiteRules.PER_PARTITION.contains(rule)
                     && remedy.filter(found -> found.values().containsKey("partition"))
                             .isEmpty();
             faults.add(new Fault(ofThePartition ? withPartitions(finding, attempt) : finding, remedy));
@@ -86,21 +86,21 @@ final class Diagnosis {
         return remedy.isPresent()
                 ? attempt.after(remedy.get())
                 : attempt.after(Remedy.leaveOut(suspects))
-                        .filter(next -> !rule.objectsTo(next) && keepsOthersContent(next));
+                        .filter(next -> !rule.objectsTo(next) && keepsEarlierRulesSatisfied(next));
     }
 
-    /** Names are corrected one option at a time. */
+    /** Whether the rule is cured, or has moved on from one list of nodes to the other. */
     private boolean isProgress(SiteRule rule, List<String> suspects, Attempt next) {
         boolean passesToAnother =
                 rule instanceof UnknownNode && rule.suspects(next).size() < suspects.size();
-        return (passesToAnother || !rule.objectsTo(next)) && keepsOthersContent(next);
+        return (passesToAnother || !rule.objectsTo(next)) && keepsEarlierRulesSatisfied(next);
     }
 
-    private boolean keepsOthersContent(Attempt next) {
-        return next.isAdmitted() || content.stream().noneMatch(rule -> rule.objectsTo(next));
+    private boolean keepsEarlierRulesSatisfied(Attempt next) {
+        return next.isAdmitted() || satisfied.stream().noneMatch(rule -> rule.objectsTo(next));
     }
 
-    /** Then the fault follows from one that has its own finding. */
+    /** Whether the remedy only gives an option that was mistyped, which has its own finding. */
     private boolean suppliesWhatWasMistyped(Remedy remedy) {
         return remedy.values().keySet().stream()
                 .anyMatch(option -> subject.option(option).isEmpty() && subject.doubts(option));
@@ -113,8 +113,8 @@ final class Diagnosis {
         if (attempt.isAdmitted() || (named.size() < 2 && !mistyped)) {
             return attempt;
         }
-        String best = Prospect.ranked(attempt).stream()
-                .map(prospect -> prospect.partition().name())
+        String best = PartitionFit.ranked(attempt).stream()
+                .map(fit -> fit.partition().name())
                 .filter(name -> mistyped || named.contains(name))
                 .findFirst()
                 .orElseGet(attempt.partition()::name);

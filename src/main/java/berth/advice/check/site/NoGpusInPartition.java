@@ -29,15 +29,15 @@ final class NoGpusInPartition implements SiteRule {
     @Override
     public List<String> suspects(Attempt attempt) {
         List<String> partition = attempt.site().hasDevices() ? attempt.given("partition") : List.of();
-        return Stream.concat(partition.stream(), GpuCount.options(attempt).stream())
+        return Stream.concat(partition.stream(), GpuOption.options(attempt).stream())
                 .toList();
     }
 
     @Override
     public Stream<Remedy> remedies(Attempt attempt) {
         return Stream.concat(
-                Prospect.ranked(attempt).stream().map(Prospect::move),
-                Stream.of(Remedy.leaveOut(GpuCount.options(attempt)).meant("to run with no GPU")));
+                PartitionFit.ranked(attempt).stream().map(PartitionFit::move),
+                Stream.of(Remedy.leaveOut(GpuOption.options(attempt)).withPurpose("to run with no GPU")));
     }
 
     @Override
@@ -48,7 +48,7 @@ final class NoGpusInPartition implements SiteRule {
                     .withNotes(site.notes());
         }
         String type = attempt.request().resources().gpuType();
-        boolean hasOthers = Prospect.hasGpus(site, attempt.partition());
+        boolean hasOthers = PartitionFit.hasGpus(site, attempt.partition());
         String kind = attempt.request().resources().shards() != null ? "shards" : "GPUs";
         String wanted = type == null ? kind : type + " " + kind;
         List<String> others = site.openPartitions().stream()

@@ -56,7 +56,7 @@ final class NoMatchingNode implements SiteRule {
     public Stream<Remedy> remedies(Attempt attempt) {
         List<String> suspects = suspects(attempt);
         return Stream.concat(
-                Prospect.ranked(attempt).stream().map(Prospect::move),
+                PartitionFit.ranked(attempt).stream().map(PartitionFit::move),
                 IntStream.rangeClosed(1, suspects.size())
                         .mapToObj(count -> Remedy.leaveOut(suspects.subList(0, count))));
     }
@@ -71,10 +71,10 @@ final class NoMatchingNode implements SiteRule {
         String gpus = attempt.wantsDevices() ? " with " + (type == null ? "" : type + " ") + "GPUs" : "";
         List<Node> nodes = attempt.site().nodesOf(attempt.partition());
         return finding(place, "%s cannot meet %s%s".formatted(Phrases.where(attempt), asked, gpus))
-                .note(truth(option, nodes));
+                .note(whatTheNodesHave(option, nodes));
     }
 
-    private static String truth(String option, List<Node> nodes) {
+    private static String whatTheNodesHave(String option, List<Node> nodes) {
         return switch (option) {
             case "constraint" -> {
                 List<String> features = nodes.stream()

@@ -38,7 +38,7 @@ final class NoShards implements SiteRule {
         return Stream.of(Remedy.set(
                         "gres",
                         "gpu:" + new Gpus(1, attempt.request().resources().gpuType()))
-                .meant("for a whole GPU"));
+                .withPurpose("for a whole GPU"));
     }
 
     @Override

@@ -50,7 +50,7 @@ final class OverQuota implements SiteRule {
                         () -> TooManyCpus.fewer(this, attempt, TooManyCpus.counts(attempt)),
                         () -> UnknownQos.allowed(attempt).stream().map(qos -> Remedy.set("qos", qos)),
                         () -> UnknownAccount.own(attempt).stream().map(account -> Remedy.set("account", account)),
-                        () -> Prospect.ranked(attempt).stream().map(Prospect::move))
+                        () -> PartitionFit.ranked(attempt).stream().map(PartitionFit::move))
                 .flatMap(Supplier::get);
     }
 

@@ -38,7 +38,7 @@ public record Remedy(String purpose, Map<String, String> values, boolean certain
     }
 
     /** The known name that the value was most likely meant to be, if there is one. */
-    static Stream<Remedy> respelt(String option, String typed, Collection<String> known) {
+    static Stream<Remedy> nearestName(String option, String typed, Collection<String> known) {
         return Spelling.nearest(typed, known).map(name -> set(option, name)).stream();
     }
 
@@ -55,7 +55,7 @@ public record Remedy(String purpose, Map<String, String> values, boolean certain
         return new Remedy(purpose, rest, certain);
     }
 
-    Remedy meant(String newPurpose) {
+    Remedy withPurpose(String newPurpose) {
         return new Remedy(newPurpose, values, certain);
     }
 
@@ -93,7 +93,7 @@ public record Remedy(String purpose, Map<String, String> values, boolean certain
                                 .filter(given -> given.name().equals(change.getKey()))
                                 .map(Given::removed)
                         : Stream.of(subject.set(change.getKey(), change.getValue())))
-                .reduce(new Fix(List.of(), false), Fix::and);
-        return certain ? fix.asSafe() : fix;
+                .reduce(Fix.NONE, Fix::and);
+        return fix.onlyOffered().safeIf(certain);
     }
 }

@@ -48,14 +48,15 @@ final class RequeueErasesOutput implements Rule {
         return subject.get(Diagnosis.OF).inItsOwnPartition().stream()
                 .flatMap(attempt -> partitions(attempt)
                         .filter(each -> each.preemption() == Partition.Preemption.REQUEUE
-                                && Prospect.isPreemptible(attempt.site(), each))
+                                && PartitionFit.isPreemptible(attempt.site(), each))
                         .limit(1)
                         .map(each -> finding(
                                         subject.placeOf("partition"),
                                         "if the job is preempted, its next run erases its output")
                                 .note("jobs in %s are requeued to make room for those in %s"
                                         .formatted(
-                                                each.name(), Phrases.either(Prospect.preemptors(attempt.site(), each))))
+                                                each.name(),
+                                                Phrases.either(PartitionFit.preemptors(attempt.site(), each))))
                                 .help("keep what each run wrote", append.fix(subject))));
     }
 

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /**
  * One cause for which a target refuses a job. It is asked only once the rules before it in {@link SiteRules} are
- * content, so it may take their parts of the request as sound.
+ * satisfied, so it may take their parts of the request as sound.
  */
 public interface SiteRule extends Rule {
     boolean objectsTo(Attempt attempt);

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 /** The rules that need to know the target. */
 public final class SiteRules {
     /** About what the whole site lacks, so they hold in any partition. */
-    static final List<SiteRule> OF_THE_SITE = List.of(
+    static final List<SiteRule> SITE_WIDE = List.of(
             new UnknownAccount(),
             new UnknownQos(),
             new UnknownReservation(),
@@ -18,8 +18,8 @@ public final class SiteRules {
             new ArrayTooLarge(),
             new UnknownPartition());
 
-    /** In the order in which {@link Parts} builds a request up. The last objects to whatever is still refused. */
-    static final List<SiteRule> OF_A_PARTITION = List.of(
+    /** In the order in which {@link RequestParts} builds a request up. The last objects to whatever is still refused. */
+    static final List<SiteRule> PER_PARTITION = List.of(
             new ClosedPartition(),
             new NoGpusInPartition(),
             new NoMatchingNode(),
@@ -31,7 +31,7 @@ public final class SiteRules {
             new OverQuota());
 
     public static final List<Rule> ALL = Stream.of(
-                    OF_THE_SITE, OF_A_PARTITION, List.of(new ShortDefaultTime(), new RequeueErasesOutput()))
+                    SITE_WIDE, PER_PARTITION, List.of(new ShortDefaultTime(), new RequeueErasesOutput()))
             .<Rule>flatMap(List::stream)
             .toList();
 

@@ -1,16 +1,12 @@
 package berth.advice.check.site;
 
-import static java.util.Objects.requireNonNull;
-
 import berth.advice.check.Finding;
 import berth.advice.check.Place;
 import berth.model.Demand;
 import berth.model.Node;
 import berth.model.Resources;
 import berth.model.Text;
-import berth.slurm.Counts;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -44,26 +40,22 @@ final class TooManyCpus implements SiteRule {
                 && asked.tasks() != null
                 && asked.tasksPerNode() == null
                 && !attempt.wantsDevices();
-        Eligible eligible = Eligible.of(attempt);
+        EligibleNodes eligible = EligibleNodes.of(attempt);
         long tasksOnANode = Math.max(1, eligible.most(node -> cpus(attempt, node)) / asked.cpusForEachTask());
         Stream<Remedy> moreNodes = onlyTasksCount
                 ? Stream.of(Remedy.set("nodes", Math.ceilDiv(asked.tasksOn(1), tasksOnANode))
-                        .meant("for all its tasks"))
+                        .withPurpose("for all its tasks"))
                 : Stream.empty();
-        return Stream.of(moreNodes, fewer(this, attempt, suspects(attempt))).flatMap(Function.identity());
+        return Stream.concat(moreNodes, fewer(this, attempt, suspects(attempt)));
     }
 
     @Override
     public Finding describe(Attempt attempt, Place place) {
         Demand demand = attempt.demand();
         Resources asked = demand.resources();
-        Eligible eligible = Eligible.of(attempt).withItsGpus();
+        EligibleNodes eligible = EligibleNodes.of(attempt).withItsGpus();
         String unit = asked.oneThreadPerCore() ? "core" : "CPU";
-        long tasks = asked.tasks() == null
-                ? asked.tasksOn(1)
-                : asked.nodes() == null
-                        ? 1
-                        : Math.ceilDiv(asked.tasks(), asked.nodes().most());
+        long tasks = tasksOnFullestNode(asked);
         long each = demand.cpusFor(tasks, asked.gpusOnEachNode());
         String largest = eligible.largest(node -> cpus(attempt, node), Long::toString);
         if (each > eligible.most(node -> cpus(attempt, node))) {
@@ -80,6 +72,16 @@ final class TooManyCpus implements SiteRule {
                                 eligible.total(node -> cpus(attempt, node)),
                                 Text.count(eligible.nodes().size(), "node")))
                 : finding;
+    }
+
+    /** How many tasks some node must take, however the job is spread. */
+    static long tasksOnFullestNode(Resources asked) {
+        if (asked.tasks() == null) {
+            return asked.tasksOn(1);
+        }
+        return asked.nodes() == null
+                ? 1
+                : Math.ceilDiv(asked.tasks(), asked.nodes().most());
     }
 
     static List<String> counts(Attempt attempt) {
@@ -102,7 +104,7 @@ final class TooManyCpus implements SiteRule {
     }
 
     private static Stream<Remedy> fewer(SiteRule rule, Attempt attempt, String option, Remedy others) {
-        long asked = requireNonNull(Counts.of(attempt.options(), option));
+        long asked = attempt.count(option);
         // Fewer tasks than nodes would give up nodes as well.
         long least = option.equals("ntasks") && attempt.options().has("nodes") ? TooManyNodes.needed(attempt) : 1;
         return rule.largest(attempt, asked - least, step -> others.and(Remedy.set(option, least - 1 + step)));

@@ -1,6 +1,5 @@
 package berth.advice.check.site;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.advice.check.Finding;
@@ -9,7 +8,6 @@ import berth.model.Device;
 import berth.model.Node;
 import berth.model.Resources;
 import berth.model.Text;
-import berth.slurm.Counts;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -41,7 +39,7 @@ final class TooManyGpus implements SiteRule {
 
     @Override
     public List<String> suspects(Attempt attempt) {
-        return GpuCount.options(attempt);
+        return GpuOption.options(attempt);
     }
 
     @Override
@@ -54,7 +52,7 @@ final class TooManyGpus implements SiteRule {
     @Override
     public Finding describe(Attempt attempt, Place place) {
         Resources asked = attempt.request().resources();
-        Eligible eligible = Eligible.of(attempt);
+        EligibleNodes eligible = EligibleNodes.of(attempt);
         if (asked.shards() != null) {
             return finding(
                             place,
@@ -88,19 +86,19 @@ final class TooManyGpus implements SiteRule {
 
     /** Smaller counts, with the tasks that go with them. */
     static Stream<Remedy> fewer(Attempt attempt) {
-        Eligible eligible = Eligible.of(attempt);
+        EligibleNodes eligible = EligibleNodes.of(attempt);
         Resources asked = attempt.request().resources();
         long onANode = asked.shards() == null ? eligible.most(eligible::gpus) : eligible.most(Node::shardsPerGpu);
         long inAll = Math.min(eligible.total(eligible::gpus), onANode * mostNodes(attempt));
-        Stream<Remedy> counts = GpuCount.of(attempt).stream()
+        Stream<Remedy> counts = GpuOption.of(attempt).stream()
                 .flatMap(count -> below(count.gpus().count(), count.option().equals("gpus") ? inAll : onANode)
                         .flatMap(less -> Stream.of(
-                                count.counting(less), count.counting(less).and(inStep(attempt, count, less)))));
+                                count.counting(less), count.counting(less).and(scaledWith(attempt, count, less)))));
         Stream<Remedy> tasks = asked.gpusPerTask() == null && asked.tasksPerGpu() == null
                 ? Stream.empty()
                 : attempt.given("ntasks-per-node", "ntasks").stream()
                         .flatMap(option -> below(
-                                        number(attempt, option), inAll * requireNonNullElse(asked.tasksPerGpu(), 1))
+                                        attempt.count(option), inAll * requireNonNullElse(asked.tasksPerGpu(), 1))
                                 .map(less -> Remedy.set(option, less)));
         return Stream.concat(counts, tasks);
     }
@@ -108,17 +106,17 @@ final class TooManyGpus implements SiteRule {
     private static Stream<Remedy> nextGroup(Attempt attempt) {
         long each = onOneNode(attempt);
         long group = Long.highestOneBit(each) * 2;
-        return GpuCount.of(attempt).stream()
+        return GpuOption.of(attempt).stream()
                 .filter(count -> isNoGaudiGroup(attempt) && count.gpus().count() % each == 0)
                 .map(count ->
-                        count.counting(count.gpus().count() / each * group).meant("for at least as many"));
+                        count.counting(count.gpus().count() / each * group).withPurpose("for at least as many"));
     }
 
     /** The same GPUs on more nodes. A job with too few tasks for those would lose some, so it is not offered that. */
     private static Stream<Remedy> spread(Attempt attempt) {
         long total = total(attempt);
-        Optional<GpuCount> perNode =
-                GpuCount.of(attempt).stream().filter(GpuCount::isPerNode).findFirst();
+        Optional<GpuOption> perNode =
+                GpuOption.of(attempt).stream().filter(GpuOption::isPerNode).findFirst();
         return LongStream.rangeClosed(
                         TooManyNodes.needed(attempt) + 1,
                         Math.min(total, attempt.partition().nodes().size()))
@@ -126,20 +124,20 @@ final class TooManyGpus implements SiteRule {
                 .limit(MOST_COUNTS_TRIED)
                 .mapToObj(nodes -> Remedy.set("nodes", nodes)
                         .and(perNode.map(count -> count.counting(total / nodes)).orElse(Remedy.NONE))
-                        .meant("for " + total + " in all"))
+                        .withPurpose("for " + total + " in all"))
                 .filter(remedy -> attempt.after(remedy)
                         .filter(next -> total(next) == total)
                         .isPresent());
     }
 
     /** The other counts that must shrink in step with this one for them to agree. */
-    private static Remedy inStep(Attempt attempt, GpuCount shrunk, long to) {
+    private static Remedy scaledWith(Attempt attempt, GpuOption shrunk, long to) {
         LongUnaryOperator scale =
                 number -> Math.max(1, number * to / shrunk.gpus().count());
         return Stream.concat(
                         attempt.given("ntasks-per-node", "ntasks").stream()
-                                .map(option -> Remedy.set(option, scale.applyAsLong(number(attempt, option)))),
-                        GpuCount.of(attempt).stream()
+                                .map(option -> Remedy.set(option, scale.applyAsLong(attempt.count(option)))),
+                        GpuOption.of(attempt).stream()
                                 .filter(other ->
                                         other.isPerNode() || other.option().equals("gpus"))
                                 .map(other -> other.counting(
@@ -149,7 +147,7 @@ final class TooManyGpus implements SiteRule {
 
     private static boolean isNoGaudiGroup(Attempt attempt) {
         return Long.bitCount(onOneNode(attempt)) > 1
-                && Eligible.of(attempt).nodes().stream()
+                && EligibleNodes.of(attempt).nodes().stream()
                         .flatMap(node -> node.devices().stream())
                         .allMatch(device -> device.maker() == Device.Maker.GAUDI);
     }
@@ -192,10 +190,6 @@ final class TooManyGpus implements SiteRule {
                         ? requireNonNullElse(asked.tasks(), Integer.MAX_VALUE)
                         : asked.nodes().most(),
                 requireNonNullElse(attempt.partition().maxNodes(), Integer.MAX_VALUE));
-    }
-
-    private static long number(Attempt attempt, String option) {
-        return requireNonNull(Counts.of(attempt.options(), option));
     }
 
     private static Stream<Long> below(long asked, long most) {

@@ -38,7 +38,7 @@ final class TooManyNodes implements SiteRule {
 
     @Override
     public Finding describe(Attempt attempt, Place place) {
-        Eligible eligible = Eligible.of(attempt);
+        EligibleNodes eligible = EligibleNodes.of(attempt);
         Integer allowed = attempt.partition().maxNodes();
         String need = "the job needs " + needed(attempt) + " nodes, and " + Phrases.where(attempt);
         if (allowed != null && allowed <= eligible.nodes().size()) {
@@ -64,7 +64,7 @@ final class TooManyNodes implements SiteRule {
         if (asked.tasks() != null && attempt.options().has("ntasks")) {
             remedy = remedy.and(Remedy.set("ntasks", Math.max(nodes, asked.tasks() * nodes / before)));
         }
-        for (GpuCount count : GpuCount.of(attempt)) {
+        for (GpuOption count : GpuOption.of(attempt)) {
             if (count.option().equals("gpus")) {
                 remedy = remedy.and(count.counting(Math.max(nodes, count.gpus().count() * nodes / before)));
             }

@@ -48,13 +48,9 @@ final class TooMuchMemory implements SiteRule {
     public Finding describe(Attempt attempt, Place place) {
         Demand demand = attempt.demand();
         Resources filled = demand.resources();
-        Eligible eligible =
-                Eligible.of(attempt).withItsGpus().with(node -> node.cpuCount() >= filled.cpusForEachTask());
-        long tasks = filled.tasks() == null
-                ? filled.tasksOn(1)
-                : filled.nodes() == null
-                        ? 1
-                        : Math.ceilDiv(filled.tasks(), filled.nodes().most());
+        EligibleNodes eligible =
+                EligibleNodes.of(attempt).withItsGpus().with(node -> node.cpuCount() >= filled.cpusForEachTask());
+        long tasks = TooManyCpus.tasksOnFullestNode(filled);
         long gpus = Math.max(1, Math.max(filled.gpusOnEachNode(), tasks * filled.gpusForEachTask()));
         long times = filled.memoryPerCpu() != null
                 ? demand.cpusFor(tasks, filled.gpusOnEachNode())
@@ -90,7 +86,7 @@ final class TooMuchMemory implements SiteRule {
     }
 
     /** The one in force, or the one to add. */
-    static String option(Attempt attempt) {
+    private static String option(Attempt attempt) {
         Resources asked = attempt.request().resources();
         return asked.memoryPerCpu() != null ? "mem-per-cpu" : asked.memoryPerGpu() != null ? "mem-per-gpu" : "mem";
     }

@@ -34,7 +34,7 @@ public final class UnknownAccount implements SiteRule {
     @Override
     public Stream<Remedy> remedies(Attempt attempt) {
         return Stream.concat(
-                Remedy.respelt("account", named(attempt), own(attempt)),
+                Remedy.nearestName("account", named(attempt), own(attempt)),
                 Stream.of(Remedy.leaveOut(List.of("account"))));
     }
 

@@ -48,7 +48,7 @@ public final class UnknownFeature implements SiteRule {
                 .allMatch(name -> Admission.inOtherCase(name, attempt.site()).isPresent());
         return Stream.of(replacing(
                         attempt,
-                        name -> Admission.inOtherCase(name, attempt.site()).or(() -> Hardware.meant(name, known)))
+                        name -> Admission.inOtherCase(name, attempt.site()).or(() -> HardwareNames.meant(name, known)))
                 .certainIf(onlyByCase));
     }
 

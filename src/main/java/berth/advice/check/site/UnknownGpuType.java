@@ -32,16 +32,16 @@ public final class UnknownGpuType implements SiteRule {
 
     @Override
     public List<String> suspects(Attempt attempt) {
-        return GpuCount.options(attempt);
+        return GpuOption.options(attempt);
     }
 
     @Override
     public Stream<Remedy> remedies(Attempt attempt) {
         return Stream.concat(
-                Hardware.meant(named(attempt), types(attempt.site().nodes()))
-                        .map(near -> GpuCount.retyped(attempt, near))
+                HardwareNames.meant(named(attempt), types(attempt.site().nodes()))
+                        .map(near -> GpuOption.retyped(attempt, near))
                         .stream(),
-                Stream.of(GpuCount.retyped(attempt, null).meant("for any type")));
+                Stream.of(GpuOption.retyped(attempt, null).withPurpose("for any type")));
     }
 
     @Override

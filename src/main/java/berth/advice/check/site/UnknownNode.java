@@ -48,9 +48,9 @@ public final class UnknownNode implements SiteRule {
         List<String> faulty = faulty(attempt);
         String option = lacksAny(attempt, attempt.request().placement().required()) ? "nodelist" : "exclude";
         Stream<Remedy> respelt = faulty.size() == 1 && option.equals("nodelist")
-                ? Remedy.respelt(option, faulty.getFirst(), names(attempt))
+                ? Remedy.nearestName(option, faulty.getFirst(), names(attempt))
                 : Stream.empty();
-        return Stream.concat(respelt, Stream.of(withoutStrangers(attempt)));
+        return Stream.concat(respelt, Stream.of(withoutUnknownNodes(attempt)));
     }
 
     @Override
@@ -69,7 +69,7 @@ public final class UnknownNode implements SiteRule {
     }
 
     /** Mends the first list that is at fault. The job keeps the number of nodes that its list gave it. */
-    public static Remedy withoutStrangers(Attempt attempt) {
+    public static Remedy withoutUnknownNodes(Attempt attempt) {
         Request request = attempt.request();
         Set<String> known = Set.copyOf(names(attempt));
         List<String> kept = faulty(attempt).stream().filter(known::contains).toList();

@@ -40,7 +40,7 @@ public final class UnknownPartition implements SiteRule {
                 .distinct()
                 .toList();
         if (meant.isEmpty()) {
-            return Prospect.ranked(attempt).stream().map(Prospect::move);
+            return PartitionFit.ranked(attempt).stream().map(PartitionFit::move);
         }
         boolean onlyByCase = unknown(attempt).stream()
                 .allMatch(name -> known.stream().filter(name::equalsIgnoreCase).count() == 1);

@@ -36,7 +36,7 @@ public final class UnknownQos implements SiteRule {
     public Stream<Remedy> remedies(Attempt attempt) {
         return Stream.of(
                         UnknownAccount.own(attempt).stream().map(account -> Remedy.set("account", account)),
-                        Remedy.respelt("qos", named(attempt), allowed(attempt)),
+                        Remedy.nearestName("qos", named(attempt), allowed(attempt)),
                         Stream.of(Remedy.leaveOut(List.of("qos"))))
                 .flatMap(Function.identity());
     }

@@ -42,7 +42,7 @@ public final class UnknownReservation implements SiteRule {
     public Stream<Remedy> remedies(Attempt attempt) {
         Stream<Remedy> keepingOne = attempt.reservation().isPresent()
                 ? UnknownAccount.own(attempt).stream().map(account -> Remedy.set("account", account))
-                : Remedy.respelt("reservation", named(attempt), known(attempt));
+                : Remedy.nearestName("reservation", named(attempt), known(attempt));
         return Stream.concat(keepingOne, Stream.of(Remedy.leaveOut(List.of("reservation"))));
     }
 

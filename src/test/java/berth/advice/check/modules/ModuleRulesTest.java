@@ -145,6 +145,14 @@ class ModuleRulesTest {
     }
 
     @Test
+    void aJobWithShardsGetsOnlyNodesThatHaveGpus() {
+        Site divided = site.withNodes(
+                site.nodes().stream().map(node -> node.withShardsPerGpu(4)).toList());
+        assertThat(draft("#SBATCH --gres=shard:1", "ml cuda").on(divided).findings(ModuleRules.ALL))
+                .isEmpty();
+    }
+
+    @Test
     void theSubmittersFoldersCountUnlessNothingIsExported() {
         String path = folder + "/gcc/12";
         assertThat(draft("ml openmpi").variable("MODULEPATH", path).findings(ModuleRules.ALL))

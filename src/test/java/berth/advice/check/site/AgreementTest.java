@@ -92,7 +92,7 @@ class AgreementTest {
                     .map(choices -> choices.get(random.nextInt(choices.size())))
                     .toArray(String[]::new);
             Subject subject = Campus.script(options).subject();
-            if (!subject.asked().clashes().isEmpty()) {
+            if (!subject.clashes().isEmpty()) {
                 continue;
             }
             List<Finding> errors = SiteRules.ALL.stream()
