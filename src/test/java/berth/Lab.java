@@ -216,6 +216,8 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
         String path = release.bin() + ":/usr/bin:/bin:" + System.getenv("PATH");
         variables.put("PATH", real ? path : release.commands() + ":" + path);
         variables.put("SHELL", "/bin/bash");
+        // hwloc would knock at the desktop of another test, and print that it was refused.
+        variables.put("HWLOC_COMPONENTS", "-gl");
         variables.put("HOME", home().toString());
         variables.put("BERTH_HOME", home().toString());
         variables.put(SharedFolders.VARIABLE, sharedRoot().toString());

@@ -105,9 +105,18 @@ final class CgroupTrial {
         String self = Long.toString(ProcessHandle.current().pid());
         Optional<Path> program = programOf(Long.toString(pid));
         return program.equals(programOf(self))
-                || program.filter(it -> it.startsWith(release.folder())).isPresent()
+                || program.filter(this::isOfThisRelease).isPresent()
                 || (pid > 0 && Machine.THIS.parentOf(Long.toString(pid)).equals(Optional.of(self)))
-                || (pid > 0 && Files.notExists(Path.of("/proc/" + pid)));
+                || (pid > 0 && Files.notExists(Path.of("/proc/" + pid, "exe")));
+    }
+
+    /** The release is known by a link, and a process by its program's real path. */
+    private boolean isOfThisRelease(Path program) {
+        try {
+            return program.startsWith(release.folder().toRealPath());
+        } catch (IOException removed) {
+            return false;
+        }
     }
 
     private static Optional<Path> programOf(String pid) {

@@ -19,6 +19,9 @@ public final class Disk {
 
     /** A URI is the one way to give Java a path's exact bytes. */
     public static Path path(String absolute) {
+        if (isAscii(absolute)) {
+            return Path.of(absolute);
+        }
         var uri = new StringBuilder("file://");
         for (byte each : Text.encode(absolute.replaceAll("/+", "/"))) {
             uri.append(each == '/' ? "/" : "%" + HexFormat.of().toHexDigits(each));
@@ -27,6 +30,10 @@ public final class Disk {
     }
 
     public static String name(Path absolute) {
+        String plain = absolute.toString();
+        if (isAscii(plain)) {
+            return plain;
+        }
         String encoded = absolute.toUri().getRawPath().replaceFirst("(?<=.)/$", "");
         var bytes = new ByteArrayOutputStream();
         for (int i = 0; i < encoded.length(); i += encoded.charAt(i) == '%' ? 3 : 1) {
@@ -50,6 +57,16 @@ public final class Disk {
         } catch (IOException removed) {
             return Optional.empty();
         }
+    }
+
+    /** Every locale carries these unchanged, and turns none of the others into them. */
+    private static boolean isAscii(String path) {
+        for (int i = 0; i < path.length(); i++) {
+            if (path.charAt(i) == 0 || path.charAt(i) > 0x7f) {
+                return false;
+            }
+        }
+        return path.startsWith("/");
     }
 
     /** The cause in the system's own words, which Java leaves out for the two commonest. */

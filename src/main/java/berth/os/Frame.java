@@ -29,17 +29,17 @@ public record Frame(String kind, List<byte[]> fields) {
     }
 
     public static Frame ofAll(String kind, List<?> fields) {
-        return new Frame(
-                kind,
-                fields.stream().map(field -> Text.encode(field.toString())).toList());
+        var encoded = new ArrayList<byte[]>(fields.size());
+        for (Object field : fields) {
+            encoded.add(Text.encode(field.toString()));
+        }
+        return new Frame(kind, encoded);
     }
 
     public static Frame ofVariables(Map<String, String> variables) {
-        return ofAll(
-                "environment",
-                variables.entrySet().stream()
-                        .map(each -> each.getKey() + "=" + each.getValue())
-                        .toList());
+        var encoded = new ArrayList<byte[]>(variables.size());
+        variables.forEach((name, value) -> encoded.add(Text.encode(name + "=" + value)));
+        return new Frame("environment", encoded);
     }
 
     /** Throws {@link EOFException} if the stream ends before a whole frame. */
@@ -72,12 +72,16 @@ public record Frame(String kind, List<byte[]> fields) {
     }
 
     public static byte[] encode(List<Frame> frames) {
-        ByteBuffer bytes = ByteBuffer.allocate(
-                frames.stream().mapToInt(frame -> Integer.BYTES + frame.size()).sum());
+        int size = 0;
         for (Frame frame : frames) {
-            bytes.putInt(frame.size());
-            put(bytes, Text.encode(frame.kind));
-            frame.fields.forEach(field -> put(bytes, field));
+            size += Integer.BYTES + frame.size();
+        }
+        ByteBuffer bytes = ByteBuffer.allocate(size);
+        for (Frame frame : frames) {
+            put(bytes.putInt(frame.size()), Text.encode(frame.kind));
+            for (byte[] field : frame.fields) {
+                put(bytes, field);
+            }
         }
         return bytes.array();
     }
@@ -108,11 +112,11 @@ public record Frame(String kind, List<byte[]> fields) {
 
     /** In bytes, as it is sent. */
     public int size() {
-        return FIELD_OVERHEAD
-                + Text.encode(kind).length
-                + fields.stream()
-                        .mapToInt(field -> FIELD_OVERHEAD + field.length)
-                        .sum();
+        int size = FIELD_OVERHEAD + Text.encode(kind).length;
+        for (byte[] field : fields) {
+            size += FIELD_OVERHEAD + field.length;
+        }
+        return size;
     }
 
     private static void put(ByteBuffer bytes, byte[] string) {

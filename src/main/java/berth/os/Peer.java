@@ -6,6 +6,7 @@ import berth.model.Rights;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Method;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.List;
@@ -20,6 +21,8 @@ public record Peer(long uid, long gid, Rights rights) {
 
     /** A line of /proc/PID/limits: a name in 26 columns, the soft limit, and the hard. */
     private static final Pattern LIMIT = Pattern.compile("(?m)^Max .{22}\\w+ +(\\w+)");
+
+    private static final Method DESCRIPTOR = descriptorMethod();
 
     static Peer of(SocketChannel channel) throws IOException {
         int socket = descriptor(channel);
@@ -47,10 +50,17 @@ public record Peer(long uid, long gid, Rights rights) {
     /** Java's own form of SO_PEERCRED leaves out the pid and the numbers. The JVM is told to export this method. */
     private static int descriptor(SocketChannel channel) {
         try {
-            return (int)
-                    Class.forName("sun.nio.ch.SelChImpl").getMethod("getFDVal").invoke(channel);
+            return (int) DESCRIPTOR.invoke(channel);
         } catch (ReflectiveOperationException failure) {
             throw new LinkageError("this Java runtime hides a socket's descriptor", failure);
+        }
+    }
+
+    private static Method descriptorMethod() {
+        try {
+            return Class.forName("sun.nio.ch.SelChImpl").getMethod("getFDVal");
+        } catch (ReflectiveOperationException failure) {
+            throw new LinkageError("this Java runtime has another kind of socket", failure);
         }
     }
 

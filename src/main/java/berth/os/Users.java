@@ -16,7 +16,7 @@ import java.util.stream.LongStream;
 /** The machine's users and groups, through the C library, so that those in a directory such as LDAP count too. */
 public final class Users {
     /** A line of /etc/passwd, or its like in a directory. */
-    public record Entry(String name, long gid, String home, String shell) {}
+    public record Entry(String name, long gid, String home) {}
 
     private static final int ENTRY_BYTES = 64;
     private static final int FIRST_STRINGS_BYTES = 4096;
@@ -27,7 +27,6 @@ public final class Users {
     private static final int GID_OFFSET = 20;
     private static final int MEMBERS_OFFSET = 24;
     private static final int HOME_OFFSET = 32;
-    private static final int SHELL_OFFSET = 40;
 
     private Users() {}
 
@@ -53,8 +52,7 @@ public final class Users {
         return look(
                 "getpwuid_r",
                 _ -> uid,
-                user -> new Entry(
-                        text(user, 0), number(user, GID_OFFSET), text(user, HOME_OFFSET), text(user, SHELL_OFFSET)));
+                user -> new Entry(text(user, 0), number(user, GID_OFFSET), text(user, HOME_OFFSET)));
     }
 
     /** Those that a fresh login would have. */

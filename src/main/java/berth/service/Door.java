@@ -7,7 +7,6 @@ import berth.os.Link;
 import berth.os.Peer;
 import berth.os.Users;
 import java.io.IOException;
-import java.nio.file.attribute.UserPrincipal;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -16,13 +15,11 @@ import java.util.function.Supplier;
 final class Door {
     private final Setting setting;
     private final Supplier<List<String>> administrators;
-    private final UserPrincipal self;
 
     /** Each administrator is a user, or "@" and a group. */
-    Door(Setting setting, Supplier<List<String>> administrators) throws IOException {
+    Door(Setting setting, Supplier<List<String>> administrators) {
         this.setting = setting;
         this.administrators = administrators;
-        this.self = StateFolder.self();
     }
 
     /** Whose share of the service the connection counts against. It looks nothing up, so it is always quick. */
@@ -33,7 +30,9 @@ final class Door {
     /** Empty for a stranger at a personal service. */
     Optional<Actor> admit(Link link) throws IOException {
         if (!setting.isShared()) {
-            return link.peerIs(self) ? Optional.of(new Actor(setting.user(), true, null)) : Optional.empty();
+            return link.peerUid() == setting.user().uid()
+                    ? Optional.of(new Actor(setting.user(), true, null))
+                    : Optional.empty();
         }
         Peer peer = link.peer();
         User user = Users.of(peer.uid(), peer.gid());

@@ -173,7 +173,8 @@ class PinTest {
             assertThat(slurm.out("env -u BERTH_ON berth pin env")).doesNotContain("BERTH_ON", "BERTH_PIN");
             assertThat(slurm.out("berth pin --show --node gpu03 -n 8"))
                     .startsWith("gpu03: 8 ranks, by device")
-                    .contains("8 ranks on 4 devices: each is shared by 2 ranks.", "srun berth pin --show");
+                    .contains(
+                            "8 ranks on 4 devices: each is shared by 2 ranks.", "in a job's script: berth pin --show");
             assertThat(slurm.out("berth pin --shell --node bgi1002"))
                     .contains("export ZE_AFFINITY_MASK=3 ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE");
         }

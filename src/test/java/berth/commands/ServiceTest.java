@@ -51,7 +51,7 @@ class ServiceTest {
                 test "$(cat seen)" = "-Xbad $(umask) $(ulimit -n)"
                 berth run -Q -- grep -E '^Sig(Blk|Ign)' /proc/self/status
                 """)).isEqualTo("""
-                        BERTH_HOME BERTH_ON BERTH_SOCKET HOME LC_ALL MALLOC_ARENA_MAX
+                        BERTH_HOME BERTH_ON BERTH_SHARED_ROOT BERTH_SOCKET HOME LC_ALL MALLOC_ARENA_MAX
                         /
                         0
                         SigBlk:\t0000000000000000

@@ -83,7 +83,9 @@ final class LaunchSpecs {
                 Endings.clock(job, step).frame()));
         frames.addAll(cgroups(job, step, enclosure));
         Launch launch = program.launchOrPlain();
-        var verbose = new VerboseLines(launch.binding(), setting.site().simulated());
+        VerboseLines verbose = launch.binding() == null
+                ? null
+                : new VerboseLines(launch.binding(), setting.site().simulated());
         List<Node> nodes = step.allocation().nodesIn(setting.site());
         var bindings = new ArrayList<NodeBinding>();
         boolean hasModules = new SiteEnvironment(setting.site()).hasModules();
@@ -101,7 +103,7 @@ final class LaunchSpecs {
             frames.add(Frame.ofAll("arguments", world.starting(arguments(id, program, task, hasModules), setting)));
             frames.add(Frame.ofVariables(environments.ofTask(job, step, program, node, task, bound, enclosure)));
             frames.addAll(binding(bound));
-            frames.add(Frame.ofAll("report", verbose.of(task, node, bound)));
+            frames.add(Frame.ofAll("report", verbose == null ? List.of() : verbose.of(task, node, bound)));
         }
         return Frame.encode(frames);
     }

@@ -10,6 +10,7 @@ import berth.model.JobState;
 import berth.model.Ledger;
 import berth.model.Problem;
 import berth.model.Program;
+import berth.model.Text;
 import berth.model.Upkeep;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,6 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.json.JsonMapper;
 
 class StoreTest {
     @TempDir
@@ -109,12 +111,16 @@ class StoreTest {
     }
 
     private static void assertSaysAllOf(Database database, String rows, List<?> records) {
-        List<Object> stored =
-                database.query("SELECT facts FROM " + rows, row -> Json.read(row.getBytes(1), Object.class));
+        List<Object> stored = database.query("SELECT facts FROM " + rows, row -> plain(row.getBytes(1)));
         assertThat(stored).hasSameSizeAs(records);
         for (int i = 0; i < stored.size(); i++) {
-            assertContains(Json.read(Json.write(records.get(i)), Object.class), stored.get(i));
+            assertContains(plain(Json.write(records.get(i))), stored.get(i));
         }
+    }
+
+    /** As maps and lists. */
+    static Object plain(byte[] json) {
+        return JsonMapper.shared().readValue(Text.decode(json), Object.class);
     }
 
     static void assertContains(Object now, Object then) {

@@ -85,11 +85,11 @@ class UseStoreTest {
             String query = "SELECT job, started_ms, facts FROM totals";
             RunId run = database.query(query, row -> new RunId(new JobId(row.getLong(1)), row.getLong(2)))
                     .getFirst();
-            Object stored = database.query(query, row -> Json.read(row.getBytes(3), Object.class))
+            Object stored = database.query(query, row -> StoreTest.plain(row.getBytes(3)))
                     .getFirst();
 
             Recording found = new UseStore(file()).find(run, true).orElseThrow();
-            StoreTest.assertContains(Json.read(Json.write(found), Object.class), stored);
+            StoreTest.assertContains(StoreTest.plain(Json.write(found)), stored);
             assertThat(found.series().get("gpu0/power").points()).isNotEmpty().allMatch(point -> point.peak() == 300);
         }
     }

@@ -103,7 +103,7 @@ class InteractiveTest {
                 lab.out("""
                         for name in srun ssh; do printf '#!/bin/sh\\necho no %s here >&2; exit 1' $name >$FAR/bin/$name; done
                         chmod +x $FAR/bin/*; cut_connections""");
-                assertThat(tab.awaitText("#connection", "cannot reach job " + job))
+                assertThat(tab.awaitText("#connection", "Cannot reach job " + job))
                         .contains("no srun here", "no ssh here");
                 lab.out("rm $FAR/bin/ssh");
                 user.run("echo \"still $kept\"", "still 42");
