@@ -13,10 +13,10 @@ import berth.model.Job;
 import berth.model.JobId;
 import berth.model.Text;
 import berth.model.User;
-import berth.slurm.Times;
+import berth.slurm.JobRefs;
 import berth.slurm.option.Arguments;
 import java.time.Instant;
-import java.util.Optional;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -55,12 +55,24 @@ public record Call(String command, Relay relay, EmbeddedEngine engine, Actor act
         return caller().terminals().output() ? Text.printable(text) : text;
     }
 
-    String date(Optional<Instant> instant, String ifUnknown) {
-        return instant.map(known -> Times.date(known, caller().timeZone())).orElse(ifUnknown);
-    }
-
     public Snapshot unfinishedAndRecent(Set<JobId> ids) {
         return engine.snapshot(new JobFilter(ids, Instant.now().minus(Job.REMEMBERED)));
+    }
+
+    /** Those that wait, run or have just ended. None if the text is no job's id. */
+    public List<Job> jobsNamed(String text) {
+        return JobRefs.parse(text).stream()
+                .flatMap(ref ->
+                        unfinishedAndRecent(Set.of(ref.id())).jobs().stream().filter(ref::matches))
+                .toList();
+    }
+
+    /** Slurm lets a caller choose the exit status for some failures, by a variable. */
+    public int failureStatus(String variable) {
+        return caller().variable(variable)
+                .filter(status -> status.matches("[1-9]\\d{0,2}"))
+                .map(Integer::parseInt)
+                .orElse(1);
     }
 
     /** Waits until the job's progress passes the test, which sees each change. */

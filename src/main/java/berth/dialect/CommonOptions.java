@@ -18,6 +18,8 @@ public final class CommonOptions {
             Option.withoutEffect("-v, --verbose", "berth has nothing more to log"));
 
     public static final Option HELP = honoured("--help", "Show this help.");
+    public static final Option SHORT_HELP = honoured("-h, --help", "Show this help.");
+
     public static final Option NO_HEADER = honoured("-h, --noheader", "Leave the header out.");
     public static final Option NO_CONVERT = honoured("--noconvert", "Show sizes in the unit in which they are kept.");
     public static final Option ITERATE = honoured("-i, --iterate=SECONDS", "List again and again, with this pause.");

@@ -1,11 +1,13 @@
 package berth.dialect;
 
 import berth.model.Backdrop;
+import berth.model.Job;
 import berth.model.Text;
 import berth.model.User;
 import berth.os.Users;
 import berth.slurm.JobRefs;
 import berth.slurm.option.Arguments;
+import berth.slurm.option.BadOption;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -13,7 +15,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the lists by which the commands choose jobs: users, names and ids. */
@@ -50,6 +54,14 @@ public final class Filters {
         return text -> text != null && set.contains(text);
     }
 
+    /** The whole values count as well as their items, since a name may itself hold commas. */
+    public static Predicate<Job> having(List<String> values, Function<Job, @Nullable String> fact) {
+        Predicate<@Nullable String> wanted = among(values.stream()
+                .flatMap(value -> Stream.concat(Stream.of(value), Text.words(value, ',').stream()))
+                .toList());
+        return job -> wanted.test(fact.apply(job));
+    }
+
     public static List<String> jobItems(String list) {
         return JobRefs.split(list).stream().filter(item -> !item.isEmpty()).toList();
     }
@@ -57,5 +69,19 @@ public final class Filters {
     /** A job, some of an array's tasks, or a step of either. */
     public static Optional<JobRefs.WithStep> reference(String text) {
         return JobRefs.parseWithStep(text).filter(ref -> ref.job().id().number() > 0);
+    }
+
+    /** Reads the lists of jobs and steps that sacct and sstat take. */
+    public static List<JobRefs.WithStep> references(List<String> lists) {
+        return lists.stream()
+                .flatMap(list -> jobItems(list).stream())
+                .map(text -> reference(text).orElseThrow(() -> {
+                    String job = Text.split(text, '.').getFirst();
+                    return BadOption.fatal(
+                            reference(job).isPresent()
+                                    ? "Bad step specified: " + job
+                                    : "Bad job/step specified: " + Text.printable(text));
+                }))
+                .toList();
     }
 }

@@ -51,10 +51,10 @@ public interface Relay extends TargetFiles {
     /** Has the relay become the real program of its name, with the arguments that it was given. */
     void passToReal();
 
-    /** Counts it among the commands that wait for jobs. Call it before anything is queued: at their limit, it throws. */
+    /** Counts it among the commands that wait for jobs, and throws if they are too many. Call it before anything is queued. */
     void expectLongWait();
 
-    /** Waits for one of the few turns that a user has for such work. */
+    /** A user may have only a few costly commands, such as a forecast, at work at once. This waits until it may be one. */
     void expectCostlyWork();
 
     /** Cancels the future if the relay goes first. */

@@ -1,17 +1,13 @@
 package berth.slurm;
 
-import static java.util.stream.Collectors.joining;
-
 import berth.model.Hook;
 import berth.model.Job;
 import berth.model.Outcome;
 import berth.model.Share;
 import berth.model.Site;
-import berth.model.Step;
 import berth.model.User;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Slurm's variables for a prolog or an epilog. These may run as root, so none holds text that the job's owner chose:
@@ -31,11 +27,7 @@ public final class HookVariables {
         all.addJob(job, site);
         all.addOwner(job.origin().user());
         if (!share.devices().isEmpty()) {
-            all.set(
-                    "JOB_GPUS",
-                    share.devices().stream()
-                            .map(device -> Integer.toString(device.index()))
-                            .collect(joining(",")));
+            all.set("JOB_GPUS", GpuText.indices(share.devices()));
         }
         job.outcome().ifPresent(end -> all.addEnd(job, end));
         return all.variables;
@@ -66,20 +58,11 @@ public final class HookVariables {
     }
 
     private void addEnd(Job job, Outcome end) {
-        set("JOB_EXIT_CODE", waitStatus(end));
+        set("JOB_EXIT_CODE", JobText.waitStatus(end));
         set("JOB_EXIT_CODE2", end.exitCode() + ":" + end.signal());
         set(
                 "JOB_DERIVED_EC",
-                job.steps().stream()
-                        .filter(Step::isNumbered)
-                        .flatMap(step -> Stream.ofNullable(step.outcome()))
-                        .mapToInt(HookVariables::waitStatus)
-                        .max()
-                        .orElse(0));
-    }
-
-    private static int waitStatus(Outcome end) {
-        return end.exitCode() << 8 | end.signal();
+                JobText.stepOutcomes(job).mapToInt(JobText::waitStatus).max().orElse(0));
     }
 
     private void set(String name, Object value) {

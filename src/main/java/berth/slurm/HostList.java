@@ -29,7 +29,7 @@ public final class HostList {
 
     private HostList() {}
 
-    /** Commas or spaces part the names, of which there must be at least one. */
+    /** Commas or spaces separate the names, of which there must be at least one. */
     public static List<String> expand(String list) {
         var names = new ArrayList<String>();
         List<String> stems = List.of("");

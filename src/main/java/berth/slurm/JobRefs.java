@@ -2,6 +2,7 @@ package berth.slurm;
 
 import berth.model.JobId;
 import berth.model.JobRef;
+import berth.model.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +41,7 @@ public final class JobRefs {
         return parse(dot < 0 ? text : text.substring(0, dot)).map(job -> new WithStep(job, step));
     }
 
-    /** The items of a list such as "12,13_[1,3]", whose commas in brackets part nothing. */
+    /** The items of a list such as "12,13_[1,3]", in which a comma in brackets separates nothing. */
     public static List<String> split(String list) {
         var items = new ArrayList<String>();
         boolean inBrackets = false;

@@ -2,17 +2,19 @@ package berth.slurm;
 
 import static java.util.Objects.requireNonNullElse;
 
-import berth.model.Allocation;
 import berth.model.ArrayPart;
 import berth.model.Dependencies;
-import berth.model.Gpus;
 import berth.model.Job;
 import berth.model.JobState;
 import berth.model.Memory;
 import berth.model.Outcome;
+import berth.model.Partition;
 import berth.model.Queueing;
 import berth.model.Reason;
 import berth.model.Resources;
+import berth.model.Site;
+import berth.model.Step;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -111,13 +113,23 @@ public final class JobText {
                 .orElse("0:0");
     }
 
+    /** As wait(2) gives it. */
+    public static int waitStatus(Outcome end) {
+        return end.exitCode() << 8 | end.signal();
+    }
+
+    /** How its sruns ended. The worst gives Slurm's "derived" exit code. */
+    public static Stream<Outcome> stepOutcomes(Job job) {
+        return job.steps().stream().filter(Step::isNumbered).flatMap(step -> Stream.ofNullable(step.outcome()));
+    }
+
     public static String nodeList(Job job) {
         return job.allocation()
                 .map(allocation -> HostList.fold(allocation.nodes()))
                 .orElse("");
     }
 
-    /** These four give what the job has, or else the least that it will get. */
+    /** These two give what the job has, or else the least that it will get. */
     public static int nodeCount(Job job) {
         return job.allocation().map(held -> held.shares().size()).orElseGet(job.demand()::leastNodes);
     }
@@ -126,24 +138,12 @@ public final class JobText {
         return job.allocation().map(held -> (long) held.cpuCount()).orElseGet(job.demand()::leastCpus);
     }
 
-    public static long gpuCount(Job job) {
-        return job.allocation().map(held -> (long) held.deviceCount()).orElseGet(job.demand()::leastGpus);
-    }
-
-    public static Memory memory(Job job) {
-        return job.allocation().map(Allocation::memory).orElseGet(job.demand()::leastMemory);
-    }
-
     /** What was asked for each node, or for each CPU. */
     public static Memory minMemory(Job job) {
         Resources resources = job.demand().resources();
         return resources.memoryPerNode() != null
                 ? resources.memoryPerNode()
                 : requireNonNullElse(resources.memoryPerCpu(), Memory.NONE);
-    }
-
-    public static String gres(Gpus gpus) {
-        return "gres:gpu:" + gpus;
     }
 
     /** When it ended, or else when its time runs out. */
@@ -156,5 +156,14 @@ public final class JobText {
     /** A job that was cancelled while it waited starts as it ends. */
     public static Optional<Instant> start(Job job) {
         return Optional.ofNullable(job.run() == null ? job.ended() : job.run().started());
+    }
+
+    /** When it was chosen for preemption, which is its partition's grace before it must be gone. */
+    public static Optional<Instant> preempted(Job job, Site site) {
+        return Optional.ofNullable(job.run())
+                .map(Job.Run::eviction)
+                .map(eviction -> eviction.minus(site.partition(job.demand().partition())
+                        .map(Partition::grace)
+                        .orElse(Duration.ZERO)));
     }
 }

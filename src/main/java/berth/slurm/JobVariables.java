@@ -86,7 +86,7 @@ public final class JobVariables {
         all.set("TOPOLOGY_ADDR_PATTERN", "node");
         all.set("PRIO_PROCESS", 0);
         if (!step.isNumbered()) {
-            all.set("JOB_GPUS", indices(step.allocation().first().devices()));
+            all.set("JOB_GPUS", GpuText.indices(step.allocation().first().devices()));
         }
         if (step.number() == Step.BATCH) {
             all.addScript(job);
@@ -119,13 +119,8 @@ public final class JobVariables {
         var all = new JobVariables();
         all.set("PROCID", task.number());
         all.set("LOCALID", task.local());
-        all.set("STEP_GPUS", step.isNumbered() ? indices(devices) : null);
+        all.set("STEP_GPUS", step.isNumbered() ? GpuText.indices(devices) : null);
         return all.variables;
-    }
-
-    /** "0,2". */
-    public static String indices(List<Device> devices) {
-        return devices.stream().map(device -> Integer.toString(device.index())).collect(joining(","));
     }
 
     private void addJob(Job job, String cluster) {

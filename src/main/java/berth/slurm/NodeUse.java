@@ -14,14 +14,11 @@ import berth.model.Site;
 import berth.model.Upkeep;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -202,9 +199,9 @@ public record NodeUse(
     /** "gpu:a100:4,shard:a100:16", or "(null)". */
     public String gres() {
         var kinds = new StringJoiner(",").setEmptyValue("(null)");
-        devicesByKind().forEach((kind, devices) -> kinds.add(kind + ":" + devices.size()));
+        GpuText.byKind(node.devices()).forEach((kind, devices) -> kinds.add(kind + ":" + devices.size()));
         if (node.shardsPerGpu() > 0) {
-            devicesByKind()
+            GpuText.byKind(node.devices())
                     .forEach((kind, devices) -> kinds.add(asShard(kind) + ":" + devices.size() * node.shardsPerGpu()));
         }
         return kinds.toString();
@@ -217,31 +214,21 @@ public record NodeUse(
                 .map(Device::id)
                 .collect(Collectors.toSet());
         var kinds = new StringJoiner(",").setEmptyValue("gpu:0");
-        devicesByKind().forEach((kind, devices) -> {
+        GpuText.byKind(node.devices()).forEach((kind, devices) -> {
             List<Device> busy = devices.stream()
                     .filter(device -> held.contains(device.id()))
                     .toList();
             kinds.add(
                     kind.equals("gpu")
                             ? "gpu:" + busy.size()
-                            : kind + ":" + busy.size() + "(IDX:" + indices(busy) + ")");
+                            : kind + ":" + busy.size() + "(IDX:" + (busy.isEmpty() ? "N/A" : GpuText.ranges(busy))
+                                    + ")");
         });
         if (node.shardsPerGpu() > 0) {
-            devicesByKind().forEach((kind, devices) -> kinds.add(asShard(kind) + ":" + shardsHeldOf(devices)));
+            GpuText.byKind(node.devices())
+                    .forEach((kind, devices) -> kinds.add(asShard(kind) + ":" + shardsHeldOf(devices)));
         }
         return kinds.toString();
-    }
-
-    /** "0-2,5", or "N/A". */
-    public static String indices(List<Device> devices) {
-        var members = new BitSet();
-        devices.forEach(device -> members.set(device.index()));
-        var runs = new StringJoiner(",").setEmptyValue("N/A");
-        for (int first = members.nextSetBit(0), end; first >= 0; first = members.nextSetBit(end)) {
-            end = members.nextClearBit(first);
-            runs.add(end == first + 1 ? Integer.toString(first) : first + "-" + (end - 1));
-        }
-        return runs.toString();
     }
 
     private String mark() {
@@ -258,13 +245,5 @@ public record NodeUse(
 
     private static String asShard(String kind) {
         return "shard" + kind.substring("gpu".length());
-    }
-
-    private Map<String, List<Device>> devicesByKind() {
-        return node.devices().stream()
-                .collect(Collectors.groupingBy(
-                        device -> device.type() == null ? "gpu" : "gpu:" + device.type(),
-                        LinkedHashMap::new,
-                        Collectors.toList()));
     }
 }

@@ -19,7 +19,7 @@ public final class StepText {
     }
 
     public static int tasks(Step step) {
-        return step.number() < 0 ? 1 : step.allocation().taskCount();
+        return step.isNumbered() ? step.allocation().taskCount() : 1;
     }
 
     public static Tres tres(Step step) {

@@ -11,6 +11,9 @@ import java.util.regex.Pattern;
 final class Strftime {
     private static final Pattern CONVERSION = Pattern.compile("%([-_0^]?)[EO]?(.)");
 
+    /** Java's own formatter gives these letters the same meaning. */
+    private static final String AS_IN_JAVA = "aAbBCdDFhHIjmMrRsSTyYzZ";
+
     private Strftime() {}
 
     static String format(String format, ZonedDateTime time) {
@@ -35,30 +38,6 @@ final class Strftime {
     private static Optional<String> convert(char letter, ZonedDateTime time) {
         return Optional.ofNullable(
                 switch (letter) {
-                    // Java's own formatter gives these letters the same meaning.
-                    case 'a',
-                            'A',
-                            'b',
-                            'B',
-                            'C',
-                            'd',
-                            'D',
-                            'F',
-                            'h',
-                            'H',
-                            'I',
-                            'j',
-                            'm',
-                            'M',
-                            'r',
-                            'R',
-                            's',
-                            'S',
-                            'T',
-                            'y',
-                            'Y',
-                            'z',
-                            'Z' -> String.format(Locale.US, "%t" + letter, time);
                     case 'e', 'k', 'l' -> "%2s".formatted(String.format(Locale.US, "%t" + letter, time));
                     case 'c' -> format("%a %b %e %T %Y", time);
                     case 'x' -> format("%D", time);
@@ -72,7 +51,7 @@ final class Strftime {
                     case 'n' -> "\n";
                     case 't' -> "\t";
                     case '%' -> "%";
-                    default -> null;
+                    default -> AS_IN_JAVA.indexOf(letter) < 0 ? null : String.format(Locale.US, "%t" + letter, time);
                 });
     }
 }

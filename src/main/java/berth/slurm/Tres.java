@@ -3,6 +3,7 @@ package berth.slurm;
 import static java.util.stream.Collectors.joining;
 
 import berth.model.Memory;
+import berth.model.Node;
 import berth.model.Share;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,6 +19,14 @@ public record Tres(long cpus, Memory memory, long nodes, long gpus) {
                         share.memory(),
                         1,
                         share.wholeDevices().size()))
+                .reduce(NONE, Tres::plus);
+    }
+
+    /** All that these nodes have. */
+    public static Tres ofNodes(List<Node> nodes) {
+        return nodes.stream()
+                .map(node -> new Tres(
+                        node.cpuCount(), node.memory(), 1, node.devices().size()))
                 .reduce(NONE, Tres::plus);
     }
 

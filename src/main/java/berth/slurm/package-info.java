@@ -1,4 +1,7 @@
-/** Slurm's text, read and written in one place: options, directives, host lists, times, formats and variables. */
+/**
+ * Slurm's text, read and written in one place. A class named for a kind of value, such as {@link berth.slurm.HostList} or
+ * {@link berth.slurm.Times}, reads and writes it. One whose name ends in "Text" puts the model's facts in Slurm's words.
+ */
 @NullMarked
 package berth.slurm;
 

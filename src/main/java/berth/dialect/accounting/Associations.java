@@ -71,10 +71,10 @@ public final class Associations {
         policy.users().named().keySet().forEach(this::addToOpenAccounts);
     }
 
-    /** As Slurm lists them: each account's users by name. An account that is open to all has the visitor too. */
-    static List<Association> listed(Snapshot snapshot, String visitor) {
+    /** As Slurm lists them: each account's users by name. An account that is open to all has the caller too. */
+    static List<Association> listed(Snapshot snapshot, String caller) {
         var tree = new Associations(snapshot);
-        tree.addToOpenAccounts(visitor);
+        tree.addToOpenAccounts(caller);
         var listed = new ArrayList<>(tree.all.values());
         listed.sort(Comparator.comparing((Association it) -> !it.account.name().equals(ROOT))
                 .thenComparing(it -> it.account.name())

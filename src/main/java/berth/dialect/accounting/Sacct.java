@@ -27,7 +27,7 @@ public final class Sacct implements SlurmCommand {
     private static final String BRIEF = "JobID,State,ExitCode";
     private static final String LONG = "JobID,JobIDRaw,JobName,Partition," + UsageFields.MEMORY_AND_CPU
             + ",AllocCPUS,Elapsed,State,ExitCode,AveCPUFreq,ReqCPUFreqMin,ReqCPUFreqMax,ReqCPUFreqGov,ReqMem,ConsumedEnergy,"
-            + UsageFields.DISK + ",ReqTRES,AllocTRES," + UsageFields.INTAKE
+            + UsageFields.DISK + ",ReqTRES,AllocTRES," + UsageFields.USAGE_IN
             + ",TRESUsageOutMax,TRESUsageOutMaxNode,TRESUsageOutMaxTask,TRESUsageOutAve,TRESUsageOutTot";
 
     private static final String NO_SCRIPTS =
@@ -68,7 +68,7 @@ public final class Sacct implements SlurmCommand {
                     honoured("--units=K|M|G|T|P", "Show sizes in this unit."),
                     honoured("--use-local-uid", "Take ids from this machine's users, as berth always does."),
                     honoured("--whole-hetjob[=yes|no]", "All parts of heterogeneous jobs; there are none."),
-                    honoured("-h, --help", "Show this help."),
+                    CommonOptions.SHORT_HELP,
                     refused("-B, --batch-script", NO_SCRIPTS),
                     refused("--env-vars", "the accounts do not keep environments"),
                     refused("-c, --completion", NO_LOG),

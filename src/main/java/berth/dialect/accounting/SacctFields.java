@@ -1,5 +1,6 @@
 package berth.dialect.accounting;
 
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.dialect.OutputStyle;
@@ -29,7 +30,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that sacct can show. */
@@ -76,7 +76,7 @@ final class SacctFields {
                 .alias("ResvCPURAW", "PlannedCPURAW");
     }
 
-    /** The accounts leave out the two reasons that only mean waiting one's turn. */
+    /** sacct leaves out the two reasons that only mean waiting one's turn. */
     static String reason(Job job, Snapshot snapshot) {
         return snapshot.reasonFor(job)
                 .filter(reason -> !(reason instanceof Reason.Shortage || reason instanceof Reason.Behind))
@@ -131,9 +131,7 @@ final class SacctFields {
         addOfJob(
                 "DerivedExitCode",
                 15,
-                job -> job.steps().stream()
-                                .filter(step -> step.number() >= 0)
-                                .flatMap(step -> Stream.ofNullable(step.outcome()))
+                job -> JobText.stepOutcomes(job)
                                 .mapToInt(Outcome::exitCode)
                                 .max()
                                 .orElse(0)
@@ -202,25 +200,16 @@ final class SacctFields {
     }
 
     private void addUnused() {
-        Map.of(
-                        "AdminComment",
-                        15,
-                        "SystemComment",
-                        15,
-                        "BlockID",
-                        16,
-                        "Container",
-                        19,
-                        "DBIndex",
-                        -10,
-                        "Flags",
-                        19,
-                        "Layout",
-                        9,
-                        "McsLabel",
-                        12,
-                        "ReservationId",
-                        8)
+        Map.ofEntries(
+                        entry("AdminComment", 15),
+                        entry("SystemComment", 15),
+                        entry("BlockID", 16),
+                        entry("Container", 19),
+                        entry("DBIndex", -10),
+                        entry("Flags", 19),
+                        entry("Layout", 9),
+                        entry("McsLabel", 12),
+                        entry("ReservationId", 8))
                 .forEach((title, width) -> fields.add(Field.blank(title, width)));
         addNumberOfJob("WCKeyID", 10, _ -> 0);
         fields.add(Field.number("Suspended", 10, _ -> Times.full(Duration.ZERO)));

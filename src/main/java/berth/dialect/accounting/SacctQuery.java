@@ -58,7 +58,7 @@ final class SacctQuery {
     SacctQuery(Call call, Arguments arguments) {
         this.call = call;
         this.arguments = arguments;
-        this.named = references(arguments.values("jobs")).stream()
+        this.named = Filters.references(arguments.values("jobs")).stream()
                 .collect(Collectors.groupingBy(ref -> ref.job().id()));
         this.states = StateNames.parse(
                 Filters.items(arguments, "state"),
@@ -70,20 +70,6 @@ final class SacctQuery {
         this.nodes = Set.copyOf(arguments.value("nodelist", HostList::expand).orElse(List.of()));
         this.window = TimeWindow.of(
                 arguments, !named.isEmpty(), ZonedDateTime.now(call.caller().timeZone()));
-    }
-
-    /** Reads the lists of jobs and steps that sacct and sstat take. */
-    static List<WithStep> references(List<String> lists) {
-        return lists.stream()
-                .flatMap(list -> Filters.jobItems(list).stream())
-                .map(text -> Filters.reference(text).orElseThrow(() -> {
-                    String job = Text.split(text, '.').getFirst();
-                    return BadOption.fatal(
-                            Filters.reference(job).isPresent()
-                                    ? "Bad step specified: " + job
-                                    : "Bad job/step specified: " + Text.printable(text));
-                }))
-                .toList();
     }
 
     TimeWindow window() {
@@ -223,12 +209,8 @@ final class SacctQuery {
         };
     }
 
-    /** The whole value counts as well as its items, since a name may itself hold commas. */
     private Predicate<Job> having(String option, Function<Job, @Nullable String> fact) {
-        List<String> items = Filters.items(arguments, option);
-        Predicate<@Nullable String> wanted = Filters.among(
-                Stream.concat(items.stream(), arguments.values(option).stream()).toList());
-        return job -> items.isEmpty() || wanted.test(fact.apply(job));
+        return Filters.items(arguments, option).isEmpty() ? _ -> true : Filters.having(arguments.values(option), fact);
     }
 
     private boolean isOnNodes(Allocation held) {

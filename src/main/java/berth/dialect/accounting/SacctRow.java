@@ -35,7 +35,7 @@ record SacctRow(Job job, Optional<Step> step) {
         return held().map(Tres::nodes).orElseGet(() -> (long) JobText.nodeCount(job));
     }
 
-    /** The accounts know nothing of completing: a job runs until it has ended, unless it was cancelled. */
+    /** sacct has no COMPLETING: a job runs until it has ended, unless it was cancelled. */
     JobState state() {
         if (step.isPresent()) {
             return StepText.state(step.get());

@@ -90,7 +90,7 @@ public final class Sacctmgr implements SlurmCommand {
                     honoured("-r, --readonly", "Change nothing, as berth never does."),
                     honoured("-i, --immediate", "Ask no questions, as berth never does."),
                     honoured("-Q, --quiet", "Print only the table and errors."),
-                    honoured("-h, --help", "Show this help.")))
+                    CommonOptions.SHORT_HELP))
             .plus(Report.OPTIONS)
             .plus(CommonOptions.DUMP_OPTIONS)
             .plus(CommonOptions.BASIC_OPTIONS);

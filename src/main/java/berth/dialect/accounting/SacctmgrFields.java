@@ -233,10 +233,7 @@ final class SacctmgrFields {
     }
 
     private static String size(Site site) {
-        Tres all = site.nodes().stream()
-                .map(node -> new Tres(
-                        node.cpuCount(), node.memory(), 1, node.devices().size()))
-                .reduce(Tres.NONE, Tres::plus);
+        Tres all = Tres.ofNodes(site.nodes());
         return "billing=%s,cpu=%<s,energy=0,fs/disk=0,gres/gpu=%s,mem=%s,node=%s,pages=0,vmem=0"
                 .formatted(all.cpus(), all.gpus(), Units.SUITABLE.memory(all.memory()), all.nodes());
     }

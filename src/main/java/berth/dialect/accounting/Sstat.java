@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import berth.dialect.Call;
 import berth.dialect.CommonOptions;
+import berth.dialect.Filters;
 import berth.dialect.JobStep;
 import berth.dialect.SlurmCommand;
 import berth.embedded.Steps;
@@ -29,8 +30,8 @@ import java.util.stream.Stream;
 public final class Sstat implements SlurmCommand {
     private static final String PLAIN = "JobID," + UsageFields.MEMORY_AND_CPU
             + ",AveCPUFreq,ReqCPUFreqMin,ReqCPUFreqMax,ReqCPUFreqGov,ConsumedEnergy," + UsageFields.DISK + ","
-            + UsageFields.INTAKE
-            + "," + UsageFields.INTAKE.replace("UsageIn", "UsageOut");
+            + UsageFields.USAGE_IN
+            + "," + UsageFields.USAGE_IN.replace("UsageIn", "UsageOut");
     private static final String PIDS = "JobID,Nodelist,Pids";
     private static final int DISK_WIDTH = 12;
 
@@ -41,7 +42,7 @@ public final class Sstat implements SlurmCommand {
                     honoured("-o, --format=FIELDS", "The columns, such as JobID,MaxRSS,AveCPU.")
                             .alias("fields"),
                     honoured("-e, --helpformat", "List the fields."),
-                    honoured("-h, --help", "Show this help."),
+                    CommonOptions.SHORT_HELP,
                     CommonOptions.NO_CONVERT))
             .plus(Report.OPTIONS)
             .plus(CommonOptions.BASIC_OPTIONS);
@@ -85,7 +86,7 @@ public final class Sstat implements SlurmCommand {
         List<Field<Line>> fields =
                 known.select(formats.isEmpty() ? (byNode ? PIDS : PLAIN) : String.join(",", formats));
         List<JobRefs.WithStep> named =
-                SacctQuery.references(Stream.concat(arguments.values("jobs").stream(), arguments.operands().stream())
+                Filters.references(Stream.concat(arguments.values("jobs").stream(), arguments.operands().stream())
                         .toList());
         if (named.isEmpty()) {
             throw new Problem("You didn't give me any jobs to stat.\nname one, as in: sstat -a -j 12");
@@ -123,7 +124,7 @@ public final class Sstat implements SlurmCommand {
             return running;
         }
         List<JobStep> first =
-                running.stream().filter(it -> it.step().number() >= 0).limit(1).toList();
+                running.stream().filter(it -> it.step().isNumbered()).limit(1).toList();
         if (first.isEmpty()) {
             call.say("job " + ref.job() + " runs no srun; for its script, use -a");
         }

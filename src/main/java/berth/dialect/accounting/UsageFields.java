@@ -30,7 +30,7 @@ final class UsageFields {
 
     static final String DISK = "MaxDiskRead,MaxDiskReadNode,MaxDiskReadTask,AveDiskRead,MaxDiskWrite,MaxDiskWriteNode,"
             + "MaxDiskWriteTask,AveDiskWrite";
-    static final String INTAKE = "TRESUsageInAve,TRESUsageInMax,TRESUsageInMaxNode,TRESUsageInMaxTask,TRESUsageInMin,"
+    static final String USAGE_IN = "TRESUsageInAve,TRESUsageInMax,TRESUsageInMaxNode,TRESUsageInMaxTask,TRESUsageInMin,"
             + "TRESUsageInMinNode,TRESUsageInMinTask,TRESUsageInTot";
 
     private static final String PREFIXES = "KMGTP";

@@ -12,6 +12,7 @@ import berth.model.Job;
 import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Rejection;
+import berth.os.Libc;
 import berth.schedule.Changes;
 import berth.slurm.Denial;
 import berth.slurm.JobText;
@@ -29,9 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One use of scancel: chooses the jobs and steps, cancels or signals them, and gives the exit status. */
 final class Cancellation {
-    private static final int SIGKILL = 9;
 
-    /** What is left of Slurm's error number for an unknown step in a status. */
+    /** Slurm exits with its error number, of which a status keeps the low byte. This is for an unknown step. */
     private static final int NO_SUCH_STEP = 225;
 
     /** The same for another user's job, and step. */
@@ -113,7 +113,7 @@ final class Cancellation {
                                     < tasks.size())) {
                 note("error: Kill job error on job id " + each.text + ": " + Denial.JOB_ID);
             } else if (found.stream().allMatch(job -> job.state().isFinal())) {
-                note("error: Kill job error on job id " + each.text + ": Job/step already completing or completed");
+                note("error: Kill job error on job id " + each.text + ": " + Denial.JOB_OVER);
             }
         }
     }
@@ -209,13 +209,13 @@ final class Cancellation {
     private boolean reachStep(JobId job, int step) {
         Steps steps = call.engine().steps();
         return cancels()
-                ? steps.cancel(call.actor(), job, step, SIGKILL)
+                ? steps.cancel(call.actor(), job, step, Libc.SIGKILL)
                 : steps.signal(call.actor(), job, step, signal.orElseThrow());
     }
 
     /** As on Slurm, KILL is another way to say "cancel". */
     private boolean cancels() {
-        return signal.orElse(SIGKILL) == SIGKILL;
+        return signal.orElse(Libc.SIGKILL) == Libc.SIGKILL;
     }
 
     private Control.Signal.Recipients recipients() {

@@ -15,7 +15,6 @@ import berth.slurm.JobRefs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -84,10 +83,7 @@ record JobControls(Call call) {
 
     /** Leaves out the job, or those of its tasks, that completed or have yet to run. */
     private Stream<String> incomplete(String name) {
-        List<Job> jobs = JobRefs.parse(name).stream()
-                .flatMap(ref -> call.unfinishedAndRecent(Set.of(ref.id())).jobs().stream()
-                        .filter(ref::matches))
-                .toList();
+        List<Job> jobs = call.jobsNamed(name);
         return jobs.isEmpty()
                 ? Stream.of(name)
                 : jobs.stream()

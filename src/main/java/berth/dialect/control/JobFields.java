@@ -42,8 +42,6 @@ final class JobFields {
             ov[ersubscribe] par[tition] pri[ority] q[os] reqnodel[ist] reqnodes requ[eue] res[ervationname] sta[rttime] stde[rr] stdi[n] stdo[ut]
             tasksp[ernode] timel[imit] timem[in] trespernode wck[ey] workd[ir]""";
 
-    private static final int USUAL_NICE = 100;
-
     private final Caller caller;
     private final Supplier<Job> current;
     private Optional<Function<Request, Request>> edit = Optional.empty();
@@ -110,10 +108,7 @@ final class JobFields {
             case "dependency" ->
                 queueing(queueing ->
                         queueing.withDependencies(DependencyLists.parse(value).orElse(null)));
-            case "nice" ->
-                queueing(with(
-                        field.operator() == Assignment.Operator.NONE ? USUAL_NICE : QueueOptions.nice(value),
-                        Queueing::withNice));
+            case "nice" -> queueing(with(QueueOptions.nice(value), Queueing::withNice));
             case "priority" -> queueing(with(holdFor(field), Queueing::withHold));
             case "starttime", "eligibletime" ->
                 queueing(with(field.moment(caller, Assignment.NO_CHANGES), Queueing::withBegin));

@@ -6,11 +6,9 @@ import berth.model.Job;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.Denial;
-import berth.slurm.JobRefs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** {@code scontrol update JobId=...}: finds the jobs, and gives them what {@link JobFields} makes of the other words. */
 record JobUpdate(Call call) {
@@ -63,10 +61,7 @@ record JobUpdate(Call call) {
 
     /** The job as it is now, for a change that depends on that. */
     private Job only(String name) {
-        List<Job> jobs = JobRefs.parse(name).stream()
-                .flatMap(ref -> call.unfinishedAndRecent(Set.of(ref.id())).jobs().stream()
-                        .filter(ref::matches))
-                .toList();
+        List<Job> jobs = call.jobsNamed(name);
         if (jobs.isEmpty()) {
             throw new Problem(
                     "Could not load state information for job " + Text.printable(name) + ": " + Denial.JOB_ID);

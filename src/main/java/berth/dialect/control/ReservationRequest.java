@@ -32,7 +32,7 @@ final class ReservationRequest {
             weekday weekend weekly""";
 
     /** What Slurm makes of a reservation with no end. */
-    private static final Duration FOR_GOOD = Duration.ofDays(365);
+    private static final Duration WITHOUT_END = Duration.ofDays(365);
 
     private final Map<String, Assignment> said = new HashMap<>();
     private final String consequence;
@@ -52,7 +52,7 @@ final class ReservationRequest {
                         .filter(limit -> !word.value().matches("[0:-]+"))
                         .orElseThrow(() -> refused("Invalid duration " + word.text() + "."))
                         .duration()
-                        .orElse(FOR_GOOD));
+                        .orElse(WITHOUT_END));
         this.flags = word("flags").map(word -> Text.words(word.value(), ',')).orElse(List.of()).stream()
                 .map(this::flag)
                 .toList();

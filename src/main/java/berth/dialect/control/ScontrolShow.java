@@ -25,6 +25,7 @@ import berth.model.Site;
 import berth.model.Text;
 import berth.slurm.ArrayText;
 import berth.slurm.DateStyle;
+import berth.slurm.Denial;
 import berth.slurm.HostList;
 import berth.slurm.JobRefs;
 import berth.slurm.JobText;
@@ -99,12 +100,12 @@ final class ScontrolShow {
         Optional<JobRef> ref = name.flatMap(JobRefs::parse)
                 .filter(named -> named.tasks() == null || named.tasks().size() == 1);
         if (name.isPresent() && ref.isEmpty()) {
-            return fail("scontrol_print_job error: Invalid job id specified");
+            return fail("scontrol_print_job error: " + Denial.JOB_ID);
         }
         Snapshot snapshot =
                 call.unfinishedAndRecent(ref.map(named -> Set.of(named.id())).orElse(Set.of()));
         if (ref.isPresent() && snapshot.jobs().isEmpty()) {
-            return fail("slurm_load_jobs error: Invalid job id specified");
+            return fail("slurm_load_jobs error: " + Denial.JOB_ID);
         }
         List<Job> jobs = ref.map(named -> named(named, snapshot.jobs())).orElse(snapshot.jobs());
         if (jobs.isEmpty()) {
@@ -141,7 +142,7 @@ final class ScontrolShow {
                         ref.map(named -> Set.of(named.job().id())).orElse(Set.of()))
                 .jobs();
         if (name.isPresent() && (ref.isEmpty() || jobs.isEmpty())) {
-            return fail("slurm_get_job_steps error: Invalid job id specified");
+            return fail("slurm_get_job_steps error: " + Denial.JOB_ID);
         }
         List<List<String>> steps = jobs.stream()
                 .filter(job -> ref.map(named -> named.job().matches(job)).orElse(true))

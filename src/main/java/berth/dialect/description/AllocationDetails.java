@@ -3,18 +3,14 @@ package berth.dialect.description;
 import static java.util.stream.Collectors.joining;
 
 import berth.model.Allocation;
+import berth.model.CpuLists;
 import berth.model.Device;
 import berth.model.Share;
+import berth.slurm.GpuText;
 import berth.slurm.HostList;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What {@code scontrol --details} adds to a job: its CPUs, memory and GPUs on each node. */
 final class AllocationDetails {
@@ -29,12 +25,9 @@ final class AllocationDetails {
         List<String> holdings = shares.stream()
                 .map(share -> " CPU_IDs=%s Mem=%s GRES=%s"
                         .formatted(
-                                ranges(share.cpus().stream()),
+                                CpuLists.format(share.cpus()),
                                 share.memory().mebibytes(),
-                                gres(
-                                        List.of(share),
-                                        devices -> "(IDX:"
-                                                + ranges(devices.stream().map(Device::index)) + ")")))
+                                gres(List.of(share), devices -> "(IDX:" + GpuText.ranges(devices) + ")")))
                 .toList();
         for (int start = 0, end; start < shares.size(); start = end) {
             end = start + 1;
@@ -51,25 +44,10 @@ final class AllocationDetails {
         if (shards > 0) {
             return "shard:" + shards;
         }
-        Map<String, List<Device>> byKind = shares.stream()
-                .flatMap(share -> share.devices().stream())
-                .collect(Collectors.groupingBy(
-                        device -> device.type() == null ? "gpu" : "gpu:" + device.type(),
-                        LinkedHashMap::new,
-                        Collectors.toList()));
-        return byKind.entrySet().stream()
+        List<Device> devices =
+                shares.stream().flatMap(share -> share.devices().stream()).toList();
+        return GpuText.byKind(devices).entrySet().stream()
                 .map(kind -> kind.getKey() + ":" + kind.getValue().size() + suffix.apply(kind.getValue()))
                 .collect(joining(","));
-    }
-
-    private static String ranges(Stream<Integer> numbers) {
-        var members = new BitSet();
-        numbers.forEach(members::set);
-        var runs = new StringJoiner(",");
-        for (int first = members.nextSetBit(0), end; first >= 0; first = members.nextSetBit(end)) {
-            end = members.nextClearBit(first);
-            runs.add(end == first + 1 ? Integer.toString(first) : first + "-" + (end - 1));
-        }
-        return runs.toString();
     }
 }

@@ -25,12 +25,10 @@ import berth.slurm.JobText;
 import berth.slurm.RequestText;
 import berth.slurm.Times;
 import berth.slurm.Units;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of {@code scontrol show job}. What berth has no notion of is shown as Slurm shows it when unused. */
@@ -101,9 +99,7 @@ public final class JobDescription {
                         request.batch() ? 1 : 0,
                         JobText.exitCode(job.state(), job.outcome())));
         if (detailed) {
-            Optional<Outcome> worst = job.steps().stream()
-                    .filter(step -> step.number() >= 0)
-                    .flatMap(step -> Stream.ofNullable(step.outcome()))
+            Optional<Outcome> worst = JobText.stepOutcomes(job)
                     .max(Comparator.comparingInt(Outcome::exitCode).thenComparingInt(Outcome::signal));
             lines.add("DerivedExitCode="
                     + JobText.exitCode(worst.map(Outcome::jobState).orElse(job.state()), worst));
@@ -138,14 +134,9 @@ public final class JobDescription {
         snapshot.site()
                 .partition(job.demand().partition())
                 .filter(partition -> partition.preemption() != Partition.Preemption.OFF)
-                .ifPresent(partition -> {
-                    Optional<Instant> preempted = Optional.ofNullable(job.run())
-                            .map(Job.Run::eviction)
-                            .map(eviction -> eviction.minus(partition.grace()));
-                    JobText.start(job)
-                            .ifPresent(start -> lines.add("PreemptEligibleTime=" + dates.write(start) + " PreemptTime="
-                                    + dates.write(preempted, "None")));
-                });
+                .flatMap(_ -> JobText.start(job))
+                .ifPresent(start -> lines.add("PreemptEligibleTime=" + dates.write(start) + " PreemptTime="
+                        + dates.write(JobText.preempted(job, snapshot.site()), "None")));
         lines.add("SuspendTime=None SecsPreSuspend=0 LastSchedEval="
                 + dates.write(JobText.start(job).orElse(job.submitted())) + " Scheduler=Main");
     }

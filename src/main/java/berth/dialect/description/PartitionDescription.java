@@ -17,10 +17,7 @@ public final class PartitionDescription {
 
     public static List<String> lines(Partition partition, Site site) {
         List<Node> nodes = site.nodesOf(partition);
-        Tres whole = nodes.stream()
-                .map(node -> new Tres(
-                        node.cpuCount(), node.memory(), 1, node.devices().size()))
-                .reduce(Tres.NONE, Tres::plus);
+        Tres whole = Tres.ofNodes(nodes);
         Memory perCpu = partition.defaultMemoryPerCpu();
         return List.of(
                 "PartitionName=" + partition.name(),

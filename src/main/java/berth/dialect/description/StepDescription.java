@@ -18,7 +18,7 @@ public final class StepDescription {
 
     public static List<String> lines(Job job, Step step, DateStyle dates) {
         Allocation held = step.allocation();
-        boolean hasTasks = step.number() >= 0;
+        boolean hasTasks = step.isNumbered();
         Tres tres = Tres.of(held.shares());
         return List.of(
                 "StepId=%s UserId=%s StartTime=%s TimeLimit=%s"

@@ -52,7 +52,7 @@ record BindingReport(Call call, Arguments options) {
         }
         if (shares.stream().allMatch(share -> share.devices().isEmpty()) && !(gpus.rule() instanceof GpuBinding.None)) {
             GPU_OPTIONS.stream()
-                    .filter(name -> options.has(name) && !options.fromVariable(name))
+                    .filter(options::isWritten)
                     .forEach(name -> call.warn("--" + name + " has no effect, since the step has no GPU"));
         }
     }

@@ -2,7 +2,6 @@ package berth.dialect.launch;
 
 import berth.dialect.Call;
 import berth.engine.Progress;
-import berth.model.Caller;
 import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobId;
@@ -76,14 +75,14 @@ final class JobSession {
     }
 
     /**
-     * Returns once the job has left the queue, or else cancels it when patience runs out.
+     * Returns once the job has left the queue, or else cancels it when {@code --immediate} allows no longer.
      *
      * @param onWaiting says that it has to wait
      * @param farewell what the command prints if a signal ends it meanwhile
-     * @return empty if patience ran out
+     * @return empty if it was cancelled for that
      */
-    Optional<Job> awaitStart(Optional<Duration> patience, Consumer<Job> onWaiting, String farewell) {
-        Instant deadline = deadline(patience);
+    Optional<Job> awaitStart(Optional<Duration> immediateWait, Consumer<Job> onWaiting, String farewell) {
+        Instant deadline = deadline(immediateWait);
         Progress progress = next(call, job, null, Instant.MAX);
         if (progress.job().state() != JobState.PENDING || stage.compareTo(Stage.GRANTED) >= 0) {
             return Optional.of(progress.job());
@@ -144,16 +143,13 @@ final class JobSession {
         }
     }
 
-    /** Slurm lets a caller choose the status for a job that could not start at once. */
-    static int statusWhenBusy(Caller caller) {
-        return caller.variable("SLURM_EXIT_IMMEDIATE")
-                .filter(status -> status.matches("[1-9]\\d{0,2}"))
-                .map(Integer::parseInt)
-                .orElse(1);
+    /** For a job that could not start at once. */
+    static int statusWhenBusy(Call call) {
+        return call.failureStatus("SLURM_EXIT_IMMEDIATE");
     }
 
-    static Instant deadline(Optional<Duration> patience) {
-        return patience.map(Instant.now()::plus).orElse(Instant.MAX);
+    static Instant deadline(Optional<Duration> immediateWait) {
+        return immediateWait.map(Instant.now()::plus).orElse(Instant.MAX);
     }
 
     /** The job's next progress, or at the deadline the one that was seen. */

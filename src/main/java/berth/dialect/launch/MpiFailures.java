@@ -125,7 +125,7 @@ record MpiFailures(Caller caller, Arguments options, Job job, Step step) {
     private List<String> jobOptions() {
         return JobOptions.SBATCH.options().stream()
                 .map(Option::name)
-                .filter(name -> options.has(name) && !options.fromVariable(name) && !ONLY_FOR_SRUN.contains(name))
+                .filter(name -> options.isWritten(name) && !ONLY_FOR_SRUN.contains(name))
                 .map(name -> "--" + name
                         + options.name(name)
                                 .map(value -> "=" + Text.shownWord(value))

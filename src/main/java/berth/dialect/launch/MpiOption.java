@@ -20,7 +20,7 @@ record MpiOption(Arguments options) {
         return is("list");
     }
 
-    /** A lone task is a world without help, and a socket in its variables would only mislead the programs it starts. */
+    /** MPI runs a single task with no server, and a socket in its variables would only mislead the programs that it starts. */
     Pmi pmi(StepRequest step) {
         if (is("none") || startsOthers(step)) {
             return Pmi.NEVER;

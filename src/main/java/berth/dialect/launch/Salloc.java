@@ -99,7 +99,7 @@ public final class Salloc implements SlurmCommand {
         Consumer<String> say = options.has("quiet") ? _ -> {} : call::say;
         JobId id = session.job();
         Optional<Job> started = session.awaitStart(
-                StepOptions.patience(options),
+                StepOptions.immediateWait(options),
                 job -> say.accept((job.request().queueing().hold() == Queueing.Hold.NONE
                                 ? ""
                                 : "Job is in held state, pending scheduler release\n")
@@ -109,7 +109,7 @@ public final class Salloc implements SlurmCommand {
             call.error("Unable to allocate resources: "
                     + (session.hasWaited() ? "Connection timed out" : Denial.NODES_BUSY));
             say.accept(revoked(id));
-            return JobSession.statusWhenBusy(call.caller());
+            return JobSession.statusWhenBusy(call);
         }
         Job.Run run = started.get().run();
         if (run == null) {

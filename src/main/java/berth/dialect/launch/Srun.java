@@ -66,7 +66,7 @@ public final class Srun implements SlurmCommand {
                     "ioctl(TIOCGWINSZ): Inappropriate ioctl for device\nNot using a pseudo-terminal, disregarding --pty option");
         } else if (options.has("pty")) {
             Stream.of("input", "output", "error", "label")
-                    .filter(name -> options.has(name) && !options.fromVariable(name))
+                    .filter(options::isWritten)
                     .forEach(name -> call.warn("--" + name + " has no effect beside --pty"));
         }
     }
@@ -75,7 +75,7 @@ public final class Srun implements SlurmCommand {
         try {
             return new StepStarter(call, options).startIn(job)
                     ? follow(call, options, JobSession.begin(call, job, JobSession.Stage.GRANTED))
-                    : JobSession.statusWhenBusy(call.caller());
+                    : JobSession.statusWhenBusy(call);
         } catch (StepStarter.NoSuchJob gone) {
             call.say("error: " + gone.getMessage());
             return 1;
@@ -100,12 +100,12 @@ public final class Srun implements SlurmCommand {
         JobId id = session.job();
         return session.releasingOnHangUp(() -> {
             Optional<Job> started = session.awaitStart(
-                    StepOptions.patience(options),
+                    StepOptions.immediateWait(options),
                     _ -> say.accept("job " + id + " queued and waiting for resources"),
                     "srun: Job allocation " + id + " has been revoked\nsrun: Force Terminated JobId=" + id + "\n");
             if (started.isEmpty()) {
                 call.error(CANNOT_ALLOCATE + ": " + Denial.NODES_BUSY);
-                return JobSession.statusWhenBusy(call.caller());
+                return JobSession.statusWhenBusy(call);
             }
             if (session.hasWaited() && started.get().run() != null) {
                 session.reach(

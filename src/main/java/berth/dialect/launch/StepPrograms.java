@@ -91,7 +91,7 @@ record StepPrograms(Call call, Arguments options) {
         Resources asked = step.resources();
         BiConsumer<String, Optional<?>> set =
                 (name, value) -> value.ifPresent(text -> variables.put(name, text.toString()));
-        if (options.has("job-name") && !options.fromVariable("job-name")) {
+        if (options.isWritten("job-name")) {
             variables.remove("SLURM_JOB_NAME");
         }
         variables.putIfAbsent("SLURM_JOB_NAME", step.name());

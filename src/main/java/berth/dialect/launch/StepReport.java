@@ -3,6 +3,7 @@ package berth.dialect.launch;
 import berth.dialect.Call;
 import berth.dialect.StepNews;
 import berth.dialect.StepNews.Standing;
+import berth.model.CpuLists;
 import berth.model.Job;
 import berth.model.Outcome;
 import berth.model.Step;
@@ -11,10 +12,8 @@ import berth.os.Libc;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.StepOptions;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -133,13 +132,6 @@ final class StepReport implements Consumer<StepNews> {
 
     /** "task 3", or "tasks 0-2,5". */
     private static String named(List<Integer> numbers) {
-        var members = new BitSet();
-        numbers.forEach(members::set);
-        var ranges = new StringJoiner(",", numbers.size() == 1 ? "task " : "tasks ", "");
-        for (int first = members.nextSetBit(0); first >= 0; first = members.nextSetBit(members.nextClearBit(first))) {
-            int last = members.nextClearBit(first) - 1;
-            ranges.add(first == last ? Integer.toString(first) : first + "-" + last);
-        }
-        return ranges.toString();
+        return (numbers.size() == 1 ? "task " : "tasks ") + CpuLists.format(numbers);
     }
 }

@@ -35,7 +35,6 @@ import java.util.stream.Stream;
 record StepRequests(Call call, Arguments options) {
     private static final List<String> GPU_OPTIONS =
             List.of("gres", "gpus", "gpus-per-node", "gpus-per-task", "tres-per-task");
-    private static final List<String> MEMORY_OPTIONS = List.of("mem", "mem-per-cpu", "mem-per-gpu");
 
     /** The programs that mpirun starts on each node. Only later Slurm releases have it say --external-launcher. */
     private static final Set<String> LAUNCHERS =
@@ -65,7 +64,7 @@ record StepRequests(Call call, Arguments options) {
     }
 
     StepRequest within(Job job) {
-        String name = written("job-name")
+        String name = options.isWritten("job-name")
                 ? options.value("job-name").orElseThrow()
                 : PathNames.nameOf(options.operands().getFirst());
         if (options.has("interactive")) {
@@ -97,7 +96,7 @@ record StepRequests(Call call, Arguments options) {
         if (options.has("external-launcher")
                 || LAUNCHERS.contains(PathNames.nameOf(options.operands().getFirst()))) {
             Resources daemons =
-                    Resources.UNSAID.withNodes(own.nodes()).withTasks(written("ntasks") ? own.tasks() : null);
+                    Resources.UNSAID.withNodes(own.nodes()).withTasks(options.isWritten("ntasks") ? own.tasks() : null);
             return step.with()
                     .claim(Claim.LAUNCHER)
                     .resources(daemons)
@@ -110,7 +109,7 @@ record StepRequests(Call call, Arguments options) {
     }
 
     private StepRequest common(String name, Resources resources) {
-        if (options.has("exclusive") && written("overlap")) {
+        if (options.has("exclusive") && options.isWritten("overlap")) {
             throw new Problem("--exclusive and --overlap are mutually exclusive");
         }
         return StepRequest.of(call.relay().key(), name)
@@ -133,7 +132,7 @@ record StepRequests(Call call, Arguments options) {
     }
 
     private Resources resources(Job job) {
-        Arguments own = options.without(inheritedInVain(job).toArray(String[]::new));
+        Arguments own = options.without(inheritedToIgnore(job).toArray(String[]::new));
         Resources asked = ResourceOptions.asGiven(own);
         if (GpuOptions.perNode(own)
                 .or(() -> GpuOptions.inAll(own))
@@ -148,9 +147,9 @@ record StepRequests(Call call, Arguments options) {
     }
 
     /** A job's variables repeat its whole request, which a step on fewer nodes could never be given. */
-    private List<String> inheritedInVain(Job job) {
-        var names = new ArrayList<>(MEMORY_OPTIONS);
-        if (GPU_OPTIONS.stream().anyMatch(this::written)) {
+    private List<String> inheritedToIgnore(Job job) {
+        var names = new ArrayList<>(ResourceOptions.MEMORY_OPTIONS);
+        if (GPU_OPTIONS.stream().anyMatch(options::isWritten)) {
             names.addAll(GPU_OPTIONS);
             names.add("ntasks-per-gpu");
         }
@@ -158,13 +157,13 @@ record StepRequests(Call call, Arguments options) {
                 .equals(Optional.ofNullable(job.request().resources().gpusInAll()))) {
             names.add("gpus");
         }
-        if (written("cpus-per-task")) {
+        if (options.isWritten("cpus-per-task")) {
             names.add("cpus-per-gpu");
         }
-        if (written("ntasks-per-gpu")) {
+        if (options.isWritten("ntasks-per-gpu")) {
             names.addAll(List.of("ntasks", "ntasks-per-node"));
         }
-        names.removeIf(this::written);
+        names.removeIf(options::isWritten);
         return names;
     }
 
@@ -194,8 +193,7 @@ record StepRequests(Call call, Arguments options) {
     }
 
     private List<String> excluded(Job job) {
-        Optional<Constraint> constraint =
-                options.name("constraint").flatMap(_ -> options.value("constraint", Constraints::parse));
+        Optional<Constraint> constraint = options.name("constraint", Constraints::parse);
         List<String> held = job.allocation().orElseThrow().nodes();
         Stream<String> unfit = constraint.stream()
                 .flatMap(features -> call.engine().site().nodes().stream().filter(node -> !features.isMetBy(node)))
@@ -220,10 +218,6 @@ record StepRequests(Call call, Arguments options) {
             throw new Problem("--relative and --nodes option incompatible with count of allocated nodes (%d+%d>%d)"
                     .formatted(step.skippedNodes(), wanted, held));
         }
-    }
-
-    private boolean written(String name) {
-        return options.has(name) && !options.fromVariable(name);
     }
 
     private Requests requests() {

@@ -90,7 +90,7 @@ record StepStarter(Call call, Arguments options) {
         checkOptions();
         Job job = progress.job();
         Wanted wanted = wanted(new StepRequests(call, options).within(job), job, JobText.nodeCount(job));
-        Instant deadline = JobSession.deadline(StepOptions.patience(options));
+        Instant deadline = JobSession.deadline(StepOptions.immediateWait(options));
         boolean waited = false;
         while (!start(id, wanted)) {
             if (progress.job().state() != JobState.RUNNING) {
@@ -147,7 +147,7 @@ record StepStarter(Call call, Arguments options) {
 
     private void checkOptions() {
         JOB_OPTIONS.stream()
-                .filter(name -> options.has(name) && !options.fromVariable(name))
+                .filter(options::isWritten)
                 .forEach(name -> call.warn("--" + name + " has no effect inside a job"));
         if (options.has("test-only")) {
             throw new Problem("--test-only is for a new job, and this srun is inside one; unset SLURM_JOB_ID");

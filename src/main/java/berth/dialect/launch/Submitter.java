@@ -120,10 +120,6 @@ record Submitter(Call call, String failure) {
             call.error(failure + ": " + denial.reason());
         }
         call.error(denial.explanation());
-        return call.caller()
-                .variable("SLURM_EXIT_ERROR")
-                .filter(status -> status.matches("[1-9]\\d{0,2}"))
-                .map(Integer::parseInt)
-                .orElse(1);
+        return call.failureStatus("SLURM_EXIT_ERROR");
     }
 }

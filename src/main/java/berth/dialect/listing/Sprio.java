@@ -1,6 +1,7 @@
 package berth.dialect.listing;
 
 import static berth.slurm.option.Option.honoured;
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -197,21 +198,14 @@ public final class Sprio implements SlurmCommand {
         columns.addFixed("%i", "JOBID", "Weights");
         columns.addFixed("%S", "SITE", 1);
         columns.addFixed("%t %T", "TRES", "(null)");
-        Map.of(
-                        "%r",
-                        "PARTITION",
-                        "%u",
-                        "USER",
-                        "%o",
-                        "ACCOUNT",
-                        "%n",
-                        "QOSNAME",
-                        "%N",
-                        "NICE",
-                        "%y %Y",
-                        "PRIORITY",
-                        "%c",
-                        "CLUSTER")
+        Map.ofEntries(
+                        entry("%r", "PARTITION"),
+                        entry("%u", "USER"),
+                        entry("%o", "ACCOUNT"),
+                        entry("%n", "QOSNAME"),
+                        entry("%N", "NICE"),
+                        entry("%y %Y", "PRIORITY"),
+                        entry("%c", "CLUSTER"))
                 .forEach((keys, title) -> columns.addFixed(keys, title, ""));
         for (Factor factor : FACTORS) {
             columns.add(

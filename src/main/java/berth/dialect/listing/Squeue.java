@@ -12,6 +12,7 @@ import berth.engine.Snapshot;
 import berth.model.Job;
 import berth.model.Problem;
 import berth.slurm.DateStyle;
+import berth.slurm.Denial;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.Option;
 import berth.slurm.option.OptionTable;
@@ -108,7 +109,7 @@ public final class Squeue implements SlurmCommand {
         return Listings.repeat(call, arguments, () -> {
             Snapshot snapshot = query.snapshot();
             if (query.namesAnUnknownJob(snapshot)) {
-                call.relay().err("slurm_load_jobs error: Invalid job id specified\n");
+                call.relay().err("slurm_load_jobs error: " + Denial.JOB_ID + "\n");
                 return 1;
             }
             Listings.printHeading(call, arguments, snapshot, dates);

@@ -173,15 +173,11 @@ final class SqueueQuery {
                                 : _ -> true);
     }
 
-    /** The whole value counts as well as its items, since a name may itself hold commas. */
     private Predicate<Job> having(String option, Function<Job, @Nullable String> fact) {
-        if (!arguments.has(option)) {
-            return _ -> true;
-        }
-        Predicate<@Nullable String> wanted =
-                Filters.among(Stream.concat(arguments.value(option).stream(), arguments.list(option).stream())
-                        .toList());
-        return job -> wanted.test(fact.apply(job));
+        return arguments
+                .value(option)
+                .map(value -> Filters.having(List.of(value), fact))
+                .orElse(_ -> true);
     }
 
     private boolean isOnNodes(Job job) {

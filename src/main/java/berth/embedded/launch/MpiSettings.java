@@ -3,7 +3,7 @@ package berth.embedded.launch;
 import berth.embedded.Setting;
 import berth.model.Job;
 import berth.os.Disk;
-import berth.slurm.JobVariables;
+import berth.slurm.GpuText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -64,7 +64,7 @@ final class MpiSettings {
 
     private static boolean masksDiffer(Job job) {
         List<String> masks = job.allocation().orElseThrow().shares().stream()
-                .map(share -> JobVariables.indices(share.devices()))
+                .map(share -> GpuText.indices(share.devices()))
                 .distinct()
                 .toList();
         return masks.size() > 1;

@@ -9,6 +9,7 @@ import berth.model.Node;
 import berth.model.Site;
 import berth.model.Topology;
 import berth.site.Omissions;
+import berth.slurm.GpuText;
 import berth.slurm.HostList;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,16 +27,12 @@ record ExportedGpus(Site site, Omissions omissions) {
 
     /** For the node's {@code Gres}. */
     static List<String> resources(Node node) {
-        var counts = new LinkedHashMap<String, Integer>();
-        node.devices()
-                .forEach(device ->
-                        counts.merge(device.type() == null ? "gpu" : "gpu:" + device.type(), 1, Integer::sum));
+        var resources = new ArrayList<String>();
+        GpuText.byKind(node.devices()).forEach((kind, devices) -> resources.add(kind + ":" + devices.size()));
         if (shards(node) > 0) {
-            counts.put("shard", shards(node));
+            resources.add("shard:" + shards(node));
         }
-        return counts.entrySet().stream()
-                .map(count -> count.getKey() + ":" + count.getValue())
-                .toList();
+        return resources;
     }
 
     static int shards(Node node) {

@@ -1,5 +1,7 @@
 package berth.slurm.binding;
 
+import static java.util.Map.entry;
+
 import berth.model.Text;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,9 +23,15 @@ import java.util.stream.Stream;
  */
 record BindingWords(Set<String> flags, String type, String list) {
     private static final Pattern LISTED = Pattern.compile("(map|mask)_?([a-z]+)[:=](.*)");
-    private static final Map<String, String> FULL_NAMES = Map.of(
-            "v", "verbose", "q", "quiet", "p", "prefer", "no", "none", "thread", "threads", "core", "cores", "socket",
-            "sockets", "ldom", "ldoms");
+    private static final Map<String, String> FULL_NAMES = Map.ofEntries(
+            entry("v", "verbose"),
+            entry("q", "quiet"),
+            entry("p", "prefer"),
+            entry("no", "none"),
+            entry("thread", "threads"),
+            entry("core", "cores"),
+            entry("socket", "sockets"),
+            entry("ldom", "ldoms"));
 
     /** Empty if it has two types, or a malformed list. Whether the type exists is for the caller to say. */
     static Optional<BindingWords> parse(String value, Set<String> knownFlags) {

@@ -10,7 +10,7 @@ import berth.pin.Nearness;
 import berth.pin.Plan;
 import berth.pin.Seat;
 import berth.schedule.step.StepCores;
-import berth.slurm.JobVariables;
+import berth.slurm.GpuText;
 import berth.slurm.binding.GpuBinding.Closest;
 import berth.slurm.binding.GpuBinding.Listed;
 import berth.slurm.binding.GpuBinding.None;
@@ -55,7 +55,7 @@ final class GpuBinder {
     /** The GPUs that each task's CPUs should be near. Only for a step that has some. */
     List<List<Device>> preferredGpus() {
         return switch (rule) {
-            case None _ -> likelyChoices();
+            case None _ -> defaultChoices();
             case Closest _, Tile _ -> forEachTask(task -> List.of(cellOf(task).device()));
             case Single(int tasks) -> forEachTask(task -> List.of(all.get(task / tasks % all.size())));
             case PerTask(int gpus) ->
@@ -96,7 +96,7 @@ final class GpuBinder {
     }
 
     /** A program that sees them all takes the GPU, or the tile, at its local rank; or several if there are enough. */
-    private List<List<Device>> likelyChoices() {
+    private List<List<Device>> defaultChoices() {
         if (share.tasks() <= all.size()) {
             return StepCores.evenly(all, share.tasks());
         }
@@ -113,7 +113,7 @@ final class GpuBinder {
                 .toList();
         if (!unseen.isEmpty()) {
             remarks.warn("--gpu-bind=closest hides GPU %s on %s from every task, since none has its CPUs near; %s"
-                    .formatted(JobVariables.indices(unseen), share.node(), "--gpu-bind=single:1 uses far GPUs too"));
+                    .formatted(GpuText.indices(unseen), share.node(), "--gpu-bind=single:1 uses far GPUs too"));
         }
         return seen;
     }

@@ -5,7 +5,7 @@ import berth.model.Device;
 import berth.model.Node;
 import berth.model.Step;
 import berth.model.Text;
-import berth.slurm.JobVariables;
+import berth.slurm.GpuText;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -82,7 +82,7 @@ public final class VerboseLines {
                 .formatted(
                         mask(bound.devices()),
                         mask(task.share().devices()),
-                        JobVariables.indices(bound.devices()),
+                        GpuText.indices(bound.devices()),
                         bound.tile() == null ? "" : "; tile=" + bound.tile(),
                         simulated ? " (simulated)" : "");
     }

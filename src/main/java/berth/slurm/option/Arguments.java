@@ -35,6 +35,11 @@ public record Arguments(List<Setting> settings, List<String> operands, boolean a
         return setting(name).filter(Setting::fromVariable).isPresent();
     }
 
+    /** Whether the value in force stands on the command line or in a directive. */
+    public boolean isWritten(String name) {
+        return setting(name).filter(setting -> !setting.fromVariable).isPresent();
+    }
+
     /** Only the options that variables gave. */
     public Arguments fromVariables() {
         return new Arguments(settings.stream().filter(Setting::fromVariable).toList(), List.of(), false);
@@ -56,6 +61,16 @@ public record Arguments(List<Setting> settings, List<String> operands, boolean a
     /** The value, unless it is empty, which for a name or a path means that there is none. */
     public Optional<String> name(String option) {
         return value(option).filter(text -> !text.isEmpty());
+    }
+
+    /** As {@link #value(String, Function)}, unless the value is empty. */
+    public <T> Optional<T> name(String option, Function<String, T> parser) {
+        return name(option).flatMap(_ -> value(option, parser));
+    }
+
+    /** For a parser that may find nothing in a sound value. */
+    public <T> Optional<T> optionalValue(String name, Function<String, Optional<T>> parser) {
+        return value(name, parser).flatMap(found -> found);
     }
 
     /** Every value of an option that may be repeated, in order. */

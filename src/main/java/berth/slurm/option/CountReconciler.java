@@ -26,7 +26,7 @@ final class CountReconciler {
     }
 
     Resources reconcile(Arguments options) {
-        checkRivals();
+        checkConflicts();
         GpuOptions.checkTypes(Stream.of(
                         GpuOptions.byGres(options),
                         GpuOptions.counted(options, "gpus-per-node"),
@@ -49,7 +49,7 @@ final class CountReconciler {
         return asked;
     }
 
-    private void checkRivals() {
+    private void checkConflicts() {
         if (asked.tasksPerGpu() != null && (asked.gpusPerTask() != null || asked.tasksPerNode() != null)) {
             throw BadOption.fatal((asked.gpusPerTask() != null ? "--gpus-per-task" : "--ntasks-per-node")
                     + " is mutually exclusive with --ntasks-per-gpu and SLURM_NTASKS_PER_GPU");

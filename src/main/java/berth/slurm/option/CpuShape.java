@@ -30,7 +30,7 @@ record CpuShape(
     private static final List<Optional<Integer>> UNSAID = Collections.nCopies(ORDINALS.size(), Optional.empty());
 
     /** As in Slurm, a hint gives way to any of these. */
-    private static final List<String> RIVALS_OF_HINT =
+    private static final List<String> OVERRIDING_HINT =
             List.of("threads-per-core", "ntasks-per-core", "extra-node-info");
 
     static CpuShape of(Arguments options) {
@@ -60,7 +60,7 @@ record CpuShape(
     /** The hint that is in force. */
     static Optional<String> hint(Arguments options) {
         Optional<String> hint = options.value("hint", CpuShape::checkedHint);
-        boolean outranked = RIVALS_OF_HINT.stream()
+        boolean outranked = OVERRIDING_HINT.stream()
                 .anyMatch(
                         rival -> options.has(rival) && (!options.fromVariable(rival) || options.fromVariable("hint")));
         return outranked ? Optional.empty() : hint;

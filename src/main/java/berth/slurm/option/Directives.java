@@ -27,7 +27,8 @@ public final class Directives {
     private static final Pattern ANY_MARK =
             Pattern.compile(MARK + "|" + OLD_MARK + "|" + String.join("|", FOREIGN_MARKS.keySet()));
     private static final Pattern COMMENT_OR_BLANK = Pattern.compile("\\s*+(?:#.*)?", Pattern.DOTALL);
-    private static final Pattern SEEMS_SO = Pattern.compile("[\\s\\p{Z}\\p{Cf}\\uDCA0]*+(?:#.*)?", Pattern.DOTALL);
+    private static final Pattern SEEMS_COMMENT_OR_BLANK =
+            Pattern.compile("[\\s\\p{Z}\\p{Cf}\\uDCA0]*+(?:#.*)?", Pattern.DOTALL);
     public static final Set<String> NEXT_COMPONENT = Set.of("hetjob", "packjob", ":");
 
     /** The directives above the first command, each with its place. */
@@ -60,7 +61,7 @@ public final class Directives {
 
     /** As a reader would judge it, who cannot see an invisible character. */
     public static boolean seemsACommand(String line) {
-        return !SEEMS_SO.matcher(line).matches();
+        return !SEEMS_COMMENT_OR_BLANK.matcher(line).matches();
     }
 
     /** The options of sbatch that a {@code #PBS} or {@code #BSUB} line stands for; none for any other line. */
@@ -82,7 +83,7 @@ public final class Directives {
         return List.copyOf(cautions);
     }
 
-    Arguments slurms() {
+    Arguments forSlurm() {
         var words = new ArrayList<Word>();
         for (Word line : header) {
             if (line.text().startsWith(MARK)) {

@@ -1,5 +1,6 @@
 package berth.slurm.option;
 
+import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Problem;
@@ -17,43 +18,26 @@ import java.util.stream.Stream;
 
 /** {@code #PBS} and {@code #BSUB} lines, which sbatch reads too, as the options of its own that they stand for. */
 final class ForeignDirectives {
-    private static final Map<String, String> PBS = Map.of(
-            "A",
-            "account",
-            "e",
-            "error",
-            "J",
-            "array",
-            "M",
-            "mail-user",
-            "N",
-            "job-name",
-            "o",
-            "output",
-            "p",
-            "nice",
-            "q",
-            "partition",
-            "t",
-            "array");
+    private static final Map<String, String> PBS = Map.ofEntries(
+            entry("A", "account"),
+            entry("e", "error"),
+            entry("J", "array"),
+            entry("M", "mail-user"),
+            entry("N", "job-name"),
+            entry("o", "output"),
+            entry("p", "nice"),
+            entry("q", "partition"),
+            entry("t", "array"));
 
-    private static final Map<String, String> BSUB = Map.of(
-            "cwd",
-            "chdir",
-            "e",
-            "error",
-            "J",
-            "job-name",
-            "m",
-            "nodelist",
-            "n",
-            "ntasks",
-            "o",
-            "output",
-            "q",
-            "partition",
-            "W",
-            "time");
+    private static final Map<String, String> BSUB = Map.ofEntries(
+            entry("cwd", "chdir"),
+            entry("e", "error"),
+            entry("J", "job-name"),
+            entry("m", "nodelist"),
+            entry("n", "ntasks"),
+            entry("o", "output"),
+            entry("q", "partition"),
+            entry("W", "time"));
 
     private static final Map<String, String> PBS_RESOURCES = Map.of(
             "walltime", "time", "cput", "time", "mem", "mem", "ncpus", "mincpus", "nice", "nice", "select", "nodes");

@@ -32,30 +32,27 @@ public final class GpuOptions {
 
     public static Optional<Gpus> perTask(Arguments options) {
         return counted(options, "gpus-per-task")
-                .or(() -> options.value("tres-per-task", text -> tres(text, 2).map(GpuOptions::list))
-                        .flatMap(gpus -> gpus));
+                .or(() -> options.optionalValue(
+                        "tres-per-task", text -> tres(text, 2).map(GpuOptions::list)));
     }
 
     public static Optional<Gpus> shards(Arguments options) {
-        return options.value("gres", text -> gres(text, "shard")).flatMap(shards -> shards);
+        return options.optionalValue("gres", text -> gres(text, "shard"));
     }
 
     static Optional<Gpus> byGres(Arguments options) {
-        return options.value(
-                        "gres",
-                        text -> text.equalsIgnoreCase("none") ? Optional.of(new Gpus(0, null)) : gres(text, "gpu"))
-                .flatMap(gpus -> gpus);
+        return options.optionalValue(
+                "gres", text -> text.equalsIgnoreCase("none") ? Optional.of(new Gpus(0, null)) : gres(text, "gpu"));
     }
 
     static Optional<Gpus> counted(Arguments options, String name) {
-        return options.name(name).flatMap(_ -> options.value(name, GpuOptions::list));
+        return options.name(name, GpuOptions::list);
     }
 
     /** The "cpu=N" of {@code --tres-per-task}. */
     static Optional<Integer> cpusPerTask(Arguments options) {
-        return options.value(
-                        "tres-per-task", text -> tres(text, 1).map(count -> Counts.positive("--tres-per-task", count)))
-                .flatMap(count -> count);
+        return options.optionalValue(
+                "tres-per-task", text -> tres(text, 1).map(count -> Counts.positive("--tres-per-task", count)));
     }
 
     /** At once, since an sbatch that is only asked this would wait for a script. */

@@ -3,6 +3,7 @@ package berth.slurm.option;
 import static berth.slurm.option.UnhonouredOptions.BATCH_NODE;
 import static berth.slurm.option.UnhonouredOptions.DISPLAY;
 import static berth.slurm.option.UnhonouredOptions.PORTS;
+import static java.util.Map.entry;
 
 import berth.model.Caller;
 import berth.model.Problem;
@@ -24,23 +25,15 @@ public final class JobOptions {
     public static final List<String> NOT_FOR_DIRECTIVES = List.of("wrap", "help", "usage", "version");
 
     /** Slurm lists options by name, except that these stand where the other word would. */
-    private static final Map<String, String> LISTED_AS = Map.of(
-            "bb",
-            "bu",
-            "bbf",
-            "buf",
-            "cluster-constraint",
-            "c",
-            "constraint",
-            "contr",
-            "cpu_bind",
-            "cpu-bind",
-            "jobid",
-            "job",
-            "threads",
-            "max",
-            "usage",
-            "vz");
+    private static final Map<String, String> LISTED_AS = Map.ofEntries(
+            entry("bb", "bu"),
+            entry("bbf", "buf"),
+            entry("cluster-constraint", "c"),
+            entry("constraint", "contr"),
+            entry("cpu_bind", "cpu-bind"),
+            entry("jobid", "job"),
+            entry("threads", "max"),
+            entry("usage", "vz"));
 
     private static final OptionTable SHARED = new OptionTable(
             Stream.of(HonouredOptions.shared(), UnhonouredOptions.withoutEffects(), UnhonouredOptions.refusals())
@@ -64,7 +57,7 @@ public final class JobOptions {
     /** The command line wins over {@code SBATCH_*} variables, which win over the script's directives. */
     public static Arguments merge(Arguments commandLine, Caller caller, BatchScript script, Consumer<String> warnings) {
         var directives = new Directives(script);
-        Arguments written = directives.slurms();
+        Arguments written = directives.forSlurm();
         Arguments given = commandLine.over(SBATCH.parseVariables(caller));
         if (!given.has("ignore-pbs") && !written.has("ignore-pbs")) {
             written = directives.foreign().over(written);

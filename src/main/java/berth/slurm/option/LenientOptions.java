@@ -90,13 +90,13 @@ public final class LenientOptions {
                         ? option
                         : option.withSupport(Option.Support.HONOURED).checkedBy(_ -> {}))
                 .toList();
-        List<Option> strangers = words.stream()
+        List<Option> unknown = words.stream()
                 .filter(word -> word.matches("(?s)--\\w[\\w-]*(=.*)?"))
                 .map(word -> Text.split(word.substring(2), '=').getFirst())
                 .filter(name -> !isKnown(table, name))
                 .map(name -> Option.own("--" + name + "[=VALUE]", ""))
                 .toList();
-        return table.plus(unjudged).plus(strangers);
+        return table.plus(unjudged).plus(unknown);
     }
 
     private static boolean isKnown(OptionTable table, String typed) {

@@ -86,7 +86,7 @@ public final class Notices {
     static @Nullable Mail mail(Arguments options, Consumer<String> warnings) {
         Set<Mail.Event> events = EnumSet.noneOf(Mail.Event.class);
         options.values("mail-type").forEach(text -> events.addAll(mailEvents(text, warnings)));
-        String to = options.value("mail-user").filter(name -> !name.isEmpty()).orElse(null);
+        String to = options.name("mail-user").orElse(null);
         return events.isEmpty() ? null : new Mail(events, to);
     }
 }

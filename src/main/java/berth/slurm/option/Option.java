@@ -69,13 +69,6 @@ public record Option(
         return of(synopsis, Support.REFUSED, reason);
     }
 
-    /** Takes synopses with spaces between them, such as "-a,--array= --contiguous --nice[=]". */
-    public static List<Option> refused(String synopses) {
-        return Stream.of(synopses.strip().split("\\s+"))
-                .map(synopsis -> refused(synopsis, ""))
-                .toList();
-    }
-
     public Option setBy(String... names) {
         return withVariables(List.of(names));
     }

@@ -24,10 +24,6 @@ public record OptionTable(List<Option> options, Comparator<String> nameOrder) {
         this(options, (_, _) -> 0);
     }
 
-    public static OptionTable of(List<Option> first, List<Option> second) {
-        return new OptionTable(first).plus(second);
-    }
-
     /** An option that has the name of one already here takes its place. */
     public OptionTable plus(List<Option> more) {
         var byName = new LinkedHashMap<String, Option>();

@@ -32,7 +32,7 @@ public record Requests(Arguments options, Caller caller, UserFiles files, Consum
         if (options.has("quiet") && options.has("verbose")) {
             throw new Problem("don't specify both --verbose (-v) and --quiet (-Q)");
         }
-        if (options.has("hint") && CpuShape.hint(options).isEmpty() && !options.fromVariable("hint")) {
+        if (CpuShape.hint(options).isEmpty() && options.isWritten("hint")) {
             warnings.accept("--hint has no effect beside --threads-per-core, --ntasks-per-core or -B");
         }
         Resources resources = ResourceOptions.read(options, warnings);
@@ -115,9 +115,7 @@ public record Requests(Arguments options, Caller caller, UserFiles files, Consum
                         .isPresent())
                 .required(HostList.sorted(required))
                 .excluded(HostList.sorted(excluded))
-                .constraint(options.name("constraint")
-                        .flatMap(_ -> options.value("constraint", Constraints::parse))
-                        .orElse(null))
+                .constraint(options.name("constraint", Constraints::parse).orElse(null))
                 .reservation(options.name("reservation").orElse(null))
                 .sockets(sockets(shape, resources))
                 .coresPerSocket(shape.cores())

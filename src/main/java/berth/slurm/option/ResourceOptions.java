@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the options that say what a job needs. */
 public final class ResourceOptions {
-    private static final List<String> MEMORY_OPTIONS = List.of("mem", "mem-per-cpu", "mem-per-gpu");
+    public static final List<String> MEMORY_OPTIONS = List.of("mem", "mem-per-cpu", "mem-per-gpu");
 
     private ResourceOptions() {}
 

@@ -1,5 +1,7 @@
 package berth.slurm.option;
 
+import static java.util.Map.entry;
+
 import berth.model.*;
 import berth.model.Caller;
 import berth.model.Problem;
@@ -41,27 +43,17 @@ public record Scanned(
     }
 
     /** Other schedulers' words, and other guesses that no spelling would find. */
-    private static final Map<String, String> MISTAKEN_NAMES = Map.of(
-            "walltime",
-            "time",
-            "time-limit",
-            "time",
-            "queue",
-            "partition",
-            "memory",
-            "mem",
-            "name",
-            "job-name",
-            "workdir",
-            "chdir",
-            "project",
-            "account",
-            "cpus",
-            "cpus-per-task",
-            "gpu",
-            "gpus",
-            "email",
-            "mail-user");
+    private static final Map<String, String> MISTAKEN_NAMES = Map.ofEntries(
+            entry("walltime", "time"),
+            entry("time-limit", "time"),
+            entry("queue", "partition"),
+            entry("memory", "mem"),
+            entry("name", "job-name"),
+            entry("workdir", "chdir"),
+            entry("project", "account"),
+            entry("cpus", "cpus-per-task"),
+            entry("gpu", "gpus"),
+            entry("email", "mail-user"));
 
     private static final OptionTable UNJUDGED = LenientOptions.relaxed(JobOptions.SBATCH, List.of());
 
@@ -144,7 +136,7 @@ public record Scanned(
 
     private static Scanned malformed(int index, List<String> words, boolean endsLine, String complaint) {
         String[] parts = words.getFirst().split("=", 2);
-        return withAValue(parts[0])
+        return asIfGivenAValue(parts[0])
                 .map(known -> parts.length == 1
                         ? fault(Verdict.MISSING_VALUE, known.name(), "", index, index, complaint)
                         : fault(Verdict.BAD_VALUE, known.name(), parts[1], index, index, complaint))
@@ -163,7 +155,7 @@ public record Scanned(
                 : fault(Verdict.UNKNOWN, name, parts.length == 1 ? "" : parts[1], index, index, complaint);
     }
 
-    private static Optional<Arguments.Setting> withAValue(String typed) {
+    private static Optional<Arguments.Setting> asIfGivenAValue(String typed) {
         try {
             return new Getopt(UNJUDGED, List.of(new Word(typed, ""), new Word("", "")))
                     .readNext().reversed().stream().findFirst();

@@ -83,8 +83,8 @@ public final class StepOptions {
     private StepOptions() {}
 
     /** How long {@code --immediate} allows. To Slurm, one second means none. */
-    public static Optional<Duration> patience(Arguments options) {
-        return options.value("immediate", StepOptions::patience);
+    public static Optional<Duration> immediateWait(Arguments options) {
+        return options.value("immediate", StepOptions::immediateWait);
     }
 
     public static boolean endsOnBadExit(Arguments options) {
@@ -103,10 +103,10 @@ public final class StepOptions {
 
     private static Option immediate() {
         return honoured("-I, --immediate[=SECONDS]", "Give up if it cannot start at once, or within this time.")
-                .checkedBy(StepOptions::patience);
+                .checkedBy(StepOptions::immediateWait);
     }
 
-    private static Duration patience(String text) {
+    private static Duration immediateWait(String text) {
         int seconds = text.isEmpty() ? 0 : Counts.atLeast(0, "--immediate", text);
         return Duration.ofSeconds(seconds == 1 ? 0 : seconds);
     }

@@ -12,10 +12,6 @@ public record Order<R>(List<Key<R>> keys) {
 
     private record Keyed<R>(R row, List<Object> values) {}
 
-    public static <R> Order<R> by(Function<R, ?> key) {
-        return new Order<>(List.of(new Key<>(key, false)));
-    }
-
     /** Works out each row's keys once, since some cost more than the comparisons do. */
     public List<R> sort(List<R> rows) {
         var keyed = new ArrayList<Keyed<R>>(rows.size());
