@@ -15,6 +15,7 @@ public final class BodyRules {
             new LauncherPerTask(),
             new MaskOverwritten(),
             new RanksOnOneGpu(),
+            new PinOutsideLauncher(),
             new TileBinding(),
             new IntelMpiPinning(),
             new HierarchyChanged(),

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** In the tables, "⏎" ends a line. */
 class BodyRulesTest {
@@ -64,6 +65,8 @@ class BodyRulesTest {
             ranks-on-one-gpu ¦ -n4 -G4 ¦ mpirun ./stencil ¦ ./stencil ¦ mpirun berth pin -- ./stencil
             ranks-on-one-gpu ¦ -n2 --gres=gpu:2 ¦ srun python a.py --device cuda:0 ¦ python ¦ srun berth pin -- python
             ranks-on-one-gpu ¦ -n4 --gres=gpu:4 ¦ export CUDA_VISIBLE_DEVICES=0⏎mpirun lmp ¦ lmp ¦ gpu:4⏎mpirun berth pin -- lmp
+            pin-outside-launcher ¦ -n4 --gres=gpu:4 ¦ berth pin -- mpirun -np 4 ./a ¦ berth ¦ gpu:4⏎mpirun -np 4 berth pin -- ./a
+            pin-outside-launcher ¦ -pintel -n8 --gres=gpu:4 ¦ time berth pin --cell tile nohup srun -l ./a ¦ berth ¦ time nohup srun -l berth pin --cell tile ./a
             intel-mpi-pinning ¦ -pintel -n8 --gres=gpu:4 ¦ export I_MPI_OFFLOAD=1⏎mpirun ./a ¦ mpirun ¦ mpirun berth pin --cell tile -- ./a
             intel-mpi-pinning ¦ -pintel -n4 --gres=gpu:4 ¦ export I_MPI_OFFLOAD_CELL=device⏎mpirun ./a ¦ mpirun ¦ mpirun berth pin -- ./a
             intel-mpi-pinning ¦ -pintel -n8 --gres=gpu:4 ¦ export I_MPI_OFFLOAD_DEVICES=0,2⏎mpirun ./a ¦ mpirun ¦ unset ZE_AFFINITY_MASK⏎unset I_MPI_HYDRA_BOOTSTRAP_EXEC_EXTRA_ARGS⏎export I_MPI_HYDRA_BOOTSTRAP=ssh⏎mpirun
@@ -139,6 +142,9 @@ class BodyRulesTest {
             -n4 --gres=gpu:4 ¦ srun ./select.sh ./stencil⏎srun -n1 ./stencil⏎mpirun -np 1 ./stencil⏎srun --gpus-per-task=1 ./stencil⏎srun $FLAGS ./stencil
             -n4 --gres=gpu:4 ¦ srun bash -c 'CUDA_VISIBLE_DEVICES=$SLURM_LOCALID ./stencil'
             -n4 --gres=gpu:4 ¦ srun berth pin --no-mask -- ./stencil
+            -n4 --gres=gpu:4 ¦ berth pin --no-mask -- mpirun ./stencil
+            --gres=gpu:4 ¦ torchrun --no-python --nproc_per_node=4 berth pin -- python a.py
+            -N2 --ntasks-per-node=4 --gres=gpu:4 ¦ srun berth pin -- torchrun --nnodes=8 --nproc_per_node=1 a.py
             -n4 --gres=gpu:4 --gpu-bind=closest ¦ srun ./stencil
             -N1 -n4 --gpus-per-task=1 ¦ srun ./stencil
             -N4 -n4 --gres=gpu:4 ¦ srun ./stencil
@@ -212,6 +218,13 @@ class BodyRulesTest {
         assertThat(step.fixed(step.only(new TileBinding())))
                 .endsWith("srun --gpu-bind none berth pin --cell tile -- ./a\n");
         assertThat(step.only(new TileBinding()).isError()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"berth pin -- torchrun --nproc_per_node=4 a.py", "bash -c 'berth pin -- mpirun ./a'"})
+    void aPinThatCannotSimplyBeMovedHasOnlyAdvice(String body) {
+        assertThat(job("-n4 --gres=gpu:4", body).only(new PinOutsideLauncher()).fix())
+                .isNull();
     }
 
     @Test
