@@ -31,6 +31,11 @@ public record Allocation(List<Share> shares) {
         return shares.stream().mapToInt(share -> share.cpus().size()).sum();
     }
 
+    /** Also those that it only has shards of. */
+    public Stream<Device> devices() {
+        return shares.stream().flatMap(share -> share.devices().stream());
+    }
+
     /** Not those that it only has shards of. */
     public int deviceCount() {
         return shares.stream().mapToInt(share -> share.wholeDevices().size()).sum();

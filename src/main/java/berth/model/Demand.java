@@ -3,6 +3,7 @@ package berth.model;
 import static java.util.Objects.requireNonNullElse;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,5 +55,17 @@ public record Demand(
 
     public long leastGpus() {
         return resources.gpusOn(leastNodes());
+    }
+
+    /** The nodes of its partition that would do for it, whatever their state. */
+    public List<Node> suitableNodes(Site site) {
+        boolean needsGpus = leastGpus() > 0 || resources.shards() != null;
+        List<String> required = placement.required();
+        return site.partition(partition).stream()
+                .flatMap(own -> site.nodesOf(own).stream())
+                .filter(node -> required.size() < leastNodes() || required.contains(node.name()))
+                .filter(node -> placement.allows(node)
+                        && (!needsGpus || node.devices().stream().anyMatch(device -> accepts(node, device))))
+                .toList();
     }
 }

@@ -147,4 +147,20 @@ public record Site(
     public boolean hasDevices() {
         return nodes.stream().anyMatch(node -> !node.devices().isEmpty());
     }
+
+    public boolean hasDevices(Partition partition) {
+        return nodesOf(partition).stream().anyMatch(node -> !node.devices().isEmpty());
+    }
+
+    /** The partitions whose jobs may preempt this one's: those of a higher tier that share a node with it. */
+    public List<Partition> preemptorsOf(Partition partition) {
+        if (partition.preemption() == Partition.Preemption.OFF) {
+            return List.of();
+        }
+        Set<String> own = Set.copyOf(partition.nodes());
+        return partitions.stream()
+                .filter(other -> other.tier() > partition.tier()
+                        && other.nodes().stream().anyMatch(own::contains))
+                .toList();
+    }
 }

@@ -8,6 +8,7 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 
 /**
  * Linux's names, arguments and scripts are bytes, not text. berth holds them in strings without loss: valid UTF-8 is
@@ -87,6 +88,11 @@ public final class Text {
     /** "1 GPU", "2 GPUs". */
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** A constant as messages, tables and JSON write it. */
+    public static String word(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
     }
 
     /** Unlike {@link String#split(String)}, keeps empty parts at the end. */

@@ -8,6 +8,6 @@ import org.jspecify.annotations.Nullable;
 public record SizeJson(long cpus, @Nullable Long memoryBytes, long gpus, long shards) {
     public static SizeJson of(Overview.Size size) {
         Memory memory = size.memory();
-        return new SizeJson(size.cpus(), memory == null ? null : memory.mebibytes() << 20, size.gpus(), size.shards());
+        return new SizeJson(size.cpus(), memory == null ? null : memory.bytes(), size.gpus(), size.shards());
     }
 }

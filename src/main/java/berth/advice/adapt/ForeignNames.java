@@ -109,7 +109,7 @@ record ForeignNames(WorkingCopy copy) {
         if (stays) {
             return partition + " needs it";
         }
-        boolean lacksGpus = attempt.wantsDevices() && !PartitionFit.hasGpus(attempt.site(), attempt.partition());
+        boolean lacksGpus = attempt.wantsDevices() && !attempt.site().hasDevices(attempt.partition());
         return partition + (lacksGpus ? " has no GPUs" : " can never run the job");
     }
 }

@@ -2,7 +2,6 @@ package berth.advice.why;
 
 import static java.util.Objects.requireNonNull;
 
-import berth.advice.SuitableNodes;
 import berth.engine.Snapshot;
 import berth.model.Job;
 import berth.model.Node;
@@ -61,7 +60,7 @@ record Blockers(Snapshot snapshot, Job job) {
     /** Those that would do for it in any of its partitions, whatever their state. */
     List<String> usableNodes() {
         return job.demands().stream()
-                .flatMap(demand -> SuitableNodes.of(demand, snapshot.site()).stream())
+                .flatMap(demand -> demand.suitableNodes(snapshot.site()).stream())
                 .map(Node::name)
                 .distinct()
                 .toList();

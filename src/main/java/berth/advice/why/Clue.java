@@ -118,7 +118,7 @@ enum Clue {
         if (gpus.memory() == null) {
             return "the size of its GPU is not known here; use smaller batches, or spread the model over more GPUs";
         }
-        return "its GPU has " + Quantities.bytes(gpus.memory().mebibytes() << 20)
+        return "its GPU has " + Quantities.bytes(gpus.memory().bytes())
                 + (gpus.larger() == null
                         ? ", and it can get no larger one here; use smaller batches, or spread the model over more GPUs"
                         : "; it gets a larger one " + gpus.larger());

@@ -3,7 +3,6 @@ package berth.advice.why;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import berth.advice.SuitableNodes;
 import berth.model.Allocation;
 import berth.model.Device;
 import berth.model.Job;
@@ -36,7 +35,7 @@ final class EditTrials {
         this.job = job;
         this.named = named;
         this.makers = job.demands().stream()
-                .flatMap(demand -> SuitableNodes.of(demand, site).stream()
+                .flatMap(demand -> demand.suitableNodes(site).stream()
                         .flatMap(node -> node.devices().stream().filter(device -> demand.accepts(node, device))))
                 .map(Device::maker)
                 .collect(Collectors.toSet());
@@ -109,9 +108,7 @@ final class EditTrials {
         String type = run.demand().resources().gpuType();
         return type == null
                 || !site.isRealCluster()
-                || run.allocation().shares().stream()
-                        .flatMap(share -> share.devices().stream())
-                        .allMatch(device -> type.equalsIgnoreCase(device.type()));
+                || run.allocation().devices().allMatch(device -> type.equalsIgnoreCase(device.type()));
     }
 
     /** A program is built for one maker's GPUs, and one that needs none is not sent to nodes that are kept for them. */
@@ -123,9 +120,7 @@ final class EditTrials {
                             .noneMatch(node -> names.contains(node.name())
                                     && !node.devices().isEmpty());
         }
-        return allocation.shares().stream()
-                .flatMap(share -> share.devices().stream())
-                .allMatch(device -> makers.contains(device.maker()));
+        return allocation.devices().allMatch(device -> makers.contains(device.maker()));
     }
 
     private boolean isInPlace(List<Edit> edits) {

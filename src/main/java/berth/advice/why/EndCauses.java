@@ -218,7 +218,7 @@ record EndCauses(Snapshot snapshot, ZoneId zone) {
     /** For a job that was not held to its memory, so this is never given as what ended it. */
     private static Optional<Cause> memory(Job job, JobUse use) {
         Long peak = use.host().peakBytes();
-        long granted = use.grant().memory().mebibytes() << 20;
+        long granted = use.grant().memory().bytes();
         if (peak == null
                 || granted == 0
                 || peak <= granted * MEMORY_TOLERANCE

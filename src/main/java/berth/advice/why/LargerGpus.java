@@ -113,9 +113,7 @@ record LargerGpus(Snapshot snapshot, Job job, Device had) {
         try {
             return Admission.of(request, job.origin().user(), snapshot.site(), snapshot.upkeep())
                     .least()
-                    .shares()
-                    .stream()
-                    .flatMap(share -> share.devices().stream())
+                    .devices()
                     .allMatch(device -> device.maker() == had.maker());
         } catch (Refusal refused) {
             return false;

@@ -1,6 +1,5 @@
 package berth.advice.why;
 
-import berth.advice.check.site.PartitionFit;
 import berth.engine.Explanation;
 import berth.engine.Explanation.Case;
 import berth.engine.Snapshot;
@@ -126,7 +125,7 @@ final class WaitExplainer {
     private boolean isPreemptible(String name) {
         Site site = snapshot.site();
         return site.partition(name)
-                .filter(partition -> PartitionFit.isPreemptible(site, partition))
+                .filter(partition -> !site.preemptorsOf(partition).isEmpty())
                 .isPresent();
     }
 
@@ -142,8 +141,8 @@ final class WaitExplainer {
                 run.started(),
                 run.demand().partition(),
                 HostList.fold(run.allocation().nodes()),
-                run.allocation().shares().stream()
-                        .flatMap(share -> share.devices().stream())
+                run.allocation()
+                        .devices()
                         .flatMap(device -> Stream.ofNullable(device.type()))
                         .distinct()
                         .toList());

@@ -22,7 +22,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -162,7 +161,7 @@ record WaitNotes(Snapshot snapshot, Job job, ZoneId zone) {
                         .formatted(
                                 missing.index(),
                                 missing.outage().node(),
-                                missing.outage().cause().name().toLowerCase(Locale.ROOT),
+                                Text.word(missing.outage().cause()),
                                 Times.date(missing.outage().since(), zone),
                                 missing.outage().reason()))
                 .toList();

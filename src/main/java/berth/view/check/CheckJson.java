@@ -9,8 +9,8 @@ import berth.advice.check.Span;
 import berth.advice.check.Subject;
 import berth.engine.Trial;
 import berth.model.Gpus;
+import berth.model.Text;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +45,7 @@ public record CheckJson(
             Fix fix = finding.fix();
             return new FindingJson(
                     finding.code(),
-                    finding.severity().name().toLowerCase(Locale.ROOT),
+                    Text.word(finding.severity()),
                     finding.message(),
                     PlaceJson.of(finding.place(), subject),
                     finding.label().isEmpty() ? null : finding.label(),

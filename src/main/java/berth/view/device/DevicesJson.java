@@ -69,7 +69,7 @@ public record DevicesJson(Instant taken, boolean simulated, List<Item> devices, 
 
     public static @Nullable Long memoryBytes(Card card) {
         Memory memory = card.device().memory();
-        return memory == null ? null : memory.mebibytes() << 20;
+        return memory == null ? null : memory.bytes();
     }
 
     private static Item item(Entry entry) {

@@ -2,9 +2,9 @@ package berth.view.gpus;
 
 import berth.engine.NodeList;
 import berth.model.Memory;
+import berth.model.Text;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code berth gpus --json} prints. {@code nodes} is null with {@code --summary}. */
@@ -65,11 +65,11 @@ public record GpusJson(
                 node.gpus().stream()
                         .map(gpu -> new GpuJson(
                                 node.indicesKnown() ? gpu.device().index() : null,
-                                word(gpu.device().maker()),
+                                Text.word(gpu.device().maker()),
                                 gpu.device().type(),
                                 bytes(gpu.device().memory()),
                                 gpu.device().tiles(),
-                                word(gpu.use()),
+                                Text.word(gpu.use()),
                                 node.isFree(gpu),
                                 gpu.idleShards()))
                         .toList());
@@ -77,7 +77,7 @@ public record GpusJson(
 
     private static ModelJson model(Model model) {
         return new ModelJson(
-                word(model.kind().maker()),
+                Text.word(model.kind().maker()),
                 model.kind().name(),
                 model.kind().type(),
                 bytes(model.kind().memory()),
@@ -91,10 +91,6 @@ public record GpusJson(
     }
 
     private static @Nullable Long bytes(@Nullable Memory memory) {
-        return memory == null ? null : memory.mebibytes() << 20;
-    }
-
-    private static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
+        return memory == null ? null : memory.bytes();
     }
 }

@@ -12,7 +12,6 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -113,9 +112,7 @@ public record Breakdown(SumQuery query, Sums sums) {
     }
 
     private List<String> keys() {
-        return query.by().stream()
-                .map(key -> key.name().toLowerCase(Locale.ROOT))
-                .toList();
+        return query.by().stream().map(Text::word).toList();
     }
 
     private static Column<Sums.Row> figure(String title, Function<Totals, Optional<String>> value) {

@@ -100,7 +100,7 @@ public record JobJson(
                 job.grant().shards(),
                 new HostJson(
                         job.grant().cpus(),
-                        job.grant().memory().mebibytes() << 20,
+                        job.grant().memory().bytes(),
                         host.cpuTime() == null ? null : Totals.seconds(host.cpuTime()),
                         host.peakBytes(),
                         measure(host.cores()),

@@ -215,6 +215,6 @@ public final class JobSheet {
     }
 
     private double memory() {
-        return (double) (job.grant().memory().mebibytes() << 20);
+        return (double) job.grant().memory().bytes();
     }
 }

@@ -2,6 +2,7 @@ package berth.view.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import berth.model.Text;
 import berth.usage.verdict.Change;
 import berth.usage.verdict.Verdict;
 import berth.view.Html;
@@ -9,7 +10,6 @@ import berth.view.text.Cell;
 import berth.view.text.Column;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
 
 /** A sheet's content as markup, for its own page and for the portal's. */
@@ -46,8 +46,8 @@ public final class SheetMarkup {
     private static Html verdict(Verdict verdict) {
         return Html.of(
                 "<li class=\"%s\"><div><p class=\"tag\"><b>%s</b> %s</p><p class=\"message\">%s</p>%s</div>%s</li>\n",
-                VerdictText.level(verdict),
-                VerdictText.level(verdict),
+                Text.word(verdict.level()),
+                Text.word(verdict.level()),
                 verdict.code(),
                 verdict.message(),
                 verdict.help() == null ? Html.EMPTY : Html.of("<p class=\"help\">%s</p>", verdict.help()),
@@ -91,6 +91,6 @@ public final class SheetMarkup {
     }
 
     public static Html cell(Cell cell) {
-        return Html.of("<span class=\"%s\">%s</span>", cell.tint().name().toLowerCase(Locale.ROOT), cell.text());
+        return Html.of("<span class=\"%s\">%s</span>", Text.word(cell.tint()), cell.text());
     }
 }

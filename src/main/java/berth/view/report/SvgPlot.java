@@ -1,10 +1,10 @@
 package berth.view.report;
 
 import berth.device.Quantities;
+import berth.model.Text;
 import berth.view.Html;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -26,7 +26,7 @@ final class SvgPlot {
     Html markup() {
         return Html.of(
                 "<figure class=\"%s\"><figcaption><b>%s</b><span>%s</span></figcaption>%s</figure>\n",
-                plot.unit().name().toLowerCase(Locale.ROOT),
+                Text.word(plot.unit()),
                 plot.label(),
                 plot.summary(),
                 plot.hasSeries() ? drawing() : Html.of("<div class=\"blank\"></div>"));

@@ -1,5 +1,6 @@
 package berth.view.report;
 
+import berth.model.Text;
 import berth.usage.verdict.Verdict;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ record VerdictJson(
         return verdicts.stream()
                 .map(verdict -> new VerdictJson(
                         verdict.code(),
-                        VerdictText.level(verdict),
+                        Text.word(verdict.level()),
                         verdict.message(),
                         verdict.help(),
                         verdict.changes().stream()

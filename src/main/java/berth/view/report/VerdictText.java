@@ -2,22 +2,17 @@ package berth.view.report;
 
 import static java.util.stream.Collectors.joining;
 
+import berth.model.Text;
 import berth.usage.verdict.Change;
 import berth.usage.verdict.Verdict;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 final class VerdictText {
     private VerdictText() {}
 
-    /** "warning", "advice", "good" or "note". */
-    static String level(Verdict verdict) {
-        return verdict.level().name().toLowerCase(Locale.ROOT);
-    }
-
     /** "warning[gpus-unused]:". */
     static String tag(Verdict verdict) {
-        return level(verdict) + "[" + verdict.code() + "]:";
+        return Text.word(verdict.level()) + "[" + verdict.code() + "]:";
     }
 
     /** With its changes, or else its help. */

@@ -7,13 +7,13 @@ import berth.engine.JobStatus;
 import berth.model.Dependencies;
 import berth.model.JobState;
 import berth.model.Reason;
+import berth.model.Text;
 import berth.slurm.JobText;
 import berth.view.Reasons;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +88,7 @@ public record WhyJson(
                 all.name(),
                 all.array(),
                 all.simulated(),
-                word(all.source()),
+                Text.word(all.source()),
                 postmortem.cases().stream()
                         .map(each -> group(each, postmortem, zone))
                         .toList());
@@ -107,8 +107,8 @@ public record WhyJson(
                                                 code(wait.reason()), Reasons.cause(wait.reason(), jobs, zone))
                                         .withSource(postmortem.explanation().source())))
                         .stream()
-                                .map(cause ->
-                                        new Cause(cause.code(), cause.message(), cause.details(), word(cause.source())))
+                                .map(cause -> new Cause(
+                                        cause.code(), cause.message(), cause.details(), Text.word(cause.source())))
                                 .toList(),
                 each.notes(),
                 wait == null ? null : waiting(wait, postmortem.explanation().taken()),
@@ -148,7 +148,7 @@ public record WhyJson(
                                 each.background(),
                                 each.nodes(),
                                 each.cpus(),
-                                each.memory().mebibytes() << 20,
+                                each.memory().bytes(),
                                 each.gpus(),
                                 each.shards(),
                                 each.until()))
@@ -168,7 +168,7 @@ public record WhyJson(
                                 start(each.start(), Explanation.Source.BERTH, now),
                                 each.catches()))
                         .toList(),
-                word(wait.search()),
+                Text.word(wait.search()),
                 slurm.map(Explanation.SlurmsView::unseen).orElse(List.of()));
     }
 
@@ -179,7 +179,7 @@ public record WhyJson(
                 start.partition(),
                 start.nodes().isEmpty() ? null : start.nodes(),
                 start.gpuTypes(),
-                word(source));
+                Text.word(source));
     }
 
     private static Run run(Explanation.Run run, Optional<ErrorOutput> output) {
@@ -191,11 +191,7 @@ public record WhyJson(
                 run.nodes(),
                 exit == null || exit.signal() != 0 ? null : exit.code(),
                 exit == null || exit.signal() == 0 ? null : exit.signal(),
-                output.map(file -> new Output(file.path(), word(file.status()), file.tail()))
+                output.map(file -> new Output(file.path(), Text.word(file.status()), file.tail()))
                         .orElse(null));
-    }
-
-    private static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
     }
 }

@@ -7,7 +7,6 @@ import berth.advice.check.Fix;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
 import berth.advice.check.body.Call.Kind;
-import berth.advice.check.site.PartitionFit;
 import berth.advice.shell.Word;
 import berth.model.Partition;
 import berth.model.Site;
@@ -65,7 +64,7 @@ final class NoGpuRequested implements BodyRule {
         }
         Site site = subject.layout().orElseThrow().site();
         List<String> withGpus = site.openPartitions().stream()
-                .filter(partition -> PartitionFit.hasGpus(site, partition))
+                .filter(partition -> site.hasDevices(partition))
                 .map(Partition::name)
                 .toList();
         return withGpus.isEmpty()

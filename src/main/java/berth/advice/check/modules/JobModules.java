@@ -1,6 +1,5 @@
 package berth.advice.check.modules;
 
-import berth.advice.SuitableNodes;
 import berth.advice.check.Subject;
 import berth.advice.shell.Script;
 import berth.engine.Host;
@@ -125,7 +124,7 @@ public final class JobModules {
         Site site = layout.site();
         try {
             return Optional.of(Admission.of(subject.request(), layout.user(), site, layout.upkeep()).demands().stream()
-                    .flatMap(demand -> SuitableNodes.of(demand, site).stream())
+                    .flatMap(demand -> demand.suitableNodes(site).stream())
                     .distinct()
                     .toList());
         } catch (Problem _) {

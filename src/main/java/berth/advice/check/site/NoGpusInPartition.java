@@ -48,7 +48,7 @@ final class NoGpusInPartition implements SiteRule {
                     .withNotes(site.notes());
         }
         String type = attempt.request().resources().gpuType();
-        boolean hasOthers = PartitionFit.hasGpus(site, attempt.partition());
+        boolean hasOthers = site.hasDevices(attempt.partition());
         String kind = attempt.request().resources().shards() != null ? "shards" : "GPUs";
         String wanted = type == null ? kind : type + " " + kind;
         List<String> others = site.openPartitions().stream()

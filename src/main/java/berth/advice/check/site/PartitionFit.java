@@ -5,7 +5,6 @@ import berth.model.Site;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -25,31 +24,13 @@ public record PartitionFit(Partition partition, Remedy move, long objections) {
                 .flatMap(partition -> of(attempt, partition).stream())
                 .sorted(Comparator.comparingLong(PartitionFit::objections)
                         .thenComparing(each -> !each.partition.up())
-                        .thenComparing(each -> !attempt.wantsDevices() && hasGpus(site, each.partition))
-                        .thenComparing(each -> isPreemptible(site, each.partition))
+                        .thenComparing(each -> !attempt.wantsDevices() && site.hasDevices(each.partition))
+                        .thenComparing(
+                                each -> !site.preemptorsOf(each.partition).isEmpty())
                         .thenComparingInt(each -> each.move.values().size())
                         .thenComparing(each -> !each.partition.isDefault())
                         .thenComparing(each -> each.partition.exclusive())
                         .thenComparingInt(each -> -each.partition.nodes().size()))
-                .toList();
-    }
-
-    public static boolean hasGpus(Site site, Partition partition) {
-        return site.nodesOf(partition).stream().anyMatch(node -> !node.devices().isEmpty());
-    }
-
-    /** A partition's setting counts only where a higher tier has some of its nodes. */
-    public static boolean isPreemptible(Site site, Partition partition) {
-        return partition.preemption() != Partition.Preemption.OFF
-                && !preemptors(site, partition).isEmpty();
-    }
-
-    static List<String> preemptors(Site site, Partition partition) {
-        Set<String> nodes = Set.copyOf(partition.nodes());
-        return site.partitions().stream()
-                .filter(other -> other.tier() > partition.tier()
-                        && other.nodes().stream().anyMatch(nodes::contains))
-                .map(Partition::name)
                 .toList();
     }
 

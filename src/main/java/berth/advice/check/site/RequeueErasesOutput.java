@@ -48,7 +48,7 @@ final class RequeueErasesOutput implements Rule {
         return subject.get(Diagnosis.OF).inItsOwnPartition().stream()
                 .flatMap(attempt -> partitions(attempt)
                         .filter(each -> each.preemption() == Partition.Preemption.REQUEUE
-                                && PartitionFit.isPreemptible(attempt.site(), each))
+                                && !attempt.site().preemptorsOf(each).isEmpty())
                         .limit(1)
                         .map(each -> finding(
                                         subject.placeOf("partition"),
@@ -56,7 +56,9 @@ final class RequeueErasesOutput implements Rule {
                                 .note("jobs in %s are requeued to make room for those in %s"
                                         .formatted(
                                                 each.name(),
-                                                Phrases.either(PartitionFit.preemptors(attempt.site(), each))))
+                                                Phrases.either(attempt.site().preemptorsOf(each).stream()
+                                                        .map(Partition::name)
+                                                        .toList())))
                                 .help("keep what each run wrote", append.fix(subject))));
     }
 
