@@ -23,7 +23,7 @@ import berth.service.StateFolder;
 import berth.service.Target;
 import berth.site.LocalSettings;
 import berth.slurm.HostList;
-import berth.web.interactive.Need;
+import berth.web.interactive.RequiredProgram;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -225,7 +225,7 @@ final class Doctor {
     }
 
     private void interactiveJobs() {
-        Need.missing(new LocalHost(), context.caller())
+        RequiredProgram.missing(new LocalHost(), context.caller())
                 .forEach(need -> add(Level.NOTE, "portal", "for interactive jobs, " + need.advice()));
     }
 

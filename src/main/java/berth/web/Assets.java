@@ -29,7 +29,7 @@ final class Assets {
                         ? SheetMarkup.class.getResourceAsStream(SheetMarkup.STYLES)
                         : Assets.class.getResourceAsStream(name.group());
         if (type == null || content == null) {
-            throw new Missing("the portal has no such file");
+            throw new NotFound("the portal has no such file");
         }
         // Each start has another host's name, so no copy outlives the program that it came from.
         request.contentType(type)

@@ -26,17 +26,17 @@ public final class Pages {
     private static final Duration PATIENCE_FOR_A_PART = Duration.ofMillis(40);
 
     /** What the frame says of the target. It does not change, so a page never waits for it twice. */
-    private record Place(String name, boolean simulated) {}
+    private record Banner(String name, boolean simulated) {}
 
-    private final Lookout lookout;
-    private final String target;
+    private final CachedTarget target;
+    private final String targetName;
     private final Queue<Html> notices = new ConcurrentLinkedQueue<>();
-    private volatile @Nullable Place place;
+    private volatile @Nullable Banner banner;
 
-    /** {@code target} is as the user named it. */
-    Pages(Lookout lookout, String target) {
-        this.lookout = lookout;
+    /** {@code targetName} is as the user named it. */
+    Pages(CachedTarget target, String targetName) {
         this.target = target;
+        this.targetName = targetName;
     }
 
     /** Whether only the live parts of the page will be used. */
@@ -53,7 +53,7 @@ public final class Pages {
             try {
                 return content.get();
             } catch (Problem problem) {
-                return Parts.notice(Parts.Tone.WARN, problem.getMessage());
+                return Widgets.notice(Widgets.Tone.WARN, problem.getMessage());
             }
         });
         if (!isRefresh(request) && !Futures.endsWithin(made, PATIENCE_FOR_A_PART)) {
@@ -65,12 +65,12 @@ public final class Pages {
     }
 
     /** At the top of the next page that is opened. */
-    public void tell(Parts.Tone tone, String message) {
-        notices.add(Parts.notice(tone, message));
+    public void tell(Widgets.Tone tone, String message) {
+        notices.add(Widgets.notice(tone, message));
     }
 
     public void send(Context request, Page page) {
-        Place known = place();
+        Banner known = banner();
         sendPart(
                 request,
                 Html.of(
@@ -118,14 +118,14 @@ public final class Pages {
                 <div class="empty problem"><h1>%s</h1><div id="problem">%s</div>\
                 <div class="buttons">%s<a class="button" href="/">Go to the overview</a></div></div>""",
                 title,
-                Parts.paragraphs(message),
+                Widgets.paragraphs(message),
                 Html.when(
                         status.isServerError() && request.req().getMethod().equals("GET"),
                         () -> Html.of("<a class=\"button primary\" href=\"\">Try again</a>")));
         send(request.status(status), new Page(title, null, body));
     }
 
-    private Html bar(Page page, Place known) {
+    private Html bar(Page page, Banner known) {
         return Html.of(
                 """
                 <header class="bar"><a class="brand" href="/"><img src="/assets/icon.svg" alt="">berth</a>
@@ -137,7 +137,7 @@ public final class Pages {
                         section -> Html.of(
                                 "<a href=\"%s\" aria-current=\"%s\">%s</a>",
                                 section.path, section == page.section() ? "page" : "false", section.title)),
-                lookout.user(),
+                target.user(),
                 known.name);
     }
 
@@ -159,14 +159,14 @@ public final class Pages {
         return Html.of("<div class=\"notices\" role=\"status\">%s</div>", Html.all(due));
     }
 
-    private Place place() {
-        if (place == null) {
+    private Banner banner() {
+        if (banner == null) {
             try {
-                lookout.layout().map(Layout::site).ifPresent(site -> place = new Place(site.name(), site.simulated()));
+                target.layout().map(Layout::site).ifPresent(site -> banner = new Banner(site.name(), site.simulated()));
             } catch (Problem _) {
                 // The page itself says what is wrong.
             }
         }
-        return requireNonNullElse(place, new Place(target, false));
+        return requireNonNullElse(banner, new Banner(targetName, false));
     }
 }

@@ -4,42 +4,40 @@ import berth.engine.Unreachable;
 import berth.engine.Venue;
 import berth.model.Caller;
 import berth.model.Problem;
-import berth.model.Text;
 import berth.web.api.Api;
 import berth.web.compose.NewJobPage;
 import berth.web.interactive.Interactive;
+import berth.web.jobs.FormSubmitter;
 import berth.web.jobs.JobActions;
+import berth.web.jobs.JobDetailsPage;
 import berth.web.jobs.JobLog;
-import berth.web.jobs.JobView;
 import berth.web.jobs.JobsPage;
-import berth.web.jobs.Submits;
+import berth.web.overview.NodePage;
 import berth.web.overview.OverviewPage;
 import berth.web.usage.UsagePage;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.function.Consumer;
 
 /** Puts the portal's parts together on one server. */
 public final class Portal implements AutoCloseable {
-    private final Lookout lookout;
+    private final CachedTarget target;
     private final Pages pages;
     private final Caller starter;
-    private final Consumer<String> errors;
+    private final FaultLog faults;
     private final Interactive interactive;
     private final Server server;
 
     /** Returns once it listens. {@code errors} hears of berth's own faults. */
-    public Portal(Venue venue, Caller starter, String target, int port, Consumer<String> errors) {
-        this.lookout = new Lookout(venue);
-        this.pages = new Pages(lookout, target);
+    public Portal(Venue venue, Caller starter, String targetName, int port, Consumer<String> errors) {
+        this.target = new CachedTarget(venue);
+        this.pages = new Pages(target, targetName);
         this.starter = starter;
-        this.errors = errors;
+        this.faults = new FaultLog(errors);
         var origins = new Origins();
-        this.interactive = new Interactive(lookout, pages, origins);
+        this.interactive = new Interactive(target, pages, origins);
         this.server = new Server(Access.random(), port, origins, this::addRoutes);
     }
 
@@ -55,23 +53,24 @@ public final class Portal implements AutoCloseable {
 
     private void addRoutes(RoutesConfig routes) {
         Assets.addTo(routes);
-        var submits = new Submits(lookout, pages);
-        new OverviewPage(lookout, pages).addTo(routes);
-        new JobsPage(lookout, pages).addTo(routes);
-        new JobView(lookout, pages).addTo(routes);
-        new JobLog(lookout).addTo(routes);
-        new JobActions(lookout, pages, starter).addTo(routes);
-        new NewJobPage(lookout, pages, submits).addTo(routes);
-        interactive.addTo(routes, submits);
-        new UsagePage(lookout, pages).addTo(routes);
-        new Api(lookout, errors).addTo(routes);
+        var submitter = new FormSubmitter(target, pages);
+        new OverviewPage(target, pages).addTo(routes);
+        new NodePage(target, pages).addTo(routes);
+        new JobsPage(target, pages).addTo(routes);
+        new JobDetailsPage(target, pages).addTo(routes);
+        new JobLog(target).addTo(routes);
+        new JobActions(target, pages, starter).addTo(routes);
+        new NewJobPage(target, pages, submitter).addTo(routes);
+        interactive.addTo(routes, submitter);
+        new UsagePage(target, pages).addTo(routes);
+        new Api(target, faults).addTo(routes);
         explainFailures(routes);
     }
 
     private void explainFailures(RoutesConfig routes) {
         routes.exception(Problem.class, (problem, request) -> {
             switch (problem) {
-                case Missing _ -> pages.sendProblem(request, HttpStatus.NOT_FOUND, "Not found", problem.getMessage());
+                case NotFound _ -> pages.sendProblem(request, HttpStatus.NOT_FOUND, "Not found", problem.getMessage());
                 case Unreachable _ ->
                     pages.sendProblem(
                             request,
@@ -96,14 +95,9 @@ public final class Portal implements AutoCloseable {
             if (fault instanceof IOException && request.res().isCommitted()) {
                 return;
             }
-            var trace = new StringWriter();
-            fault.printStackTrace(new PrintWriter(trace));
-            errors.accept("a fault in berth, at " + Text.printable(request.path()) + "\n" + trace);
+
             pages.sendProblem(
-                    request,
-                    HttpStatus.INTERNAL_SERVER_ERROR,
-                    "berth has a fault",
-                    "the details are in the terminal where `berth portal` runs");
+                    request, HttpStatus.INTERNAL_SERVER_ERROR, "berth has a fault", faults.report(request, fault));
         });
     }
 }

@@ -6,8 +6,8 @@ import berth.engine.Engine;
 import berth.engine.SchedulerStats;
 import berth.metrics.Scrape;
 import berth.model.Problem;
-import berth.model.Text;
-import berth.web.Lookout;
+import berth.web.CachedTarget;
+import berth.web.FaultLog;
 import berth.web.api.Failure.Kind;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -15,14 +15,12 @@ import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import io.javalin.http.HttpStatus;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The JSON API, its description and the metrics. {@code errors} hears of berth's own faults. */
-public record Api(Lookout lookout, Consumer<String> errors) {
+/** The JSON API, its description and the metrics.  */
+public record Api(CachedTarget target, FaultLog faults) {
     static final String ROOT = "/api/v1";
 
     private static final String DESCRIPTION = ROOT + "/openapi.json";
@@ -31,10 +29,10 @@ public record Api(Lookout lookout, Consumer<String> errors) {
 
     public void addTo(RoutesConfig routes) {
         List<Operation<?>> operations = Stream.of(
-                        new SiteRoutes(lookout).operations(),
-                        new JobRoutes(lookout).operations(),
-                        new LogRoute(lookout).operations(),
-                        new OrderRoutes(lookout, new Receipts()).operations())
+                        new SiteRoutes(target).operations(),
+                        new JobRoutes(target).operations(),
+                        new LogRoute(target).operations(),
+                        new OrderRoutes(target, new IdempotencyKeys()).operations())
                 .flatMap(List::stream)
                 .toList();
         for (Operation<?> operation : operations) {
@@ -54,10 +52,7 @@ public record Api(Lookout lookout, Consumer<String> errors) {
 
     private void sendMetrics(Context request) {
         var scrape = new Scrape(
-                lookout::survey,
-                lookout::nodes,
-                lookout::jobs,
-                () -> lookout.look(SchedulerStats.class, Engine::effort));
+                target::survey, target::nodes, target::jobs, () -> target.cached(SchedulerStats.class, Engine::effort));
         request.result(scrape.text()).contentType(Scrape.CONTENT_TYPE);
     }
 
@@ -90,12 +85,7 @@ public record Api(Lookout lookout, Consumer<String> errors) {
             case HttpResponseException refusal
             when refusal.getStatus() == HttpStatus.CONTENT_TOO_LARGE.getCode() ->
                 new Failure(Kind.TOO_LARGE, "the body is too large; a script may have at most 4 MB");
-            default -> {
-                var trace = new StringWriter();
-                thrown.printStackTrace(new PrintWriter(trace));
-                errors.accept("a fault in berth, at " + Text.printable(request.path()) + "\n" + trace);
-                yield new Failure(Kind.FAULT, "the details are in the terminal where `berth portal` runs");
-            }
+            default -> new Failure(Kind.FAULT, faults.report(request, thrown));
         };
     }
 

@@ -4,7 +4,7 @@ import berth.engine.Unreachable;
 import berth.model.Problem;
 import berth.view.JsonOutput;
 import berth.view.check.CheckJson;
-import berth.web.Missing;
+import berth.web.NotFound;
 import io.javalin.http.HttpStatus;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +60,7 @@ public final class Failure extends Problem {
     static Failure of(Problem problem) {
         return switch (problem) {
             case Failure failure -> failure;
-            case Missing _ -> new Failure(Kind.NOT_FOUND, problem.getMessage());
+            case NotFound _ -> new Failure(Kind.NOT_FOUND, problem.getMessage());
             case Unreachable _ -> new Failure(Kind.UNREACHABLE, problem.getMessage());
             default -> new Failure(Kind.REFUSED, problem.getMessage());
         };

@@ -1,10 +1,7 @@
 package berth.web.api;
 
-import berth.advice.why.Postmortem;
-import berth.engine.Explanation;
 import berth.engine.JobPage;
 import berth.engine.JobQuery;
-import berth.engine.Piece;
 import berth.engine.Recipe;
 import berth.engine.Unreachable;
 import berth.engine.UseQuery;
@@ -17,10 +14,10 @@ import berth.view.report.JobJson;
 import berth.view.report.Reports;
 import berth.view.report.SumJson;
 import berth.view.why.WhyJson;
-import berth.web.Lookout;
+import berth.web.CachedTarget;
 import berth.web.api.Failure.Kind;
 import berth.web.api.Parameter.Place;
-import berth.web.jobs.Named;
+import berth.web.jobs.RequestedJob;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.javalin.http.Context;
 import java.time.Instant;
@@ -32,7 +29,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What can be asked about jobs. */
-record JobRoutes(Lookout lookout) {
+record JobRoutes(CachedTarget target) {
     static final Parameter<JobRef> JOB = new Parameter<>(
             "job",
             Place.PATH,
@@ -114,35 +111,30 @@ record JobRoutes(Lookout lookout) {
                         .taking(JOB, RUN));
     }
 
-    static Named named(Context request, Lookout lookout) {
-        return Named.of(JOB.in(request).orElseThrow().toString(), lookout);
-    }
-
-    static boolean hasEnded(Named job) {
-        return job.entries().stream().allMatch(each -> each.status().state().isFinal());
+    static RequestedJob named(Context request, CachedTarget target) {
+        return RequestedJob.of(JOB.in(request).orElseThrow().toString(), target);
     }
 
     /** Who may touch another's job is for the engine to say, which refuses in words alone. */
-    <T> T ifAllowed(Named job, Supplier<T> deed) {
+    <T> T ifAllowed(RequestedJob job, Supplier<T> deed) {
         try {
             return deed.get();
         } catch (Problem refusal) {
-            boolean foreign = !job.first().user().equals(lookout.user());
-            throw foreign && !(refusal instanceof Unreachable)
+            throw !job.isOwn(target) && !(refusal instanceof Unreachable)
                     ? new Failure(Kind.FORBIDDEN, refusal.getMessage())
                     : refusal;
         }
     }
 
     NamedJob show(Context request) {
-        Named job = named(request, lookout);
+        RequestedJob job = named(request, target);
         return new NamedJob(
-                job.ref().toString(), job.isArray(), hasEnded(job), simulated(), job.total(), listed(job.entries()));
+                job.ref().toString(), job.isArray(), job.isOver(), simulated(), job.total(), listed(job.entries()));
     }
 
     private Jobs list(Context request) {
         long offset = OFFSET.in(request).orElse(0L);
-        JobPage page = lookout.jobs(new JobQuery(
+        JobPage page = target.jobs(new JobQuery(
                 ARRAY.in(request).orElse(null),
                 USER.in(request).orElse(null),
                 Set.copyOf(STATE.allIn(request)),
@@ -163,27 +155,21 @@ record JobRoutes(Lookout lookout) {
     }
 
     private Script script(Context request) {
-        Named job = named(request, lookout);
-        Recipe recipe = ifAllowed(job, () -> job.recipe(lookout));
+        RequestedJob job = named(request, target);
+        Recipe recipe = ifAllowed(job, () -> job.recipe(target));
         return new Script(
                 recipe.name(), recipe.script(), recipe.options(), recipe.arguments(), recipe.folder(), recipe.doubts());
     }
 
     private Reasoning why(Context request) {
-        Named job = named(request, lookout);
-        boolean own = job.first().user().equals(lookout.user());
-        var query = new Explanation.Query(job.ref(), lookout.zone().getId());
-        return lookout.look(
-                List.of(WhyJson.class, query, job.first().status().state()),
-                engine -> new Reasoning(
-                        WhyJson.of(
-                                Postmortem.of(engine.why(query), own ? engine::output : (_, _, _) -> Piece.NONE),
-                                lookout.zone()),
-                        treeOf(job)));
+        RequestedJob job = named(request, target);
+        return target.cached(
+                List.of(WhyJson.class, job.ref(), job.first().status().state()),
+                _ -> new Reasoning(WhyJson.of(job.postmortem(target), target.zone()), treeOf(job)));
     }
 
     private Usage usage(Context request) {
-        Named job = named(request, lookout);
+        RequestedJob job = named(request, target);
         Optional<Integer> run = RUN.in(request).map(Long::intValue);
         if (job.isArray() && run.isPresent()) {
             throw Failure.badRequest("run picks a run of one job; name one task, such as 12_3");
@@ -197,9 +183,9 @@ record JobRoutes(Lookout lookout) {
         if (run.orElse(1) > job.first().status().restarts() + 1) {
             throw new Failure(Kind.NOT_FOUND, "job " + job.ref() + " has no run " + run.orElseThrow());
         }
-        return lookout.look(List.of(Usage.class, job.ref(), run, hasEnded(job)), engine -> {
+        return target.cached(List.of(Usage.class, job.ref(), run, job.isOver()), engine -> {
             var notes = new ArrayList<String>();
-            Object report = new Reports(engine, notes::add, lookout.zone(), run.orElse(null))
+            Object report = new Reports(engine, notes::add, target.zone(), run.orElse(null))
                     .ofJob(UseQuery.of(job.ref()), job.ref())
                     .json();
             return report instanceof JobJson alone
@@ -208,16 +194,16 @@ record JobRoutes(Lookout lookout) {
         });
     }
 
-    private @Nullable Provenance treeOf(Named job) {
-        return Provenance.of(lookout.venue(), job.ref()).orElse(null);
+    private @Nullable Provenance treeOf(RequestedJob job) {
+        return Provenance.of(target.venue(), job.ref()).orElse(null);
     }
 
     private List<ListedJob> listed(List<JobPage.Entry> jobs) {
-        return jobs.stream().map(job -> ListedJob.of(job, lookout.zone())).toList();
+        return jobs.stream().map(job -> ListedJob.of(job, target.zone())).toList();
     }
 
     /** Only a real cluster can fail to tell its layout. */
     private boolean simulated() {
-        return lookout.layout().filter(layout -> layout.site().simulated()).isPresent();
+        return target.layout().filter(layout -> layout.site().simulated()).isPresent();
     }
 }

@@ -2,7 +2,7 @@ package berth.web.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import berth.web.Lookout;
+import berth.web.CachedTarget;
 import berth.web.jobs.OutputFile;
 import io.javalin.http.Context;
 import java.nio.ByteBuffer;
@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A job's output, piece by piece. */
-record LogRoute(Lookout lookout) {
+record LogRoute(CachedTarget target) {
     private static final long LONGEST_CHARACTER = 4;
     private static final long USUAL_PIECE = 64 << 10;
     private static final long LARGEST_PIECE = 1 << 20;
@@ -53,7 +53,7 @@ record LogRoute(Lookout lookout) {
         long asked = OFFSET.in(request).orElse(0L);
         int limit = LIMIT.in(request).orElse(USUAL_PIECE).intValue();
         OutputFile file = OutputFile.of(
-                JobRoutes.named(request, lookout), ERRORS.in(request).orElse(false), lookout);
+                JobRoutes.named(request, target), ERRORS.in(request).orElse(false), target);
         long offset = asked < 0 ? Math.max(0, file.size() + asked) : asked > file.size() ? 0 : asked;
         byte[] bytes = file.read(offset, limit);
         boolean complete = file.over() && offset + bytes.length == file.size();

@@ -2,16 +2,15 @@ package berth.web.api;
 
 import static java.util.Objects.requireNonNullElse;
 
-import berth.engine.Host;
 import berth.engine.Recipe;
-import berth.engine.Venue;
-import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.BatchScript;
 import berth.slurm.option.JobOptions;
 import berth.slurm.option.LenientOptions;
+import berth.web.CachedTarget;
 import berth.web.api.Failure.Kind;
+import berth.web.jobs.ProposedJob;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -66,19 +65,15 @@ record NewJob(
                 object.hasNonNull("folder") ? word("folder", object.path("folder")) : null);
     }
 
-    Recipe recipe(Venue venue) {
-        String place = venue.caller().absolute(requireNonNullElse(folder, "."));
-        if (venue.host().inspect(place).kind() != Host.Status.Kind.FOLDER) {
-            throw new Problem(
-                    "there is no folder " + Text.shownWord(place) + " that you can enter; name one that exists");
-        }
-        return new Recipe(
+    ProposedJob proposed(CachedTarget target) {
+        var recipe = new Recipe(
                 name == null || name.isBlank() ? "job.sh" : name,
                 script,
                 LenientOptions.words(parsed(requireNonNullElse(options, List.of()))),
                 requireNonNullElse(arguments, List.of()),
-                place,
+                target.venue().caller().absolute(requireNonNullElse(folder, ".")),
                 List.of());
+        return new ProposedJob(recipe, target).requireFolder();
     }
 
     private static Arguments parsed(List<String> options) {

@@ -1,21 +1,19 @@
 package berth.web.api;
 
 import berth.advice.check.Finding;
-import berth.advice.check.Subject;
 import berth.engine.Engine;
 import berth.engine.Order;
 import berth.engine.Receipt;
 import berth.engine.Recipe;
-import berth.engine.Venue;
 import berth.model.JobRef;
 import berth.model.JobState;
-import berth.slurm.option.Arguments;
 import berth.view.check.CheckJson;
 import berth.view.check.Examination;
-import berth.web.Lookout;
+import berth.web.CachedTarget;
 import berth.web.api.Failure.Kind;
 import berth.web.api.JobRoutes.NamedJob;
-import berth.web.jobs.Named;
+import berth.web.jobs.ProposedJob;
+import berth.web.jobs.RequestedJob;
 import io.javalin.http.Context;
 import java.util.List;
 import java.util.UUID;
@@ -24,7 +22,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What changes the queue, and the check that says whether a submit would. */
-record OrderRoutes(Lookout lookout, Receipts receipts) {
+record OrderRoutes(CachedTarget target, IdempotencyKeys keys) {
     private static final Parameter<String> KEY = Parameter.text(
             "Idempotency-Key",
             Parameter.Place.HEADER,
@@ -54,10 +52,9 @@ record OrderRoutes(Lookout lookout, Receipts receipts) {
     private Queued submit(Context request) {
         NewJob job = NewJob.read(request.bodyAsBytes());
         return queue(request, job.toString(), key -> {
-            Recipe recipe = job.recipe(lookout.venue());
-            Order order = order(recipe, key);
-            Examination examined =
-                    Examination.byRules(subject(recipe), lookout.venue().engine(), order);
+            ProposedJob proposed = job.proposed(target);
+            Order order = proposed.order(key);
+            Examination examined = proposed.check(order);
             if (examined.hasErrors()) {
                 Finding first = examined.findings().stream()
                         .filter(Finding::isError)
@@ -71,38 +68,38 @@ record OrderRoutes(Lookout lookout, Receipts receipts) {
     }
 
     private CheckJson check(Context request) {
-        Recipe recipe = NewJob.read(request.bodyAsBytes()).recipe(lookout.venue());
-        Order order = order(recipe, UUID.randomUUID().toString());
-        Engine engine = lookout.venue().engine();
-        return CheckJson.of(Examination.inFull(subject(recipe), engine, () -> engine.trial(order)), List.of());
+        ProposedJob proposed = NewJob.read(request.bodyAsBytes()).proposed(target);
+        Order order = proposed.order(UUID.randomUUID().toString());
+        Engine engine = target.venue().engine();
+        return CheckJson.of(Examination.inFull(proposed.subject(), engine, () -> engine.trial(order)), List.of());
     }
 
-    /** A program cannot be shown a doubtful recipe first, so it has to read the script and submit that. */
+    /** A page would show a script that may have changed in its editor first. A program must read and submit it itself. */
     private Queued again(Context request) {
-        Named job = JobRoutes.named(request, lookout);
+        RequestedJob job = JobRoutes.named(request, target);
         return queue(request, job.ref().toString(), key -> {
-            if (!job.first().user().equals(lookout.user())) {
+            if (!job.isOwn(target)) {
                 throw new Failure(Kind.FORBIDDEN, "job " + job.ref() + " is another user's, and would run as you");
             }
-            Recipe recipe = job.recipe(lookout);
+            Recipe recipe = job.recipe(target);
             if (!recipe.doubts().isEmpty()) {
                 throw new Failure(
                         Kind.CONFLICT, String.join("; ", recipe.doubts()) + "; read its script, and submit that");
             }
-            return submit(order(recipe, key), List.of());
+            return submit(new ProposedJob(recipe, target).order(key), List.of());
         });
     }
 
     private Queued queue(Context request, String asked, Function<String, Receipt> submitWithKey) {
         Receipt receipt = KEY.in(request)
                 .map(Order::repeatableKey)
-                .map(key -> receipts.once(key, asked, () -> submitWithKey.apply(key)))
+                .map(key -> keys.once(key, asked, () -> submitWithKey.apply(key)))
                 .orElseGet(() -> submitWithKey.apply(UUID.randomUUID().toString()));
         return new Queued(receipt.job().toString(), receipt.notes(), receipt.warnings());
     }
 
     private Receipt submit(Order order, List<String> warnings) {
-        Receipt receipt = lookout.change(engine -> engine.submit(order));
+        Receipt receipt = target.change(engine -> engine.submit(order));
         return new Receipt(
                 receipt.job(),
                 receipt.notes(),
@@ -110,7 +107,7 @@ record OrderRoutes(Lookout lookout, Receipts receipts) {
     }
 
     private NamedJob ofWaiting(Context request, BiConsumer<Engine, JobRef> order) {
-        Named job = JobRoutes.named(request, lookout);
+        RequestedJob job = JobRoutes.named(request, target);
         if (job.entries().stream().noneMatch(each -> each.status().state() == JobState.PENDING)) {
             throw new Failure(Kind.CONFLICT, "job " + job.ref() + " does not wait, so a hold has no bearing on it");
         }
@@ -118,32 +115,15 @@ record OrderRoutes(Lookout lookout, Receipts receipts) {
     }
 
     private NamedJob cancel(Context request) {
-        return obey(request, JobRoutes.named(request, lookout), Engine::cancel);
+        return obey(request, JobRoutes.named(request, target), Engine::cancel);
     }
 
-    private NamedJob obey(Context request, Named job, BiConsumer<Engine, JobRef> order) {
-        var jobs = new JobRoutes(lookout);
-        jobs.ifAllowed(
-                job,
-                () -> lookout.change(engine -> {
-                    order.accept(engine, job.ref());
-                    return true;
-                }));
+    private NamedJob obey(Context request, RequestedJob job, BiConsumer<Engine, JobRef> order) {
+        var jobs = new JobRoutes(target);
+        jobs.ifAllowed(job, () -> {
+            target.control(order, job.ref());
+            return job;
+        });
         return jobs.show(request);
-    }
-
-    private Order order(Recipe recipe, String key) {
-        return recipe.again(key, lookout.venue().caller(), Arguments.NONE).asChecked();
-    }
-
-    private Subject subject(Recipe recipe) {
-        Venue venue = lookout.venue();
-        return new Subject(
-                recipe.name(),
-                recipe.script(),
-                recipe.commandLine(),
-                venue.caller().in(recipe.folder()),
-                venue.host(),
-                lookout.layout());
     }
 }

@@ -8,7 +8,7 @@ import berth.view.device.DevicesJson;
 import berth.view.gpus.GpusJson;
 import berth.view.gpus.Model;
 import berth.view.report.Breakdown;
-import berth.web.Lookout;
+import berth.web.CachedTarget;
 import berth.web.api.Parameter.Place;
 import io.javalin.http.Context;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The target as a whole: its nodes, its devices, and what was used. */
-record SiteRoutes(Lookout lookout) {
+record SiteRoutes(CachedTarget target) {
     private static final Duration USUAL_PERIOD = Duration.ofDays(7);
 
     private static final Parameter<SumQuery.By> BY = Parameter.choice(
@@ -35,14 +35,14 @@ record SiteRoutes(Lookout lookout) {
                         "listDevices",
                         "/devices",
                         DevicesJson.class,
-                        _ -> DevicesJson.of(lookout.survey()),
+                        _ -> DevicesJson.of(target.survey()),
                         "Devices with their readings and jobs. On a real Slurm, only those of your jobs."),
                 Operation.get("sumUsage", "/usage", Breakdown.Json.class, this::usage, "What was used in a period.")
                         .taking(BY, USER, since(), until()));
     }
 
     private GpusJson nodes() {
-        NodeList all = lookout.nodes();
+        NodeList all = target.nodes();
         return GpusJson.of(all, all.nodes(), Model.of(all.nodes()));
     }
 
@@ -58,8 +58,8 @@ record SiteRoutes(Lookout lookout) {
                 USER.in(request).orElse(null),
                 since,
                 until.orElse(null),
-                lookout.zone().getId());
-        return new Breakdown(query, lookout.look(query, engine -> engine.sums(query))).json();
+                target.zone().getId());
+        return new Breakdown(query, target.cached(query, engine -> engine.sums(query))).json();
     }
 
     private Parameter<Instant> since() {
@@ -81,7 +81,7 @@ record SiteRoutes(Lookout lookout) {
             return Optional.of(
                     text.matches("\\d{4}-.*T.*(Z|[+-]\\d\\d:\\d\\d)")
                             ? Instant.parse(text)
-                            : Dates.parse(text, ZonedDateTime.now(lookout.zone()), Dates.Lean.PAST));
+                            : Dates.parse(text, ZonedDateTime.now(target.zone()), Dates.Lean.PAST));
         } catch (DateTimeParseException | Problem _) {
             return Optional.empty();
         }

@@ -15,8 +15,8 @@ import berth.model.Text;
 import berth.view.Html;
 import berth.view.check.Examination;
 import berth.view.check.GrantText;
-import berth.web.Parts;
-import berth.web.Parts.Tone;
+import berth.web.Widgets;
+import berth.web.Widgets.Tone;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +39,7 @@ record CheckMarkup(Examination examined) {
     private Html refusal() {
         return Html.of(
                 "<div class=\"outlook\">%s<p class=\"dim\">%s</p></div>",
-                Parts.badge(
+                Widgets.badge(
                         examined.hasErrors() ? Tone.BAD : Tone.WARN,
                         examined.hasErrors() ? "Cannot be queued" : "Not tried"),
                 examined.tally(false));
@@ -53,8 +53,8 @@ record CheckMarkup(Examination examined) {
         return Html.of(
                 "<div class=\"outlook\">%s<p class=\"dim\">%s</p></div><dl class=\"grant\">%s</dl>%s",
                 trial.startsAtOnce()
-                        ? Parts.badge(Tone.GOOD, "Would start now")
-                        : Parts.badge(
+                        ? Widgets.badge(Tone.GOOD, "Would start now")
+                        : Widgets.badge(
                                 Tone.WARN,
                                 trial.start() == null
                                         ? "Would wait"
@@ -73,7 +73,7 @@ record CheckMarkup(Examination examined) {
                 Html.each(
                         List.copyOf(rows.entrySet()),
                         row -> Html.of("<div><dt>%s</dt><dd>%s</dd></div>", row.getKey(), row.getValue())),
-                Parts.remarks(Stream.concat(trial.notes().stream(), trial.remarks().stream())
+                Widgets.remarks(Stream.concat(trial.notes().stream(), trial.remarks().stream())
                         .toList()));
     }
 
@@ -94,12 +94,12 @@ record CheckMarkup(Examination examined) {
                                 line(span).number(),
                                 line(span).number())
                         : Html.EMPTY,
-                Parts.prose(finding.message()),
+                Widgets.prose(finding.message()),
                 finding.place() instanceof Span span ? quote(span) : Html.EMPTY,
-                Html.each(finding.notes(), note -> Html.of("<p class=\"help\">%s</p>", Parts.prose(note))),
+                Html.each(finding.notes(), note -> Html.of("<p class=\"help\">%s</p>", Widgets.prose(note))),
                 Html.when(
                         !finding.help().isEmpty(),
-                        () -> Html.of("<p class=\"help\">%s</p>", Parts.prose(finding.help()))),
+                        () -> Html.of("<p class=\"help\">%s</p>", Widgets.prose(finding.help()))),
                 fix == null || fix.changes().size() < fix.edits().size()
                         ? Html.EMPTY
                         : Html.of(

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import berth.advice.check.Given;
 import berth.advice.check.Subject;
-import berth.engine.Host;
 import berth.engine.Layout;
 import berth.engine.Order;
 import berth.engine.Recipe;
@@ -16,10 +15,10 @@ import berth.model.Site;
 import berth.model.Text;
 import berth.model.TimeLimit;
 import berth.slurm.Times;
-import berth.slurm.option.Arguments;
 import berth.slurm.option.BatchScript;
 import berth.view.check.Examination;
-import berth.web.Lookout;
+import berth.web.CachedTarget;
+import berth.web.jobs.ProposedJob;
 import io.javalin.http.Context;
 import java.util.Comparator;
 import java.util.List;
@@ -52,8 +51,8 @@ public record Draft(String name, String script, String folder, List<String> argu
     }
 
     /** One that the target will take as it is, with a GPU if there is any. */
-    public static Draft first(Lookout lookout) {
-        Optional<Site> site = lookout.layout().map(Layout::site);
+    public static Draft first(CachedTarget target) {
+        Optional<Site> site = target.layout().map(Layout::site);
         Optional<Partition> withGpus = site.flatMap(known -> known.openPartitions().stream()
                 .sorted(Comparator.comparing(partition -> !partition.isDefault()))
                 .filter(partition -> known.nodesOf(partition).stream()
@@ -70,15 +69,15 @@ public record Draft(String name, String script, String folder, List<String> argu
                         .orElse("")
                 + "#SBATCH --time=" + Times.limit(USUAL_TIME.atMost(longest), Times::full)
                 + "\n\necho \"Job $SLURM_JOB_ID runs on $SLURM_JOB_NODELIST\"\n";
-        return new Draft(USUAL_NAME, script, lookout.venue().caller().folder(), List.of());
+        return new Draft(USUAL_NAME, script, target.venue().caller().folder(), List.of());
     }
 
     /** The options of its command line become directives, where the form can show and change them. */
-    static Draft copyOf(Recipe recipe, Lookout lookout) {
+    static Draft copyOf(Recipe recipe, CachedTarget target) {
         var draft = new Draft(recipe.name(), recipe.script(), recipe.folder(), recipe.arguments());
         for (String option : recipe.options()) {
             List<String> parts = List.of(option.substring(2).split("=", 2));
-            Subject subject = draft.subject(lookout);
+            Subject subject = draft.subject(target);
             draft = draft.with(subject.set(parts.getFirst(), parts.size() > 1 ? parts.getLast() : "")
                     .appliedTo(draft.script));
         }
@@ -95,43 +94,30 @@ public record Draft(String name, String script, String folder, List<String> argu
         return Text.printable(lines).equals(lines);
     }
 
-    public Subject subject(Lookout lookout) {
-        Venue venue = lookout.venue();
-        return new Subject(
-                name,
-                script,
-                recipe(venue).commandLine(),
-                venue.caller().in(place(venue)),
-                venue.host(),
-                lookout.layout());
+    public Subject subject(CachedTarget target) {
+        return proposed(target).subject();
     }
 
-    Order order(Venue venue) {
-        if (venue.host().inspect(place(venue)).kind() != Host.Status.Kind.FOLDER) {
-            throw new Problem(
-                    "there is no folder " + Text.shownWord(place(venue)) + " that you can enter; name one that exists");
-        }
-        return recipe(venue)
-                .again(UUID.randomUUID().toString(), venue.caller(), Arguments.NONE)
-                .asChecked();
+    Order order(CachedTarget target) {
+        return proposed(target).requireFolder().order(UUID.randomUUID().toString());
     }
 
     /** Refuses a script that the check finds errors in. */
-    public Order checkedOrder(Lookout lookout) {
-        Order order = order(lookout.venue());
-        Examination examined =
-                Examination.byRules(subject(lookout), lookout.venue().engine(), order);
+    public Order checkedOrder(CachedTarget target) {
+        Order order = order(target);
+        Examination examined = proposed(target).check(order);
         if (examined.hasErrors()) {
             throw new Problem("the job was not queued, because of " + examined.tally(false));
         }
         return order;
     }
 
-    private Recipe recipe(Venue venue) {
-        return new Recipe(name, script, List.of(), arguments, place(venue), List.of());
+    private ProposedJob proposed(CachedTarget target) {
+        return new ProposedJob(
+                new Recipe(name, script, List.of(), arguments, absoluteFolder(target.venue()), List.of()), target);
     }
 
-    private String place(Venue venue) {
+    private String absoluteFolder(Venue venue) {
         Caller caller = venue.caller();
         boolean inHome = folder.equals("~") || folder.startsWith("~/");
         return caller.absolute(

@@ -16,7 +16,7 @@ import berth.model.Text;
 import berth.model.TimeLimit;
 import berth.slurm.Times;
 import berth.view.Html;
-import berth.web.Parts;
+import berth.web.Widgets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -212,7 +212,7 @@ final class Fields {
                                 .toList(),
                         edits.gpus().isEmpty()
                                 ? List.<String>of()
-                                : telling(fitting.stream()
+                                : distinguishing(fitting.stream()
                                         .flatMap(node -> devicesOfType(node).stream())
                                         .toList()),
                         chosen)
@@ -231,7 +231,7 @@ final class Fields {
     }
 
     /** A feature that every one of the devices has would choose nothing. */
-    private static List<String> telling(List<Device> devices) {
+    private static List<String> distinguishing(List<Device> devices) {
         return Features.of(devices).stream()
                 .filter(feature -> !devices.stream().allMatch(device -> Features.has(device, feature)))
                 .toList();
@@ -270,6 +270,6 @@ final class Fields {
                         look,
                         label,
                         field,
-                        Html.each(all, choice -> Parts.option(choice.value, choice.label, chosen))));
+                        Html.each(all, choice -> Widgets.option(choice.value, choice.label, chosen))));
     }
 }

@@ -6,13 +6,13 @@ import berth.modules.Catalog;
 import berth.modules.Entry;
 import berth.modules.Modules;
 import berth.view.Html;
-import berth.web.Lookout;
+import berth.web.CachedTarget;
 import java.time.Duration;
 import java.util.List;
 import java.util.TreeMap;
 
 /** The target's modules. A large tree takes seconds to read, so the page does not wait for them. */
-record ModuleMenu(Lookout lookout) {
+record ModuleMenu(CachedTarget target) {
     private static final Duration WORTH_KEEPING = Duration.ofMinutes(5);
 
     /** Nothing where the target has none. */
@@ -42,8 +42,8 @@ record ModuleMenu(Lookout lookout) {
     }
 
     private List<Catalog> catalogs() {
-        return lookout.look(Catalog.class, WORTH_KEEPING, engine -> {
-            Modules modules = Modules.of(lookout.venue().host(), lookout.venue().caller(), engine.ownSite());
+        return target.cached(Catalog.class, WORTH_KEEPING, engine -> {
+            Modules modules = Modules.of(target.venue().host(), target.venue().caller(), engine.ownSite());
             return modules.trees().stream()
                     .filter(tree ->
                             modules.system().isPresent() && !tree.folders().isEmpty())

@@ -9,55 +9,56 @@ import berth.json.Json;
 import berth.slurm.option.LenientOptions;
 import berth.view.Html;
 import berth.view.check.Examination;
+import berth.web.CachedTarget;
 import berth.web.Link;
-import berth.web.Lookout;
 import berth.web.Page;
 import berth.web.Pages;
-import berth.web.Parts;
-import berth.web.Parts.Tone;
 import berth.web.Section;
-import berth.web.jobs.Named;
-import berth.web.jobs.Submits;
+import berth.web.Widgets;
+import berth.web.Widgets.Tone;
+import berth.web.jobs.FormSubmitter;
+import berth.web.jobs.RequestedJob;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.util.List;
 import java.util.Optional;
 
 /** The page for a new job, and what compose.js asks as it is filled in. */
-public record NewJobPage(Lookout lookout, Pages pages, Submits submits) {
+public record NewJobPage(CachedTarget target, Pages pages, FormSubmitter submitter) {
     /** The script after an edit, and the form as markup. */
     record Edited(String script, String fields) {}
 
     public void addTo(RoutesConfig routes) {
         routes.get("/new", this::send);
-        routes.get("/new/modules", request -> Pages.sendPart(request, new ModuleMenu(lookout).markup()));
+        routes.get("/new/modules", request -> Pages.sendPart(request, new ModuleMenu(target).markup()));
         routes.post("/new/edit", this::edit);
         routes.post("/new/check", this::check);
         routes.post("/new", this::submit);
     }
 
     private void send(Context request) {
-        Optional<Recipe> earlier =
-                Link.parameter(request, "from").map(id -> Named.of(id, lookout).recipe(lookout));
-        Draft draft = earlier.map(recipe -> Draft.copyOf(recipe, lookout)).orElseGet(() -> Draft.first(lookout));
+        Optional<Recipe> earlier = Link.parameter(request, "from")
+                .map(id -> RequestedJob.of(id, target).recipe(target));
+        Draft draft = earlier.map(recipe -> Draft.copyOf(recipe, target)).orElseGet(() -> Draft.first(target));
         Html top = Html.all(
                 List.of(
-                        Parts.heading(
+                        Widgets.heading(
                                 "New job",
                                 Html.of("<button class=\"primary\" type=\"button\" id=\"queue\">Submit job</button>")),
                         Html.each(
-                                earlier.map(Recipe::doubts).orElse(List.of()), doubt -> Parts.notice(Tone.WARN, doubt)),
+                                earlier.map(Recipe::doubts).orElse(List.of()),
+                                doubt -> Widgets.notice(Tone.WARN, doubt)),
                         Html.when(
                                 !draft.isPlainText(),
-                                () -> Parts.notice(
+                                () -> Widgets.notice(
                                         Tone.WARN,
                                         "the job has bytes that are not text, which this copy spells as \\xNN; \"Run again\" keeps them as they are"))));
-        Html body = form(lookout, draft, Link.to("new"), top);
+        Html body = form(target, draft, Link.to("new"), top);
         pages.send(request, new Page("New job", Section.NEW_JOB, body, "compose.css", "compose.js"));
     }
 
     /** {@code top} has the button #queue, which sends the draft to {@code action}. */
-    public static Html form(Lookout lookout, Draft draft, Link action, Html top) {
+    public static Html form(CachedTarget target, Draft draft, Link action, Html top) {
         return Html.of(
                 """
                 <form id="draft" class="stack" method="post" action="%s">%s
@@ -77,7 +78,7 @@ public record NewJobPage(Lookout lookout, Pages pages, Submits submits) {
                 <div id="verdict"><p class="dim">Checking…</p></div></section></div></div></form>""",
                 action,
                 top,
-                new Fields(draft.subject(lookout)).markup(),
+                new Fields(draft.subject(target)).markup(),
                 draft.folder(),
                 Html.each(draft.arguments(), argument -> Html.of("%s\n", argument)),
                 draft.name(),
@@ -86,11 +87,11 @@ public record NewJobPage(Lookout lookout, Pages pages, Submits submits) {
 
     /** With no field named, it only brings the form up to date with the script. */
     private void edit(Context request) {
-        Subject before = Draft.sentWith(request).subject(lookout);
+        Subject before = Draft.sentWith(request).subject(target);
         String value = requireNonNullElse(request.formParam("value"), "");
         String script = switch (requireNonNullElse(request.formParam("field"), "")) {
             case "" -> before.text();
-            case "module" -> new Edits(before).loading(new ModuleMenu(lookout).wayToLoad(value.strip()));
+            case "module" -> new Edits(before).loading(new ModuleMenu(target).wayToLoad(value.strip()));
             case String field -> new Edits(before).after(field, value);
         };
         request.contentType("application/json")
@@ -101,18 +102,18 @@ public record NewJobPage(Lookout lookout, Pages pages, Submits submits) {
     /** What a job would get hangs on its header alone, so typing below that asks the engine nothing new. */
     private void check(Context request) {
         Draft draft = Draft.sentWith(request);
-        Order order = draft.order(lookout.venue());
-        Subject subject = draft.subject(lookout);
+        Order order = draft.order(target);
+        Subject subject = draft.subject(target);
         List<Object> asked = List.of(
                 draft.script().lines().findFirst(),
                 LenientOptions.words(order.inForce()),
                 order.caller().folder());
         Examination examined = Examination.inFull(
-                subject, lookout.venue().engine(), () -> lookout.look(asked, engine -> engine.trial(order)));
+                subject, target.venue().engine(), () -> target.cached(asked, engine -> engine.trial(order)));
         Pages.sendPart(request, new CheckMarkup(examined).markup());
     }
 
     private void submit(Context request) {
-        submits.queueAndShow(request, Draft.sentWith(request).checkedOrder(lookout));
+        submitter.queueAndShow(request, Draft.sentWith(request).checkedOrder(target));
     }
 }

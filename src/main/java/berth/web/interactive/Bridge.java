@@ -37,14 +37,14 @@ final class Bridge implements AutoCloseable {
         CLOSE
     }
 
-    private static final String SOURCE = Kind.resource("bridge.py");
+    private static final String SOURCE = SessionKind.resource("bridge.py");
     private static final String LOADER = "import sys; exec(sys.stdin.read(int(sys.argv[1])))";
     private static final String GREETING = "\nberth-bridge 1\n";
 
     /** Behind a firewall, srun waits for ever. */
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private static final Duration LAST_WORDS = Duration.ofSeconds(2);
+    private static final Duration TIME_TO_EXIT = Duration.ofSeconds(2);
     private static final Duration KEPT_WHILE_IDLE = Duration.ofMinutes(2);
     private static final int MOST_COMPLAINT_BYTES = 1000;
 
@@ -75,7 +75,7 @@ final class Bridge implements AutoCloseable {
             return bridge;
         }
         bridge.close();
-        String said = Futures.endsWithin(complaint, LAST_WORDS.multipliedBy(2)) ? Futures.join(complaint) : "";
+        String said = Futures.endsWithin(complaint, TIME_TO_EXIT.multipliedBy(2)) ? Futures.join(complaint) : "";
         throw new IOException(
                 (answered ? (said.isEmpty() ? "it ended without a word" : "") : "no answer in time. ") + said);
     }
@@ -105,7 +105,7 @@ final class Bridge implements AutoCloseable {
             to.close();
             return true;
         });
-        if (!Futures.endsWithin(process.onExit(), LAST_WORDS)) {
+        if (!Futures.endsWithin(process.onExit(), TIME_TO_EXIT)) {
             new ChildProcess(process).kill();
         }
     }

@@ -2,11 +2,11 @@ package berth.web.interactive;
 
 import berth.model.JobId;
 import berth.web.Access;
-import berth.web.Lookout;
-import berth.web.Missing;
+import berth.web.CachedTarget;
+import berth.web.NotFound;
 import berth.web.Origins;
 import berth.web.Pages;
-import berth.web.jobs.Submits;
+import berth.web.jobs.FormSubmitter;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -15,45 +15,45 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Puts this section's parts together. Closing it ends the connections to the jobs, and no job. */
 public final class Interactive implements AutoCloseable {
-    private final Lookout lookout;
+    private final CachedTarget target;
     private final Pages pages;
     private final Origins origins;
-    private final Lines lines;
+    private final JobConnections connections;
     private final Map<JobId, Access> notebooks = new ConcurrentHashMap<>();
 
-    public Interactive(Lookout lookout, Pages pages, Origins origins) {
-        this.lookout = lookout;
+    public Interactive(CachedTarget target, Pages pages, Origins origins) {
+        this.target = target;
         this.pages = pages;
         this.origins = origins;
-        this.lines = new Lines(lookout);
+        this.connections = new JobConnections(target);
     }
 
-    public void addTo(RoutesConfig routes, Submits submits) {
-        Libraries.addTo(routes);
-        new ListPage(lookout, pages).addTo(routes);
-        new StartPage(lookout, pages, submits).addTo(routes);
-        new SessionPage(lookout, pages, lines).addTo(routes);
-        new Screens(lookout, lines).addTo(routes);
+    public void addTo(RoutesConfig routes, FormSubmitter submitter) {
+        BrowserLibraries.addTo(routes);
+        new ListPage(target, pages).addTo(routes);
+        new StartPage(target, pages, submitter).addTo(routes);
+        new SessionPage(target, pages, connections).addTo(routes);
+        new ScreenSockets(target, connections).addTo(routes);
         routes.get("/interactive/{job}/notebook", this::openNotebook);
     }
 
     @Override
     public void close() {
-        lines.close();
+        connections.close();
     }
 
     /** To the port that the browser came by, which is a tunnel's if there is one. */
     private void openNotebook(Context request) {
-        Session session = Session.named(request.pathParam("job"), lookout);
-        if (session.kind() != Kind.JUPYTERLAB) {
-            throw new Missing("job " + session.job().id() + " does not run JupyterLab");
+        Session session = Session.named(request.pathParam("job"), target);
+        if (session.kind() != SessionKind.JUPYTERLAB) {
+            throw new NotFound("job " + session.job().id() + " does not run JupyterLab");
         }
-        Line line = lines.to(session);
+        JobConnection connection = connections.to(session);
         // So that a failure is shown on one of the portal's pages.
-        line.bridge();
+        connection.bridge();
         Access access = notebooks.computeIfAbsent(session.job().id(), _ -> {
             Access own = Access.random();
-            origins.add(own, new Notebook(own, line));
+            origins.add(own, new NotebookProxy(own, connection));
             return own;
         });
         request.redirect(access.address(request.port()), HttpStatus.SEE_OTHER);

@@ -4,11 +4,11 @@ import berth.engine.JobPage;
 import berth.engine.JobQuery;
 import berth.model.JobState;
 import berth.view.Html;
-import berth.web.Lookout;
+import berth.web.CachedTarget;
 import berth.web.Page;
 import berth.web.Pages;
-import berth.web.Parts;
 import berth.web.Section;
+import berth.web.Widgets;
 import berth.web.jobs.JobWords;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -18,45 +18,48 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What can be started, and the user's interactive jobs that wait or run. */
-record ListPage(Lookout lookout, Pages pages) {
+record ListPage(CachedTarget target, Pages pages) {
     private static final Duration BETWEEN_LOOKS_FOR_PROGRAMS = Duration.ofSeconds(10);
 
     void addTo(RoutesConfig routes) {
         routes.get("/interactive", this::send);
     }
 
-    static List<Need> lacking(Kind kind, Lookout lookout) {
-        List<Need> missing = lookout.look(
-                Need.class,
+    static List<RequiredProgram> lacking(SessionKind kind, CachedTarget target) {
+        List<RequiredProgram> missing = target.cached(
+                RequiredProgram.class,
                 BETWEEN_LOOKS_FOR_PROGRAMS,
-                _ -> Need.missing(lookout.venue().host(), lookout.venue().caller()));
+                _ -> RequiredProgram.missing(
+                        target.venue().host(), target.venue().caller()));
         return kind.needs().stream().filter(missing::contains).toList();
     }
 
     private void send(Context request) {
         Html body = Html.of(
                 "%s%s<div id=\"sessions\" data-live>%s</div>",
-                Parts.heading("Interactive", Html.EMPTY),
+                Widgets.heading("Interactive", Html.EMPTY),
                 Html.when(
                         !Pages.isRefresh(request),
-                        () -> Html.of("<div class=\"kinds\">%s</div>", Html.each(List.of(Kind.values()), this::offer))),
+                        () -> Html.of(
+                                "<div class=\"kinds\">%s</div>",
+                                Html.each(List.of(SessionKind.values()), this::offer))),
                 sessions());
         pages.send(request, new Page("Interactive", Section.INTERACTIVE, body, "interactive.css"));
     }
 
-    private Html offer(Kind kind) {
-        List<String> lacks = Libraries.canShow(kind)
-                ? lacking(kind, lookout).stream().map(Need::advice).toList()
-                : List.of(Libraries.ABSENT);
+    private Html offer(SessionKind kind) {
+        List<String> lacks = BrowserLibraries.canShow(kind)
+                ? lacking(kind, target).stream().map(RequiredProgram::advice).toList()
+                : List.of(BrowserLibraries.ABSENT);
         return Html.of(
                 "<section id=\"%s\" class=\"card kind\">%s<div><h2>%s</h2><p class=\"dim\">%s</p></div>%s%s</section>",
                 kind,
                 icon(kind),
                 kind.title,
                 kind.summary,
-                Html.each(lacks, lack -> Parts.notice(Parts.Tone.WARN, lack)),
+                Html.each(lacks, lack -> Widgets.notice(Widgets.Tone.WARN, lack)),
                 Html.when(
-                        Libraries.canShow(kind),
+                        BrowserLibraries.canShow(kind),
                         () -> Html.of(
                                 "<a class=\"button%s\" href=\"%s\" aria-label=\"Start: %s\">%s</a>",
                                 lacks.isEmpty() ? " primary" : "",
@@ -65,7 +68,7 @@ record ListPage(Lookout lookout, Pages pages) {
                                 lacks.isEmpty() ? "Start…" : "Start anyway…")));
     }
 
-    private static Html icon(Kind kind) {
+    private static Html icon(SessionKind kind) {
         String strokes = switch (kind) {
             case TERMINAL -> "M3 4h18v16H3zM7 9l3 3-3 3M12.5 15H17";
             case JUPYTERLAB -> "M6 3h14v18H6zM3.5 8H8M3.5 12H8M3.5 16H8M11 8h6M11 12h4";
@@ -76,20 +79,20 @@ record ListPage(Lookout lookout, Pages pages) {
 
     private Html sessions() {
         JobQuery query = JobQuery.LATEST
-                .withUser(lookout.user())
-                .withName(Kind.NAME_PREFIX)
+                .withUser(target.user())
+                .withName(SessionKind.NAME_PREFIX)
                 .withLimit(JobQuery.LARGEST_PAGE)
                 .withStates(Stream.of(JobState.values())
                         .filter(state -> !state.isFinal())
                         .collect(Collectors.toSet()));
-        List<Session> sessions = lookout.jobs(query).jobs().stream()
-                .flatMap(job -> Session.of(job, lookout.user()).stream())
+        List<Session> sessions = target.jobs(query).jobs().stream()
+                .flatMap(job -> Session.of(job, target.user()).stream())
                 .toList();
-        return Parts.card(
+        return Widgets.card(
                 "Yours",
                 Html.EMPTY,
                 sessions.isEmpty()
-                        ? Parts.empty(
+                        ? Widgets.empty(
                                 "Nothing is running",
                                 "What you start here is an ordinary job. It goes on until its time limit, even if you"
                                         + " close the tab or stop the portal.",

@@ -6,15 +6,15 @@ import berth.engine.Piece;
 import berth.model.JobState;
 import berth.model.Text;
 import berth.slurm.HostList;
+import berth.web.CachedTarget;
 import berth.web.Link;
-import berth.web.Lookout;
-import berth.web.Missing;
-import berth.web.jobs.Named;
+import berth.web.NotFound;
+import berth.web.jobs.RequestedJob;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** One of the user's own interactive jobs. */
-record Session(Kind kind, JobPage.Entry job) {
+record Session(SessionKind kind, JobPage.Entry job) {
     /** How much the user's own lines may print before the job says where it is. */
     static final int MOST_OUTPUT_BEFORE_READY = 1 << 20;
 
@@ -25,15 +25,15 @@ record Session(Kind kind, JobPage.Entry job) {
     record Address(String node, String folder) {}
 
     static Optional<Session> of(JobPage.Entry job, String user) {
-        return Kind.ofJob(job.name())
+        return SessionKind.ofJob(job.name())
                 .filter(_ -> job.user().equals(user) && job.ref().tasks() == null)
                 .map(kind -> new Session(kind, job));
     }
 
-    static Session named(String id, Lookout lookout) {
-        Named named = Named.of(id, lookout);
-        return of(named.first(), lookout.user())
-                .orElseThrow(() -> new Missing("job " + named.ref() + " is not an interactive job of yours"));
+    static Session named(String id, CachedTarget target) {
+        RequestedJob named = RequestedJob.of(id, target);
+        return of(named.first(), target.user())
+                .orElseThrow(() -> new NotFound("job " + named.ref() + " is not an interactive job of yours"));
     }
 
     Link link() {
@@ -49,13 +49,13 @@ record Session(Kind kind, JobPage.Entry job) {
     }
 
     /** Empty until its program listens. Others may be able to write the output, so only a node of the job counts. */
-    Optional<Address> address(Lookout lookout) {
+    Optional<Address> address(CachedTarget target) {
         JobStatus.Output output = job.status().output();
         JobStatus.Grant grant = job.status().grant();
         if (!isRunning() || output == null || grant == null) {
             return Optional.empty();
         }
-        Piece start = lookout.venue().engine().output(output.out(), 0, MOST_OUTPUT_BEFORE_READY);
+        Piece start = target.venue().engine().output(output.out(), 0, MOST_OUTPUT_BEFORE_READY);
         return READY.matcher(Text.decode(start.bytes()))
                 .results()
                 .map(line -> new Address(line.group(1), line.group(2)))

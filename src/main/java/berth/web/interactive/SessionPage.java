@@ -6,13 +6,13 @@ import berth.engine.Piece;
 import berth.model.JobState;
 import berth.model.Text;
 import berth.view.Html;
+import berth.web.CachedTarget;
 import berth.web.Link;
-import berth.web.Lookout;
 import berth.web.Page;
 import berth.web.Pages;
-import berth.web.Parts;
 import berth.web.Section;
 import berth.web.Server;
+import berth.web.Widgets;
 import berth.web.jobs.JobWords;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
@@ -21,14 +21,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One interactive job, from its wait to its end. Once #state says that it is ready, screen.js shows it. */
-record SessionPage(Lookout lookout, Pages pages, Lines lines) {
+record SessionPage(CachedTarget target, Pages pages, JobConnections connections) {
     /** xterm.js writes style sheets, and noVNC makes pictures of what it is sent. Scripts are held as strictly as ever. */
     private static final String CONTENT_POLICY = Server.CONTENT_POLICY
             .replace("style-src 'self'", "style-src 'self' 'unsafe-inline'")
             .replace("img-src 'self'", "img-src 'self' data:");
 
     private static final Duration NEARLY_OVER = Duration.ofMinutes(5);
-    private static final int LAST_WORDS_BYTES = 1500;
+    private static final int END_OF_ERRORS_BYTES = 1500;
 
     void addTo(RoutesConfig routes) {
         routes.get("/interactive/{job}", this::send);
@@ -64,12 +64,12 @@ record SessionPage(Lookout lookout, Pages pages, Lines lines) {
     }
 
     private void send(Context request) {
-        Session session = Session.named(request.pathParam("job"), lookout);
-        Libraries.requireFor(session.kind());
+        Session session = Session.named(request.pathParam("job"), target);
+        BrowserLibraries.requireFor(session.kind());
         JobPage.Entry job = session.job();
         boolean over = job.status().state().isFinal();
-        boolean ready = lines.to(session).address(session).isPresent();
-        boolean hasScreen = session.kind() != Kind.JUPYTERLAB;
+        boolean ready = connections.to(session).address(session).isPresent();
+        boolean hasScreen = session.kind() != SessionKind.JUPYTERLAB;
         Html live = Html.of(over ? "" : " data-live");
         Html body = Html.of(
                 """
@@ -97,7 +97,7 @@ record SessionPage(Lookout lookout, Pages pages, Lines lines) {
     }
 
     private static Html notebook(Session session) {
-        return Parts.empty(
+        return Widgets.empty(
                 "JupyterLab is ready",
                 "It opens in a tab of its own. Its kernels go on when you close that.",
                 Html.of(
@@ -113,9 +113,9 @@ record SessionPage(Lookout lookout, Pages pages, Lines lines) {
                 <button id="enlarge" class="small">Full screen</button></div></header>\
                 <div id="screen" class="%s"></div></section>""",
                 session.link(),
-                session.kind() == Kind.TERMINAL ? "Selecting copies, and Ctrl+Shift+V pastes. " : "",
+                session.kind() == SessionKind.TERMINAL ? "Selecting copies, and Ctrl+Shift+V pastes. " : "",
                 Html.when(
-                        session.kind() == Kind.DESKTOP,
+                        session.kind() == SessionKind.DESKTOP,
                         () -> Html.of("<button id=\"paste\" class=\"small\">Send clipboard</button>")),
                 session.kind());
     }
@@ -126,29 +126,31 @@ record SessionPage(Lookout lookout, Pages pages, Lines lines) {
                 Html.of("<a class=\"button primary\" href=\"%s\">Start another</a>", StartPage.link(session.kind()));
         return switch (session.job().status().state()) {
             case PENDING, REQUEUED ->
-                Parts.empty(
+                Widgets.empty(
                         "Waiting in the queue",
                         "It opens here when it starts. You may close this tab meanwhile.",
                         Html.of("<a class=\"button\" href=\"%s\">See why it waits</a>", details));
-            case RUNNING -> Parts.empty("Starting…", "The job has its node, and is setting up.", lastWords(session));
+            case RUNNING ->
+                Widgets.empty("Starting…", "The job has its node, and is setting up.", endOfErrors(session));
             case COMPLETING, COMPLETED, CANCELLED ->
-                Parts.empty("It has ended", "The files that you saved are where you left them.", again);
-            case TIMEOUT -> Parts.empty("It reached its time limit", "Choose a longer one for the next.", again);
+                Widgets.empty("It has ended", "The files that you saved are where you left them.", again);
+            case TIMEOUT -> Widgets.empty("It reached its time limit", "Choose a longer one for the next.", again);
             case FAILED, NODE_FAIL, PREEMPTED, DEADLINE, OUT_OF_MEMORY ->
-                Parts.empty("It did not end well", "", Html.all(List.of(lastWords(session), again)));
+                Widgets.empty("It did not end well", "", Html.all(List.of(endOfErrors(session), again)));
         };
     }
 
-    private Html lastWords(Session session) {
+    private Html endOfErrors(Session session) {
         JobStatus.Output output = session.job().status().output();
         if (output == null) {
             return Html.EMPTY;
         }
-        long size = lookout.venue().engine().output(output.error(), 0, 0).fileSize();
-        Piece end =
-                lookout.venue().engine().output(output.error(), Math.max(0, size - LAST_WORDS_BYTES), LAST_WORDS_BYTES);
+        long size = target.venue().engine().output(output.error(), 0, 0).fileSize();
+        Piece end = target.venue()
+                .engine()
+                .output(output.error(), Math.max(0, size - END_OF_ERRORS_BYTES), END_OF_ERRORS_BYTES);
         String text = Text.decode(end.bytes()).strip();
-        String whole = size > LAST_WORDS_BYTES ? text.substring(text.indexOf('\n') + 1) : text;
+        String whole = size > END_OF_ERRORS_BYTES ? text.substring(text.indexOf('\n') + 1) : text;
         return Html.when(
                 !whole.isEmpty() && !end.modified().isBefore(output.since()),
                 () -> Html.of("<pre class=\"last-words\">%s</pre>", Html.lines(whole)));

@@ -8,16 +8,16 @@ import berth.model.Problem;
 import berth.slurm.Times;
 import berth.slurm.option.Arguments;
 import berth.view.Html;
+import berth.web.CachedTarget;
 import berth.web.Link;
-import berth.web.Lookout;
 import berth.web.Page;
 import berth.web.Pages;
-import berth.web.Parts;
-import berth.web.Parts.Tone;
 import berth.web.Section;
+import berth.web.Widgets;
+import berth.web.Widgets.Tone;
 import berth.web.compose.Draft;
 import berth.web.compose.NewJobPage;
-import berth.web.jobs.Submits;
+import berth.web.jobs.FormSubmitter;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /** The form for a new job, where the script only sets the job up. What starts the program is added after it. */
-record StartPage(Lookout lookout, Pages pages, Submits submits) {
+record StartPage(CachedTarget target, Pages pages, FormSubmitter submitter) {
     private static final Pattern BASH = Pattern.compile("#! *(\\S*/|\\S*/env +)bash\\b");
 
     /** The portal finds a job by its name, and its address in its output. */
@@ -37,35 +37,35 @@ record StartPage(Lookout lookout, Pages pages, Submits submits) {
         routes.post("/interactive/new/{kind}", this::start);
     }
 
-    static Link link(Kind kind) {
+    static Link link(SessionKind kind) {
         return Link.to("interactive", "new", kind);
     }
 
     private void send(Context request) {
-        Kind kind = kind(request);
-        Draft first = Draft.first(lookout);
+        SessionKind kind = kind(request);
+        Draft first = Draft.first(target);
         String header = first.script().replaceAll("(?m)^(?!#!|#SBATCH (?!--job-name)).*\n", "");
         Draft draft = first.with(header + "\n# Commands here run first, such as module load or conda activate.\n");
-        Html heading = Parts.heading(
-                "New " + (kind == Kind.JUPYTERLAB ? kind.title : kind),
+        Html heading = Widgets.heading(
+                "New " + (kind == SessionKind.JUPYTERLAB ? kind.title : kind),
                 Html.of("<button class=\"primary\" type=\"button\" id=\"queue\">Start</button>"));
         Html lacks = Html.each(
-                ListPage.lacking(kind, lookout),
-                need -> Parts.notice(
+                ListPage.lacking(kind, target),
+                need -> Widgets.notice(
                         Tone.WARN,
                         need.advice()
                                 + "\nThe job can start all the same if its node has it, or the script loads it."));
-        Html form = NewJobPage.form(lookout, draft, link(kind), Html.all(List.of(heading, lacks)));
+        Html form = NewJobPage.form(target, draft, link(kind), Html.all(List.of(heading, lacks)));
         pages.send(
                 request,
                 new Page(kind.title, Section.INTERACTIVE, form, "compose.css", "interactive.css", "compose.js"));
     }
 
     private void start(Context request) {
-        Kind kind = kind(request);
+        SessionKind kind = kind(request);
         Draft draft = Draft.sentWith(request);
-        requireFit(draft.subject(lookout));
-        Order checked = draft.checkedOrder(lookout);
+        requireFit(draft.subject(target));
+        Order checked = draft.checkedOrder(target);
         var recipe = new Recipe(
                 kind.jobName(),
                 draft.script() + kind.launcher(),
@@ -73,7 +73,7 @@ record StartPage(Lookout lookout, Pages pages, Submits submits) {
                 List.of(),
                 checked.caller().folder(),
                 List.of());
-        JobId job = submits.queue(
+        JobId job = submitter.queue(
                 recipe.again(checked.key(), checked.caller(), Arguments.NONE).asChecked(), Instant.now());
         request.redirect(Link.to("interactive", job).toString(), HttpStatus.SEE_OTHER);
     }
@@ -100,9 +100,9 @@ record StartPage(Lookout lookout, Pages pages, Submits submits) {
         }
     }
 
-    private static Kind kind(Context request) {
-        Kind kind = Link.choice("the kind", request.pathParam("kind"), Kind.values());
-        Libraries.requireFor(kind);
+    private static SessionKind kind(Context request) {
+        SessionKind kind = Link.choice("the kind", request.pathParam("kind"), SessionKind.values());
+        BrowserLibraries.requireFor(kind);
         return kind;
     }
 }

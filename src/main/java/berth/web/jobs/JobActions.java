@@ -17,10 +17,10 @@ import berth.sweep.ArrayLimits;
 import berth.sweep.Launcher;
 import berth.sweep.Plan;
 import berth.view.Html;
+import berth.web.CachedTarget;
 import berth.web.Link;
-import berth.web.Lookout;
 import berth.web.Pages;
-import berth.web.Parts.Tone;
+import berth.web.Widgets.Tone;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
@@ -33,7 +33,7 @@ import java.util.function.Consumer;
  *
  * @param starter the portal's own process, on this machine wherever the target is
  */
-public record JobActions(Lookout lookout, Pages pages, Caller starter) {
+public record JobActions(CachedTarget target, Pages pages, Caller starter) {
     public void addTo(RoutesConfig routes) {
         routes.post("/jobs/{job}/hold", request -> control(request, Engine::hold, "is held"));
         routes.post("/jobs/{job}/release", request -> control(request, Engine::release, "is released"));
@@ -71,15 +71,12 @@ public record JobActions(Lookout lookout, Pages pages, Caller starter) {
     }
 
     private void control(Context request, BiConsumer<Engine, JobRef> order, String outcome) {
-        Named job = Named.in(request, lookout);
+        RequestedJob job = RequestedJob.in(request, target);
         if (job.isOver()) {
             pages.tell(Tone.QUIET, "job " + job.ref() + " had already ended");
         } else {
             try {
-                lookout.change(engine -> {
-                    order.accept(engine, job.ref());
-                    return true;
-                });
+                target.control(order, job.ref());
                 pages.tell(Tone.GOOD, "job " + job.ref() + " " + outcome);
             } catch (Problem refusal) {
                 pages.tell(Tone.BAD, refusal.getMessage());
@@ -88,16 +85,16 @@ public record JobActions(Lookout lookout, Pages pages, Caller starter) {
         goBack(request, job.ref());
     }
 
-    /** A recipe that may not be the job's very own is shown in the editor first. */
+    /** A script that may have changed since the job was submitted is shown in the editor first. */
     private void again(Context request) {
-        Named job = Named.in(request, lookout);
+        RequestedJob job = RequestedJob.in(request, target);
         try {
-            Recipe recipe = job.recipe(lookout);
+            Recipe recipe = job.recipe(target);
             if (!recipe.doubts().isEmpty()) {
                 request.redirect(Link.to("new").with("from", job.ref()).toString(), HttpStatus.SEE_OTHER);
                 return;
             }
-            Launcher.Launched launched = lookout.change(_ -> launchAgain(job.ref()));
+            Launcher.Launched launched = target.change(_ -> launchAgain(job.ref()));
             pages.tell(
                     Tone.GOOD,
                     "job " + launched.jobs().ids(", ") + " is queued\n" + String.join("\n", launched.notes()));
@@ -110,7 +107,7 @@ public record JobActions(Lookout lookout, Pages pages, Caller starter) {
 
     /** As {@code berth run --again} does, with a new snapshot if the job had one. */
     private Launcher.Launched launchAgain(JobRef job) {
-        Venue venue = lookout.venue();
+        Venue venue = target.venue();
         Consumer<String> warnings = warning -> pages.tell(Tone.WARN, warning);
         Plan plan = new Again(venue, Arguments.NONE, false, warnings)
                 .plan(job, null)

@@ -5,10 +5,10 @@ import berth.json.Json;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.view.Html;
+import berth.web.CachedTarget;
 import berth.web.Link;
-import berth.web.Lookout;
-import berth.web.Missing;
-import berth.web.Parts;
+import berth.web.NotFound;
+import berth.web.Widgets;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.io.IOException;
@@ -17,7 +17,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A job's output, as the page follows it and as a download. */
-public record JobLog(Lookout lookout) {
+public record JobLog(CachedTarget target) {
     private static final int DOWNLOAD_PIECE = 4 << 20;
 
     /**
@@ -35,7 +35,7 @@ public record JobLog(Lookout lookout) {
         routes.get("/jobs/{job}/output", this::download);
     }
 
-    static Html card(Context request, Named job, Html live) {
+    static Html card(Context request, RequestedJob job, Html live) {
         Optional<JobStatus.Output> files =
                 Optional.ofNullable(job.first().status().output());
         String stream = wantsErrors(request) ? "error" : "";
@@ -54,8 +54,9 @@ public record JobLog(Lookout lookout) {
                                         !known.out().equals(known.error()),
                                         () -> Html.of(
                                                 "<nav class=\"tabs\" aria-label=\"Streams\">%s%s</nav>",
-                                                Parts.tab("Standard", page, stream.isEmpty()),
-                                                Parts.tab("Errors", page.with("stream", "error"), !stream.isEmpty()))),
+                                                Widgets.tab("Standard", page, stream.isEmpty()),
+                                                Widgets.tab(
+                                                        "Errors", page.with("stream", "error"), !stream.isEmpty()))),
                                 path(request, known),
                                 Link.to("jobs", job.ref(), "output").with("stream", stream)))
                         .orElse(Html.EMPTY),
@@ -63,7 +64,7 @@ public record JobLog(Lookout lookout) {
     }
 
     private Answer answer(Context request) {
-        OutputFile file = OutputFile.of(Named.in(request, lookout), wantsErrors(request), lookout);
+        OutputFile file = OutputFile.of(RequestedJob.in(request, target), wantsErrors(request), target);
         if (file.path() == null) {
             return new Answer(null, file.remark(), file.over());
         }
@@ -77,10 +78,10 @@ public record JobLog(Lookout lookout) {
 
     /** As much as the file had at the start. */
     private void download(Context request) throws IOException {
-        Named job = Named.in(request, lookout);
-        OutputFile file = OutputFile.of(job, wantsErrors(request), lookout);
+        RequestedJob job = RequestedJob.in(request, target);
+        OutputFile file = OutputFile.of(job, wantsErrors(request), target);
         if (file.path() == null) {
-            throw new Missing("job " + job.ref() + " has no file of output that you can read");
+            throw new NotFound("job " + job.ref() + " has no file of output that you can read");
         }
         request.contentType("application/octet-stream")
                 .header(

@@ -8,15 +8,15 @@ import berth.slurm.Times;
 import berth.view.Html;
 import berth.view.Reasons;
 import berth.view.text.Screen;
+import berth.web.CachedTarget;
 import berth.web.Link;
-import berth.web.Lookout;
-import berth.web.Parts;
+import berth.web.Widgets;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs in rows, each with what can be done to it. */
-public record JobTable(Lookout lookout) {
+public record JobTable(CachedTarget target) {
     private static final int LONGEST_TEXT = 200;
 
     /** {@code look} is a name in jobs.css, by which a narrow screen drops the column. */
@@ -81,15 +81,15 @@ public record JobTable(Lookout lookout) {
                 JobWords.size(job.size()),
                 place,
                 place,
-                job.started() == null ? Parts.UNKNOWN : Times.compact(job.elapsed()),
-                Parts.moment(job.submitted(), lookout.zone()),
-                JobActions.buttons(job.ref(), List.of(job), lookout.user(), "small"));
+                job.started() == null ? Widgets.UNKNOWN : Times.compact(job.elapsed()),
+                Widgets.moment(job.submitted(), target.zone()),
+                JobActions.buttons(job.ref(), List.of(job), target.user(), "small"));
     }
 
     private String place(JobPage.Entry job) {
         JobStatus status = job.status();
         if (status.reason() != null) {
-            return Reasons.cause(status.reason(), status.name(), lookout.zone());
+            return Reasons.cause(status.reason(), status.name(), target.zone());
         }
         String exit = JobWords.exit(status);
         return status.grant() == null

@@ -8,8 +8,8 @@ import berth.model.JobState;
 import berth.model.Text;
 import berth.view.Html;
 import berth.web.Link;
-import berth.web.Parts;
-import berth.web.Parts.Tone;
+import berth.web.Widgets;
+import berth.web.Widgets.Tone;
 
 /** How any page speaks of a job. */
 public final class JobWords {
@@ -22,18 +22,18 @@ public final class JobWords {
 
     public static Html state(JobPage.Entry job) {
         return switch (job.status().state()) {
-            case PENDING -> job.held() ? Parts.badge(Tone.QUIET, "Held") : Parts.badge(Tone.WARN, "Waiting");
-            case RUNNING -> Parts.badge(Tone.BUSY, "Running");
-            case COMPLETING -> Parts.badge(Tone.BUSY, "Ending");
-            case COMPLETED -> Parts.badge(Tone.GOOD, "Completed");
-            case FAILED -> Parts.badge(Tone.BAD, "Failed");
-            case CANCELLED -> Parts.badge(Tone.QUIET, "Cancelled");
-            case TIMEOUT -> Parts.badge(Tone.BAD, "Timed out");
-            case NODE_FAIL -> Parts.badge(Tone.BAD, "Node failed");
-            case PREEMPTED -> Parts.badge(Tone.WARN, "Preempted");
-            case DEADLINE -> Parts.badge(Tone.BAD, "Missed deadline");
-            case OUT_OF_MEMORY -> Parts.badge(Tone.BAD, "Out of memory");
-            case REQUEUED -> Parts.badge(Tone.WARN, "Requeued");
+            case PENDING -> job.held() ? Widgets.badge(Tone.QUIET, "Held") : Widgets.badge(Tone.WARN, "Waiting");
+            case RUNNING -> Widgets.badge(Tone.BUSY, "Running");
+            case COMPLETING -> Widgets.badge(Tone.BUSY, "Ending");
+            case COMPLETED -> Widgets.badge(Tone.GOOD, "Completed");
+            case FAILED -> Widgets.badge(Tone.BAD, "Failed");
+            case CANCELLED -> Widgets.badge(Tone.QUIET, "Cancelled");
+            case TIMEOUT -> Widgets.badge(Tone.BAD, "Timed out");
+            case NODE_FAIL -> Widgets.badge(Tone.BAD, "Node failed");
+            case PREEMPTED -> Widgets.badge(Tone.WARN, "Preempted");
+            case DEADLINE -> Widgets.badge(Tone.BAD, "Missed deadline");
+            case OUT_OF_MEMORY -> Widgets.badge(Tone.BAD, "Out of memory");
+            case REQUEUED -> Widgets.badge(Tone.WARN, "Requeued");
         };
     }
 

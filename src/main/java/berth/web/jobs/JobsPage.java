@@ -3,12 +3,12 @@ package berth.web.jobs;
 import berth.engine.JobPage;
 import berth.model.Partition;
 import berth.view.Html;
+import berth.web.CachedTarget;
 import berth.web.Link;
-import berth.web.Lookout;
 import berth.web.Page;
 import berth.web.Pages;
-import berth.web.Parts;
 import berth.web.Section;
+import berth.web.Widgets;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.util.List;
@@ -16,31 +16,31 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The list of jobs. */
-public record JobsPage(Lookout lookout, Pages pages) {
+public record JobsPage(CachedTarget target, Pages pages) {
     public void addTo(RoutesConfig routes) {
         routes.get("/jobs", this::send);
     }
 
     private void send(Context request) {
-        Filter filter = Filter.of(request, lookout.user());
+        Filter filter = Filter.of(request, target.user());
         JobPage page = filter.byId()
-                .map(lookout::jobs)
+                .map(target::jobs)
                 .filter(found -> found.total() > 0)
-                .orElseGet(() -> lookout.jobs(filter.query()));
+                .orElseGet(() -> target.jobs(filter.query()));
         Html body = Html.of(
                 "%s%s<div id=\"jobs\" class=\"stack\" data-live><div class=\"card\">%s</div>%s</div>",
-                Parts.heading("Jobs", Html.of("<a class=\"button primary\" href=\"/new\">New job</a>")),
+                Widgets.heading("Jobs", Html.of("<a class=\"button primary\" href=\"/new\">New job</a>")),
                 form(filter),
                 page.jobs().isEmpty()
                         ? empty(filter, page)
-                        : Html.all(List.of(new JobTable(lookout).sortable(page.jobs(), filter), pager(filter, page))),
-                Parts.remarks(page.notes()));
+                        : Html.all(List.of(new JobTable(target).sortable(page.jobs(), filter), pager(filter, page))),
+                Widgets.remarks(page.notes()));
         pages.send(request, new Page("Jobs", Section.JOBS, body, "jobs.css"));
     }
 
     private Html form(Filter filter) {
         List<String> partitions = Stream.concat(
-                        lookout.layout().stream()
+                        target.layout().stream()
                                 .flatMap(layout -> layout.site().partitions().stream())
                                 .map(Partition::name),
                         Stream.of(filter.partition()).filter(name -> !name.isEmpty()))
@@ -57,35 +57,35 @@ public record JobsPage(Lookout lookout, Pages pages) {
                 filter.find(),
                 Html.each(
                         List.of(Filter.Show.values()),
-                        show -> Parts.option(
+                        show -> Widgets.option(
                                 show.word(), show.title, filter.show().word())),
-                Parts.option("", "My jobs", filter.user()),
-                Parts.option(Link.EVERYONE, "Everyone's", filter.user()),
+                Widgets.option("", "My jobs", filter.user()),
+                Widgets.option(Link.EVERYONE, "Everyone's", filter.user()),
                 Html.when(
                         !filter.user().isEmpty() && !filter.user().equals(Link.EVERYONE),
-                        () -> Parts.option(filter.user(), filter.user(), filter.user())),
+                        () -> Widgets.option(filter.user(), filter.user(), filter.user())),
                 Html.when(
                         partitions.size() > 1,
                         () -> Html.of(
                                 "<select name=\"partition\" aria-label=\"Partition\">%s%s</select>",
-                                Parts.option("", "All partitions", filter.partition()),
-                                Html.each(partitions, name -> Parts.option(name, name, filter.partition())))),
+                                Widgets.option("", "All partitions", filter.partition()),
+                                Html.each(partitions, name -> Widgets.option(name, name, filter.partition())))),
                 filter.sortWord());
     }
 
     private static Html empty(Filter filter, JobPage page) {
         if (page.total() > 0) {
-            return Parts.empty(
+            return Widgets.empty(
                     "Past the last page",
                     "the list has fewer jobs than that",
                     button(filter.link(), "Go to its start"));
         }
         return filter.isNarrowed()
-                ? Parts.empty(
+                ? Widgets.empty(
                         "No job matches",
                         "try fewer words, another state, or everyone's jobs",
                         button(Link.to("jobs"), "Clear the filters"))
-                : Parts.empty(
+                : Widgets.empty(
                         "No jobs yet",
                         "write one here, or send a script from a terminal with `berth run` or `sbatch`",
                         button(Link.to("new"), "Write a job"));

@@ -5,8 +5,8 @@ import berth.engine.JobPage;
 import berth.engine.JobStatus;
 import berth.engine.Piece;
 import berth.model.JobState;
-import berth.web.Lookout;
-import berth.web.Missing;
+import berth.web.CachedTarget;
+import berth.web.NotFound;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +23,11 @@ public record OutputFile(Engine engine, @Nullable String path, long size, String
     private static final Duration CLOCKS_DIFFER = Duration.ofSeconds(5);
 
     /** A job that is stopped may write until it is killed. */
-    private static final Duration LAST_WORDS = Duration.ofMinutes(5);
+    private static final Duration WRITES_AFTER_END = Duration.ofMinutes(5);
 
-    public static OutputFile of(Named named, boolean errors, Lookout lookout) {
-        JobPage.Entry job = own(named, lookout);
-        Engine engine = lookout.venue().engine();
+    public static OutputFile of(RequestedJob named, boolean errors, CachedTarget target) {
+        JobPage.Entry job = own(named, target);
+        Engine engine = target.venue().engine();
         JobStatus.Output files = job.status().output();
         boolean over = job.status().state().isFinal();
         if (files == null || job.started() == null) {
@@ -44,7 +44,7 @@ public record OutputFile(Engine engine, @Nullable String path, long size, String
                     engine, null, 0, "the file is older than the job, which has written nothing there", over);
         }
         boolean changed = over
-                && file.modified().isAfter(job.started().plus(job.elapsed()).plus(LAST_WORDS));
+                && file.modified().isAfter(job.started().plus(job.elapsed()).plus(WRITES_AFTER_END));
         String remark = changed
                 ? "the file has changed since the job ended, so this may be another job's output"
                 : file.fileSize() > 0 ? "" : over ? "the job wrote nothing here" : "there is no output yet";
@@ -59,12 +59,12 @@ public record OutputFile(Engine engine, @Nullable String path, long size, String
                         .bytes();
     }
 
-    private static JobPage.Entry own(Named job, Lookout lookout) {
+    private static JobPage.Entry own(RequestedJob job, CachedTarget target) {
         if (job.isArray()) {
-            throw new Missing("each task of array " + job.ref() + " has output of its own; name one");
+            throw new NotFound("each task of array " + job.ref() + " has output of its own; name one");
         }
-        if (!job.first().user().equals(lookout.user())) {
-            throw new Missing("job " + job.ref() + " is another user's, so its output is not shown");
+        if (!job.isOwn(target)) {
+            throw new NotFound("job " + job.ref() + " is another user's, so its output is not shown");
         }
         return job.first();
     }

@@ -10,36 +10,36 @@ import berth.view.report.JobSheet;
 import berth.view.report.SheetMarkup;
 import berth.view.report.SumSheet;
 import berth.view.report.Tally;
-import berth.web.Lookout;
-import berth.web.Parts;
+import berth.web.CachedTarget;
+import berth.web.Widgets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /** What {@code berth report} says of a job: its figures, verdicts and plots. */
-record UsePart(Lookout lookout) {
+record UsePart(CachedTarget target) {
     /** Every task's record is read for it. */
     private static final Duration FOR_AN_ARRAY = Duration.ofSeconds(15);
 
     /** {@code run} counts from 1; the default is the last. */
-    Html of(Named job, Optional<String> run) {
+    Html of(RequestedJob job, Optional<String> run) {
         if (!job.isArray()
                 && job.first().started() == null
                 && job.first().status().restarts() == 0) {
             return Html.EMPTY;
         }
         UseQuery query = UseQuery.of(job.ref());
-        List<Uses> pages = lookout.look(
+        List<Uses> pages = target.cached(
                 List.of(query, job.isOver()),
                 job.isArray() ? FOR_AN_ARRAY : Duration.ZERO,
                 engine -> Uses.pages(engine, query).toList());
         List<JobUse> runs = pages.stream().flatMap(page -> page.jobs().stream()).toList();
         return Html.all(List.of(
                 Html.when(!runs.isEmpty(), () -> job.isArray() ? ofArray(query, pages, runs) : ofRun(job, runs, run)),
-                Parts.remarks(pages.getFirst().notes())));
+                Widgets.remarks(pages.getFirst().notes())));
     }
 
-    private Html ofRun(Named job, List<JobUse> runs, Optional<String> wanted) {
+    private Html ofRun(RequestedJob job, List<JobUse> runs, Optional<String> wanted) {
         JobUse shown = runs.stream()
                 .filter(run -> wanted.equals(Optional.of(number(run))))
                 .findFirst()
@@ -52,18 +52,18 @@ record UsePart(Lookout lookout) {
                                 "<div><nav class=\"tabs\" aria-label=\"Runs\">%s</nav></div>",
                                 Html.each(
                                         runs,
-                                        run -> Parts.tab(
+                                        run -> Widgets.tab(
                                                 "Run " + number(run),
                                                 JobWords.link(job.ref()).with("run", number(run)),
                                                 run.restarts() == shown.restarts())))),
-                SheetMarkup.of(new JobSheet(shown, lookout.zone()).sheet(List.of(), false)));
+                SheetMarkup.of(new JobSheet(shown, target.zone()).sheet(List.of(), false)));
     }
 
     private Html ofArray(UseQuery query, List<Uses> pages, List<JobUse> runs) {
         var tally = new Tally();
         pages.forEach(tally::add);
         List<Verdict> verdicts = ArrayVerdicts.on(runs, tally.waiting() + tally.neverRan());
-        return SheetMarkup.of(new SumSheet(tally, lookout.zone()).sheet("", query, verdicts));
+        return SheetMarkup.of(new SumSheet(tally, target.zone()).sheet("", query, verdicts));
     }
 
     private static String number(JobUse run) {

@@ -9,8 +9,8 @@ import berth.engine.NodeList;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.view.Html;
-import berth.web.Parts;
-import berth.web.Parts.Tone;
+import berth.web.Widgets;
+import berth.web.Widgets.Tone;
 import berth.web.jobs.JobWords;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,7 @@ final class NodeMarkup {
 
     private NodeMarkup() {}
 
-    static Html card(NodeSight node) {
+    static Html card(NodeStatus node) {
         boolean measured = node.gpus().stream().anyMatch(gpu -> gpu.surveyed() != null);
         return Html.of(
                 """
@@ -31,8 +31,8 @@ final class NodeMarkup {
                 """,
                 node.link(),
                 node.name(),
-                Parts.badge(
-                        NodeSight.isOut(node.entry()) ? Tone.BAD : node.jobs().isEmpty() ? Tone.GOOD : Tone.BUSY,
+                Widgets.badge(
+                        NodeStatus.isOut(node.entry()) ? Tone.BAD : node.jobs().isEmpty() ? Tone.GOOD : Tone.BUSY,
                         node.entry().state()),
                 node.entry()
                         .closed()
@@ -49,7 +49,7 @@ final class NodeMarkup {
                                 "<p class=\"remark padded\">the cluster tells how many GPUs are held, and not which</p>")));
     }
 
-    static Html chip(NodeSight node) {
+    static Html chip(NodeStatus node) {
         return Html.of(
                 "<a class=\"chip\" href=\"%s\" title=\"%s\" aria-label=\"%s\"><b>%s<small>%s</small></b><span>%s</span></a>",
                 node.link(),
@@ -63,19 +63,19 @@ final class NodeMarkup {
     }
 
     /** A thousand of them would be a thousand stops for the keyboard, which has the search for a node instead. */
-    static Html square(NodeSight node) {
+    static Html square(NodeStatus node) {
         return Html.of(
                 "<a class=\"%s\" href=\"%s\" title=\"%s\" tabindex=\"-1\"></a>",
                 look(node), node.link(), node.summary());
     }
 
-    private static String look(NodeSight node) {
+    private static String look(NodeStatus node) {
         double part = node.fullness();
         return "cell " + node.shade()
                 + (node.shade().isHeld() && part < 1 ? " quarters-" + Math.clamp(Math.round(4 * part), 1, 3) : "");
     }
 
-    private static Html cell(GpuSight gpu) {
+    private static Html cell(GpuStatus gpu) {
         boolean light = gpu.shade() == Shade.BUSY
                 && gpu.value(Metric.UTILISATION).filter(percent -> percent < 50).isPresent();
         return Html.of(
@@ -83,7 +83,7 @@ final class NodeMarkup {
                 gpu.shade(), gpu.listed().use() == NodeList.Use.SHARED ? " quarters-2" : "", light ? " light" : "");
     }
 
-    private static Html room(NodeSight node) {
+    private static Html room(NodeStatus node) {
         Node built = node.built();
         Memory idle = node.entry().idleMemory();
         if (built == null || idle == null) {
@@ -103,7 +103,7 @@ final class NodeMarkup {
                 gauge("Memory held", Quantities.bytes(held, "/", memory), held / memory, Tone.BUSY));
     }
 
-    private static Html row(GpuSight gpu, boolean measured) {
+    private static Html row(GpuStatus gpu, boolean measured) {
         return Html.of(
                 "<li>%s<span class=\"model\"><b>%s</b> %s</span><span class=\"holder\">%s</span>%s</li>",
                 cell(gpu),
@@ -126,7 +126,7 @@ final class NodeMarkup {
                 jobs.size() > MOST_NAMED_HOLDERS ? "and " + (jobs.size() - MOST_NAMED_HOLDERS) + " more" : "");
     }
 
-    private static Html readings(GpuSight gpu) {
+    private static Html readings(GpuStatus gpu) {
         Optional<Double> percent = gpu.value(Metric.UTILISATION);
         Optional<Double> used = gpu.value(Metric.MEMORY_USED);
         Optional<Double> total = gpu.value(Metric.MEMORY_TOTAL).filter(_ -> used.isPresent());
@@ -148,6 +148,6 @@ final class NodeMarkup {
     private static Html gauge(String label, String value, double part, Tone tone) {
         return Html.of(
                 "<div class=\"gauge\"><span class=\"dim\">%s</span><span>%s</span>%s</div>",
-                label, value, Parts.meter(part, tone));
+                label, value, Widgets.meter(part, tone));
     }
 }

@@ -8,12 +8,12 @@ import berth.view.Html;
 import berth.view.report.Breakdown;
 import berth.view.report.Sheet;
 import berth.view.report.SheetMarkup;
+import berth.web.CachedTarget;
 import berth.web.Link;
-import berth.web.Lookout;
 import berth.web.Page;
 import berth.web.Pages;
-import berth.web.Parts;
 import berth.web.Section;
+import berth.web.Widgets;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.time.Duration;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** GPU-hours, idle share and energy, by day, user and account. Everyone's is much to ask of a cluster, so it takes a click. */
-public record UsagePage(Lookout lookout, Pages pages) {
+public record UsagePage(CachedTarget target, Pages pages) {
     private static final List<Integer> PERIODS = List.of(7, 30, 90);
 
     /** Sums cost an engine far more than a look at its queue, and change slowly. */
@@ -43,15 +43,15 @@ public record UsagePage(Lookout lookout, Pages pages) {
                 .filter(period -> period.toString().equals(asked))
                 .findFirst()
                 .orElseThrow(() -> new Problem("days cannot be " + Text.shownWord(asked) + "; give one of " + PERIODS));
-        String user = Link.parameter(request, "user").orElse(lookout.user());
+        String user = Link.parameter(request, "user").orElse(target.user());
         Link here = Link.to("usage").with("days", days).with("user", user);
         Html users = Html.each(
-                Stream.of(lookout.user(), Link.EVERYONE, user).distinct().toList(),
-                name -> Parts.tab(
-                        name.equals(Link.EVERYONE) ? "Everyone" : name.equals(lookout.user()) ? "Mine" : name,
+                Stream.of(target.user(), Link.EVERYONE, user).distinct().toList(),
+                name -> Widgets.tab(
+                        name.equals(Link.EVERYONE) ? "Everyone" : name.equals(target.user()) ? "Mine" : name,
                         here.with("user", name),
                         name.equals(user)));
-        Html heading = Parts.heading(
+        Html heading = Widgets.heading(
                 "Usage",
                 Html.of(
                         """
@@ -60,24 +60,24 @@ public record UsagePage(Lookout lookout, Pages pages) {
                         users,
                         Html.each(
                                 PERIODS,
-                                period -> Parts.tab(period + " days", here.with("days", period), period == days))));
+                                period -> Widgets.tab(period + " days", here.with("days", period), period == days))));
         Html content =
                 Pages.slow(request, "usage", true, () -> content(days, user.equals(Link.EVERYONE) ? null : user));
         pages.send(request, new Page("Usage", Section.USAGE, Html.all(List.of(heading, content)), "usage.css"));
     }
 
     private Html content(int days, @Nullable String user) {
-        LocalDate first = LocalDate.now(lookout.zone()).minusDays(days - 1L);
+        LocalDate first = LocalDate.now(target.zone()).minusDays(days - 1L);
         Use use = use(first, user);
         Sums sums = use.daily.sums();
         if (sums.rows().isEmpty()) {
             return Html.of(
                     "<div class=\"card\">%s</div>%s",
-                    Parts.empty(
+                    Widgets.empty(
                             "Nothing ran in these " + days + " days",
                             "once jobs have run, their GPU-hours, idle share and energy appear here",
                             Html.of("<a class=\"button\" href=\"/new\">Write a job</a>")),
-                    Parts.remarks(sums.notes()));
+                    Widgets.remarks(sums.notes()));
         }
         List<Sheet.Listing<?>> tables = use.tables.stream()
                 .filter(table ->
@@ -89,16 +89,16 @@ public record UsagePage(Lookout lookout, Pages pages) {
                 SheetMarkup.figures(use.daily.sheet().figures()),
                 Html.each(DayChart.allFor(sums), chart -> chart.markup(sums.rows(), first, days)),
                 Html.each(tables, SheetMarkup::listing),
-                Parts.remarks(sums.notes()));
+                Widgets.remarks(sums.notes()));
     }
 
     /** From a midnight, so that the engine can use its sums of whole days again. */
     private Use use(LocalDate first, @Nullable String user) {
-        ZoneId zone = lookout.zone();
+        ZoneId zone = target.zone();
         var daily = new SumQuery(
                 List.of(SumQuery.By.DAY), user, first.atStartOfDay(zone).toInstant(), null, zone.getId());
-        Duration life = lookout.venue().engine().restBetweenLooks().multipliedBy(RESTS_BETWEEN_SUMS);
-        return lookout.look(daily, life, engine -> {
+        Duration life = target.venue().engine().restBetweenLooks().multipliedBy(RESTS_BETWEEN_SUMS);
+        return target.cached(daily, life, engine -> {
             Sums sums = engine.sums(daily);
             return new Use(
                     new Breakdown(daily, sums),

@@ -26,12 +26,12 @@ class InteractiveTest {
             try (var portal = adasPortal(server);
                     var tab = new Tab(portal)) {
                 var ada = new Visitor(tab);
-                terminal = ada.start(Kind.TERMINAL, "");
+                terminal = ada.start(SessionKind.TERMINAL, "");
                 ada.paste("word=é; ");
                 ada.run("kept=$((6 * 7)); echo \"$(id -un) has $kept, $word\"", "ada has 42, é");
                 bob.cannotConnectTo(terminal);
 
-                String notebook = ada.start(Kind.JUPYTERLAB, Visitor.notebookSetUp());
+                String notebook = ada.start(SessionKind.JUPYTERLAB, Visitor.notebookSetUp());
                 URI origin = ada.runCell("6 * 7000", "42000");
                 assertThat(origin.getHost()).isNotEqualTo(portal.address().getHost());
                 assertThat(origin.getPort())
@@ -44,7 +44,7 @@ class InteractiveTest {
                 theNotebooksOriginHasItsOwnToken(server.root(), origin, portal);
                 ada.end(notebook);
 
-                String desktop = ada.start(Kind.DESKTOP, Visitor.DESKTOP_SET_UP);
+                String desktop = ada.start(SessionKind.DESKTOP, Visitor.DESKTOP_SET_UP);
                 ada.seeAndTypeOnTheDesktop();
                 bob.cannotConnectTo(desktop);
                 bob.cannotOpenTheDisplayOf(desktop);
@@ -74,9 +74,9 @@ class InteractiveTest {
             try (var portal = new RunningPortal(lab, "export SLURM_LABELIO=1 SLURM_NTASKS_PER_NODE=4");
                     var tab = new Tab(portal)) {
                 var user = new Visitor(tab);
-                String terminal = user.start(Kind.TERMINAL, ON_A_GPU_NODE);
-                String notebook = user.start(Kind.JUPYTERLAB, Visitor.notebookSetUp());
-                String desktop = user.start(Kind.DESKTOP, Visitor.DESKTOP_SET_UP);
+                String terminal = user.start(SessionKind.TERMINAL, ON_A_GPU_NODE);
+                String notebook = user.start(SessionKind.JUPYTERLAB, Visitor.notebookSetUp());
+                String desktop = user.start(SessionKind.DESKTOP, Visitor.DESKTOP_SET_UP);
                 user.open(terminal);
                 user.run(WHERE, "job " + terminal + " on c7-2");
                 user.open(desktop);
@@ -97,7 +97,7 @@ class InteractiveTest {
             try (var portal = new RunningPortal(lab);
                     var tab = new Tab(portal)) {
                 var user = new Visitor(tab);
-                String job = user.start(Kind.TERMINAL, "");
+                String job = user.start(SessionKind.TERMINAL, "");
                 user.run("kept=42; " + WHERE, "job " + job + " on ");
 
                 lab.out("""

@@ -45,7 +45,7 @@ record Visitor(Tab tab) {
     }
 
     /** From the form, with these lines at the end of its script. Returns the job's id. */
-    String start(Kind kind, String lines) {
+    String start(SessionKind kind, String lines) {
         tab.go("/interactive");
         tab.click("#" + kind + " .button");
         tab.awaitText("#script", "--time=");

@@ -3,7 +3,7 @@ package berth.web.interactive;
 import static java.util.Objects.requireNonNullElse;
 
 import berth.model.Problem;
-import berth.web.Lookout;
+import berth.web.CachedTarget;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.HttpStatus;
 import io.javalin.websocket.WsCloseStatus;
@@ -19,7 +19,7 @@ import org.eclipse.jetty.websocket.api.Callback;
  * Joins a browser's WebSocket to a terminal or a desktop. Binary messages are its bytes, and a text such as "80x24" is a
  * terminal's new size.
  */
-record Screens(Lookout lookout, Lines lines) {
+record ScreenSockets(CachedTarget target, JobConnections connections) {
     private static final String CHANNEL = "channel";
 
     /** noVNC sends a clipboard in pieces, and terminal.js does the same. */
@@ -28,7 +28,7 @@ record Screens(Lookout lookout, Lines lines) {
     void addTo(RoutesConfig routes) {
         // A browser does not tell a page why a WebSocket failed, so the page asks here first.
         routes.post("/interactive/{job}/reach", request -> {
-            lines.to(Session.named(request.pathParam("job"), lookout)).bridge();
+            connections.to(Session.named(request.pathParam("job"), target)).bridge();
             request.status(HttpStatus.NO_CONTENT);
         });
         routes.ws("/interactive/{job}/screen", socket -> {
@@ -51,13 +51,14 @@ record Screens(Lookout lookout, Lines lines) {
         browser.session.setIdleTimeout(Duration.ZERO);
         browser.session.setMaxBinaryMessageSize(LARGEST_MESSAGE_BYTES);
         try {
-            Session session = Session.named(browser.pathParam("job"), lookout);
+            Session session = Session.named(browser.pathParam("job"), target);
             Channel channel = switch (session.kind()) {
                 case TERMINAL ->
-                    lines.to(session)
+                    connections
+                            .to(session)
                             .bridge()
                             .toTerminal(Channel.Size.parse(requireNonNullElse(browser.queryParam("size"), "")));
-                case DESKTOP -> lines.to(session).bridge().toSocket();
+                case DESKTOP -> connections.to(session).bridge().toSocket();
                 case JUPYTERLAB -> throw new Problem("a notebook has no screen");
             };
             browser.attribute(CHANNEL, channel);

@@ -3,35 +3,35 @@ package berth.web.interactive;
 import berth.engine.Entrance;
 import berth.model.JobId;
 import berth.model.Problem;
-import berth.web.Lookout;
+import berth.web.CachedTarget;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The portal's line to one job. It makes a {@link Bridge} when one is wanted, and again after that was lost. */
-final class Line implements AutoCloseable {
+/** The portal's connection to one job. It makes a {@link Bridge} when one is wanted, and again after that was lost. */
+final class JobConnection implements AutoCloseable {
     /** A notebook asks many times a second, and each try is a step or a login. */
     private static final Duration REST_AFTER_FAILURE = Duration.ofSeconds(5);
 
     private record Failure(String message, Instant until) {}
 
-    private final Lookout lookout;
+    private final CachedTarget target;
     private final JobId job;
     private volatile Session.@Nullable Address address;
     private volatile @Nullable Bridge bridge;
     private @Nullable Failure failure;
 
-    Line(Lookout lookout, JobId job) {
-        this.lookout = lookout;
+    JobConnection(CachedTarget target, JobId job) {
+        this.target = target;
         this.job = job;
     }
 
     /** Empty unless it is ready. The output is read only until it has told, so the user may then remove it. */
     Optional<Session.Address> address(Session session) {
         if (address == null) {
-            session.address(lookout).ifPresent(told -> address = told);
+            session.address(target).ifPresent(told -> address = told);
         }
         return Optional.ofNullable(address).filter(_ -> session.isRunning());
     }
@@ -55,12 +55,12 @@ final class Line implements AutoCloseable {
     }
 
     private Bridge connect() {
-        Session session = Session.named(job.toString(), lookout);
+        Session session = Session.named(job.toString(), target);
         Session.Address place = address(session)
                 .orElseThrow(() -> new Problem(
                         "job " + job + (session.job().status().state().isFinal() ? " has ended" : " is not ready")));
         var message = new StringBuilder("cannot reach job " + job + " on " + place.node());
-        for (Entrance entrance : lookout.venue().engine().entrances(job, place.node())) {
+        for (Entrance entrance : target.venue().engine().entrances(job, place.node())) {
             try {
                 return Bridge.through(entrance, place.folder());
             } catch (IOException refusal) {

@@ -4,10 +4,10 @@ import berth.engine.Order;
 import berth.engine.Receipt;
 import berth.model.JobId;
 import berth.slurm.option.LenientOptions;
+import berth.web.CachedTarget;
 import berth.web.Link;
-import berth.web.Lookout;
 import berth.web.Pages;
-import berth.web.Parts.Tone;
+import berth.web.Widgets.Tone;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import java.time.Duration;
@@ -16,17 +16,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Queues jobs. The same job twice within moments is a double click, and is queued once. */
-public final class Submits {
+public final class FormSubmitter {
     private static final Duration DOUBLE_CLICK = Duration.ofSeconds(1);
 
     private record Last(List<Object> job, Instant queued, JobId id) {}
 
-    private final Lookout lookout;
+    private final CachedTarget target;
     private final Pages pages;
     private @Nullable Last last;
 
-    public Submits(Lookout lookout, Pages pages) {
-        this.lookout = lookout;
+    public FormSubmitter(CachedTarget target, Pages pages) {
+        this.target = target;
         this.pages = pages;
     }
 
@@ -43,7 +43,7 @@ public final class Submits {
         if (last != null && last.job.equals(job) && asked.isBefore(last.queued.plus(DOUBLE_CLICK))) {
             return last.id;
         }
-        Receipt receipt = lookout.change(engine -> engine.submit(order));
+        Receipt receipt = target.change(engine -> engine.submit(order));
         last = new Last(job, Instant.now(), receipt.job());
         pages.tell(Tone.GOOD, "job " + receipt.job() + " is queued\n" + String.join("\n", receipt.notes()));
         receipt.warnings().forEach(warning -> pages.tell(Tone.WARN, warning));

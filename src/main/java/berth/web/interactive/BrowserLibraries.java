@@ -2,7 +2,7 @@ package berth.web.interactive;
 
 import berth.model.Problem;
 import berth.os.Release;
-import berth.web.Missing;
+import berth.web.NotFound;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.io.IOException;
@@ -11,23 +11,23 @@ import java.nio.file.Path;
 import java.util.regex.Pattern;
 
 /** xterm.js and noVNC, which scripts/browser-libraries puts in the release. */
-final class Libraries {
+final class BrowserLibraries {
     static final String ABSENT = "this berth was built without npm, so it cannot show terminals or desktops; "
             + "install npm, and run `scripts/build` again";
 
     private static final Pattern NAME = Pattern.compile("([\\w-]+/)+[\\w-]+\\.(css|m?js)");
 
-    private Libraries() {}
+    private BrowserLibraries() {}
 
     static void addTo(RoutesConfig routes) {
-        routes.get("/libraries/<name>", Libraries::send);
+        routes.get("/libraries/<name>", BrowserLibraries::send);
     }
 
-    static boolean canShow(Kind kind) {
-        return kind == Kind.JUPYTERLAB || Files.isDirectory(folder());
+    static boolean canShow(SessionKind kind) {
+        return kind == SessionKind.JUPYTERLAB || Files.isDirectory(folder());
     }
 
-    static void requireFor(Kind kind) {
+    static void requireFor(SessionKind kind) {
         if (!canShow(kind)) {
             throw new Problem(ABSENT);
         }
@@ -36,7 +36,7 @@ final class Libraries {
     private static void send(Context request) throws IOException {
         String name = request.pathParam("name");
         if (!NAME.matcher(name).matches() || !Files.isRegularFile(folder().resolve(name))) {
-            throw new Missing("the portal has no such file");
+            throw new NotFound("the portal has no such file");
         }
         request.contentType((name.endsWith(".css") ? "text/css" : "text/javascript") + "; charset=utf-8")
                 .header("Cache-Control", "private, max-age=86400")

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** The pieces that pages are made of. portal.css has their looks. */
-public final class Parts {
+public final class Widgets {
     /** A name in the style sheets. It only ever repeats what the words say. */
     public enum Tone {
         GOOD,
@@ -34,7 +34,7 @@ public final class Parts {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT);
     private static final DateTimeFormatter DATE = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
 
-    private Parts() {}
+    private Widgets() {}
 
     public static Html heading(String title, Html beside) {
         return Html.of("<div class=\"heading\"><h1>%s</h1>%s</div>\n", title, beside);

@@ -11,13 +11,13 @@ import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.Times;
 import berth.view.Html;
+import berth.web.CachedTarget;
 import berth.web.Link;
-import berth.web.Lookout;
 import berth.web.Page;
 import berth.web.Pages;
-import berth.web.Parts;
-import berth.web.Parts.Tone;
 import berth.web.Section;
+import berth.web.Widgets;
+import berth.web.Widgets.Tone;
 import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
 import java.time.Duration;
@@ -28,9 +28,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The page of one job, or of an array. A part that cannot be had says so, and the rest is shown all the same. */
-public record JobView(Lookout lookout, Pages pages) {
+public record JobDetailsPage(CachedTarget target, Pages pages) {
     /** A job's last samples and its accounts come after its end. */
-    private static final Duration AFTERMATH = Duration.ofSeconds(30);
+    private static final Duration LIVE_AFTER_END = Duration.ofSeconds(30);
 
     private static final int LONGEST_SHOWN_SCRIPT = 100_000;
 
@@ -40,36 +40,36 @@ public record JobView(Lookout lookout, Pages pages) {
                 "/jobs/{job}/script",
                 request -> request.contentType("text/plain; charset=utf-8")
                         .result(Text.encode(
-                                Named.in(request, lookout).recipe(lookout).script())));
+                                RequestedJob.in(request, target).recipe(target).script())));
     }
 
     private void send(Context request) {
-        Named job = Named.in(request, lookout);
-        boolean own = job.first().user().equals(lookout.user());
+        RequestedJob job = RequestedJob.in(request, target);
+
         boolean live = isLive(job);
         Html mark = Html.of(live ? " data-live" : "");
         Optional<String> run = Link.parameter(request, "run");
         Html body = Html.all(List.of(
                 Html.of("<div id=\"head\" class=\"stack\"%s>%s%s</div>", mark, heading(job), facts(job)),
-                Pages.slow(request, "explanation", live, () -> new WhyPart(lookout).of(job)),
+                Pages.slow(request, "explanation", live, () -> new WhyPart(target).of(job)),
                 Html.when(job.isArray(), () -> Html.of("<div id=\"tasks\"%s>%s</div>", mark, tasks(job))),
-                Html.when(own && !job.isArray(), () -> JobLog.card(request, job, mark)),
-                Pages.slow(request, "use", live, () -> new UsePart(lookout).of(job, run)),
+                Html.when(job.isOwn(target) && !job.isArray(), () -> JobLog.card(request, job, mark)),
+                Pages.slow(request, "use", live, () -> new UsePart(target).of(job, run)),
                 Html.when(!Pages.isRefresh(request), () -> script(job))));
         pages.send(request, new Page("Job " + job.ref(), Section.JOBS, body, "jobs.css", "log.js"));
     }
 
-    private static boolean isLive(Named job) {
+    private static boolean isLive(RequestedJob job) {
         return !job.isOver()
                 || job.entries().stream()
                         .anyMatch(each -> each.started() != null
                                 && each.started()
                                         .plus(each.elapsed())
-                                        .plus(AFTERMATH)
+                                        .plus(LIVE_AFTER_END)
                                         .isAfter(Instant.now()));
     }
 
-    private Html heading(Named job) {
+    private Html heading(RequestedJob job) {
         return Html.of(
                 """
                 <div class="heading"><h1><a href="%s" class="dim">%s</a> <span class="dim">/ %s</span> <bdi>%s</bdi></h1>%s\
@@ -80,11 +80,11 @@ public record JobView(Lookout lookout, Pages pages) {
                 job.ref().tasks() == null ? "Jobs" : "Array",
                 job.ref(),
                 job.first().name(),
-                job.isArray() ? Parts.badge(Tone.QUIET, "Array") : JobWords.state(job.first()),
-                JobActions.buttons(job.ref(), job.entries(), lookout.user(), ""));
+                job.isArray() ? Widgets.badge(Tone.QUIET, "Array") : JobWords.state(job.first()),
+                JobActions.buttons(job.ref(), job.entries(), target.user(), ""));
     }
 
-    private Html facts(Named named) {
+    private Html facts(RequestedJob named) {
         JobPage.Entry job = named.first();
         JobStatus.Grant grant = named.isArray() ? null : job.status().grant();
         Instant started = named.isArray() ? null : job.started();
@@ -98,9 +98,9 @@ public record JobView(Lookout lookout, Pages pages) {
         if (grant != null) {
             facts.put(grant.simulated() ? "Simulated nodes" : "Nodes", grant.nodes());
         }
-        facts.put("Submitted", Parts.moment(job.submitted(), lookout.zone()));
+        facts.put("Submitted", Widgets.moment(job.submitted(), target.zone()));
         if (started != null) {
-            facts.put("Started", Parts.moment(started, lookout.zone()));
+            facts.put("Started", Widgets.moment(started, target.zone()));
         }
         facts.put("Time limit", job.limit().duration().map(Times::full).orElse("none"));
         facts.put("Folder", Html.of("<span class=\"mono\">%s</span>", job.folder()));
@@ -111,27 +111,27 @@ public record JobView(Lookout lookout, Pages pages) {
                         fact -> Html.of("<div><dt>%s</dt><dd>%s</dd></div>", fact.getKey(), fact.getValue())));
     }
 
-    private Html tasks(Named array) {
-        return Parts.card(
+    private Html tasks(RequestedJob array) {
+        return Widgets.card(
                 "Tasks",
                 Html.of(
                         "<a href=\"%s\">%s</a>",
                         Link.to("jobs").with("find", array.ref()),
                         array.total() > array.entries().size() ? "See all " + array.total() : "Filter and sort"),
-                new JobTable(lookout).plain(array.entries()));
+                new JobTable(target).plain(array.entries()));
     }
 
-    private Html script(Named job) {
+    private Html script(RequestedJob job) {
         Recipe recipe;
         try {
-            recipe = job.recipe(lookout);
+            recipe = job.recipe(target);
         } catch (Problem none) {
-            return Parts.card(
+            return Widgets.card(
                     "Script",
                     Html.EMPTY,
                     Html.of(
                             "<div class=\"padded\">%s</div>",
-                            Parts.remarks(none.getMessage().lines().toList())));
+                            Widgets.remarks(none.getMessage().lines().toList())));
         }
         String text = recipe.script();
         boolean cut = text.length() > LONGEST_SHOWN_SCRIPT;
@@ -139,7 +139,7 @@ public record JobView(Lookout lookout, Pages pages) {
                 .flatMap(List::stream)
                 .map(word -> word.matches("--[\\w-]+=[\\w:,./%-]*") ? word : Text.shellQuoted(word))
                 .collect(joining(" "));
-        return Parts.card(
+        return Widgets.card(
                 "Script",
                 Html.of(
                         """
@@ -156,6 +156,6 @@ public record JobView(Lookout lookout, Pages pages) {
                                         : text),
                         Html.when(
                                 !recipe.doubts().isEmpty(),
-                                () -> Html.of("<div class=\"padded\">%s</div>", Parts.remarks(recipe.doubts())))));
+                                () -> Html.of("<div class=\"padded\">%s</div>", Widgets.remarks(recipe.doubts())))));
     }
 }

@@ -17,15 +17,15 @@ import org.jspecify.annotations.Nullable;
  * @param surveyed null where it cannot be read from here, as when another user's job has it on a cluster
  * @param holders empty also where it is not known which of the node's jobs has it
  */
-record GpuSight(NodeList.Gpu listed, Shade shade, Survey.@Nullable Entry surveyed, List<JobPage.Entry> holders) {
-    static GpuSight of(NodeList.Gpu gpu, NodeList.Entry node, List<Survey.Entry> devices, List<JobPage.Entry> jobs) {
+record GpuStatus(NodeList.Gpu listed, Shade shade, Survey.@Nullable Entry surveyed, List<JobPage.Entry> holders) {
+    static GpuStatus of(NodeList.Gpu gpu, NodeList.Entry node, List<Survey.Entry> devices, List<JobPage.Entry> jobs) {
         Survey.Entry surveyed = devices.stream()
                 .filter(device -> node.indicesKnown()
                         && device.card().device().index() == gpu.device().index())
                 .findFirst()
                 .orElse(null);
         Shade shade = switch (gpu.use()) {
-            case IDLE -> node.isFree(gpu) ? Shade.FREE : NodeSight.isOut(node) ? Shade.OUT : Shade.CLOSED;
+            case IDLE -> node.isFree(gpu) ? Shade.FREE : NodeStatus.isOut(node) ? Shade.OUT : Shade.CLOSED;
             case HELD, SHARED ->
                 surveyed != null && Activity.of(gpu.device().maker(), surveyed.reading()) == Activity.IDLE
                         ? Shade.IDLE
@@ -33,7 +33,7 @@ record GpuSight(NodeList.Gpu listed, Shade shade, Survey.@Nullable Entry surveye
             case OCCUPIED -> Shade.CLOSED;
             case DRAINED, FAULTY -> Shade.OUT;
         };
-        return new GpuSight(gpu, shade, surveyed, shade.isHeld() ? holders(gpu, surveyed, jobs) : List.of());
+        return new GpuStatus(gpu, shade, surveyed, shade.isHeld() ? holders(gpu, surveyed, jobs) : List.of());
     }
 
     private static List<JobPage.Entry> holders(

@@ -28,18 +28,18 @@ import org.eclipse.jetty.util.Callback;
  * Passes the requests of a notebook's origin on to its Jupyter server. Each has a channel of its own and goes as
  * HTTP/1.0, so its answer ends where the channel does. A WebSocket becomes a {@link Tunnel}.
  */
-final class Notebook extends Handler.Abstract {
+final class NotebookProxy extends Handler.Abstract {
     private static final Set<HttpHeader> NOT_SENT_ON =
             Set.of(HttpHeader.AUTHORIZATION, HttpHeader.EXPECT, HttpHeader.CONNECTION);
     private static final Set<HttpHeader> NOT_SENT_BACK = Set.of(HttpHeader.DATE, HttpHeader.SERVER);
     private static final int LONGEST_LINE = 1 << 16;
 
     private final Access access;
-    private final Line line;
+    private final JobConnection connection;
 
-    Notebook(Access access, Line line) {
+    NotebookProxy(Access access, JobConnection connection) {
         this.access = access;
-        this.line = line;
+        this.connection = connection;
     }
 
     @Override
@@ -49,7 +49,7 @@ final class Notebook extends Handler.Abstract {
         }
         Channel channel;
         try {
-            channel = line.bridge().toSocket();
+            channel = connection.bridge().toSocket();
         } catch (Problem problem) {
             return refuse(HttpStatus.SERVICE_UNAVAILABLE_503, problem.getMessage(), response, callback);
         }

@@ -11,14 +11,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Answers that are used again for a while, failures too. Callers who ask the same at once share one asking. */
-final class Recent {
+/** Answers that are used again for a while, failures too. Callers who ask the same at once share one call. */
+final class AnswerCache {
     private static final int MOST_KEPT = 256;
 
     /** An answer that was slow is used for so many times as long as it took, so that a large site is asked less often. */
-    private static final int REST_FOR_WORK = 10;
+    private static final int LIFE_PER_TIME_TAKEN = 10;
 
-    private static final Duration LONGEST_REST = Duration.ofSeconds(5);
+    private static final Duration LONGEST_EARNED_LIFE = Duration.ofSeconds(5);
 
     /** {@code until} is null while it is being asked for. */
     private static final class Kept {
@@ -34,7 +34,7 @@ final class Recent {
     private final InstantSource clock;
     private final LinkedHashMap<Object, Kept> answers = new LinkedHashMap<>();
 
-    Recent(InstantSource clock) {
+    AnswerCache(InstantSource clock) {
         this.clock = clock;
     }
 
@@ -51,9 +51,9 @@ final class Recent {
                 kept.answer.completeExceptionally(failure);
             }
             Instant now = clock.instant();
-            Duration rest =
-                    Collections.min(List.of(Duration.between(asked, now).multipliedBy(REST_FOR_WORK), LONGEST_REST));
-            kept.until = now.plus(Collections.max(List.of(life, rest)));
+            Duration earned = Collections.min(
+                    List.of(Duration.between(asked, now).multipliedBy(LIFE_PER_TIME_TAKEN), LONGEST_EARNED_LIFE));
+            kept.until = now.plus(Collections.max(List.of(life, earned)));
         }
         return (T) Futures.join(kept.answer);
     }

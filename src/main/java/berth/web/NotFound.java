@@ -3,8 +3,8 @@ package berth.web;
 import berth.model.Problem;
 
 /** An address that leads to nothing. */
-public final class Missing extends Problem {
-    public Missing(String message) {
+public final class NotFound extends Problem {
+    public NotFound(String message) {
         super(message);
     }
 }

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
  * The latest submits, by their orders' keys. The engines too queue a key only once, which holds across portals. This adds
  * what they cannot tell: a key that comes with another request, and a retry that overtakes a slow sbatch.
  */
-final class Receipts {
+final class IdempotencyKeys {
     private static final int MOST_KEPT = 10_000;
 
     private record Attempt(long request, CompletableFuture<Receipt> receipt) {}

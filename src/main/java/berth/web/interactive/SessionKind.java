@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What an interactive job runs. Its name is all that marks a job as one. */
-enum Kind {
+enum SessionKind {
     TERMINAL("Terminal", "A shell on a node. It keeps its screen while you are away."),
     JUPYTERLAB("JupyterLab", "Notebooks whose kernels have the job's GPUs and memory."),
     DESKTOP("Desktop", "A graphical desktop, for viewers, debuggers and profilers.");
@@ -19,12 +19,12 @@ enum Kind {
     final String title;
     final String summary;
 
-    Kind(String title, String summary) {
+    SessionKind(String title, String summary) {
         this.title = title;
         this.summary = summary;
     }
 
-    static Optional<Kind> ofJob(String name) {
+    static Optional<SessionKind> ofJob(String name) {
         return Stream.of(values()).filter(kind -> kind.jobName().equals(name)).findFirst();
     }
 
@@ -33,24 +33,24 @@ enum Kind {
     }
 
     /** Python runs the far end of every {@link Bridge}. */
-    List<Need> needs() {
+    List<RequiredProgram> needs() {
         return switch (this) {
-            case TERMINAL -> List.of(Need.TMUX, Need.PYTHON);
-            case JUPYTERLAB -> List.of(Need.JUPYTER, Need.PYTHON);
-            case DESKTOP -> List.of(Need.VNC, Need.DESKTOP, Need.PYTHON);
+            case TERMINAL -> List.of(RequiredProgram.TMUX, RequiredProgram.PYTHON);
+            case JUPYTERLAB -> List.of(RequiredProgram.JUPYTER, RequiredProgram.PYTHON);
+            case DESKTOP -> List.of(RequiredProgram.VNC, RequiredProgram.DESKTOP, RequiredProgram.PYTHON);
         };
     }
 
     /** What follows the user's own lines in the job's script. */
     String launcher() {
         return "\n" + resource("prepare.sh")
-                + needs().stream().map(Need::finding).collect(joining()) + "\n"
+                + needs().stream().map(RequiredProgram::lookUpLine).collect(joining()) + "\n"
                 + resource(this + ".sh");
     }
 
     /** Without the line that is for shellcheck. */
     static String resource(String name) {
-        return Html.resource(Kind.class, name).toString().replaceFirst("\\A# shellcheck .*\n", "");
+        return Html.resource(SessionKind.class, name).toString().replaceFirst("\\A# shellcheck .*\n", "");
     }
 
     @Override

@@ -12,8 +12,8 @@ import berth.model.JobState;
 import berth.model.Node;
 import berth.model.Text;
 import berth.slurm.HostList;
+import berth.web.CachedTarget;
 import berth.web.Link;
-import berth.web.Lookout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,14 +31,14 @@ import org.jspecify.annotations.Nullable;
  * @param built null if the target does not tell its nodes' sizes
  * @param jobs those that hold some of it
  */
-record NodeSight(NodeList.Entry entry, @Nullable Node built, List<GpuSight> gpus, List<JobPage.Entry> jobs) {
+record NodeStatus(NodeList.Entry entry, @Nullable Node built, List<GpuStatus> gpus, List<JobPage.Entry> jobs) {
     private static final Pattern OUT_OF_SERVICE = Pattern.compile("down|drain|fail|maint|inval|unknown|\\*");
 
     /** In the site's order. A simulated device has no readings, so they are not asked for. */
-    static List<NodeSight> all(Lookout lookout, List<JobPage.Entry> running) {
-        NodeList nodes = lookout.nodes();
+    static List<NodeStatus> all(CachedTarget target, List<JobPage.Entry> running) {
+        NodeList nodes = target.nodes();
         var built = new HashMap<String, Node>();
-        lookout.layout().ifPresent(layout -> layout.site().nodes().forEach(node -> built.put(node.name(), node)));
+        target.layout().ifPresent(layout -> layout.site().nodes().forEach(node -> built.put(node.name(), node)));
         var jobs = new HashMap<String, List<JobPage.Entry>>();
         for (JobPage.Entry job : running) {
             JobStatus.Grant grant = job.status().grant();
@@ -48,24 +48,24 @@ record NodeSight(NodeList.Entry entry, @Nullable Node built, List<GpuSight> gpus
         }
         Map<String, List<Survey.Entry>> surveyed = nodes.simulated()
                 ? Map.of()
-                : lookout.survey().devices().stream().collect(Collectors.groupingBy(Survey.Entry::node));
+                : target.survey().devices().stream().collect(Collectors.groupingBy(Survey.Entry::node));
         return nodes.nodes().stream()
                 .map(node -> {
                     List<JobPage.Entry> own = jobs.getOrDefault(node.name(), List.of());
                     List<Survey.Entry> devices = surveyed.getOrDefault(node.name(), List.of());
-                    return new NodeSight(
+                    return new NodeStatus(
                             node,
                             built.get(node.name()),
                             node.gpus().stream()
-                                    .map(gpu -> GpuSight.of(gpu, node, devices, own))
+                                    .map(gpu -> GpuStatus.of(gpu, node, devices, own))
                                     .toList(),
                             own);
                 })
                 .toList();
     }
 
-    static List<JobPage.Entry> running(Lookout lookout) {
-        return lookout.jobs(JobQuery.LATEST
+    static List<JobPage.Entry> running(CachedTarget target) {
+        return target.jobs(JobQuery.LATEST
                         .withStates(Set.of(JobState.RUNNING, JobState.COMPLETING))
                         .withLimit(JobQuery.LARGEST_PAGE))
                 .jobs();
@@ -111,7 +111,7 @@ record NodeSight(NodeList.Entry entry, @Nullable Node built, List<GpuSight> gpus
 
     /** What most needs to be seen, where one colour stands for the whole node. */
     Shade shade() {
-        List<Shade> shades = gpus.stream().map(GpuSight::shade).toList();
+        List<Shade> shades = gpus.stream().map(GpuStatus::shade).toList();
         if (isOut(entry) || shades.contains(Shade.OUT)) {
             return Shade.OUT;
         }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A program that an interactive job needs. Any of its names will do, and the first is the best. */
-public enum Need {
+public enum RequiredProgram {
     PYTHON("berth_python", "Python 3", "install the package python3", "python3"),
     TMUX("berth_tmux", "tmux", "install the package tmux", "tmux"),
     JUPYTER(
@@ -31,7 +31,7 @@ public enum Need {
     private final String remedy;
     private final String names;
 
-    Need(String variable, String title, String remedy, String names) {
+    RequiredProgram(String variable, String title, String remedy, String names) {
         this.variable = variable;
         this.title = title;
         this.remedy = remedy;
@@ -39,12 +39,12 @@ public enum Need {
     }
 
     /** Those that are not on the caller's PATH, in one round trip. A job's node may have them all the same. */
-    public static List<Need> missing(Host host, Caller caller) {
+    public static List<RequiredProgram> missing(Host host, Caller caller) {
         List<String> paths =
-                Stream.of(values()).flatMap(need -> need.places(caller)).toList();
+                Stream.of(values()).flatMap(program -> program.places(caller)).toList();
         List<Host.Status> found = host.inspectAll(paths);
         return Stream.of(values())
-                .filter(need -> need.places(caller)
+                .filter(program -> program.places(caller)
                         .map(path -> found.get(paths.indexOf(path)))
                         .noneMatch(status -> status.kind() == Host.Status.Kind.FILE && status.executable()))
                 .toList();
@@ -55,7 +55,7 @@ public enum Need {
     }
 
     /** For a job's script: sets the variable to the program unless the user has, or else ends the job with advice. */
-    String finding() {
+    String lookUpLine() {
         return "%1$s=${%1$s:-$(berth_find %2$s %3$s)} || exit\n".formatted(variable, Text.shellQuoted(advice()), names);
     }
 
