@@ -1,4 +1,4 @@
-/* The one encoding of messages, launch specs and exit records. docs/formats.md describes it. */
+/* The one encoding of messages, launch specs and exit records. docs/reference/formats.md describes it. */
 #pragma once
 
 #include <stdbool.h>

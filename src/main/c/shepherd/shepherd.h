@@ -16,7 +16,7 @@ moment now(void);
 /* Bounded, so that sums of them still fit in a moment. */
 long long milliseconds_in(const char *field);
 
-/* spec.c: everything that the service decided about the step. docs/formats.md lists the frames. */
+/* spec.c: everything that the service decided about the step. docs/reference/formats.md lists the frames. */
 struct node_spec {
     const char *name;
     char **variables; /* beyond those that all tasks have */

@@ -1,4 +1,4 @@
-/** A real Slurm as an engine, driven through its commands. docs/cluster.md says what it asks of Slurm, and how often. */
+/** A real Slurm as an engine, driven through its commands. docs/reference/cluster.md says what it asks of Slurm, and how often. */
 @NullMarked
 package berth.cluster;
 

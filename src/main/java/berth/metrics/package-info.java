@@ -1,4 +1,4 @@
-/** A target as Prometheus reads it. docs/metrics.md lists what is told. */
+/** A target as Prometheus reads it. docs/reference/metrics.md lists what is told. */
 @NullMarked
 package berth.metrics;
 

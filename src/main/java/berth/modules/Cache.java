@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Keeps what was read of each folder of MODULEPATH, on the same machine, in a file that docs/modules.md describes. A file that is
+ * Keeps what was read of each folder of MODULEPATH, on the same machine, in a file that docs/reference/formats.md describes. A file that is
  * stale, damaged or of another version is replaced, and one that cannot be written is done without.
  */
 final class Cache {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongConsumer;
 
-/** The one encoding of messages, launch specs and exit records. docs/formats.md describes it. */
+/** The one encoding of messages, launch specs and exit records. docs/reference/formats.md describes it. */
 public record Frame(String kind, List<byte[]> fields) {
     public static final String VERSION = "1";
     private static final int LARGEST = 256 << 20;

@@ -13,7 +13,7 @@ import java.util.function.ToIntFunction;
 
 /**
  * One user's share of the service. Users share no queue and no count, so one's flood waits or is refused by itself.
- * docs/capacity.md states the limits.
+ * docs/reference/limits.md states the limits.
  */
 final class Ration {
     /** Enough for a stream of submits to share their commits. */

@@ -6,7 +6,7 @@ import berth.site.toml.Section;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Reads the tables that bound the service itself. docs/capacity.md describes them. */
+/** Reads the tables that bound the service itself. docs/reference/site-file.md describes them. */
 final class ServiceTables {
     static final String HISTORY = "history";
     static final String LIMITS = "service_limits";

@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Reads a site of simulated nodes. docs/site-files.md describes the format. */
+/** Reads a site of simulated nodes. docs/reference/site-file.md describes the format. */
 public final class SiteFile {
     public static final Memory DEFAULT_MEMORY_PER_CPU = new Memory(1024);
     public static final Duration DEFAULT_KILL_WAIT = Duration.ofSeconds(30);

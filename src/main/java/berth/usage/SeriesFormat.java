@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Named series as bytes. docs/formats.md gives the layout. */
+/** Named series as bytes. docs/reference/formats.md gives the layout. */
 public final class SeriesFormat {
     private static final byte VERSION = 1;
     private static final int HEAD_BYTES = Byte.BYTES + Long.BYTES + Short.BYTES;

@@ -16,7 +16,7 @@ class JupyterTest {
         assertThat(lab.out("""
                 kernel=~/.local/share/jupyter/kernels/gpu
                 mkdir -p $kernel
-                sed -n '/^{$/,/^}$/p' "$PROJECT/docs/confinement.md" >$kernel/kernel.json
+                sed -n '/^{$/,/^}$/p' "$PROJECT/docs/interactive.md" >$kernel/kernel.json
                 python3 "$PROJECT/src/test/resources/clients/jupyter_kernel.py"
                 ended 1
                 state 1

@@ -3,10 +3,6 @@ package berth.commands;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -25,16 +21,9 @@ class LauncherTest {
     final Lab lab = Lab.onThisMachine();
 
     @Test
-    void theReadmesExamplesWorkFromAnotherFolder() throws IOException {
-        List<String> examples = Pattern.compile("(?s)```sh\n(.*?)```")
-                .matcher(Files.readString(Lab.PROJECT.resolve("README.md")))
-                .results()
-                .map(block -> block.group(1))
-                .toList();
+    void itRunsAJobFromAnotherFolderThroughALink() {
         lab.out("ln -s \"$PROJECT\"/{berth,examples} .");
-        assertThat(lab.out(examples.get(0))).contains("Hello from job 1", "step 3 of 3");
-        assertThat(lab.out("PATH=/usr/bin:/bin\n" + examples.get(1)))
-                .contains("Submitted batch job 2", "Job 3 has GPUs", "3.batch");
+        assertThat(lab.out("./berth run examples/hello.sh")).contains("Hello from job 1", "step 3 of 3");
     }
 
     @Test

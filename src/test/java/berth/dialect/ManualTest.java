@@ -23,10 +23,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The lists of options in docs/slurm.md are written from the commands' own tables. */
+/** The lists of options in docs/reference/slurm.md are written from the commands' own tables. */
 class ManualTest {
     private static final Map<String, OptionTable> TABLES = SlurmCommands.optionTables();
-    private static final Path MANUAL = Path.of("docs/slurm.md");
+    private static final Path MANUAL = Path.of("docs/reference/slurm.md");
     private static final String REGENERATE = "REGENERATE=1 scripts/test -Dtest=ManualTest";
     private static final Pattern GENERATED = Pattern.compile("(?s)(<!-- options: ([a-z ]+) -->\n).*?(<!-- end -->)");
 

@@ -14,7 +14,7 @@ record Case(String title, String lines, Optional<Recorded> slurm, Optional<Diffe
     /** The checksum is of the lines that gave the answer, so that a later change to them is noticed */
     record Recorded(String checksum, Answer answer) {}
 
-    /** The name is the first column of its row in docs/slurm.md. */
+    /** The name is the first column of its row in docs/reference/slurm.md. */
     record Difference(String name, Optional<Answer> answer) {}
 
     private static final String SLURM = "--- slurm";

@@ -19,7 +19,7 @@ class CoverageTest {
 
     @Test
     void theManualListsEveryDifference() throws IOException {
-        String manual = Files.readString(Lab.PROJECT.resolve("docs/slurm.md"));
+        String manual = Files.readString(Lab.PROJECT.resolve("docs/reference/slurm.md"));
         List<String> unlisted = cases.stream()
                 .flatMap(each -> each.difference().stream())
                 .map(Case.Difference::name)
@@ -27,6 +27,8 @@ class CoverageTest {
                 .distinct()
                 .toList();
 
-        assertThat(unlisted).as("differences with no row in docs/slurm.md").isEmpty();
+        assertThat(unlisted)
+                .as("differences with no row in docs/reference/slurm.md")
+                .isEmpty();
     }
 }

@@ -12,7 +12,7 @@
  * --- slurm 0c5d7e21
  * out |JobHeldUser|
  * exit 0
- * --- berth: The first column of a row of differences in docs/slurm.md
+ * --- berth: The first column of a row of differences in docs/reference/slurm.md
  * }</pre>
  *
  * <p>The setup is optional and runs once, on an empty queue. Its variables, functions, files and jobs last. Jobs and

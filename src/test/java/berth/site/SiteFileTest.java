@@ -36,8 +36,8 @@ class SiteFileTest {
 
     @Test
     void theManualsExampleIsReadAsWindowsSavesIt() throws IOException {
-        Matcher example =
-                Pattern.compile("(?s)```toml\n(.*?)```").matcher(Files.readString(Path.of("docs/site-files.md")));
+        Matcher example = Pattern.compile("(?s)```toml\n(.*?)```")
+                .matcher(Files.readString(Path.of("docs/reference/site-file.md")));
         assertThat(example.find()).isTrue();
         Site site = read("\uFEFF" + example.group(1).replace("\n", "\r\n"));
         assertThat(site.nodes())

@@ -68,7 +68,7 @@ class TopologyKeysTest {
     void theManualsExamplesAndTheBundledSitesComeBackTheSame() throws IOException {
         var sites = new ArrayList<Site>();
         Matcher examples = Pattern.compile("(?s)```toml\n(\\[\\[nodes.*?)```")
-                .matcher(Files.readString(Path.of("docs/site-files.md")));
+                .matcher(Files.readString(Path.of("docs/reference/site-file.md")));
         while (examples.find()) {
             sites.add(read("version = 1\n" + examples.group(1)));
         }

@@ -11,7 +11,7 @@ public interface Rule {
     /** The worst that it reports. A finding may be milder. */
     Severity severity();
 
-    /** For docs/check.md: a few sentences of Markdown on what is wrong, what comes of it, and what to do. */
+    /** For docs/reference/rules.md: a few sentences of Markdown on what is wrong, what comes of it, and what to do. */
     String manual();
 
     Stream<Finding> check(Subject subject);

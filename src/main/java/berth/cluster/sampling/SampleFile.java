@@ -16,7 +16,7 @@ import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run's samples on one node. docs/formats.md gives the layout. It is replaced in one step, but for its second line,
+ * One run's samples on one node. docs/reference/formats.md gives the layout. It is replaced in one step, but for its second line,
  * which is overwritten in place and has a checksum. Its parts come in the order in which readers can stop.
  *
  * @param moment null if it was being written

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** What makes each mpirun keep to a job. The user's own values win. docs/mpi.md lists them. */
+/** What makes each mpirun keep to a job. The user's own values win. docs/reference/mpi.md lists them. */
 final class MpiSettings {
     /** Open MPI binds to the machine's first cores, whichever the job has. The second name is that of version 5. */
     private static final Map<String, String> EVERYWHERE = Map.of(

@@ -14,9 +14,9 @@ import java.nio.file.Path;
 import java.util.*;
 import org.junit.jupiter.api.Test;
 
-/** The list of rules in docs/check.md is written from the rules themselves. */
+/** The list of rules in docs/reference/rules.md is written from the rules themselves. */
 class RuleListTest {
-    private static final Path MANUAL = Path.of("docs/check.md");
+    private static final Path MANUAL = Path.of("docs/reference/rules.md");
     private static final String START = "<!-- rules -->\n";
 
     @Test

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class VerdictsTest {
     @Test
     void theManualHasARowForEachCodeAndNoOther() throws IOException {
-        String manual = Files.readString(Path.of("docs/reports.md"));
+        String manual = Files.readString(Path.of("docs/reference/reports.md"));
         String verdicts = manual.substring(manual.indexOf("## Verdicts"), manual.indexOf("## Arrays"));
         assertThat(Pattern.compile("(?m)^\\| `([a-z-]+)` \\|")
                         .matcher(verdicts)

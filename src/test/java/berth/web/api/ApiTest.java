@@ -50,7 +50,7 @@ class ApiTest {
                         .map(route -> route.method() + " " + route.path().substring("/api/v1".length())))
                 .containsExactlyInAnyOrderElementsOf(api.described());
         assertThat(portal.server().routes()).contains(new Server.Route("GET", "/metrics"));
-        assertThat(lab.out("cat $PROJECT/docs/api.md"))
+        assertThat(lab.out("cat $PROJECT/docs/reference/json.md"))
                 .contains(
                         api.described().stream().map(route -> "`" + route + "`").toList());
 

@@ -35,7 +35,7 @@ final class IntelMpiPinning implements BodyRule {
         return """
                 The script turns on Intel MPI's GPU pinning (`I_MPI_OFFLOAD`), which does not work under the \
                 `ZE_AFFINITY_MASK` that Slurm sets. `mpirun` hands the script's mask on, and gets another from the `srun` \
-                that it starts its ranks with. Start the program through [`berth pin`](pin.md), which pins within the \
+                that it starts its ranks with. Start the program through [`berth pin`](binding.md#berth-pin), which pins within the \
                 mask. Intel's own way is to unset the mask and start the ranks with `ssh`; they then see every GPU, so ask \
                 for all of each node's.""";
     }

@@ -26,7 +26,7 @@ final class RanksOnOneGpu implements BodyRule {
         return """
                 `srun` or `mpirun` starts several ranks on a node that has several GPUs, and every rank sees them all. \
                 A program that does not choose takes the first, so the ranks crowd GPU 0 and the rest idle. Start it \
-                through [`berth pin`](pin.md). The rule reads the program if it can: one that sets its device or reads \
+                through [`berth pin`](binding.md#berth-pin). The rule reads the program if it can: one that sets its device or reads \
                 its local rank gets no finding, nor does one that names no GPU library, a wrapper script, a program on \
                 the `PATH`, or an `srun` that binds GPUs. `--gpus-per-task` and `--gpu-bind` do nothing for the ranks of `mpirun`.""";
     }

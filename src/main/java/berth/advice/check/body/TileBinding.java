@@ -29,7 +29,7 @@ final class TileBinding implements Rule {
     public String manual() {
         return """
                 `--gpu-bind=tile` is berth's own, and the target is a real Slurm, which knows only whole GPUs and \
-                refuses it. Start the program through [`berth pin --cell tile`](pin.md), which gives each rank the \
+                refuses it. Start the program through [`berth pin --cell tile`](binding.md#berth-pin), which gives each rank the \
                 same tile on any target.""";
     }
 

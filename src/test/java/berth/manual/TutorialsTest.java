@@ -1,11 +1,11 @@
-package berth.tutorials;
+package berth.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
+import berth.manual.Tutorial.Step;
 import berth.model.Text;
 import berth.modules.Trees;
-import berth.tutorials.Tutorial.Step;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,10 +52,10 @@ class TutorialsTest {
 
     @ParameterizedTest
     @MethodSource("sites")
-    void everyStepShowsWhatThePageShows(String site) throws IOException {
+    void everyStepShowsWhatThePageShows(String site) {
         lab.needProgram("tmux");
         Trees.needLmod();
-        var page = Tutorial.read(Lab.PROJECT.resolve("docs/tutorials/" + site + ".md"));
+        var page = Tutorial.of(Page.read("docs/tutorials/" + site + ".md"));
         page.files().forEach(lab::write);
         assertThat(page.steps()).hasSizeGreaterThan(3);
 

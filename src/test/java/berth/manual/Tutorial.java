@@ -1,8 +1,5 @@
-package berth.tutorials;
+package berth.manual;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -18,8 +15,6 @@ record Tutorial(Map<String, String> files, List<Step> steps) {
     static final String PROMPT = "^([a-z0-9-]*)[$]( |$)";
 
     private static final Pattern STEP = Pattern.compile(PROMPT + "(.*)");
-    private static final Pattern FILE = Pattern.compile("as `([\\w.-]+)`:\n\n```bash\n(.*?)```", Pattern.DOTALL);
-    private static final Pattern SESSION = Pattern.compile("```console\n(.*?)```", Pattern.DOTALL);
     private static final String GAP = "…";
 
     /** {@code node} is empty for the reader's own shell. */
@@ -58,14 +53,12 @@ record Tutorial(Map<String, String> files, List<Step> steps) {
         }
     }
 
-    static Tutorial read(Path page) throws IOException {
-        String text = Files.readString(page);
+    static Tutorial of(Page page) {
         return new Tutorial(
-                FILE.matcher(text).results().collect(Collectors.toMap(file -> file.group(1), file -> file.group(2))),
-                steps(SESSION.matcher(text)
-                        .results()
-                        .map(block -> block.group(1))
-                        .collect(Collectors.joining())));
+                page.blocks().stream()
+                        .filter(block -> block.file().isPresent())
+                        .collect(Collectors.toMap(block -> block.file().orElseThrow(), Page.Block::body)),
+                steps(page.blocksIn("console").stream().map(Page.Block::body).collect(Collectors.joining())));
     }
 
     /** Of a page's sessions, or of a terminal's screen. */
