@@ -18,6 +18,7 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <jackson.version>3.3.0</jackson.version>
+    <picocli.version>4.7.7</picocli.version>
     <record-builder.version>52</record-builder.version>
     <build.folder>${project.basedir}/target</build.folder>
     <!-- A long script or file reads better as a named template, and FormatString checks its arguments all the same. -->
@@ -28,7 +29,7 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <version>${picocli.version}</version>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>
@@ -251,6 +252,26 @@
             <artifactId>maven-dependency-plugin</artifactId>
             <version>3.8.1</version>
             <executions>
+              <!-- picocli's own classes are for Java 5, too old for the ahead-of-time cache, so its sources are compiled here. -->
+              <execution>
+                <id>picocli-sources</id>
+                <phase>generate-sources</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>info.picocli</groupId>
+                      <artifactId>picocli</artifactId>
+                      <version>${picocli.version}</version>
+                      <classifier>sources</classifier>
+                    </artifactItem>
+                  </artifactItems>
+                  <includes>picocli/*.java</includes>
+                  <outputDirectory>${build.folder}/picocli</outputDirectory>
+                </configuration>
+              </execution>
               <execution>
                 <phase>package</phase>
                 <goals>
@@ -265,6 +286,20 @@
             </executions>
           </plugin>
           <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.build.sourceDirectory}</root>
+                    <root>${build.folder}/picocli</root>
+                  </compileSourceRoots>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-shade-plugin</artifactId>
             <version>3.6.1</version>
             <executions>
@@ -274,6 +309,11 @@
                 </goals>
                 <configuration>
                   <createDependencyReducedPom>false</createDependencyReducedPom>
+                  <artifactSet>
+                    <excludes>
+                      <exclude>info.picocli:picocli</exclude>
+                    </excludes>
+                  </artifactSet>
                   <filters>
                     <filter>
                       <artifact>*:*</artifact>

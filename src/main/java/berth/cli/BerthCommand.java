@@ -3,8 +3,11 @@ package berth.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import berth.cli.device.DeviceCommand;
+import berth.cli.doctor.DoctorCommand;
 import berth.cli.gpus.GpusCommand;
 import berth.cli.report.ReportCommand;
+import berth.cli.service.ServiceCommand;
+import berth.cli.site.SiteCommand;
 import berth.cli.top.TopCommand;
 import berth.cli.why.WhyCommand;
 import berth.cluster.SlurmEngine;
@@ -96,7 +99,7 @@ final class BerthCommand implements Callable<Integer>, Root {
             description = "Show the version.")
     boolean version;
 
-    final Context context;
+    private final Context context;
 
     private @Nullable Venue venue;
 
@@ -134,7 +137,7 @@ final class BerthCommand implements Callable<Integer>, Root {
     @Override
     public Venue venue() {
         if (venue == null) {
-            venue = context.venue(Optional.ofNullable(on), new LocalHost());
+            venue = context.venue(on(), new LocalHost());
         }
         return venue;
     }
@@ -144,18 +147,14 @@ final class BerthCommand implements Callable<Integer>, Root {
         Caller caller = context.caller();
         Optional<String> socket = caller.variable("BERTH_SOCKET");
         boolean ownTarget = isOnCluster()
-                ? socket.isEmpty()
-                        && Target.named(Optional.ofNullable(on), caller).equals(SlurmEngine.TARGET)
+                ? socket.isEmpty() && Target.named(on(), caller).equals(SlurmEngine.TARGET)
                 : socket.equals(Optional.of(target().socket()));
         return caller.variable("SLURM_JOB_ID").filter(_ -> ownTarget).flatMap(JobId::parse);
     }
 
-    boolean isOnCluster() {
-        return context.isCluster(Optional.ofNullable(on));
-    }
-
-    Target target() {
-        return context.target(Optional.ofNullable(on));
+    @Override
+    public Optional<String> on() {
+        return Optional.ofNullable(on);
     }
 
     @Override

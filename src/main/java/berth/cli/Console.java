@@ -50,7 +50,8 @@ public record Console(OutputStream output, OutputStream errors) {
         say("error: " + lines);
     }
 
-    void prompt(String text) {
+    /** To standard error, as it is. */
+    public void prompt(String text) {
         try {
             errors.write(Text.encode(text));
         } catch (IOException terminalGone) {

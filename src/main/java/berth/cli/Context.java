@@ -24,13 +24,13 @@ import java.util.function.BiConsumer;
 /** What every command is given. It is the one place where the kind of target matters. */
 public record Context(Caller caller, Console console, Release release) {
     /** A real Slurm's login node, and the caller as there. */
-    record Cluster(LoginNode node, Caller caller, Optional<Connection> connection, List<String> notes) {}
+    public record Cluster(LoginNode node, Caller caller, Optional<Connection> connection, List<String> notes) {}
 
-    Target target(Optional<String> option) {
+    public Target target(Optional<String> option) {
         return Target.of(option, caller, release);
     }
 
-    ServiceClient service(Target target) {
+    public ServiceClient service(Target target) {
         return new ServiceClient(target, caller, release);
     }
 
@@ -40,7 +40,7 @@ public record Context(Caller caller, Console console, Release release) {
     }
 
     /** Empty unless the target is reached over ssh. It is not opened yet. */
-    Optional<Connection> connection(Optional<String> option) {
+    public Optional<Connection> connection(Optional<String> option) {
         return Optional.of(Target.named(option, caller))
                 .filter(SshTarget::isOne)
                 .map(named -> new Connection(SshTarget.parse(named), programs(), console::say));
@@ -52,7 +52,7 @@ public record Context(Caller caller, Console console, Release release) {
     }
 
     /** As {@link #venue}, with a working folder for a job there. {@code sync} copies the project to it. */
-    Venue venueForJob(Optional<String> option, LocalHost here, boolean sync) {
+    public Venue venueForJob(Optional<String> option, LocalHost here, boolean sync) {
         String named = Target.named(option, caller);
         if (sync && !SshTarget.isOne(named)) {
             console.warn(
@@ -68,11 +68,11 @@ public record Context(Caller caller, Console console, Release release) {
         });
     }
 
-    Cluster cluster(Optional<String> option, LocalHost here) {
+    public Cluster cluster(Optional<String> option, LocalHost here) {
         return cluster(option, here, (_, _) -> {});
     }
 
-    RealPrograms programs() {
+    public RealPrograms programs() {
         return new RealPrograms(release, caller);
     }
 

@@ -30,12 +30,12 @@ final class EnvCommand implements Runnable {
 
     @ParentCommand
     @SuppressWarnings("NullAway.Init")
-    BerthCommand berth;
+    Root root;
 
     /** fish has an {@code export} too, and reads this quoting as the others do, so one text serves them all. */
     @Override
     public void run() {
-        Context context = berth.context;
+        Context context = root.context();
         Optional<Site> site = site();
         List<String> ownPath = Stream.of(
                         Stream.of(context.release().commands()),
@@ -47,39 +47,40 @@ final class EnvCommand implements Runnable {
         var lines = new StringBuilder();
         site.map(SiteEnvironment::new).ifPresent(it -> lines.append(setUp(it, ownPath)));
         lines.append("export PATH=" + quoted(String.join(":", ownPath) + ":") + "\"$PATH\";\n");
-        if (berth.on != null) {
+        if (root.on().isPresent()) {
             lines.append(export(
-                    "BERTH_ON", berth.isOnCluster() ? berth.on : berth.target().name()));
+                    "BERTH_ON",
+                    root.isOnCluster() ? root.on().get() : root.target().name()));
         }
         context.console().print(lines.toString());
     }
 
     /** This runs in start-up files, so for "local" it starts no service, and a target at fault costs only its own part. */
     private Optional<Site> site() {
-        if (berth.isOnCluster()) {
-            Optional.ofNullable(berth.on).filter(SshTarget::isOne).ifPresent(SshTarget::parse);
+        if (root.isOnCluster()) {
+            root.on().filter(SshTarget::isOne).ifPresent(SshTarget::parse);
             return Optional.empty();
         }
         try {
-            Target target = berth.target();
+            Target target = root.target();
             return target.isLocal()
                     ? Optional.of(LocalSettings.read(target.settingsFile()).site(Machine.THIS))
-                    : berth.engine().layout().map(Layout::site);
+                    : root.engine().layout().map(Layout::site);
         } catch (Problem problem) {
-            if (berth.on != null) {
+            if (root.on().isPresent()) {
                 throw problem;
             }
-            berth.context.console().warn(problem.getMessage());
+            root.context().console().warn(problem.getMessage());
             return Optional.empty();
         }
     }
 
     private String setUp(SiteEnvironment site, List<String> ownPath) {
-        Map<String, String> inherited = berth.context.caller().environment();
-        var hooks = new ShellHooks(berth.context.release());
+        Map<String, String> inherited = root.context().caller().environment();
+        var hooks = new ShellHooks(root.context().release());
         var lines = new StringBuilder();
         if (site.isForeign(inherited)
-                && berth.context.caller().variable("LOADEDMODULES").isPresent()) {
+                && root.context().caller().variable("LOADEDMODULES").isPresent()) {
             lines.append("module purge;\n");
         }
         site.offTheNodes(inherited).forEach((name, value) -> lines.append(export(name, value)));

@@ -3,6 +3,7 @@ package berth.cli;
 import berth.cli.check.CheckCommand;
 import berth.cli.modules.ModulesCommand;
 import berth.cli.pin.PinCommand;
+import berth.cli.run.RunCommand;
 import berth.cli.tools.Tools;
 import berth.engine.LocalHost;
 import berth.model.Caller;

@@ -8,7 +8,6 @@ import berth.os.Machine;
 import berth.service.Target;
 import berth.web.Portal;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jline.utils.Signals;
 import picocli.CommandLine.Command;
@@ -24,7 +23,7 @@ final class PortalCommand implements Runnable {
 
     @ParentCommand
     @SuppressWarnings("NullAway.Init")
-    BerthCommand root;
+    Root root;
 
     @Option(names = "--port", paramLabel = "N", description = "Listen on this port. The default is any free one.")
     int port;
@@ -34,14 +33,14 @@ final class PortalCommand implements Runnable {
         if (port < 0 || port > HIGHEST_PORT) {
             throw new Problem("--port cannot be " + port + "; give a number up to " + HIGHEST_PORT);
         }
-        Console console = root.context.console();
+        Console console = root.context().console();
         Venue venue = root.venue();
         venue.notes().forEach(console::say);
         // So that a target that is wrong is told of here, and not on a page.
         var _ = venue.engine().ownSite();
-        String target = Target.named(Optional.ofNullable(root.on), root.context.caller());
+        String target = Target.named(root.on(), root.context().caller());
         var stopped = new CompletableFuture<Boolean>();
-        try (var portal = new Portal(venue, root.context.caller(), target, port, console::error)) {
+        try (var portal = new Portal(venue, root.context().caller(), target, port, console::error)) {
             List.of("INT", "TERM", "HUP").forEach(signal -> Signals.register(signal, () -> stopped.complete(true)));
             int listening = portal.server().port();
             console.say("open this address, and keep it to yourself: it lets anyone on this machine act as you");
@@ -55,7 +54,7 @@ final class PortalCommand implements Runnable {
     /** Within ssh, the address that the user came by is the one that is sure to lead to this login node again. */
     private String tunnel(int listening) {
         List<String> connection =
-                Text.words(root.context.caller().variable("SSH_CONNECTION").orElse(""), ' ');
+                Text.words(root.context().caller().variable("SSH_CONNECTION").orElse(""), ' ');
         boolean known = connection.size() == 4;
         return "ssh -N -o ExitOnForwardFailure=yes -L %1$d:127.0.0.1:%1$d %2$s%3$s"
                 .formatted(

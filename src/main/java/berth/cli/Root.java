@@ -3,13 +3,26 @@ package berth.cli;
 import berth.engine.Engine;
 import berth.engine.Venue;
 import berth.model.JobId;
+import berth.service.Target;
 import java.util.Optional;
 
 /** The top command, as each of its subcommands sees it. */
 public interface Root {
     Context context();
 
-    /** The target that {@code --on} or BERTH_ON names. */
+    /** What {@code --on} says. Without it, BERTH_ON names the target. */
+    Optional<String> on();
+
+    default boolean isOnCluster() {
+        return context().isCluster(on());
+    }
+
+    /** For a target that is no real Slurm. */
+    default Target target() {
+        return context().target(on());
+    }
+
+    /** The target's engine and files. Over ssh, the first call logs in. */
     Venue venue();
 
     default Engine engine() {

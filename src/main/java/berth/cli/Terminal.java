@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The controlling terminal, which still reaches the user when the standard streams are piped or redirected. */
-final class Terminal {
+public final class Terminal {
     private static final String DEVICE = "/dev/tty";
     private static final int GROUP_FIELD = 2;
     private static final int FOREGROUND_GROUP_FIELD = 5;
@@ -24,22 +24,22 @@ final class Terminal {
     private Terminal() {}
 
     /** A script gives its background commands /dev/null as input, and must not have each of them ask. */
-    static boolean canAsk(Caller caller) {
+    public static boolean canAsk(Caller caller) {
         Caller.Terminals terminals = caller.terminals();
         boolean onATerminal = terminals.input() || terminals.output() || terminals.error();
         List<String> fields = Machine.THIS.processFields("self");
         return onATerminal && !inputIsNothing() && fields.get(GROUP_FIELD).equals(fields.get(FOREGROUND_GROUP_FIELD));
     }
 
-    static boolean inputIsNothing() {
+    public static boolean inputIsNothing() {
         return sameFile("/proc/self/fd/0", "/dev/null");
     }
 
-    static boolean outputAndErrorsMix() {
+    public static boolean outputAndErrorsMix() {
         return sameFile("/proc/self/fd/1", "/proc/self/fd/2");
     }
 
-    static void print(String text) {
+    public static void print(String text) {
         try (OutputStream terminal = new FileOutputStream(DEVICE)) {
             terminal.write(Text.encode(text));
         } catch (IOException hungUp) {
@@ -48,7 +48,7 @@ final class Terminal {
     }
 
     /** Reads one line and no more, so that what is typed after it is left for the shell. */
-    static Optional<String> readLine() {
+    public static Optional<String> readLine() {
         byte[] line = new byte[256];
         try (InputStream terminal = new FileInputStream(DEVICE)) {
             int size = terminal.read(line);

@@ -47,15 +47,12 @@ public final class Answers {
 
     /** {@code caller} is the process on this machine, wherever the target is. */
     public static Answers of(Caller caller, String target) {
-        Optional<Path> folder = Stream.of(
-                        caller.variable("BERTH_HOME").map(home -> home + "/cache"),
-                        caller.variable("XDG_RUNTIME_DIR").map(home -> home + "/berth"),
-                        caller.variable("XDG_CACHE_HOME").map(home -> home + "/berth"),
-                        caller.variable("HOME").map(home -> home + "/.cache/berth"))
-                .flatMap(Optional::stream)
-                .filter(home -> home.startsWith("/"))
-                .findFirst()
-                .map(home -> Disk.path(home + "/slurm"));
+        Optional<Path> folder = caller.variable("XDG_RUNTIME_DIR")
+                .filter(runtime ->
+                        runtime.startsWith("/") && caller.variable("BERTH_HOME").isEmpty())
+                .map(runtime -> runtime + "/berth")
+                .or(caller::cacheFolder)
+                .map(own -> Disk.path(own + "/slurm"));
         // Several clusters may share one home folder.
         return new Answers(
                 folder,

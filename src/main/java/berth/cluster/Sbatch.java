@@ -82,7 +82,7 @@ record Sbatch(LoginNode node, Order order) {
 
     /** A job finds `berth pin` even if berth was only unpacked. */
     private Map<String, String> variables() {
-        var variables = new LinkedHashMap<>(Slurm.variablesFor(order));
+        var variables = new LinkedHashMap<>(JobEnvironment.of(order));
         node.files()
                 .release()
                 .map(folder -> folder + "/bin")

@@ -1,6 +1,5 @@
 package berth.cluster;
 
-import berth.engine.Order;
 import berth.model.Caller;
 import java.time.Duration;
 import java.time.Instant;
@@ -12,7 +11,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -23,13 +21,6 @@ import java.util.stream.Stream;
  * was slow to answer it. Once a daemon has failed to answer, nothing is put to it for a pause that doubles each time.
  */
 public final class Slurm {
-    /** Those that say how to reach the cluster or how to launch on it. Any other, in a job, describes that job. */
-    private static final Pattern NOT_THE_JOBS =
-            Pattern.compile("SLURM_(CONF(_SERVER|_OUT)?|JWT|CLUSTERS|MPI_TYPE|TIME_FORMAT|EXIT_\\w+)");
-
-    private static final Pattern A_JOBS = Pattern.compile(
-            "SLURMD?_\\w+|SRUN_DEBUG|PMIX?_(RANK|SIZE|FD|JOBID|NAMESPACE)|GPU_DEVICE_ORDINAL|ZE_AFFINITY_MASK|(CUDA|ROCR|HIP)_VISIBLE_DEVICES");
-
     /** Each of these is an option of its command, which would filter or reshape the answer. */
     private static final Pattern RESHAPES = Pattern.compile(
             "(SQUEUE|SACCT|SCANCEL|SACCTMGR|SINFO|SCONTROL|SPRIO|SSTAT)_\\w+|SLURM_(BITSTR_LEN|JSON|YAML|DEBUG_FLAGS)");
@@ -204,21 +195,6 @@ public final class Slurm {
         // Otherwise a long list of an array's tasks is cut short.
         variables.put("SLURM_BITSTR_LEN", "0");
         cluster.ifPresent(name -> variables.put("SLURM_CLUSTERS", name));
-        return variables;
-    }
-
-    /** What sbatch, and so the job, gets. {@code BERTH_ON} makes berth's commands in the job defer to Slurm's. */
-    static Map<String, String> variablesFor(Order order) {
-        var variables = new LinkedHashMap<>(order.caller().environment());
-        if (variables.containsKey("SLURM_JOB_ID")) {
-            variables
-                    .keySet()
-                    .removeIf(name -> A_JOBS.matcher(name).matches()
-                            && !NOT_THE_JOBS.matcher(name).matches());
-        }
-        variables.keySet().removeAll(Set.of("BERTH_SOCKET", "BERTH_SHEPHERD", "SBATCH_WAIT"));
-        variables.put("BERTH_ON", SlurmEngine.TARGET);
-        order.defaults().forEach(variables::putIfAbsent);
         return variables;
     }
 }

@@ -57,6 +57,7 @@ public final class SlurmEngine implements Engine {
     private final Consumer<String> warnings;
     private final Caller caller;
     private final Watcher watcher;
+    private final JobControl control;
     private final LiveJobs liveJobs;
 
     public SlurmEngine(LoginNode node, Caller caller, Answers answers, Consumer<String> warnings) {
@@ -65,6 +66,7 @@ public final class SlurmEngine implements Engine {
         this.caller = caller;
         this.liveJobs = new LiveJobs(node.files(), caller);
         this.watcher = new Watcher(slurm, node.files(), warnings);
+        this.control = new JobControl(slurm, watcher::hurry);
         this.warnings = warnings;
     }
 
@@ -86,17 +88,17 @@ public final class SlurmEngine implements Engine {
 
     @Override
     public void cancel(JobRef jobs) {
-        watcher.cancel(jobs);
+        control.cancel(jobs);
     }
 
     @Override
     public void hold(JobRef jobs) {
-        watcher.control("uhold", jobs, "held");
+        control.hold(jobs);
     }
 
     @Override
     public void releaseAll(List<JobRef> jobs) {
-        jobs.forEach(each -> watcher.control("release", each, "released"));
+        jobs.forEach(control::release);
     }
 
     @Override

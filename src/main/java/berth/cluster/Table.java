@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 
 /**
  * Asks for fields and reads them back. A job's name may hold any separator or a newline, so the separator is random,
@@ -74,8 +75,18 @@ public final class Table {
                 .collect(joining("", "--format=", ""));
     }
 
-    public List<String> forSacct() {
-        return List.of("--parsable", "--delimiter=" + SEPARATOR, "--format=" + String.join(",", names));
+    /** The whole command that asks sacct for these fields. */
+    public List<String> sacct(String... options) {
+        return Stream.concat(
+                        Stream.of(
+                                "sacct",
+                                "--noheader",
+                                "--noconvert",
+                                "--parsable",
+                                "--delimiter=" + SEPARATOR,
+                                "--format=" + String.join(",", names)),
+                        Stream.of(options))
+                .toList();
     }
 
     public List<Row> read(String output) {

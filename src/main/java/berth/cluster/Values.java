@@ -58,6 +58,10 @@ public final class Values {
                 nodes, false, total.cpus(), memory, total.gpus(), count(resources, "gres/shard"), List.of());
     }
 
+    public static @Nullable String account(String text) {
+        return text.isEmpty() || text.equals("(null)") ? null : text;
+    }
+
     /** Zero for whatever the list leaves out. */
     public static Tres tres(String list) {
         return new Tres(

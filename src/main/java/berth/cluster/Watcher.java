@@ -15,14 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Follows and cancels jobs. The controller says where a job stands, and the accounts, if there are any, what it used. */
+/** Follows jobs. The controller says where a job stands, and the accounts, if there are any, what it used. */
 final class Watcher {
     private static final int MOST_LOOKS_AT_ACCOUNTS = 3;
-    private static final int MOST_TRIES_TO_CANCEL = 3;
-    private static final Pattern GONE = Pattern.compile("Job has already finished|Invalid job id|: No error$");
 
     private final Slurm slurm;
     private final Accounts accounts;
@@ -37,32 +34,9 @@ final class Watcher {
         this.warnings = warnings;
     }
 
-    void cancel(JobRef jobs) {
-        var retries = new Pace();
-        for (int tries = 1; ; tries++) {
-            LoginNode.Reply reply = slurm.ask(List.of("scancel", "--quiet", jobs.toString()));
-            if (reply.status() == 0) {
-                slurm.outdateAnswers();
-                pace.hurry();
-                return;
-            }
-            if (!reply.isOutOfTouch() || tries == MOST_TRIES_TO_CANCEL) {
-                throw new Problem("job " + jobs + " was not cancelled: " + reply.complaint());
-            }
-            retries.rest();
-        }
-    }
-
-    /** {@code done} is the order's past participle. scontrol goes on after a job that it cannot change, and then lists the others too. */
-    void control(String order, JobRef jobs, String done) {
-        LoginNode.Reply reply = slurm.ask(List.of("scontrol", order, jobs.toString()));
-        slurm.outdateAnswers();
+    /** From any thread: something has changed, so the next look comes soon. */
+    void hurry() {
         pace.hurry();
-        boolean passedOver =
-                !reply.remarks().isEmpty() && reply.remarks().stream().allMatch(GONE.asPredicate());
-        if (reply.status() != 0 && !passedOver) {
-            throw new Problem("job " + jobs + " was not " + done + ": " + reply.complaint());
-        }
     }
 
     Standing watch(JobRef job, @Nullable Standing seen) {

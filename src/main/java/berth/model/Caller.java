@@ -82,4 +82,10 @@ public record Caller(
         return home.or(() -> variable(xdgVariable).filter(absolute).map(folder -> folder + "/berth"))
                 .or(() -> variable("HOME").filter(absolute).map(folder -> folder + "/" + inHome + "/berth"));
     }
+
+    /** For what can be worked out again. */
+    public Optional<String> cacheFolder() {
+        return ownFolder("XDG_CACHE_HOME", ".cache")
+                .map(own -> variable("BERTH_HOME").isPresent() ? own + "/cache" : own);
+    }
 }

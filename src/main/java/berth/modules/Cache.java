@@ -13,7 +13,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Keeps what was read of each folder of MODULEPATH, on the same machine, in a file that docs/reference/formats.md describes. A file that is
@@ -26,21 +25,15 @@ final class Cache {
     /** A module file may answer differently without having changed, as when it looks at the date or at other files. */
     private static final Duration LIFE = Duration.ofDays(1);
 
-    private final Shelf shelf;
+    private final ModuleHost machine;
     private final Optional<String> home;
     private final boolean trusted;
 
     /** One that is not trusted is written, and never read. */
-    Cache(Shelf shelf, Caller caller, boolean trusted) {
-        this.shelf = shelf;
+    Cache(ModuleHost machine, Caller caller, boolean trusted) {
+        this.machine = machine;
         this.trusted = trusted;
-        this.home = Stream.of(
-                        caller.variable("BERTH_HOME").map(folder -> folder + "/cache"),
-                        caller.variable("XDG_CACHE_HOME").map(folder -> folder + "/berth"),
-                        caller.variable("HOME").map(folder -> folder + "/.cache/berth"))
-                .flatMap(Optional::stream)
-                .filter(folder -> folder.startsWith("/"))
-                .findFirst();
+        this.home = caller.cacheFolder();
     }
 
     /** {@code reader} tells apart those who would read the same folder differently. */
@@ -53,7 +46,7 @@ final class Cache {
             Instant start = Instant.now();
             List<Entry> entries = read.get();
             Set<String> opened = Catalog.openedBy(entries);
-            Stamp.of(shelf, folder, opened, Duration.between(start, Instant.now()))
+            Stamp.of(machine, folder, opened, Duration.between(start, Instant.now()))
                     .filter(stamp -> !stamp.isFresh())
                     .ifPresent(stamp -> save(
                             file,
@@ -69,7 +62,7 @@ final class Cache {
     }
 
     private Optional<List<Entry>> load(String file, String folder) {
-        byte[] content = shelf.host().readAll(List.of(file), MOST_BYTES).get(file);
+        byte[] content = machine.host().readAll(List.of(file), MOST_BYTES).get(file);
         if (content == null) {
             return Optional.empty();
         }
@@ -82,7 +75,7 @@ final class Cache {
             // Each takes about as long as the other.
             var entries = CompletableFuture.supplyAsync(
                     () -> EntryText.read(kept.text(4)), Thread.ofPlatform().daemon()::start);
-            return Stamp.of(shelf, folder, Text.words(kept.text(3), ':'), Duration.ZERO)
+            return Stamp.of(machine, folder, Text.words(kept.text(3), ':'), Duration.ZERO)
                     .filter(now -> now.value().equals(kept.text(2)))
                     .flatMap(_ -> entries.join());
         } catch (IOException | NumberFormatException _) {
@@ -92,7 +85,7 @@ final class Cache {
 
     private void save(String file, Frame frame) {
         try {
-            shelf.host().write(file, Frame.encode(List.of(frame)));
+            machine.host().write(file, Frame.encode(List.of(frame)));
         } catch (IOException _) {
             // The next search reads the tree again.
         }

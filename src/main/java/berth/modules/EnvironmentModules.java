@@ -33,10 +33,10 @@ record EnvironmentModules(String program) implements ModuleSystem {
     public List<Entry> read(Host host, String folder, Map<String, String> environment) {
         var only = new LinkedHashMap<>(environment);
         only.put(SiteEnvironment.MODULEPATH, folder);
-        var shelf = new Shelf(host);
+        var machine = new ModuleHost(host);
         Function<String, Host.Reply> list =
-                verb -> shelf.run(List.of(program, "sh", verb, "--json"), only, "", TIME_TO_READ);
-        return new Listings(shelf, folder).ofAvail(list.apply("avail"), list.apply("whatis"));
+                verb -> machine.run(List.of(program, "sh", verb, "--json"), only, "", TIME_TO_READ);
+        return new Listings(machine, folder).ofAvail(list.apply("avail"), list.apply("whatis"));
     }
 
     @Override

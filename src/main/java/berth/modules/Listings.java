@@ -30,11 +30,11 @@ final class Listings {
     /** Environment Modules prints a module to a line, on standard error and among its complaints. */
     private static final Pattern MODULE_LINE = Pattern.compile("(?m)^\"[^\"]+\": (\\{ \"name\".*}),?$");
 
-    private final Shelf shelf;
+    private final ModuleHost machine;
     private final String folder;
 
-    Listings(Shelf shelf, String folder) {
-        this.shelf = shelf;
+    Listings(ModuleHost machine, String folder) {
+        this.machine = machine;
         this.folder = folder;
     }
 
@@ -46,7 +46,7 @@ final class Listings {
                 .filter(_ -> reply.status() == 0)
                 .flatMap(line -> parse(line.substring(Math.max(0, line.indexOf("{\"")))))
                 .orElseThrow(() -> unreadable("Lmod", reply));
-        Map<String, String> sources = shelf.texts(names.valueStream()
+        Map<String, String> sources = machine.texts(names.valueStream()
                 .flatMap(files -> files.propertyNames().stream())
                 .toList());
         var entries = new ArrayList<Entry>();
@@ -86,7 +86,7 @@ final class Listings {
             throw unreadable("Environment Modules (4.5 or later is needed)", avail);
         }
         Map<String, String> sources =
-                shelf.texts(modules(avail).map(Listings::fileOf).toList());
+                machine.texts(modules(avail).map(Listings::fileOf).toList());
         var texts = new HashMap<String, List<String>>();
         modules(whatis).forEach(module -> texts.put(module.path("name").asString(""), strings(module.path("whatis"))));
         return modules(avail)

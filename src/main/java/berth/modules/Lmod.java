@@ -48,7 +48,7 @@ public record Lmod(String folder) implements ModuleSystem {
                 .orElseGet(Lmod::usual)
                 .map(Lmod::program)
                 .toList();
-        return new Shelf(host)
+        return new ModuleHost(host)
                 .those(programs, Host.Status::executable).stream()
                         .findFirst()
                         .flatMap(program -> named(Map.of("LMOD_CMD", program)));
@@ -102,9 +102,9 @@ public record Lmod(String folder) implements ModuleSystem {
                 .removeIf(name ->
                         name.startsWith("_ModuleTable") || name.equals("LOADEDMODULES") || name.equals("LMOD_TRACING"));
         fresh.put(SiteEnvironment.MODULEPATH, tree);
-        var shelf = new Shelf(host);
-        return new Listings(shelf, tree)
-                .ofSpider(shelf.run(
+        var machine = new ModuleHost(host);
+        return new Listings(machine, tree)
+                .ofSpider(machine.run(
                         List.of(folder + "/libexec/spider", "-o", "spider-json", tree), fresh, "", TIME_TO_READ));
     }
 

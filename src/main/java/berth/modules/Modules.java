@@ -4,7 +4,6 @@ import berth.engine.Host;
 import berth.model.Caller;
 import berth.model.Node;
 import berth.model.Site;
-import berth.os.Disk;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,7 +29,7 @@ public final class Modules {
         this.host = host;
         this.caller = caller;
         this.site = site.map(SiteEnvironment::new);
-        this.cache = new Cache(new Shelf(host), caller, trustsCache);
+        this.cache = new Cache(new ModuleHost(host), caller, trustsCache);
         this.system = areTheSites()
                 ? Lmod.on(host, caller.environment()).map(ModuleSystem.class::cast)
                 : ModuleSystem.of(caller.environment(), host);
@@ -94,10 +93,8 @@ public final class Modules {
     public Catalog catalog(Tree tree) {
         var read = new LinkedHashMap<String, List<Entry>>();
         var opened = new HashSet<String>();
-        List<String> named = tree.folders().stream()
-                .map(written -> Disk.name(Disk.path(caller.absolute(written)).normalize()))
-                .toList();
-        List<String> present = new Shelf(host).those(named, status -> status.kind() == Host.Status.Kind.FOLDER);
+        List<String> present = new ModuleHost(host)
+                .those(tree.absoluteFolders(caller), status -> status.kind() == Host.Status.Kind.FOLDER);
         // Modules put their folders in front, so the top of a hierarchy tends to come last.
         for (String folder : present.reversed()) {
             if (!opened.contains(folder)) {

@@ -36,7 +36,7 @@ public record Shell(Host host, ModuleSystem system, Map<String, String> environm
         variables.putAll(PLAIN_MESSAGES);
         List<String> words = Stream.concat(Stream.of(system.program(), "python"), arguments.stream())
                 .toList();
-        Host.Reply reply = new Shelf(host).run(words, variables, folder, patience);
+        Host.Reply reply = new ModuleHost(host).run(words, variables, folder, patience);
         Changes changes = Changes.read(reply.out());
         if (reply.status() != 0 || changes.failed()) {
             return system.explain(reply.errors().replaceAll("\\s+", " "));
@@ -72,6 +72,6 @@ public record Shell(Host host, ModuleSystem system, Map<String, String> environm
     }
 
     private Stream<String> texts(List<String> files) {
-        return new Shelf(host).texts(files).values().stream();
+        return new ModuleHost(host).texts(files).values().stream();
     }
 }

@@ -43,14 +43,14 @@ record Stamp(String value, boolean isFresh) {
      * @param opened the folders of its hierarchy
      * @param lately how far to look back for changes, by the clock that stamps the files
      */
-    static Optional<Stamp> of(Shelf shelf, String folder, Collection<String> opened, Duration lately) {
+    static Optional<Stamp> of(ModuleHost machine, String folder, Collection<String> opened, Duration lately) {
         List<String> trees = outermost(folder, opened);
         var words = new ArrayList<>(List.of(
                 "sh", "-c", SCRIPT, "sh", Double.toString(lately.toMillis() / 1e3), Integer.toString(MOST_FILES)));
         words.addAll(trees);
         Map<String, String> variables =
                 Map.of("PATH", "/usr/bin:/bin", "LC_ALL", "C", "BETWEEN", String.join(":", between(folder, trees)));
-        Host.Reply reply = shelf.run(words, variables, "/", PATIENCE);
+        Host.Reply reply = machine.run(words, variables, "/", PATIENCE);
         Matcher counts = COUNTS.matcher(reply.errors());
         if (reply.status() != 0 || !counts.matches()) {
             return Optional.empty();

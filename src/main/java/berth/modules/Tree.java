@@ -1,5 +1,7 @@
 package berth.modules;
 
+import berth.model.Caller;
+import berth.os.Disk;
 import java.util.List;
 import java.util.Map;
 
@@ -17,5 +19,12 @@ public record Tree(List<String> nodes, Map<String, String> environment) {
     /** Those of MODULEPATH. */
     public List<String> folders() {
         return SiteEnvironment.folders(environment, SiteEnvironment.MODULEPATH);
+    }
+
+    /** The same, as a module system names them to this caller. */
+    List<String> absoluteFolders(Caller caller) {
+        return folders().stream()
+                .map(written -> Disk.name(Disk.path(caller.absolute(written)).normalize()))
+                .toList();
     }
 }

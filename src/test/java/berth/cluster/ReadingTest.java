@@ -17,7 +17,7 @@ class ReadingTest {
     @Property(seed = "1", tries = 200)
     void anyNamesAndAnyNoiseAroundTheRowsAreToldApart(@ForAll @Size(max = 5) List<String> names, @ForAll String noise) {
         var table = new Table("JobID Name");
-        String separator = table.forSacct().get(1).substring("--delimiter=".length());
+        String separator = Table.SEPARATOR;
         String output = names.stream()
                 .map(name -> "12" + separator + name + separator + "\n" + noise + "\n")
                 .collect(joining("", noise + "\n", ""));

@@ -61,9 +61,9 @@ class ModulesTest {
 
     @Test
     void aProgramThatHangsIsGivenUpOn() {
-        var shelf = new Shelf(new LocalHost());
-        assertThatThrownBy(() ->
-                        shelf.run(List.of("sleep", "600"), Map.of("PATH", "/usr/bin:/bin"), "", Duration.ofMillis(50)))
+        var machine = new ModuleHost(new LocalHost());
+        assertThatThrownBy(() -> machine.run(
+                        List.of("sleep", "600"), Map.of("PATH", "/usr/bin:/bin"), "", Duration.ofMillis(50)))
                 .isInstanceOf(Problem.class)
                 .hasMessageContaining("no answer in time");
     }

@@ -1,6 +1,6 @@
 package berth.cli.top;
 
-import berth.cli.ExitStatus;
+import berth.cli.run.ExitStatus;
 import berth.engine.Engine;
 import berth.engine.Overview;
 import berth.engine.Survey;

@@ -6,6 +6,7 @@ import berth.cluster.Answer;
 import berth.cluster.Question;
 import berth.cluster.Queue;
 import berth.cluster.QueueRow;
+import berth.cluster.SacctJob;
 import berth.cluster.Slurm;
 import berth.cluster.Table;
 import berth.cluster.Values;
@@ -27,7 +28,6 @@ import berth.slurm.FilePattern;
 import berth.slurm.HostList;
 import berth.slurm.JobRefs;
 import berth.slurm.Tres;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -81,8 +81,8 @@ public record JobLists(Slurm slurm, Host host, Caller caller) {
     private List<JobPage.Entry> history(JobQuery query, Consumer<String> notes) {
         var table = new Table(ACCOUNTED);
         String user = requireNonNullElse(query.user(), host.user().name());
-        Answer answer = slurm.look(
-                Question.aboutHistory(sacct(table, "--user=" + user, "--starttime=now-" + DAYS_OF_HISTORY + "days")));
+        Answer answer = slurm.look(Question.aboutHistory(
+                table.sacct("--allocations", "--user=" + user, "--starttime=now-" + DAYS_OF_HISTORY + "days")));
         notes.accept(
                 answer.ifGiven().isEmpty()
                         ? "jobs that ended more than some minutes ago are missing; sacct said: "
@@ -95,10 +95,11 @@ public record JobLists(Slurm slurm, Host host, Caller caller) {
     private List<JobPage.Entry> forgotten(JobRef job) {
         var table = new Table(ACCOUNTED + " SubmitLine");
         var streams = new HashMap<Boolean, Optional<Request.Streams>>();
-        return ended(table, slurm.look(Question.aboutLoad(sacct(table, "--jobs=" + job.id()))))
-                .map(row -> {
-                    JobPage.Entry entry = accounted(row);
-                    return streams.computeIfAbsent(entry.ref().tasks() != null, array -> streams(row, entry, array))
+        return ended(table, slurm.look(Question.aboutLoad(table.sacct("--allocations", "--jobs=" + job.id()))))
+                .map(ended -> {
+                    JobPage.Entry entry = accounted(ended);
+                    return streams.computeIfAbsent(
+                                    entry.ref().tasks() != null, array -> streams(ended.row(), entry, array))
                             .map(patterns -> withOutput(entry, patterns))
                             .orElse(entry);
                 })
@@ -132,20 +133,11 @@ public record JobLists(Slurm slurm, Host host, Caller caller) {
                         job.started())));
     }
 
-    private static List<String> sacct(Table table, String... filters) {
-        return Stream.of(
-                        List.of("sacct", "--allocations", "--noheader", "--noconvert"),
-                        table.forSacct(),
-                        List.of(filters))
-                .flatMap(List::stream)
-                .toList();
-    }
-
     /** What has not ended is for the controller to tell. */
-    private static Stream<Table.Row> ended(Table table, Answer answer) {
-        return table.read(answer.ifGiven().orElse("")).stream()
-                .filter(row -> row.number("JobIDRaw").isPresent()
-                        && Values.state(row.text("State")).isFinal());
+    private static Stream<SacctJob> ended(Table table, Answer answer) {
+        return SacctJob.read(table, answer.ifGiven().orElse("")).stream()
+                .filter(job ->
+                        job.row().number("JobIDRaw").isPresent() && job.state().isFinal());
     }
 
     private static JobPage.Entry queued(QueueRow job, Instant now) {
@@ -168,25 +160,25 @@ public record JobLists(Slurm slurm, Host host, Caller caller) {
                 job.resources());
     }
 
-    private static JobPage.Entry accounted(Table.Row row) {
+    private static JobPage.Entry accounted(SacctJob job) {
+        Table.Row row = job.row();
         var id = new JobId(row.number("JobIDRaw").orElseThrow());
-        JobStatus.Grant grant = Values.grant(row.text("NodeList"), row.text("AllocTRES"));
-        Duration elapsed = Values.duration(row.text("Elapsed")).orElse(Duration.ZERO);
-        JobStatus.End end = Values.end(Values.exit(row.text("ExitCode")), elapsed, row.text("Timelimit"));
+        JobStatus.Grant grant = job.grant();
+        JobStatus.End end = Values.end(job.exit(), job.elapsed(), row.text("Timelimit"));
         Tres size = Values.tres(row.text(grant == null ? "ReqTRES" : "AllocTRES"));
         return new JobPage.Entry(
                 id,
                 JobRefs.parse(row.text("JobID")).orElse(JobRef.of(id)),
-                new JobStatus(row.text("JobID"), Values.state(row.text("State")), 0, null, null, grant, null, end),
+                new JobStatus(row.text("JobID"), job.state(), 0, null, null, grant, null, end),
                 false,
                 row.text("JobName"),
                 row.text("User"),
-                row.text("Account").isEmpty() ? null : row.text("Account"),
+                job.account(),
                 row.text("Partition"),
                 row.text("WorkDir"),
                 row.time("Submit").orElse(Instant.EPOCH),
                 row.time("Start").filter(_ -> grant != null).orElse(null),
-                elapsed,
+                end.elapsed(),
                 requireNonNullElse(end.limit(), TimeLimit.UNLIMITED),
                 new Overview.Size(
                         size.cpus(),

@@ -40,8 +40,7 @@ public record RecipeFinder(Slurm slurm, Host host, Caller caller) {
     private static final Pattern STORED_SCRIPT = Pattern.compile("(?s)Batch Script for \\S+\n-+\n(#!.*)\n");
 
     public Recipe find(JobId job) {
-        var sacct = new ArrayList<>(List.of("sacct", "--allocations", "--duplicates", "--noheader", "--jobs=" + job));
-        sacct.addAll(ACCOUNTED.forSacct());
+        List<String> sacct = ACCOUNTED.sacct("--allocations", "--duplicates", "--jobs=" + job);
         List<Answer> answers = slurm.look(List.of(
                 Question.aboutLoad(QueueRow.question(QUEUED, "--states=all", "--jobs=" + job)),
                 Question.aboutLoad(sacct)));

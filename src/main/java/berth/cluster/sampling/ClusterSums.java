@@ -78,9 +78,8 @@ public record ClusterSums(Slurm slurm, ClusterUses uses, String caller) {
     }
 
     private List<Table.Row> ask(SumQuery query, Instant from, Instant until) {
-        var sacct = new ArrayList<>(List.of("sacct", "--noheader", "--noconvert", "--duplicates", "--allocations"));
+        var sacct = new ArrayList<>(HELD.sacct("--duplicates", "--allocations"));
         slurm.awaitTurn(sacct);
-        sacct.addAll(HELD.forSacct());
         sacct.add(query.user() == null ? "--allusers" : "--user=" + query.user());
         sacct.add("--starttime="
                 + ago(Collections.max(List.of(from.minus(MARGIN), Instant.EPOCH.plus(Duration.ofDays(2))))));
@@ -99,7 +98,7 @@ public record ClusterSums(Slurm slurm, ClusterUses uses, String caller) {
     private static boolean add(Table.Row row, Instant started, List<DaySum> days) {
         Instant ended = started.plus(Values.duration(row.text("Elapsed")).orElse(Duration.ZERO));
         Tres held = Values.tres(row.text("AllocTRES"));
-        var payer = new DaySum.Payer(row.text("User"), row.text("Account").isEmpty() ? null : row.text("Account"));
+        var payer = new DaySum.Payer(row.text("User"), Values.account(row.text("Account")));
         List<DaySum> own = DaySum.during(days, started, ended);
         for (DaySum day : own) {
             Duration time = Duration.between(

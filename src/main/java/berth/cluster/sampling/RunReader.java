@@ -2,11 +2,11 @@ package berth.cluster.sampling;
 
 import static java.util.Objects.requireNonNullElse;
 
-import berth.cluster.Accounts;
 import berth.cluster.Answer;
 import berth.cluster.Question;
 import berth.cluster.Queue;
 import berth.cluster.QueueRow;
+import berth.cluster.SacctJob;
 import berth.cluster.Slurm;
 import berth.cluster.Table;
 import berth.cluster.Values;
@@ -49,8 +49,7 @@ record RunReader(Slurm slurm) {
     private static final Duration PATIENCE_FOR_A_PERIOD = Duration.ofMinutes(1);
 
     Found read(UseQuery query, Instant now) {
-        var sacct = new ArrayList<>(List.of("sacct", "--noheader", "--noconvert", "--duplicates"));
-        sacct.addAll(ACCOUNTED.forSacct());
+        var sacct = new ArrayList<>(ACCOUNTED.sacct("--duplicates"));
         var squeue = new ArrayList<>(QueueRow.question(QUEUED, "--states=all"));
         JobRef job = query.job();
         if (job != null) {
@@ -93,26 +92,17 @@ record RunReader(Slurm slurm) {
         return List.of("--starttime=now-" + first + "days", "--endtime=now" + (last == 0 ? "" : "-" + last + "days"));
     }
 
-    /** A job's steps follow it. */
     private static List<Run> accounted(String output) {
-        var jobs = new ArrayList<List<Table.Row>>();
-        for (Table.Row row : ACCOUNTED.read(output)) {
-            if (!row.text("JobID").contains(".")) {
-                jobs.add(new ArrayList<>());
-            }
-            if (!jobs.isEmpty()) {
-                jobs.getLast().add(row);
-            }
-        }
-        return jobs.stream()
-                .map(rows -> accounted(rows.getFirst(), rows.subList(1, rows.size())))
+        return SacctJob.read(ACCOUNTED, output).stream()
+                .map(RunReader::accounted)
                 .toList();
     }
 
-    private static Run accounted(Table.Row row, List<Table.Row> steps) {
-        JobStatus.End end = Accounts.end(row, steps);
+    private static Run accounted(SacctJob accounted) {
+        Table.Row row = accounted.row();
+        JobStatus.End end = accounted.end();
         String job = row.text("JobID").contains("+") ? row.text("JobIDRaw") : row.text("JobID");
-        JobState state = row.text("State").equals("REQUEUED") ? JobState.REQUEUED : Values.state(row.text("State"));
+        JobState state = accounted.stateOfRun();
         return run(row, job, row.text("JobIDRaw"), state, row.text("AllocTRES"), row.time("Start"), end)
                 .name(row.text("JobName"))
                 .user(row.text("User"))
@@ -156,7 +146,7 @@ record RunReader(Slurm slurm) {
                 .job(job.replaceFirst("%\\d+]$", "]"))
                 .id(JobId.parse(id).orElse(new JobId(0)))
                 .partition(row.text("Partition"))
-                .account(row.text("Account").matches("|\\(null\\)") ? null : row.text("Account"))
+                .account(Values.account(row.text("Account")))
                 .qos(row.text("QOS"))
                 .state(state)
                 .exit(end.exit())

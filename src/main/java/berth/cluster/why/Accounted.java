@@ -1,8 +1,10 @@
 package berth.cluster.why;
 
 import berth.cluster.Question;
+import berth.cluster.SacctJob;
 import berth.cluster.Table;
 import berth.cluster.Values;
+import berth.engine.JobStatus;
 import berth.model.ArrayPart;
 import berth.model.JobId;
 import berth.model.JobState;
@@ -23,7 +25,7 @@ import java.util.regex.Pattern;
  *
  * @param restarts how many runs came before it
  */
-record Accounted(Table.Row row, List<Table.Row> steps, int restarts) {
+record Accounted(SacctJob job, int restarts) {
     private static final Table TABLE = new Table("""
             JobID JobIDRaw State ExitCode Submit Start End Timelimit Partition QOS Account NodeList AllocTRES MaxRSS User
             JobName WorkDir SubmitLine""");
@@ -32,23 +34,17 @@ record Accounted(Table.Row row, List<Table.Row> steps, int restarts) {
     private static final Pattern CANCELLER = Pattern.compile("CANCELLED by (\\d{1,10})");
 
     static Question question(String ids) {
-        var words = new ArrayList<>(List.of("sacct", "--jobs=" + ids, "--duplicates", "--noheader", "--noconvert"));
-        words.addAll(TABLE.forSacct());
-        return Question.aboutJobs(words);
+        return Question.aboutJobs(TABLE.sacct("--jobs=" + ids, "--duplicates"));
     }
 
-    /** Each job's runs are in the order of their starts, with their steps after them. */
+    /** Each job's runs are in the order of their starts. */
     static List<Accounted> read(String output) {
-        var runs = new ArrayList<Accounted>();
         var earlier = new HashMap<String, List<Accounted>>();
-        for (Table.Row row : TABLE.read(output)) {
-            if (row.number("JobIDRaw").isPresent()) {
-                List<Accounted> own = earlier.computeIfAbsent(row.text("JobIDRaw"), _ -> new ArrayList<>());
-                own.removeIf(run -> !run.isEarlierRunOf(row));
-                own.add(new Accounted(row, new ArrayList<>(), own.size()));
-                runs.add(own.getLast());
-            } else if (!runs.isEmpty()) {
-                runs.getLast().steps.add(row);
+        for (SacctJob job : SacctJob.read(TABLE, output)) {
+            if (job.row().number("JobIDRaw").isPresent()) {
+                List<Accounted> own = earlier.computeIfAbsent(job.row().text("JobIDRaw"), _ -> new ArrayList<>());
+                own.removeIf(run -> !run.isEarlierRunOf(job.row()));
+                own.add(new Accounted(job, own.size()));
             }
         }
         return earlier.values().stream().flatMap(List::stream).toList();
@@ -57,16 +53,20 @@ record Accounted(Table.Row row, List<Table.Row> steps, int restarts) {
     /** Slurm also starts a new record when a job is resized, and uses ids again. */
     private boolean isEarlierRunOf(Table.Row later) {
         return state().isFinal()
-                && row.text("User").equals(later.text("User"))
-                && row.text("WorkDir").equals(later.text("WorkDir"));
+                && row().text("User").equals(later.text("User"))
+                && row().text("WorkDir").equals(later.text("WorkDir"));
+    }
+
+    Table.Row row() {
+        return job.row();
     }
 
     JobId id() {
-        return new JobId(row.number("JobIDRaw").orElseThrow());
+        return new JobId(row().number("JobIDRaw").orElseThrow());
     }
 
     Optional<ArrayPart> array() {
-        Matcher tasks = TASKS.matcher(row.text("JobID"));
+        Matcher tasks = TASKS.matcher(row().text("JobID"));
         return !tasks.matches()
                 ? Optional.empty()
                 : Values.tasks(tasks.group(2))
@@ -80,39 +80,35 @@ record Accounted(Table.Row row, List<Table.Row> steps, int restarts) {
         return array().map(ArrayPart::id).orElseGet(this::id);
     }
 
-    /** In the accounts, REQUEUED is how a run ended. In the queue it passes. */
     JobState state() {
-        return row.text("State").equals("REQUEUED") ? JobState.REQUEUED : Values.state(row.text("State"));
+        return job.stateOfRun();
     }
 
     Optional<Long> cancellersUid() {
-        return Optional.of(CANCELLER.matcher(row.text("State")))
+        return Optional.of(CANCELLER.matcher(row().text("State")))
                 .filter(Matcher::matches)
                 .map(by -> Long.valueOf(by.group(1)));
     }
 
     /** What the accounts hold of what it asked for. */
     Request request() {
-        Request plain = Request.of(Request.Kind.SBATCH, row.text("JobName"), row.text("WorkDir"));
+        Request plain = Request.of(Request.Kind.SBATCH, row().text("JobName"), row().text("WorkDir"));
         return plain.with()
-                .partitions(Text.words(row.text("Partition"), ','))
-                .timeLimit(Values.limit(row.text("Timelimit")).orElse(null))
-                .queueing(Queueing.PLAIN.withAccount(row.text("Account").isEmpty() ? null : row.text("Account")))
+                .partitions(Text.words(row().text("Partition"), ','))
+                .timeLimit(Values.limit(row().text("Timelimit")).orElse(null))
+                .queueing(Queueing.PLAIN.withAccount(job.account()))
                 .build();
     }
 
-    /** A job that was stopped has no exit status of its own, but its script has. */
-    Finish finish(Instant now) {
-        Table.Row script = steps.stream()
-                .filter(step -> step.text("JobID").endsWith(".batch") && state() != JobState.FAILED)
-                .findFirst()
-                .orElse(row);
-        return new Finish(
+    RunEnd finish(Instant now) {
+        JobStatus.Exit exit =
+                job.exitOfScript().filter(_ -> state() != JobState.FAILED).orElseGet(job::exit);
+        return new RunEnd(
                 state(),
-                row.time("Start"),
-                row.time("End").orElse(now),
-                row.text("NodeList"),
-                Values.tres(row.text("AllocTRES")),
-                Values.end(Values.exit(script.text("ExitCode")), Duration.ZERO, ""));
+                row().time("Start"),
+                row().time("End").orElse(now),
+                row().text("NodeList"),
+                Values.tres(row().text("AllocTRES")),
+                Values.end(exit, Duration.ZERO, ""));
     }
 }

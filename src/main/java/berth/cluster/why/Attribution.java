@@ -92,7 +92,7 @@ record Attribution(Records records, List<Job> jobs, Layout layout, Optional<Scen
         if (row.value("HetJobID").isPresent()) {
             return Optional.of("when all parts of a heterogeneous job can start together");
         }
-        if (row.value("Feature").isPresent() && Wishes.constraint(row).isEmpty()) {
+        if (row.value("Feature").isPresent() && QueuedRequest.constraint(row).isEmpty()) {
             return Optional.of("which nodes meet the constraint " + row.row().text("Feature"));
         }
         String type = job.demand().resources().gpuType();

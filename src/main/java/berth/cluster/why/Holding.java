@@ -1,8 +1,11 @@
 package berth.cluster.why;
 
+import berth.cluster.QueueRow;
+import berth.cluster.Values;
 import berth.cluster.load.GresUsed;
 import berth.model.Allocation;
 import berth.model.Device;
+import berth.model.Job;
 import berth.model.Memory;
 import berth.model.Node;
 import berth.model.Resources;
@@ -27,6 +30,13 @@ record Holding(
         long gpus,
         @Nullable String gpuType,
         int shards) {
+    static Holding of(QueueRow row, Job job) {
+        return of(
+                row.row().text("NodeList"),
+                Values.tres(row.row().text("tres-alloc")),
+                job.demand().resources());
+    }
+
     /** Slurm's total has GPUs only where the site accounts for them. */
     static Holding of(String nodeList, Tres total, Resources asked) {
         List<String> nodes = HostList.expand(nodeList);

@@ -66,7 +66,7 @@ public record Inquiry(Slurm slurm, Host host, Caller caller) {
                 .filter(job -> job.state() == JobState.PENDING)
                 .collect(Collectors.toMap(Job::id, job -> job, (one, _) -> one));
         waiting.forEach(row ->
-                reasons.put(row.id(), Translation.of(row, requireNonNull(pending.get(row.id())), layout.site())));
+                reasons.put(row.id(), ReasonTranslation.of(row, requireNonNull(pending.get(row.id())), layout.site())));
 
         var snapshot = new Snapshot(
                 Instant.now(),

@@ -53,7 +53,7 @@ final class JobMaker {
                                 row.row().number("ArrayTaskID").isPresent()))
                         .orElse(null),
                 row.row().text("UserName"),
-                inQos(new Wishes(row, mostGpus).request(), row.row().text("QOS")),
+                inQos(new QueuedRequest(row, mostGpus).request(), row.row().text("QOS")),
                 row.row().time("SubmitTime").orElse(layout.taken()));
     }
 

@@ -9,7 +9,6 @@ import berth.cluster.Table;
 import berth.model.JobId;
 import berth.model.JobRef;
 import berth.model.Problem;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -23,8 +22,7 @@ public final class LatestJob {
     private LatestJob() {}
 
     public static JobRef find(Slurm slurm) {
-        var history = new ArrayList<>(List.of("sacct", "--allocations", "--noheader", "--starttime=now-7days"));
-        history.addAll(ACCOUNTED.forSacct());
+        List<String> history = ACCOUNTED.sacct("--allocations", "--starttime=now-7days");
         List<Answer> answers = slurm.look(List.of(
                 Question.aboutJobs(QueueRow.question(QUEUED, "--me", "--states=all")), Question.aboutLoad(history)));
         Stream<Optional<Long>> queued = QUEUED.read(answers.getFirst().text()).stream()

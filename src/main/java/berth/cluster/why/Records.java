@@ -4,6 +4,7 @@ import berth.cluster.Answer;
 import berth.cluster.Question;
 import berth.cluster.Queue;
 import berth.cluster.QueueRow;
+import berth.cluster.SacctStep;
 import berth.cluster.Slurm;
 import berth.cluster.Table;
 import berth.engine.Layout;
@@ -32,7 +33,7 @@ import java.util.stream.Stream;
  */
 record Records(List<QueueRow> queued, Optional<List<Accounted>> accounted, Map<JobId, List<String>> excluded) {
     private static final Table TABLE =
-            new Table(QueueRow.FIELDS + Wishes.FIELDS + Queue.FIELDS + "EndTime SchedNodes HetJobID Requeue");
+            new Table(QueueRow.FIELDS + QueuedRequest.FIELDS + Queue.FIELDS + "EndTime SchedNodes HetJobID Requeue");
 
     /** {@code --Format} has this only from 24.05. */
     private static final Table EXCLUSIONS = new Table("JobID ExcNodes");
@@ -82,20 +83,20 @@ record Records(List<QueueRow> queued, Optional<List<Accounted>> accounted, Map<J
         var maker = new JobMaker(layout);
         Site site = layout.site();
         Map<String, Node> nodes = site.nodes().stream().collect(Collectors.toMap(Node::name, node -> node));
-        var steps = new HashMap<JobId, List<Table.Row>>();
-        accounted.orElse(List.of()).forEach(run -> steps.put(run.id(), run.steps()));
+        var steps = new HashMap<JobId, List<SacctStep>>();
+        accounted.orElse(List.of()).forEach(run -> steps.put(run.id(), run.job().steps()));
         var requests = new HashMap<JobId, Request>();
         var jobs = new ArrayList<Job>();
         for (QueueRow row : queued) {
             Job job = inFull(row, maker);
             requests.putIfAbsent(job.family(), job.request());
             if (row.state().isFinal()) {
-                jobs.add(Finish.of(row, layout.taken())
+                jobs.add(RunEnd.of(row, layout.taken())
                         .of(job, steps.getOrDefault(row.id(), List.of()), nodes, site.killWait()));
             } else if (row.state().holdsResources() && row.value("NodeList").isPresent()) {
                 jobs.add(JobMaker.started(
                                 job,
-                                Scene.holding(row, job).alone(nodes),
+                                Holding.of(row, job).alone(nodes),
                                 row.row().time("StartTime").orElse(layout.taken()))
                         .withState(row.state()));
             } else {
@@ -117,7 +118,7 @@ record Records(List<QueueRow> queued, Optional<List<Accounted>> accounted, Map<J
                     request,
                     run.row().time("Submit").orElse(layout.taken()));
             jobs.add(run.finish(layout.taken())
-                    .of(job.withRestarts(run.restarts()), run.steps(), nodes, site.killWait()));
+                    .of(job.withRestarts(run.restarts()), run.job().steps(), nodes, site.killWait()));
         }
         return jobs;
     }

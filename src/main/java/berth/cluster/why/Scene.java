@@ -5,7 +5,6 @@ import berth.cluster.Question;
 import berth.cluster.QueueRow;
 import berth.cluster.Slurm;
 import berth.cluster.Table;
-import berth.cluster.Values;
 import berth.cluster.load.NodeLoad;
 import berth.engine.Layout;
 import berth.model.Allocation;
@@ -39,7 +38,7 @@ record Scene(List<Job> jobs, long ahead, List<String> unseenNodes, boolean playa
     /** In waiting jobs times the nodes that they compete for. */
     private static final long MOST_PLAYED = 50_000;
 
-    private static final Table TABLE = new Table(QueueRow.FIELDS + Wishes.FIELDS);
+    private static final Table TABLE = new Table(QueueRow.FIELDS + QueuedRequest.FIELDS);
 
     static final Question QUEUE = Question.aboutLoad(QueueRow.question(TABLE));
 
@@ -105,17 +104,10 @@ record Scene(List<Job> jobs, long ahead, List<String> unseenNodes, boolean playa
 
     private static Optional<Job> running(QueueRow row, JobMaker maker, Tenancy tenancy, Instant now) {
         Job job = maker.waiting(row);
-        return tenancy.seat(holding(row, job))
+        return tenancy.seat(Holding.of(row, job))
                 .map(held ->
                         JobMaker.started(job, held, row.row().time("StartTime").orElse(now)))
                 .map(started -> row.state() == JobState.COMPLETING ? started.withState(JobState.COMPLETING) : started);
-    }
-
-    static Holding holding(QueueRow row, Job job) {
-        return Holding.of(
-                row.row().text("NodeList"),
-                Values.tres(row.row().text("tres-alloc")),
-                job.demand().resources());
     }
 
     /** Those that can delay it. Its owner's count whatever they wait for, since it may depend on them. */
@@ -157,7 +149,7 @@ record Scene(List<Job> jobs, long ahead, List<String> unseenNodes, boolean playa
                     place + job.family().number() - row.family().number(), Integer.MIN_VALUE, Integer.MAX_VALUE);
             Job rival = maker.waiting(row);
             boolean followed =
-                    isForNodes(row) || !(Translation.of(row, rival, maker.site()) instanceof Reason.Reported);
+                    isForNodes(row) || !(ReasonTranslation.of(row, rival, maker.site()) instanceof Reason.Reported);
             jobs.add(rival.withQueueing(queueing ->
                     queueing.withNice(nice).withHold(followed ? queueing.hold() : Queueing.Hold.BY_ADMINISTRATOR)));
         }

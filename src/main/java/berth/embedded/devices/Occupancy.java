@@ -148,8 +148,7 @@ final class Occupancy {
                 if (ProcessInfo.variable(each, "BERTH_SOCKET").equals(Optional.of(setting.socket()))) {
                     // A shepherd has the service's variables, and adopts the processes that have lost their parent.
                     JobId job = ProcessInfo.variable(each, "SLURM_JOB_ID")
-                            .filter(id -> id.matches("[1-9]\\d{0,9}"))
-                            .map(id -> new JobId(Long.parseLong(id)))
+                            .flatMap(JobId::parse)
                             .orElse(null);
                     return Optional.of(new Sighting(process, true, job));
                 }

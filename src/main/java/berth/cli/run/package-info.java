@@ -1,0 +1,5 @@
+/** {@code berth run}. */
+@NullMarked
+package berth.cli.run;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** {@code berth service}. */
+@NullMarked
+package berth.cli.service;
+
+import org.jspecify.annotations.NullMarked;
