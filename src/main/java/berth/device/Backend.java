@@ -60,7 +60,7 @@ public record Backend(
         var bus = new PciBus(root);
         var setup = new Setup(root, Map.of());
         return ALL.stream()
-                .filter(backend -> Traces.of(backend, setup, bus).showAnAccelerator())
+                .filter(backend -> VendorEvidence.of(backend, setup, bus).showsAnAccelerator())
                 .map(Backend::maker)
                 .collect(Collectors.toSet());
     }

@@ -35,6 +35,7 @@ public record Card(
         List<String> files,
         Map<String, String> properties)
         implements CardBuilder.With {
+    private static final String UNREADABLE = "-unreadable-";
 
     /**
      * Where it is plugged in. Vendors leave this to the probe, which reads it from sysfs.
@@ -87,6 +88,15 @@ public record Card(
                 List.of(),
                 List.of(),
                 Map.of());
+    }
+
+    /** For a device of which its driver can tell only that it is there, at this position in its list. */
+    public static String unreadableId(String maker, int position) {
+        return maker + UNREADABLE + position;
+    }
+
+    boolean hasUnreadableId() {
+        return id().contains(UNREADABLE);
     }
 
     public String id() {

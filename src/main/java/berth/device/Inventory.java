@@ -6,7 +6,7 @@ import java.util.List;
 
 /** The devices that can be scheduled, and why any others cannot. */
 public record Inventory(List<Card> cards, List<String> notes) {
-    /** Of a machine that has no trace of this vendor. */
+    /** Of a machine that has no sign of this vendor. */
     public static final Inventory EMPTY = new Inventory(List.of(), List.of());
 
     public Inventory {

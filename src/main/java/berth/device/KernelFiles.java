@@ -24,6 +24,18 @@ public final class KernelFiles {
 
     private KernelFiles() {}
 
+    /** Whether that is where Intel's processors have their own graphics, and emulators their display. */
+    public static boolean isBuiltInGraphics(String busIdOrFolder) {
+        return busIdOrFolder.endsWith("0000:00:02.0");
+    }
+
+    /** The files in /dev/dri of the PCI device that has this folder in sysfs. */
+    public static List<String> driFiles(Path device) {
+        return list(device.resolve("drm"), "(card|renderD)\\d+").stream()
+                .map(node -> "/dev/dri/" + node.getFileName())
+                .toList();
+    }
+
     /** The entries whose names match, with "card2" before "card10". */
     public static List<Path> list(Path folder, String namePattern) {
         var wanted = Pattern.compile(namePattern).asMatchPredicate();
@@ -38,7 +50,7 @@ public final class KernelFiles {
 
     /** A file that holds one decimal number. */
     public static Optional<Double> number(Path file) {
-        return Disk.read(file).flatMap(Cells::number);
+        return Disk.read(file).flatMap(PrintedValues::number);
     }
 
     /** The folders of one maker's PCI devices, such as "0x10de"'s, whose class matches, such as "0x03.*". */

@@ -36,7 +36,7 @@ public final class Monitor implements AutoCloseable {
             Inventory inventory,
             Map<String, Reading> readings) {}
 
-    record Place(Setup setup, PciBus bus) {}
+    record Sources(Setup setup, PciBus bus) {}
 
     /** The longest that a caller waits for the vendors. */
     public static final Duration PATIENCE = Duration.ofSeconds(20);
@@ -46,8 +46,8 @@ public final class Monitor implements AutoCloseable {
 
     private final Release release;
     private final List<Consumer<Sweep>> listeners = new ArrayList<>();
-    private volatile @Nullable Place place;
-    private volatile List<Watch> watches = List.of();
+    private volatile @Nullable Sources sources;
+    private volatile List<VendorReader> readers = List.of();
     private volatile Inventory inventory;
 
     /** It looks nowhere until it is {@link #setUp}. What is {@code known} from before stands in until then. */
@@ -60,14 +60,14 @@ public final class Monitor implements AutoCloseable {
     public void setUp(Setup setup, Duration patience) {
         boolean first;
         synchronized (this) {
-            first = place == null;
-            place = new Place(setup, new PciBus(setup.root()));
+            first = sources == null;
+            sources = new Sources(setup, new PciBus(setup.root()));
             if (first) {
-                watches = Backend.ALL.stream().map(this::newWatch).toList();
-                watches.forEach(Watch::start);
+                readers = Backend.ALL.stream().map(this::newReader).toList();
+                readers.forEach(VendorReader::start);
             }
         }
-        await(watches, Set.of(), _ -> !first, patience);
+        await(readers, Set.of(), _ -> !first, patience);
     }
 
     public Inventory inventory() {
@@ -75,122 +75,116 @@ public final class Monitor implements AutoCloseable {
     }
 
     public List<VendorState> vendors() {
-        return watches.stream().map(this::stateOf).toList();
+        return readers.stream().map(this::stateOf).toList();
     }
 
     /** The listener hears the latest sweeps now, and then each new one, one at a time, on its vendor's thread. */
     public synchronized void listen(Consumer<Sweep> listener) {
         listeners.add(listener);
-        watches.stream()
-                .map(Watch::report)
+        readers.stream()
+                .map(VendorReader::report)
                 .filter(report -> !report.readings().isEmpty())
                 .forEach(report -> listener.accept(sweep(report)));
     }
 
     /** How long a reading of one of this maker's devices stands for the present. */
     public Duration trust(Device.Maker maker) {
-        return watchOf(maker).report().trust();
+        return readerOf(maker).report().trust();
     }
 
-    /** Whether a reading that was taken then still does. None outlasts a sleep, or the time in which the next is due. */
+    /** Whether a reading that was taken then is still current. None is once its probe has slept, or the next is overdue. */
     public boolean stands(Device.Maker maker, Instant taken, Instant now) {
-        Watch watch = watchOf(maker);
-        return !watch.hasSleptSince(taken)
-                && !watch.isOverdueSince(taken)
+        VendorReader reader = readerOf(maker);
+        return !reader.hasSleptSince(taken)
+                && !reader.isOverdueSince(taken)
                 && Duration.between(taken, now).abs().compareTo(trust(maker)) < 0;
     }
 
     /** While it is busy the devices are read at a steady pace. */
     public void setBusy(boolean busy) {
-        watches.forEach(watch -> watch.turns.setBusy(busy));
+        readers.forEach(reader -> reader.schedule.setBusy(busy));
     }
 
     /** Reads more often for a while, since a job has taken a device. */
     public void quicken() {
-        watches.forEach(watch -> watch.turns.quicken());
-    }
-
-    /** Has these read soon, and does not wait. */
-    public void ask(Set<Metric> metrics) {
-        for (Watch watch : watches) {
-            var _ = watch.turns.request(metrics, false);
-        }
+        readers.forEach(reader -> reader.schedule.quicken());
     }
 
     /** Returns once the listeners have heard recent readings, or {@code fresh} ones, from each vendor that answers. */
     public void read(Set<Metric> metrics, boolean fresh) {
-        boolean recentWillDo = !fresh && Watch.USUAL.containsAll(metrics);
+        boolean recentWillDo = !fresh && VendorReader.USUAL.containsAll(metrics);
         Instant now = Instant.now();
-        List<Watch> behind = watches.stream()
-                .filter(watch -> !recentWillDo
-                        || Duration.between(watch.report().taken(), now).abs().compareTo(RECENT) > 0)
+        List<VendorReader> behind = readers.stream()
+                .filter(reader -> !recentWillDo
+                        || Duration.between(reader.report().taken(), now).abs().compareTo(RECENT) > 0)
                 .toList();
         await(behind, metrics, _ -> false, PATIENCE);
     }
 
     /** Catches up with what was plugged in or out while nothing ran. Unless something was, it wakes no probe. */
     public void catchUp() {
-        await(watches.stream().filter(Watch::sleptThroughAChange).toList(), Set.of(), _ -> false, SHORT_WAIT);
+        await(readers.stream().filter(VendorReader::sleptThroughAChange).toList(), Set.of(), _ -> false, SHORT_WAIT);
     }
 
     /** Looks for devices that should be here and are not, without waiting out a vendor's back-off. */
     public void search() {
-        await(watches, Set.of(), Watch::mayLackDevices, SHORT_WAIT);
+        await(readers, Set.of(), VendorReader::mayLackDevices, SHORT_WAIT);
     }
 
     @Override
     public void close() {
-        watches.forEach(Watch::close);
+        readers.forEach(VendorReader::close);
     }
 
-    private Watch watchOf(Device.Maker maker) {
-        return watches.get(Backend.ALL.indexOf(Backend.of(maker)));
+    private VendorReader readerOf(Device.Maker maker) {
+        return readers.get(Backend.ALL.indexOf(Backend.of(maker)));
     }
 
-    private VendorState stateOf(Watch watch) {
-        Watch.Report report = watch.report();
+    private VendorState stateOf(VendorReader reader) {
+        VendorReader.Report report = reader.report();
         boolean answered = !report.taken().equals(Instant.EPOCH);
-        boolean named = requireNonNull(place).setup.libraries().containsKey(watch.backend.maker());
+        boolean named = requireNonNull(sources).setup.libraries().containsKey(reader.backend.maker());
         return new VendorState(
-                watch.backend,
-                !answered || !report.traces().isEmpty(),
-                named || report.traces().showAnAccelerator(),
+                reader.backend,
+                !answered || !report.evidence().isEmpty(),
+                named || report.evidence().showsAnAccelerator(),
                 answered,
                 report.inventory(),
                 report.readings());
     }
 
-    private Watch newWatch(Backend backend) {
+    private VendorReader newReader(Backend backend) {
         List<Card> known = inventory.cards().stream()
                 .filter(card -> card.device().maker() == backend.maker())
                 .toList();
-        return new Watch(release, backend, known, () -> requireNonNull(place), this::publish);
+        return new VendorReader(release, backend, known, () -> requireNonNull(sources), this::publish);
     }
 
-    private static void await(List<Watch> which, Set<Metric> metrics, Predicate<Watch> relist, Duration patience) {
+    private static void await(
+            List<VendorReader> which, Set<Metric> metrics, Predicate<VendorReader> relist, Duration patience) {
         Deadline limit = Deadline.in(patience);
         List<CompletableFuture<Void>> turns = which.stream()
-                .map(watch -> watch.turns.request(metrics, relist.test(watch)))
+                .map(reader -> reader.schedule.request(metrics, relist.test(reader)))
                 .toList();
         for (int i = 0; i < turns.size(); i++) {
             which.get(i).await(turns.get(i), limit);
         }
     }
 
-    private synchronized void publish(Watch watch) {
+    private synchronized void publish(VendorReader reader) {
         Inventory merged = Inventory.merged(
-                watches.stream().map(each -> each.report().inventory()).toList());
+                readers.stream().map(each -> each.report().inventory()).toList());
         boolean changed = !merged.equals(inventory);
         if (changed) {
             inventory = merged;
         }
-        Sweep sweep = sweep(watch.report());
+        Sweep sweep = sweep(reader.report());
         if (changed || !sweep.readings().isEmpty()) {
             listeners.forEach(listener -> listener.accept(sweep));
         }
     }
 
-    private Sweep sweep(Watch.Report report) {
+    private Sweep sweep(VendorReader.Report report) {
         var readings = new HashMap<>(report.readings());
         readings.keySet().retainAll(inventory.cards().stream().map(Card::id).toList());
         return new Sweep(report.taken(), inventory, readings);

@@ -24,15 +24,15 @@ import org.jspecify.annotations.Nullable;
 final class Probe {
     static final class Failure extends Exception {
         /** Of the device that it was asking about; null if it was not asking about any one. */
-        final @Nullable String place;
+        final @Nullable String key;
 
         Failure(String message) {
             this(message, null);
         }
 
-        Failure(String message, @Nullable String place) {
+        Failure(String message, @Nullable String key) {
             super(message, null, false, false);
-            this.place = place;
+            this.key = key;
         }
 
         @Override
@@ -55,10 +55,10 @@ final class Probe {
     private final BlockingQueue<Frame> answers = new LinkedBlockingQueue<>();
     private volatile List<ProcessHandle> commands = List.of();
 
-    Probe(Release release, Backend backend, Setup setup, Brief brief) throws Failure {
+    Probe(Release release, Backend backend, Setup setup, ProbeScope scope) throws Failure {
         this.subject = backend.title() + "'s driver";
         var command = new ArrayList<>(release.java(ProbeMain.class));
-        command.addAll(ProbeMain.arguments(backend, setup, brief));
+        command.addAll(ProbeMain.arguments(backend, setup, scope));
         var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
         builder.environment().keySet().retainAll(INHERITED);
         builder.environment()
@@ -126,25 +126,25 @@ final class Probe {
     /** The patience is for silence: it starts afresh with each device, so that none is blamed for the time of others. */
     private Frame await(Duration patience) throws Failure {
         try {
-            String place = null;
+            String key = null;
             while (true) {
-                Duration limit = place == null ? patience : TIME_FOR_ONE_DEVICE;
+                Duration limit = key == null ? patience : TIME_FOR_ONE_DEVICE;
                 Frame answer = answers.poll(limit.toNanos(), TimeUnit.NANOSECONDS);
-                String about = place == null ? "" : " when asked about this device";
+                String about = key == null ? "" : " when asked about this device";
                 if (answer == null) {
-                    throw new Failure(subject + " did not answer in " + limit.toSeconds() + " s" + about, place);
+                    throw new Failure(subject + " did not answer in " + limit.toSeconds() + " s" + about, key);
                 }
                 switch (answer.kind()) {
-                    case "asking" -> place = answer.text(0);
-                    case "asked" -> place = null;
+                    case "asking" -> key = answer.text(0);
+                    case "asked" -> key = null;
                     case "answer" -> {
                         return answer;
                     }
                     case "failure" ->
-                        throw new Failure(subject + " could not be read" + about + ": " + answer.text(0), place);
+                        throw new Failure(subject + " could not be read" + about + ": " + answer.text(0), key);
                     default ->
                         throw new Failure(
-                                subject + " crashed the probe" + (place == null ? " that reads it" : about), place);
+                                subject + " crashed the probe" + (key == null ? " that reads it" : about), key);
                 }
             }
         } catch (InterruptedException interrupted) {

@@ -27,14 +27,14 @@ import java.util.function.Supplier;
 public final class ProbeMain {
     private ProbeMain() {}
 
-    private record Announced(Brief brief, OutputStream answers) implements Questions {
+    private record AnnouncedCalls(ProbeScope scope, OutputStream answers) implements DeviceCalls {
         @Override
-        public <T> T about(String place, Supplier<T> calls, Function<String, T> instead) {
-            Optional<String> reason = brief.reasonToSkip(place);
+        public <T> T about(String key, Supplier<T> calls, Function<String, T> instead) {
+            Optional<String> reason = scope.reasonToSkip(key);
             if (reason.isPresent()) {
                 return instead.apply(reason.get());
             }
-            tell(Frame.of("asking", place));
+            tell(Frame.of("asking", key));
             T answer = calls.get();
             tell(Frame.of("asked"));
             return answer;
@@ -49,26 +49,26 @@ public final class ProbeMain {
         }
     }
 
-    static List<String> arguments(Backend backend, Setup setup, Brief brief) {
+    static List<String> arguments(Backend backend, Setup setup, ProbeScope scope) {
         var arguments = new ArrayList<>(List.of(
                 backend.maker().name(),
                 setup.access(backend).library(),
                 setup.root().toString()));
-        arguments.addAll(brief.arguments());
+        arguments.addAll(scope.arguments());
         return arguments;
     }
 
     public static void main(String[] arguments) throws IOException {
         Backend backend = Backend.of(Device.Maker.valueOf(arguments[0]));
         var setup = new Setup(Path.of(arguments[2]), Map.of(backend.maker(), arguments[1]));
-        Brief brief = Brief.parse(List.of(arguments).subList(3, arguments.length));
+        ProbeScope scope = ProbeScope.parse(List.of(arguments).subList(3, arguments.length));
         var requests = new LinkedBlockingQueue<Frame>();
         // Libraries print, so the answers get a descriptor that they do not know.
         try (OutputStream answers = new FileOutputStream("/proc/self/fd/1")) {
             Libc.redirectOutputTo("/dev/null");
             Thread.ofPlatform().daemon().start(() -> listen(requests));
             try {
-                serve(backend.open(setup.access(backend).with(new Announced(brief, answers))), requests, answers);
+                serve(backend.open(setup.access(backend).with(new AnnouncedCalls(scope, answers))), requests, answers);
             } catch (RuntimeException | LinkageError | InterruptedException failure) {
                 answers.write(Frame.encode(List.of(Frame.of("failure", failure))));
             }
@@ -83,7 +83,7 @@ public final class ProbeMain {
             var setup = new Setup(emptyFolder, Map.of(backend.maker(), "libc.so.6"));
             Vendor vendor = backend.open(setup.access(backend));
             vendor.discover();
-            vendor.read(Watch.USUAL);
+            vendor.read(VendorReader.USUAL);
         }
         Card card = Card.of(Device.of("a", 0, null, Device.Maker.NVIDIA), "GPU", "library");
         Reading reading = without(0, Reading.of(card.id(), Map.of(Metric.POWER, 1.5)));

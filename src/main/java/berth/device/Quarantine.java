@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
  */
 final class Quarantine {
     interface Launcher {
-        Probe launch(Brief brief) throws Probe.Failure;
+        Probe launch(ProbeScope scope) throws Probe.Failure;
     }
 
     private static final class Case {
@@ -38,20 +38,20 @@ final class Quarantine {
     /** They outlast the cases, so that a device that passes its trials and then relapses is tried ever less often. */
     private final Map<String, Backoff> pauses = new HashMap<>();
 
-    /** Returns whether the failure of this probe is laid to a device, which it had not been before. */
+    /** Returns whether the failure of this probe is blamed on a device that was not in quarantine yet. */
     synchronized boolean admit(Probe probe, Probe.Failure failure) {
-        String place = failure.place;
-        if (place == null || cases.containsKey(place)) {
+        String key = failure.key;
+        if (key == null || cases.containsKey(key)) {
             return false;
         }
-        cases.put(place, new Case(failure.getMessage(), probe, pause(place)));
+        cases.put(key, new Case(failure.getMessage(), probe, pause(key)));
         return true;
     }
 
     /** For the next probe, which takes back those that have passed a trial. */
-    synchronized Brief brief() {
+    synchronized ProbeScope scope() {
         cases.values().removeIf(each -> each.cleared);
-        return Brief.allBut(
+        return ProbeScope.allBut(
                 cases.entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().reason)));
     }
 
@@ -64,15 +64,15 @@ final class Quarantine {
     }
 
     synchronized void startTrials(Launcher launcher) {
-        cases.forEach((place, each) -> {
+        cases.forEach((key, each) -> {
             if (!each.onTrial && !each.cleared && each.nextTrial.hasPassed() && !each.probe.lingers()) {
                 try {
-                    Probe probe = launcher.launch(Brief.trialOf(place));
+                    Probe probe = launcher.launch(ProbeScope.trialOf(key));
                     each.probe = probe;
                     each.onTrial = true;
-                    Thread.ofPlatform().daemon().name("trial").start(() -> conclude(place, each, answers(probe)));
+                    Thread.ofPlatform().daemon().name("trial").start(() -> conclude(key, each, answers(probe)));
                 } catch (Probe.Failure notStarted) {
-                    each.nextTrial = pause(place);
+                    each.nextTrial = pause(key);
                 }
             }
         });
@@ -83,7 +83,7 @@ final class Quarantine {
         cases.values().stream().filter(each -> each.onTrial).forEach(each -> each.probe.kill());
     }
 
-    /** For when devices have come or gone, so that the places may now be those of others. */
+    /** For when devices have come or gone, so that the keys may now be those of others. */
     synchronized void forget() {
         endTrials();
         cases.clear();
@@ -91,8 +91,8 @@ final class Quarantine {
 
     private static boolean answers(Probe probe) {
         try {
-            var _ = probe.inventory(Keeper.TIME_TO_LIST);
-            var _ = probe.read(EnumSet.allOf(Metric.class), Keeper.TIME_TO_READ);
+            var _ = probe.inventory(ProbeSupervisor.TIME_TO_LIST);
+            var _ = probe.read(EnumSet.allOf(Metric.class), ProbeSupervisor.TIME_TO_READ);
             return true;
         } catch (Probe.Failure relapse) {
             return false;
@@ -101,16 +101,16 @@ final class Quarantine {
         }
     }
 
-    private synchronized void conclude(String place, Case tried, boolean passed) {
+    private synchronized void conclude(String key, Case tried, boolean passed) {
         tried.onTrial = false;
         tried.cleared = passed;
         if (!passed) {
-            tried.nextTrial = pause(place);
+            tried.nextTrial = pause(key);
         }
     }
 
-    private Deadline pause(String place) {
-        return Deadline.in(pauses.computeIfAbsent(place, _ -> new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1)))
+    private Deadline pause(String key) {
+        return Deadline.in(pauses.computeIfAbsent(key, _ -> new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1)))
                 .next(Instant.now()));
     }
 }

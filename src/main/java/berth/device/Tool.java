@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 
-/** A vendor's command, for machines that lack its library. {@link Cells} reads what it prints. */
+/** A vendor's command, for machines that lack its library. {@link PrintedValues} reads what it prints. */
 public record Tool(Path program, Duration patience) {
     private static final Duration PATIENCE = Duration.ofSeconds(15);
     private static final int MOST_BYTES = 16 << 20;
@@ -55,11 +55,16 @@ public record Tool(Path program, Duration patience) {
         return program.getFileName().toString();
     }
 
+    /** For a message that quotes the command. */
+    public String says(String complaint) {
+        return name() + " says \"" + Text.printable(complaint) + "\"";
+    }
+
     /** The output of a run that must succeed. */
     public String out(String... arguments) throws Failure {
         Output output = run(arguments);
         if (output.status != 0) {
-            throw new Failure(name() + " says \"" + Text.printable(output.complaint()) + "\"");
+            throw new Failure(says(output.complaint()));
         }
         return output.out;
     }

@@ -16,12 +16,12 @@ public interface Vendor {
      * @param root of /sys, /dev and /proc
      * @param searchPath the folders that may hold the vendor's command
      */
-    record Access(String library, Path root, List<Path> searchPath, Questions questions) {
+    record Access(String library, Path root, List<Path> searchPath, DeviceCalls deviceCalls) {
         public Access(String library, Path root, List<Path> searchPath) {
-            this(library, root, searchPath, Questions.UNWATCHED);
+            this(library, root, searchPath, DeviceCalls.UNWATCHED);
         }
 
-        Access with(Questions other) {
+        Access with(DeviceCalls other) {
             return new Access(library, root, searchPath, other);
         }
     }

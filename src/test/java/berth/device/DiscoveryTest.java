@@ -28,7 +28,7 @@ class DiscoveryTest {
         plug("pci0000:00/0000:00:03.0", "0x10de", "0x040300");
         touch("dev/nvidia-notes");
 
-        assertThat(Backend.ALL).allMatch(backend -> traces(backend).isEmpty());
+        assertThat(Backend.ALL).allMatch(backend -> evidence(backend).isEmpty());
     }
 
     @ParameterizedTest
@@ -37,21 +37,21 @@ class DiscoveryTest {
         touch(file);
 
         assertThat(Backend.ALL)
-                .filteredOn(backend -> !traces(backend).isEmpty())
+                .filteredOn(backend -> !evidence(backend).isEmpty())
                 .containsExactly(NVIDIA);
     }
 
     @Test
     void aNewCardOrMigInstanceChangesTheTraces() throws IOException {
         plug("pci0000:3a/0000:3b:00.0", "0x10de", "0x030200");
-        Traces one = traces(NVIDIA);
-        assertThat(traces(NVIDIA)).isEqualTo(one);
+        VendorEvidence one = evidence(NVIDIA);
+        assertThat(evidence(NVIDIA)).isEqualTo(one);
 
         plug("pci0000:5d/0000:5e:00.0", "0x10de", "0x030200");
-        Traces two = traces(NVIDIA);
+        VendorEvidence two = evidence(NVIDIA);
         touch("proc/driver/nvidia/capabilities/gpu0/mig/gi1/ci0/access");
 
-        assertThat(List.of(Traces.NONE, one, two, traces(NVIDIA))).doesNotHaveDuplicates();
+        assertThat(List.of(VendorEvidence.NONE, one, two, evidence(NVIDIA))).doesNotHaveDuplicates();
     }
 
     @Test
@@ -94,7 +94,8 @@ class DiscoveryTest {
     void aFailedListingKeepsTheDevicesThatMayStillBeThere() {
         Card pulledOut = SECOND.withLocality(new Card.Locality(0, List.of(), List.of("pci0000:5d")));
 
-        Listing after = Listing.after(List.of(FIRST, pulledOut), Inventory.none("version mismatch"), _ -> false);
+        KnownDevices after =
+                KnownDevices.after(List.of(FIRST, pulledOut), Inventory.none("version mismatch"), _ -> false);
 
         assertThat(after.complete(List.of())).isEqualTo(Map.of("a", Reading.faulty("a", "version mismatch")));
     }
@@ -103,9 +104,9 @@ class DiscoveryTest {
     void aDeviceThatIsNotListedHasGoneUnlessItIsStillOnTheBus() {
         var found = new Inventory(List.of(SECOND), List.of());
 
-        assertThat(Listing.after(List.of(FIRST, SECOND), found, _ -> false).cards())
+        assertThat(KnownDevices.after(List.of(FIRST, SECOND), found, _ -> false).cards())
                 .containsExactly(SECOND);
-        Listing after = Listing.after(List.of(FIRST, SECOND), found, _ -> true);
+        KnownDevices after = KnownDevices.after(List.of(FIRST, SECOND), found, _ -> true);
         assertThat(after.cards()).containsExactly(FIRST, SECOND);
         assertThat(after.missing()).containsOnlyKeys("a");
     }
@@ -114,8 +115,8 @@ class DiscoveryTest {
     void aLostGpuKeepsItsIdentityWhenItsDriverCannotNameIt() {
         Card nameless = card("nvidia-unreadable-0", 0, Device.Maker.NVIDIA);
 
-        Listing after =
-                Listing.after(List.of(FIRST, SECOND), new Inventory(List.of(nameless, SECOND), List.of()), _ -> false);
+        KnownDevices after = KnownDevices.after(
+                List.of(FIRST, SECOND), new Inventory(List.of(nameless, SECOND), List.of()), _ -> false);
 
         assertThat(after.cards()).containsExactly(FIRST, SECOND);
         assertThat(after.complete(List.of(Reading.faulty(nameless.id(), "it is lost"))))
@@ -126,7 +127,7 @@ class DiscoveryTest {
     void migInstancesReplaceTheirGpu() {
         Card instance = card("MIG-1", 0, Device.Maker.NVIDIA).withBusId(FIRST.busId());
 
-        assertThat(Listing.after(List.of(FIRST), new Inventory(List.of(instance), List.of()), _ -> true)
+        assertThat(KnownDevices.after(List.of(FIRST), new Inventory(List.of(instance), List.of()), _ -> true)
                         .cards())
                 .containsExactly(instance);
     }
@@ -135,8 +136,8 @@ class DiscoveryTest {
         return Card.of(Device.of(id, index, null, maker), id, "library");
     }
 
-    private Traces traces(Backend backend) {
-        return Traces.of(backend, new Setup(root, Map.of()), new PciBus(root));
+    private VendorEvidence evidence(Backend backend) {
+        return VendorEvidence.of(backend, new Setup(root, Map.of()), new PciBus(root));
     }
 
     private void touch(String file) throws IOException {

@@ -71,27 +71,27 @@ class HealthTest {
 
     @Test
     void aDeviceThatKeepsFailingStaysOutLongerEachTime() {
-        var recovery = new Recovery();
-        assertThat(recovery.after(WELL, NOON)).isEmpty();
+        var probation = new Probation();
+        assertThat(probation.after(WELL, NOON)).isEmpty();
 
-        assertThat(recovery.after(LOST, NOON)).isEqualTo(LOST);
-        assertThat(recovery.after(WELL, NOON.plusSeconds(2)).orElseThrow()).contains("3 s", "it is lost");
-        assertThat(recovery.after(WELL, NOON.plusSeconds(3))).isEmpty();
+        assertThat(probation.after(LOST, NOON)).isEqualTo(LOST);
+        assertThat(probation.after(WELL, NOON.plusSeconds(2)).orElseThrow()).contains("3 s", "it is lost");
+        assertThat(probation.after(WELL, NOON.plusSeconds(3))).isEmpty();
 
-        recovery.after(LOST, NOON.plusSeconds(10));
-        assertThat(recovery.after(WELL, NOON.plusSeconds(15))).isPresent();
-        assertThat(recovery.after(WELL, NOON.plusSeconds(16))).isEmpty();
+        probation.after(LOST, NOON.plusSeconds(10));
+        assertThat(probation.after(WELL, NOON.plusSeconds(15))).isPresent();
+        assertThat(probation.after(WELL, NOON.plusSeconds(16))).isEmpty();
 
-        recovery.after(LOST, NOON.plusSeconds(3600));
-        assertThat(recovery.after(WELL, NOON.plusSeconds(3603))).isEmpty();
+        probation.after(LOST, NOON.plusSeconds(3600));
+        assertThat(probation.after(WELL, NOON.plusSeconds(3603))).isEmpty();
     }
 
     @Test
     void aDeviceThatFailsEveryOtherReadingDoesNotFlap() {
-        var recovery = new Recovery();
+        var probation = new Probation();
         for (int second = 0; second < 3600; second += 4) {
-            assertThat(recovery.after(LOST, NOON.plusSeconds(second))).isPresent();
-            assertThat(recovery.after(WELL, NOON.plusSeconds(second + 2))).isPresent();
+            assertThat(probation.after(LOST, NOON.plusSeconds(second))).isPresent();
+            assertThat(probation.after(WELL, NOON.plusSeconds(second + 2))).isPresent();
         }
     }
 }

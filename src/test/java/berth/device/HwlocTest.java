@@ -55,12 +55,13 @@ class HwlocTest {
         Document hwloc = lstopo("HWLOC_FSROOT=$PWD HWLOC_COMPONENTS=-x86");
         agree(new Machine(root), hwloc);
 
-        List<Glimpse> found = Glimpse.all(root, Map.of());
+        List<SysfsDevice> found = SysfsDevice.all(root, Map.of());
         assertThat(found).extracting(each -> each.slot(root).domain()).isEqualTo(homes);
         assertThat(found).extracting(each -> each.device().tiles()).containsOnly(tiles);
         assertThat(found.stream()
                         .collect(Collectors.toMap(
-                                Glimpse::busId, each -> List.of(each.slot(root).domain()))))
+                                SysfsDevice::busId,
+                                each -> List.of(each.slot(root).domain()))))
                 .isEqualTo(objects(hwloc, "PCIDev")
                         .collect(
                                 Collectors.toMap(device -> device.getAttribute("pci_busid"), HwlocTest::domainsAbove)));

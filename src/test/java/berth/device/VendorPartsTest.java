@@ -55,12 +55,12 @@ class VendorPartsTest {
         "0x10,"
     })
     void aCellIsANumberOrMissing(String cell, Double number) {
-        assertThat(Cells.number(cell)).isEqualTo(Optional.ofNullable(number));
+        assertThat(PrintedValues.number(cell)).isEqualTo(Optional.ofNullable(number));
     }
 
     @Property(seed = "1", tries = 200)
     void aQuotedCellComesBackWhole(@ForAll("cells") String cell) {
-        assertThat(Cells.rows("1,\"" + cell.replace("\"", "\"\"") + "\", \n\n"))
+        assertThat(PrintedValues.rows("1,\"" + cell.replace("\"", "\"\"") + "\", \n\n"))
                 .containsExactly(List.of("1", cell.strip(), ""));
     }
 

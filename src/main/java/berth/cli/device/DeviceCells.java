@@ -24,13 +24,13 @@ public final class DeviceCells {
 
     private DeviceCells() {}
 
-    static Column<Entry> labels(Roster roster) {
-        return Column.left("DEV", entry -> Cell.of(roster.label(entry)));
+    static Column<Entry> labels(ChosenDevices chosen) {
+        return Column.left("DEV", entry -> Cell.of(chosen.label(entry)));
     }
 
-    static Column<Entry> models(Roster roster) {
-        Column<Entry> models = Column.left("MODEL", entry -> Cell.of(model(entry.card(), roster.simulated())));
-        return roster.simulated() ? models : models.clippedTo("A100 MIG 3g.20gb".length());
+    static Column<Entry> models(ChosenDevices chosen) {
+        Column<Entry> models = Column.left("MODEL", entry -> Cell.of(model(entry.card(), chosen.simulated())));
+        return chosen.simulated() ? models : models.clippedTo("A100 MIG 3g.20gb".length());
     }
 
     static Cell value(Map<Metric, Double> values, Metric metric) {

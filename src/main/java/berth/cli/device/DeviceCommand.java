@@ -51,7 +51,7 @@ public final class DeviceCommand implements Runnable {
     @Override
     public void run() {
         try {
-            list(implied, inquiry(implied.selection));
+            list(implied, query(implied.selection));
         } catch (DeviceNames.Unknown unknown) {
             throw Spelling.nearest(unknown.name, spec.subcommands().keySet())
                     .<RuntimeException>map(command ->
@@ -62,17 +62,17 @@ public final class DeviceCommand implements Runnable {
 
     @Command(name = "list", description = "Show each device's model, readings, state and job. This is the default.")
     void list(@Mixin ListOptions options) {
-        list(options, inquiryOfCommand(options.selection));
+        list(options, queryOfCommand(options.selection));
     }
 
     @Command(name = "ps", description = "Show the processes on each device, with their memory, engines and job.")
     void ps(@Mixin Selection selection) {
-        inquiryOfCommand(selection).show(selection, Set.of(), ProcessView::new);
+        queryOfCommand(selection).show(selection, Set.of(), ProcessView::new);
     }
 
     @Command(name = "topology", description = "Show how the devices are linked, and their NUMA nodes and CPUs.")
     void topology(@Mixin Selection selection) {
-        inquiryOfCommand(selection).show(selection, Set.of(), TopologyView::new);
+        queryOfCommand(selection).show(selection, Set.of(), TopologyView::new);
     }
 
     @Command(
@@ -82,7 +82,7 @@ public final class DeviceCommand implements Runnable {
     int health(
             @Mixin Selection selection,
             @Option(names = "--strict", description = "Exit with 1 on a warning too.") boolean strict) {
-        return inquiryOfCommand(selection)
+        return queryOfCommand(selection)
                 .show(selection, Set.of(), HealthView::new)
                 .exitCode(strict);
     }
@@ -100,13 +100,13 @@ public final class DeviceCommand implements Runnable {
         root.context().console().print(draining().resume(names));
     }
 
-    Inquiry inquiryOfCommand(Selection selection) {
+    DeviceQuery queryOfCommand(Selection selection) {
         refuseArgumentsBeforeTheCommand();
-        return inquiry(selection);
+        return query(selection);
     }
 
-    private Inquiry inquiry(Selection selection) {
-        return new Inquiry(root.engine(), root.context(), selection.all ? Optional.empty() : root.enclosingJob());
+    private DeviceQuery query(Selection selection) {
+        return new DeviceQuery(root.engine(), root.context(), selection.all ? Optional.empty() : root.enclosingJob());
     }
 
     private Draining draining() {
@@ -114,16 +114,14 @@ public final class DeviceCommand implements Runnable {
         return new Draining(root.engine(), root.context().caller().timeZone());
     }
 
-    private static void list(ListOptions options, Inquiry inquiry) {
+    private static void list(ListOptions options, DeviceQuery query) {
         Set<Metric> metrics = options.everything || options.selection.json
                 ? EnumSet.allOf(Metric.class)
                 : Set.of(Metric.CACHE_ERRORS_UNCORRECTED);
-        inquiry.show(
+        query.show(
                 options.selection,
                 metrics,
-                roster -> options.everything
-                        ? new LongView(roster, inquiry.zone())
-                        : new ListView(roster, inquiry.zone()));
+                chosen -> options.everything ? new LongView(chosen, query.zone()) : new ListView(chosen, query.zone()));
     }
 
     private void refuseArgumentsBeforeTheCommand() {

@@ -4,15 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import berth.device.Card;
+import berth.device.KernelFiles;
 import berth.engine.DeviceOrder;
 import berth.engine.Survey.Entry;
 import berth.model.Problem;
 import berth.model.Text;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,15 +19,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the devices that a user names: by index, range, NODE:INDEX, node, bus id, id, or the start of an id. */
-record DeviceNames(Roster roster) {
+record DeviceNames(ChosenDevices chosen) {
     private static final int MOST_DESCRIBED = 16;
 
     /** No leading zeros, since Intel's ids begin with "00000000-0000". */
     private static final Pattern INDICES = Pattern.compile("(?:(.+):)?(0|[1-9]\\d{0,3})(?:-(0|[1-9]\\d{0,3}))?");
-
-    /** nvidia-smi writes eight digits for the domain, and lspci often none. */
-    private static final Pattern BUS_ID =
-            Pattern.compile("(?:(\\p{XDigit}{4,8}):)?(\\p{XDigit}{2}:\\p{XDigit}{2}\\.\\p{XDigit})");
 
     /** A word that names no device, and so may have been meant as something else. */
     static final class Unknown extends Problem {
@@ -51,14 +46,14 @@ record DeviceNames(Roster roster) {
                     node = indices.group(1);
                 }
                 (indices.matches() ? byIndex(name, node, indices) : byName(name))
-                        .forEach(entry -> found.add(Roster.identity(entry)));
+                        .forEach(entry -> found.add(ChosenDevices.identity(entry)));
             }
         }
-        return matching(entry -> found.contains(Roster.identity(entry)));
+        return matching(entry -> found.contains(ChosenDevices.identity(entry)));
     }
 
     private List<Entry> byIndex(String name, @Nullable String node, Matcher range) {
-        if (node == null && roster.severalNodes()) {
+        if (node == null && chosen.severalNodes()) {
             throw new Problem("%s does not say which node; write NODE:%s%n%s".formatted(quoted(name), name, choices()));
         }
         int first = Integer.parseInt(range.group(2));
@@ -100,22 +95,16 @@ record DeviceNames(Roster roster) {
         return begun;
     }
 
+    /** lspci often leaves out the domain. */
     private static boolean isAt(Card card, String busId) {
-        return card.busId() != null
-                && address(busId)
-                        .filter(address(card.busId()).orElse("")::equals)
-                        .isPresent();
-    }
-
-    private static Optional<String> address(String busId) {
-        Matcher parts = BUS_ID.matcher(busId.toLowerCase(Locale.ROOT));
-        return parts.matches()
-                ? Optional.of(Long.parseLong(requireNonNullElse(parts.group(1), "0"), 16) + ":" + parts.group(2))
-                : Optional.empty();
+        return KernelFiles.busId(busId)
+                .or(() -> KernelFiles.busId("0000:" + busId))
+                .filter(named -> named.equals(card.busId()))
+                .isPresent();
     }
 
     private List<Entry> matching(Predicate<Entry> test) {
-        return roster.devices().stream().filter(test).toList();
+        return chosen.devices().stream().filter(test).toList();
     }
 
     private Problem unknown(String name) {
@@ -123,12 +112,12 @@ record DeviceNames(Roster roster) {
     }
 
     private String choices() {
-        List<Entry> all = roster.devices();
+        List<Entry> all = chosen.devices();
         if (all.isEmpty()) {
             return "there is none to choose from";
         }
-        return roster.severalNodes() || roster.simulated()
-                ? "choose from " + roster.subject(all)
+        return chosen.severalNodes() || chosen.simulated()
+                ? "choose from " + chosen.subject(all)
                 : "choose by index, bus id or id:" + describe(all);
     }
 
@@ -136,7 +125,7 @@ record DeviceNames(Roster roster) {
         return entries.stream()
                 .limit(MOST_DESCRIBED)
                 .map(entry -> Stream.of(
-                                roster.label(entry),
+                                chosen.label(entry),
                                 entry.card().busId(),
                                 entry.card().id(),
                                 entry.card().model())

@@ -35,14 +35,16 @@ record Draining(Engine engine, ZoneId zone) {
         if (reason != null && reason.isBlank()) {
             throw new Problem("--reason is empty; give one, or leave the option out");
         }
-        Roster roster = look().only(names);
+        ChosenDevices chosen = look().only(names);
         Predicate<Entry> changes = entry -> reason != null || drainOf(entry).isEmpty();
-        order(roster.devices().stream().filter(changes).map(Roster::identity), requireNonNullElse(reason, NO_REASON));
-        return news(roster, entry -> drained(entry, reason) + keepers(entry));
+        order(
+                chosen.devices().stream().filter(changes).map(ChosenDevices::identity),
+                requireNonNullElse(reason, NO_REASON));
+        return news(chosen, entry -> drained(entry, reason) + stillHeld(entry));
     }
 
     String resume(List<String> names) {
-        Roster all = look();
+        ChosenDevices all = look();
         List<MatchResult> absences = all.survey().notes().stream()
                 .flatMap(note -> ABSENCE.matcher(note).results())
                 .toList();
@@ -50,16 +52,16 @@ record Draining(Engine engine, ZoneId zone) {
                 .filter(absence -> names.stream().anyMatch(name -> covers(name, absence)))
                 .map(absence -> absence.group("id"))
                 .toList();
-        Roster roster = all.only(names.stream()
+        ChosenDevices chosen = all.only(names.stream()
                 .filter(name -> !absent.contains(name))
                 .filter(name ->
                         !all.devices().isEmpty() || absences.stream().noneMatch(absence -> covers(name, absence)))
                 .toList());
-        Stream<Target> drained = roster.devices().stream()
+        Stream<Target> drained = chosen.devices().stream()
                 .filter(entry -> drainOf(entry).isPresent())
-                .map(Roster::identity);
+                .map(ChosenDevices::identity);
         order(Stream.concat(drained, absent.stream().map(id -> new Target(null, id))), null);
-        return news(roster, this::resumed)
+        return news(chosen, this::resumed)
                 + Words.lines(absent.stream().map(name -> name + ": resumed, should it return"));
     }
 
@@ -75,7 +77,7 @@ record Draining(Engine engine, ZoneId zone) {
                 .orElse("drained" + (reason == null ? "" : " (" + reason + ")") + "; for no new job until resumed");
     }
 
-    private static String keepers(Entry entry) {
+    private static String stillHeld(Entry entry) {
         List<String> jobs = entry.holders().stream().map(Holder::job).toList();
         return switch (jobs.size()) {
             case 0 -> "";
@@ -94,9 +96,9 @@ record Draining(Engine engine, ZoneId zone) {
     }
 
     /** A line for each set of devices of which the same is to be said. */
-    private static String news(Roster roster, Function<Entry, String> news) {
-        return Words.lines(Roster.grouped(roster.devices(), news).entrySet().stream()
-                .map(group -> roster.subject(group.getValue()) + ": " + group.getKey()));
+    private static String news(ChosenDevices chosen, Function<Entry, String> news) {
+        return Words.lines(ChosenDevices.grouped(chosen.devices(), news).entrySet().stream()
+                .map(group -> chosen.subject(group.getValue()) + ": " + group.getKey()));
     }
 
     private void order(Stream<Target> devices, @Nullable String reason) {
@@ -106,8 +108,8 @@ record Draining(Engine engine, ZoneId zone) {
         }
     }
 
-    private Roster look() {
-        return Roster.of(engine.survey(new Survey.Scope(null, Set.of(), true)));
+    private ChosenDevices look() {
+        return ChosenDevices.of(engine.survey(new Survey.Scope(null, Set.of(), true)));
     }
 
     private static Optional<Outage> drainOf(Entry entry) {

@@ -78,30 +78,30 @@ final class DumpCommand implements Runnable {
 
     @Override
     public void run() {
-        Inquiry inquiry = device.inquiryOfCommand(selection);
+        DeviceQuery query = device.queryOfCommand(selection);
         List<String> names =
                 Stream.concat(selection.names.stream(), moreNames.stream()).toList();
         if (!listMetrics) {
-            dump(inquiry, names);
+            dump(query, names);
         } else if (names.isEmpty() && metrics.isEmpty() && tiles.isEmpty() && seconds == null && count == null) {
-            inquiry.print(new MetricsView(), selection.json);
+            query.print(new MetricsView(), selection.json);
         } else {
             throw new Problem("--list-metrics dumps nothing, so give it no other option but --json");
         }
     }
 
-    private void dump(Inquiry inquiry, List<String> names) {
+    private void dump(DeviceQuery query, List<String> names) {
         List<Gauge> gauges = Gauge.named(metrics.isEmpty() ? USUAL_METRICS : metrics);
         Set<Metric> wanted =
                 gauges.stream().flatMap(gauge -> gauge.sources().stream()).collect(Collectors.toSet());
         Duration interval = interval();
         long rounds = rounds();
-        Roster roster = inquiry.begin(names, wanted);
-        if (roster.devices().isEmpty()) {
+        ChosenDevices chosen = query.begin(names, wanted);
+        if (chosen.devices().isEmpty()) {
             throw new Problem("there is nothing to dump");
         }
-        var sampler = new Sampler(roster, names.isEmpty(), gauges, tileNumbers(roster));
-        var dump = new Dump(inquiry, sampler, wanted, roster.survey());
+        var table = new DumpRows(chosen, names.isEmpty(), gauges, tileNumbers(chosen));
+        var dump = new Dump(query, table, wanted, chosen.survey());
         if (selection.json) {
             dump.asJson(interval, rounds);
         } else {
@@ -124,8 +124,8 @@ final class DumpCommand implements Runnable {
         return requireNonNullElse(count, selection.json ? 1 : Long.MAX_VALUE);
     }
 
-    private List<Integer> tileNumbers(Roster roster) {
-        int most = roster.devices().stream()
+    private List<Integer> tileNumbers(ChosenDevices chosen) {
+        int most = chosen.devices().stream()
                 .mapToInt(entry -> entry.card().device().tiles())
                 .max()
                 .orElseThrow();

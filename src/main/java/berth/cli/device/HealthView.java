@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Each device's checks as a grid, and under it the details of whatever is wrong. */
-record HealthView(Roster roster) implements View {
+record HealthView(ChosenDevices chosen) implements View {
     static final int FAILED = 1;
     static final int NO_DEVICE = 3;
 
@@ -38,7 +38,7 @@ record HealthView(Roster roster) implements View {
 
     /** A check that could not be made fails nothing: most desktop cards have no ECC. */
     int exitCode(boolean strict) {
-        if (roster.devices().isEmpty()) {
+        if (chosen.devices().isEmpty()) {
             return NO_DEVICE;
         }
         return worstOfAll().compareTo(strict ? Grade.WARNING : Grade.FAILED) >= 0 ? FAILED : 0;
@@ -49,14 +49,14 @@ record HealthView(Roster roster) implements View {
         Table<Entry> grid =
                 table(Stream.of(Check.values()).map(check -> Column.left(check.name(), entry -> cell(entry, check))));
         Table<Entry> brief = table(Stream.of(Column.left("HEALTH", entry -> cell(worst(entry.health().stream()), ""))));
-        return (grid.fits(roster.devices(), screen) ? grid : brief).render(roster.devices(), screen)
-                + Words.lines(Stream.concat(roster.devices().stream().flatMap(this::troubles), Stream.of(summary())));
+        return (grid.fits(chosen.devices(), screen) ? grid : brief).render(chosen.devices(), screen)
+                + Words.lines(Stream.concat(chosen.devices().stream().flatMap(this::troubles), Stream.of(summary())));
     }
 
     @Override
     public Document json() {
-        Survey survey = roster.survey();
-        List<Item> items = roster.devices().stream()
+        Survey survey = chosen.survey();
+        List<Item> items = chosen.devices().stream()
                 .map(entry -> new Item(
                         entry.node(),
                         entry.card().device().index(),
@@ -72,8 +72,8 @@ record HealthView(Roster roster) implements View {
     private Table<Entry> table(Stream<Column<Entry>> grades) {
         return new Table<>(Stream.concat(
                         Stream.of(
-                                DeviceCells.labels(roster),
-                                DeviceCells.models(roster).droppable(1)),
+                                DeviceCells.labels(chosen),
+                                DeviceCells.models(chosen).droppable(1)),
                         grades)
                 .toList());
     }
@@ -110,18 +110,18 @@ record HealthView(Roster roster) implements View {
         return entry.health().stream()
                 .filter(symptom -> symptom.grade().compareTo(Grade.WARNING) >= 0)
                 .map(symptom -> "%s: %s: %s"
-                        .formatted(roster.subject(List.of(entry)), Words.of(symptom.grade()), symptom.detail()));
+                        .formatted(chosen.subject(List.of(entry)), Words.of(symptom.grade()), symptom.detail()));
     }
 
     /** "4 devices: 1 failed, 3 ok". */
     private String summary() {
-        if (roster.simulated()) {
+        if (chosen.simulated()) {
             return "Simulated devices, which have no health to check";
         }
-        return new TreeMap<>(Roster.grouped(roster.devices(), entry -> worst(entry.health().stream())))
+        return new TreeMap<>(ChosenDevices.grouped(chosen.devices(), entry -> worst(entry.health().stream())))
                 .reversed().entrySet().stream()
                         .map(group -> group.getValue().size() + " " + describe(group.getKey()))
-                        .collect(joining(", ", Text.count(roster.devices().size(), "device") + ": ", ""));
+                        .collect(joining(", ", Text.count(chosen.devices().size(), "device") + ": ", ""));
     }
 
     private static String describe(Grade grade) {
@@ -129,7 +129,7 @@ record HealthView(Roster roster) implements View {
     }
 
     private Grade worstOfAll() {
-        return worst(roster.devices().stream().flatMap(entry -> entry.health().stream()));
+        return worst(chosen.devices().stream().flatMap(entry -> entry.health().stream()));
     }
 
     private static Stream<Symptom> symptoms(Entry entry, Check check) {

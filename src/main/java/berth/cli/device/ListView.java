@@ -26,14 +26,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A line for each device, under the drivers and above the reasons for outages. */
-record ListView(Roster roster, ZoneId zone) implements View {
+record ListView(ChosenDevices chosen, ZoneId zone) implements View {
     private static final int MOST_SHARERS_NAMED = 2;
 
     @Override
     public String text(Screen screen) {
         var table = new Table<Entry>(List.of(
-                DeviceCells.labels(roster),
-                DeviceCells.models(roster).droppable(2),
+                DeviceCells.labels(chosen),
+                DeviceCells.models(chosen).droppable(2),
                 Column.<Entry>left("BUS ID", entry -> Cell.of(entry.card().busId()))
                         .droppable(7),
                 reading("TEMP", Metric.TEMPERATURE).droppable(5),
@@ -45,21 +45,21 @@ record ListView(Roster roster, ZoneId zone) implements View {
                 Column.left("STATE", entry -> State.of(entry).cell()),
                 Column.left("JOB", ListView::jobs),
                 Column.left("USER", ListView::users).clippedTo(8).droppable(4)));
-        return Words.lines(drivers()) + table.render(roster.devices(), screen) + Words.lines(outages());
+        return Words.lines(drivers()) + table.render(chosen.devices(), screen) + Words.lines(outages());
     }
 
     @Override
     public Object json() {
-        return DevicesJson.of(roster.survey(), roster.devices());
+        return DevicesJson.of(chosen.survey(), chosen.devices());
     }
 
     private Stream<String> drivers() {
-        if (roster.simulated()) {
+        if (chosen.simulated()) {
             return Stream.of("Simulated devices, which have no readings");
         }
-        Map<String, List<Entry>> drivers = Roster.grouped(roster.devices(), entry -> driver(entry.card()));
+        Map<String, List<Entry>> drivers = ChosenDevices.grouped(chosen.devices(), entry -> driver(entry.card()));
         return drivers.entrySet().stream()
-                .map(group -> group.getKey() + (drivers.size() > 1 ? ": " + roster.subject(group.getValue()) : ""));
+                .map(group -> group.getKey() + (drivers.size() > 1 ? ": " + chosen.subject(group.getValue()) : ""));
     }
 
     private static String driver(Card card) {
@@ -72,12 +72,12 @@ record ListView(Roster roster, ZoneId zone) implements View {
 
     private Stream<String> outages() {
         var affected = new LinkedHashMap<String, List<Entry>>();
-        for (Entry entry : roster.devices()) {
+        for (Entry entry : chosen.devices()) {
             entry.outages()
                     .forEach(outage -> affected.computeIfAbsent(Words.outage(outage, zone), _ -> new ArrayList<>())
                             .add(entry));
         }
-        return affected.entrySet().stream().map(outage -> roster.subject(outage.getValue()) + ": " + outage.getKey());
+        return affected.entrySet().stream().map(outage -> chosen.subject(outage.getValue()) + ": " + outage.getKey());
     }
 
     private static Column<Entry> reading(String title, Metric metric) {

@@ -31,17 +31,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that is known of each device. What is not known has no line. */
-record LongView(Roster roster, ZoneId zone) implements View {
+record LongView(ChosenDevices chosen, ZoneId zone) implements View {
     private record Fact(String name, String value) {}
 
     @Override
     public String text(Screen screen) {
-        return roster.devices().stream().map(entry -> describe(entry, screen)).collect(joining("\n"));
+        return chosen.devices().stream().map(entry -> describe(entry, screen)).collect(joining("\n"));
     }
 
     @Override
     public Object json() {
-        return DevicesJson.of(roster.survey(), roster.devices());
+        return DevicesJson.of(chosen.survey(), chosen.devices());
     }
 
     private String describe(Entry entry, Screen screen) {
@@ -51,7 +51,7 @@ record LongView(Roster roster, ZoneId zone) implements View {
                 .toList();
         int width =
                 facts.stream().mapToInt(fact -> Widths.of(fact.name())).max().orElseThrow();
-        String title = roster.subject(List.of(entry)) + ": " + entry.card().model();
+        String title = chosen.subject(List.of(entry)) + ": " + entry.card().model();
         return screen.paint(new Cell(title, Tint.BOLD)) + "\n"
                 + Words.lines(
                         facts.stream().map(fact -> "  " + Widths.alignLeft(fact.name(), width) + "  " + fact.value()))

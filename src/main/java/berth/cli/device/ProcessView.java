@@ -20,7 +20,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The processes that have a device open. */
-record ProcessView(Roster roster) implements View {
+record ProcessView(ChosenDevices chosen) implements View {
     record Document(Instant taken, boolean simulated, List<Item> devices, List<String> notes) {}
 
     /** {@code processes} is null where they cannot be listed. */
@@ -39,11 +39,11 @@ record ProcessView(Roster roster) implements View {
 
     @Override
     public String text(Screen screen) {
-        if (roster.simulated()) {
+        if (chosen.simulated()) {
             return "Simulated devices, which no process can open\n";
         }
-        List<Row> rows = roster.devices().stream()
-                .flatMap(entry -> clients(entry).stream().map(client -> new Row(roster.label(entry), client)))
+        List<Row> rows = chosen.devices().stream()
+                .flatMap(entry -> clients(entry).stream().map(client -> new Row(chosen.label(entry), client)))
                 .toList();
         return new Table<Row>(List.of(
                         Column.left("DEV", row -> Cell.of(row.device())),
@@ -63,8 +63,8 @@ record ProcessView(Roster roster) implements View {
 
     @Override
     public Document json() {
-        Survey survey = roster.survey();
-        List<Item> items = roster.devices().stream()
+        Survey survey = chosen.survey();
+        List<Item> items = chosen.devices().stream()
                 .map(entry -> new Item(
                         entry.node(),
                         entry.card().device().index(),
@@ -77,13 +77,13 @@ record ProcessView(Roster roster) implements View {
     @Override
     public List<String> remarks() {
         var remarks = new ArrayList<String>();
-        List<Entry> unlisted = roster.devices().stream()
-                .filter(entry -> !roster.simulated() && !entry.reading().clientsKnown())
+        List<Entry> unlisted = chosen.devices().stream()
+                .filter(entry -> !chosen.simulated() && !entry.reading().clientsKnown())
                 .toList();
-        Roster.grouped(unlisted, ProcessView::whyUnlisted)
+        ChosenDevices.grouped(unlisted, ProcessView::whyUnlisted)
                 .forEach((why, entries) -> remarks.add(
-                        "the processes on %s cannot be listed: %s".formatted(roster.subject(entries), why)));
-        if (roster.devices().stream()
+                        "the processes on %s cannot be listed: %s".formatted(chosen.subject(entries), why)));
+        if (chosen.devices().stream()
                 .flatMap(entry -> entry.occupants().stream())
                 .anyMatch(occupant -> occupant.command() == null)) {
             remarks.add("a process with no command cannot be seen from here; in a container, its PID is the host's");

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** For each node, a matrix of the routes between its devices. A card whose tiles have links has a row for each tile. */
-record TopologyView(Roster roster) implements View {
+record TopologyView(ChosenDevices chosen) implements View {
     record Document(Instant taken, boolean simulated, List<Item> devices, List<String> notes) {}
 
     record Item(
@@ -49,8 +49,8 @@ record TopologyView(Roster roster) implements View {
         var parts = new StringJoiner("\n");
         var seen = EnumSet.noneOf(Route.Kind.class);
         endsByNode().forEach((node, ends) -> {
-            String title = roster.simulated() ? "simulated node " + node : "node " + node;
-            parts.add((roster.simulated() || roster.severalNodes() ? Words.lines(Stream.of(title)) : "")
+            String title = chosen.simulated() ? "simulated node " + node : "node " + node;
+            parts.add((chosen.simulated() || chosen.severalNodes() ? Words.lines(Stream.of(title)) : "")
                     + matrix(ends).render(ends, screen));
             ends.forEach(
                     from -> ends.forEach(to -> seen.add(Route.between(from, to).kind())));
@@ -63,13 +63,13 @@ record TopologyView(Roster roster) implements View {
     public Document json() {
         var items = new ArrayList<Item>();
         endsByNode().forEach((node, ends) -> ends.forEach(end -> items.add(item(node, end, ends))));
-        Survey survey = roster.survey();
+        Survey survey = chosen.survey();
         return new Document(survey.taken(), survey.simulated(), items, survey.notes());
     }
 
     private Map<String, List<End>> endsByNode() {
         var ends = new LinkedHashMap<String, List<End>>();
-        for (Entry entry : roster.devices()) {
+        for (Entry entry : chosen.devices()) {
             ends.computeIfAbsent(entry.node(), _ -> new ArrayList<>()).addAll(ends(entry.card()));
         }
         return ends;

@@ -90,7 +90,7 @@ public record PinCommand(Context context) {
         if (arguments.has("verbose")) {
             context.console().say(PlanText.remarks(pinning, memory));
         }
-        new Orders(pinning, context.caller(), memory).send(arguments.operands());
+        new RelayOrders(pinning, context.caller(), memory).send(arguments.operands());
     }
 
     private void show(Arguments arguments) {

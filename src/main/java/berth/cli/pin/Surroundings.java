@@ -1,7 +1,7 @@
 package berth.cli.pin;
 
 import berth.device.Backend;
-import berth.device.Glimpse;
+import berth.device.SysfsDevice;
 import berth.model.Caller;
 import berth.model.Core;
 import berth.model.Device;
@@ -96,7 +96,7 @@ final class Surroundings {
     }
 
     private NodeView read(Machine machine, boolean simulated) {
-        List<Glimpse> found = Glimpse.all(machine.root(), caller.environment());
+        List<SysfsDevice> found = SysfsDevice.all(machine.root(), caller.environment());
         List<Core> cores = machine.allowedCores();
         if (cores.isEmpty()) {
             throw new Problem("none of this process's CPUs is online, according to "
@@ -110,7 +110,7 @@ final class Surroundings {
                         .withSlots(found.stream()
                                 .map(each -> each.slot(machine.root()))
                                 .toList()),
-                found.stream().map(Glimpse::device).toList(),
+                found.stream().map(SysfsDevice::device).toList(),
                 cores,
                 quota.isPresent() ? Math.clamp(quota.getAsLong(), 1, Integer.MAX_VALUE) : null);
     }

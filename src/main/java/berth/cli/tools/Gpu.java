@@ -66,11 +66,11 @@ record Gpu(int position, Card card) {
 
     String nearCpus() {
         List<Integer> cpus = card.locality().cpus();
-        return cpus.isEmpty() ? Task.ABSENT : CpuLists.format(cpus);
+        return cpus.isEmpty() ? CallingTask.ABSENT : CpuLists.format(cpus);
     }
 
     String numaNode() {
-        return Objects.toString(card.locality().numaNode(), Task.ABSENT);
+        return Objects.toString(card.locality().numaNode(), CallingTask.ABSENT);
     }
 
     Optional<Long> mebibytes() {

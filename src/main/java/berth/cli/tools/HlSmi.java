@@ -81,9 +81,9 @@ final class HlSmi implements Callable<Integer> {
     @Mixin
     Help help = new Help();
 
-    private final Task task;
+    private final CallingTask task;
 
-    HlSmi(Task task) {
+    HlSmi(CallingTask task) {
         this.task = task;
     }
 
@@ -93,7 +93,7 @@ final class HlSmi implements Callable<Integer> {
             throw new Misuse("--format goes with --query-aip");
         }
         Optional<Duration> interval =
-                Optional.ofNullable(seconds).map(given -> Duration.ofSeconds(Task.positive("-l", given)));
+                Optional.ofNullable(seconds).map(given -> Duration.ofSeconds(CallingTask.positive("-l", given)));
         Optional<Query> query =
                 fields.isEmpty() ? Optional.empty() : Optional.of(Query.of(fields, this::field, format));
         List<Gpu> all = task.devices(Device.Maker.GAUDI);
@@ -106,7 +106,7 @@ final class HlSmi implements Callable<Integer> {
         if (query.isPresent()) {
             task.sayThatAllIsSimulated();
             task.print(query.get().titles());
-            task.loop(interval, () -> query.get().rows(cards, Task.ABSENT));
+            task.loop(interval, () -> query.get().rows(cards, CallingTask.ABSENT));
         } else {
             task.loop(interval, () -> summary(cards));
         }

@@ -24,9 +24,9 @@ final class HlTopo implements Callable<Integer> {
     @Mixin
     Help help = new Help();
 
-    private final Task task;
+    private final CallingTask task;
 
-    HlTopo(Task task) {
+    HlTopo(CallingTask task) {
         this.task = task;
     }
 

@@ -42,7 +42,7 @@ final class NvidiaFields {
     private NvidiaFields() {}
 
     /** {@code count} is of the task's GPUs. */
-    static Optional<Field> ofGpus(String asked, Task task, int count) {
+    static Optional<Field> ofGpus(String asked, CallingTask task, int count) {
         String name = GPU_ALIASES.getOrDefault(asked, asked);
         return switch (name) {
             case "timestamp" -> Optional.of(Field.of(name, _ -> task.now(TIME)));

@@ -86,9 +86,9 @@ final class NvidiaSmi implements Callable<Integer> {
     @Mixin
     Help help = new Help();
 
-    private final Task task;
+    private final CallingTask task;
 
-    NvidiaSmi(Task task) {
+    NvidiaSmi(CallingTask task) {
         this.task = task;
     }
 
@@ -128,9 +128,9 @@ final class NvidiaSmi implements Callable<Integer> {
             throw new Misuse("give only one of -l and -lms");
         }
         return Optional.ofNullable(seconds)
-                .map(given -> Duration.ofSeconds(Task.positive("-l", given)))
+                .map(given -> Duration.ofSeconds(CallingTask.positive("-l", given)))
                 .or(() -> Optional.ofNullable(milliseconds)
-                        .map(given -> Duration.ofMillis(Task.positive("-lms", given))));
+                        .map(given -> Duration.ofMillis(CallingTask.positive("-lms", given))));
     }
 
     private Query query(int count) {

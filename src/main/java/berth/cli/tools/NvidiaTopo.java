@@ -21,9 +21,9 @@ final class NvidiaTopo implements Callable<Integer> {
     @Mixin
     Help help = new Help();
 
-    private final Task task;
+    private final CallingTask task;
 
-    NvidiaTopo(Task task) {
+    NvidiaTopo(CallingTask task) {
         this.task = task;
     }
 
@@ -50,7 +50,7 @@ final class NvidiaTopo implements Callable<Integer> {
     private static String sign(Route route) {
         return switch (route.kind()) {
             case SELF -> " X ";
-            case UNKNOWN -> Task.ABSENT;
+            case UNKNOWN -> CallingTask.ABSENT;
             default -> route.sign();
         };
     }

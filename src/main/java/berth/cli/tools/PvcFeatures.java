@@ -26,9 +26,9 @@ final class PvcFeatures implements Runnable {
     @Mixin
     Help help = new Help();
 
-    private final Task task;
+    private final CallingTask task;
 
-    PvcFeatures(Task task) {
+    PvcFeatures(CallingTask task) {
         this.task = task;
     }
 

@@ -20,6 +20,7 @@ final class SmiTable {
 
     /** What is used, and the total. */
     static String memory(Gpu gpu) {
-        return Task.ABSENT + " / " + gpu.mebibytes().map(total -> total + "MiB").orElse(Task.ABSENT);
+        return CallingTask.ABSENT + " / "
+                + gpu.mebibytes().map(total -> total + "MiB").orElse(CallingTask.ABSENT);
     }
 }

@@ -54,9 +54,9 @@ final class Sysmon implements Runnable {
     @Mixin
     Help help = new Help();
 
-    private final Task task;
+    private final CallingTask task;
 
-    Sysmon(Task task) {
+    Sysmon(CallingTask task) {
         this.task = task;
     }
 
@@ -73,7 +73,7 @@ final class Sysmon implements Runnable {
     }
 
     private String facts(Gpu gpu) {
-        String memory = gpu.mebibytes().map(total -> total + ".0").orElse(Task.ABSENT);
+        String memory = gpu.mebibytes().map(total -> total + ".0").orElse(CallingTask.ABSENT);
         return (details ? LONG : SHORT)
                 .formatted(gpu.position(), gpu.model(), gpu.busId(), XpuProperty.VENDOR, subdevices(gpu), memory);
     }

@@ -28,7 +28,7 @@ public final class Tools {
     }
 
     public static int run(String name, List<String> arguments, Context context, Supplier<Engine> engine) {
-        var task = new Task(name, context, engine);
+        var task = new CallingTask(name, context, engine);
         CommandLine tool = switch (name) {
             case "nvidia-smi" -> new CommandLine(new NvidiaSmi(task)).addSubcommand(new NvidiaTopo(task));
             case "hl-smi" -> new CommandLine(new HlSmi(task)).addSubcommand(new HlTopo(task));

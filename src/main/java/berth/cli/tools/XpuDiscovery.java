@@ -49,9 +49,9 @@ final class XpuDiscovery implements Callable<Integer> {
     @Mixin
     Help help = new Help();
 
-    private final Task task;
+    private final CallingTask task;
 
-    XpuDiscovery(Task task) {
+    XpuDiscovery(CallingTask task) {
         this.task = task;
     }
 

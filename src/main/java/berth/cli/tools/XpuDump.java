@@ -94,9 +94,9 @@ final class XpuDump implements Callable<Integer> {
             description = "Show this help.")
     boolean help;
 
-    private final Task task;
+    private final CallingTask task;
 
-    XpuDump(Task task) {
+    XpuDump(CallingTask task) {
         this.task = task;
     }
 
@@ -110,8 +110,8 @@ final class XpuDump implements Callable<Integer> {
             throw new Misuse("dump needs devices and metrics, as in: " + task.tool() + " dump -d 0 -m 0,1,2");
         }
         List<String> titles = metrics.stream().map(this::title).toList();
-        Duration interval = Duration.ofSeconds(Task.positive("-i", seconds));
-        long count = rounds == null ? Long.MAX_VALUE : Task.positive("-n", rounds);
+        Duration interval = Duration.ofSeconds(CallingTask.positive("-i", seconds));
+        long count = rounds == null ? Long.MAX_VALUE : CallingTask.positive("-n", rounds);
         List<Gpu> gpus = Gpu.named(
                         names.equals(List.of(XpuSmi.ALL)) ? List.of() : names, task.devices(Device.Maker.INTEL))
                 .orElse(List.of());
@@ -140,7 +140,7 @@ final class XpuDump implements Callable<Integer> {
 
     private String rows(List<Gpu> gpus) {
         String time = task.now("HH:mm:ss.SSS");
-        String readings = (",  " + Task.ABSENT).repeat(metrics.size());
+        String readings = (",  " + CallingTask.ABSENT).repeat(metrics.size());
         List<String> parts = byTile() ? tiles.stream().map(", %4d"::formatted).toList() : List.of("");
         return gpus.stream()
                 .flatMap(gpu ->

@@ -35,9 +35,9 @@ final class XpuMatrix implements Callable<Integer> {
     @Mixin
     Help help = new Help();
 
-    private final Task task;
+    private final CallingTask task;
 
-    XpuMatrix(Task task) {
+    XpuMatrix(CallingTask task) {
         this.task = task;
     }
 
@@ -72,7 +72,7 @@ final class XpuMatrix implements Callable<Integer> {
             case SELF -> "S";
             case SAME_CARD -> "MDF";
             case PCIE_SWITCH, PCIE_SWITCHES, PCIE_HOST_BRIDGE -> Route.Kind.NUMA_NODE.sign();
-            case UNKNOWN -> Task.ABSENT;
+            case UNKNOWN -> CallingTask.ABSENT;
             default -> route.sign();
         };
     }

@@ -68,7 +68,7 @@ record XpuProperty(int id, String label, String key, Function<Gpu, Optional<?>> 
     /** Memory is in bytes only in JSON. */
     String text(Gpu gpu) {
         Optional<?> shown = equals(MEMORY) ? gpu.mebibytes().map(total -> total + ".00 MiB") : value.apply(gpu);
-        return shown.map(String::valueOf).orElse(Task.ABSENT);
+        return shown.map(String::valueOf).orElse(CallingTask.ABSENT);
     }
 
     private static XpuProperty known(int id, String label, String key, Function<Gpu, ?> value) {

@@ -31,14 +31,14 @@ final class XpuSmi {
     @Mixin
     Help help = new Help();
 
-    static CommandLine withSubcommands(Task task) {
+    static CommandLine withSubcommands(CallingTask task) {
         return new CommandLine(new XpuSmi())
                 .addSubcommand(new XpuDiscovery(task))
                 .addSubcommand(new XpuDump(task))
                 .addSubcommand(new XpuMatrix(task));
     }
 
-    static int noSuchDevice(Task task) {
+    static int noSuchDevice(CallingTask task) {
         return task.fail(NO_SUCH_DEVICE, "Error: Device not found");
     }
 }

@@ -21,7 +21,7 @@ final class Controls {
             case DEVICES -> toggled(scene, new Page.AllDevices(0));
             case ZOOM_IN -> zoomed(scene, -1);
             case ZOOM_OUT -> zoomed(scene, 1);
-            default -> onPage(scene, key, Layout.body(whole));
+            default -> onPage(scene, key, WholeScreen.body(whole));
         };
     }
 
@@ -38,10 +38,10 @@ final class Controls {
                     default -> scene.selecting((long) scene.selectedIndex() + lines);
                 };
             case Page.AllDevices(int first) ->
-                scene.withPage(
-                        new Page.AllDevices(scrolled(first, lines, DeviceTables.lastFirst(scene.devices(), body))));
+                scene.withPage(new Page.AllDevices(
+                        scrolled(first, lines, DeviceTables.furthestScroll(scene.devices(), body))));
             case Page.Help(int first) ->
-                scene.withPage(new Page.Help(scrolled(first, lines, HelpPage.lastFirst(body))));
+                scene.withPage(new Page.Help(scrolled(first, lines, HelpPage.furthestScroll(body))));
             case Page.Log log ->
                 key == Key.CANCEL
                         ? scene.withToCancel(log.job().status().state().isFinal() ? null : log.job())

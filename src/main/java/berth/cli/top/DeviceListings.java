@@ -14,36 +14,36 @@ import org.jspecify.annotations.Nullable;
 
 /** What is wrong with devices, and who is on them without a job. */
 record DeviceListings(List<Survey.Entry> devices) {
-    record Complaint(String device, Cell kind, String reason) {}
+    record Notice(String device, Cell kind, String reason) {}
 
     record Outsider(String device, Survey.Occupant process) {}
 
     /** Outages come before warnings. */
-    Listing<Complaint> complaints() {
-        Function<Survey.Entry, String> label = Devices.labels(devices);
-        Stream<Complaint> outages = devices.stream()
-                .flatMap(device -> Devices.outage(device).stream()
-                        .map(outage -> new Complaint(
-                                label.apply(device), State.of(device).cell(), outage.reason())));
-        Stream<Complaint> warnings = devices.stream()
-                .flatMap(device -> Devices.worries(device)
-                        .map(symptom -> new Complaint(
-                                label.apply(device), new Cell("warning", Tint.YELLOW), symptom.detail())));
+    Listing<Notice> notices() {
+        Function<Survey.Entry, String> label = DeviceFacts.labels(devices);
+        Stream<Notice> outages = devices.stream()
+                .flatMap(device -> DeviceFacts.outage(device).stream()
+                        .map(outage ->
+                                new Notice(label.apply(device), State.of(device).cell(), outage.reason())));
+        Stream<Notice> warnings = devices.stream()
+                .flatMap(device -> DeviceFacts.warnings(device)
+                        .map(symptom ->
+                                new Notice(label.apply(device), new Cell("warning", Tint.YELLOW), symptom.detail())));
         return Listing.of(
                 List.of(
-                        Column.left("NOTICE ", complaint -> Cell.of("GPU " + complaint.device)),
-                        Column.left("STATE", Complaint::kind),
-                        Column.<Complaint>left("WHY", complaint -> Cell.of(complaint.reason))
+                        Column.left("NOTICE ", notice -> Cell.of("GPU " + notice.device)),
+                        Column.left("STATE", Notice::kind),
+                        Column.<Notice>left("WHY", notice -> Cell.of(notice.reason))
                                 .clippedTo(10)),
                 Stream.concat(outages, warnings).toList());
     }
 
     /** Those that compute come first. The others, such as a display server, are dim. */
     Listing<Outsider> outsiders() {
-        Function<Survey.Entry, String> label = Devices.labels(devices);
+        Function<Survey.Entry, String> label = DeviceFacts.labels(devices);
         List<Outsider> outsiders = devices.stream()
                 .flatMap(device ->
-                        Devices.outsiders(device).map(occupant -> new Outsider(label.apply(device), occupant)))
+                        DeviceFacts.outsiders(device).map(occupant -> new Outsider(label.apply(device), occupant)))
                 .sorted(Comparator.comparing(outsider -> !outsider.process.computing()))
                 .toList();
         return Listing.of(

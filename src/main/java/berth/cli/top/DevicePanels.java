@@ -85,16 +85,16 @@ record DevicePanels(Scene scene, Area area) {
 
     private List<Row> panel(Survey.Entry device, Area panel) {
         List<Row> utilisation = meter(
-                Row.of("GPU ", Tint.DIM).and(Row.of(Devices.percent(Devices.utilisation(device)))),
-                Devices.utilisation(device),
-                history(device, History.Span::utilisation, left(panel)),
-                Devices.UTILISATION,
+                Row.of("GPU ", Tint.DIM).and(Row.of(DeviceFacts.percent(DeviceFacts.utilisation(device)))),
+                DeviceFacts.utilisation(device),
+                history(device, ReadingHistory.Span::utilisation, left(panel)),
+                DeviceFacts.UTILISATION_TINT,
                 left(panel));
         List<Row> memory = meter(
-                Row.of("MEM ", Tint.DIM).and(Row.of(Devices.memory(device))),
-                Devices.memoryPercent(device),
-                history(device, History.Span::memory, right(panel)),
-                Devices.MEMORY,
+                Row.of("MEM ", Tint.DIM).and(Row.of(DeviceFacts.memory(device))),
+                DeviceFacts.memoryPercent(device),
+                history(device, ReadingHistory.Span::memory, right(panel)),
+                DeviceFacts.MEMORY_TINT,
                 right(panel));
         var rows = new ArrayList<>(List.of(title(device, panel)));
         rows.addAll(sideBySide(List.of(utilisation, memory), left(panel).width() + 2));
@@ -110,15 +110,15 @@ record DevicePanels(Scene scene, Area area) {
     /** The model gives way to the job. A narrow panel has the power instead if the totals name the model. */
     private Row title(Survey.Entry device, Area panel) {
         boolean narrow = panel.width() < FAIR_WIDTH;
-        boolean named = !narrow || Devices.soleModel(scene.devices()).isEmpty();
-        Row vitals = Row.of(Devices.temperature(device));
+        boolean named = !narrow || DeviceFacts.soleModel(scene.devices()).isEmpty();
+        Row vitals = Row.of(DeviceFacts.temperature(device));
         if (!narrow || !named) {
-            vitals = vitals.and(Row.of(Cell.of("  "), Devices.power(device)));
+            vitals = vitals.and(Row.of(Cell.of("  "), DeviceFacts.power(device)));
         }
-        Row label = Row.of(Devices.labels(scene.devices()).apply(device) + " ", Tint.BOLD);
-        Row use = Row.of(Cell.of(named ? "  " : " "), Devices.use(device, panel.width() >= AMPLE_WIDTH));
+        Row label = Row.of(DeviceFacts.labels(scene.devices()).apply(device) + " ", Tint.BOLD);
+        Row use = Row.of(Cell.of(named ? "  " : " "), DeviceFacts.use(device, panel.width() >= AMPLE_WIDTH));
         int spare = panel.width() - label.width() - use.width() - vitals.width() - 2;
-        Row model = Row.of(named ? Devices.model(device, false) : "", Tint.BOLD)
+        Row model = Row.of(named ? DeviceFacts.model(device, false) : "", Tint.BOLD)
                 .clippedTo(panel.withWidth(Math.max(spare, panel.width() / 4)).screen());
         return label.and(model).and(use).endingIn(vitals, panel.screen());
     }
@@ -132,9 +132,10 @@ record DevicePanels(Scene scene, Area area) {
                 .toList());
     }
 
-    private List<String> history(Survey.Entry device, ToDoubleFunction<History.Span> measure, Area half) {
+    private List<String> history(Survey.Entry device, ToDoubleFunction<ReadingHistory.Span> measure, Area half) {
         Graph graph = graph(half);
-        return graph.draw(scene.history().recent(History.Place.of(device), measure, scene.step(), graph.capacity()));
+        return graph.draw(
+                scene.history().recent(ReadingHistory.Place.of(device), measure, scene.step(), graph.capacity()));
     }
 
     private static Graph graph(Area half) {

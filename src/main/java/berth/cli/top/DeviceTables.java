@@ -39,7 +39,7 @@ record DeviceTables(Scene scene, Area area) {
     private static final double SPARK_TOP = 100 * 8 / 7.0;
 
     /** How far {@link #from} can scroll. */
-    static int lastFirst(List<Survey.Entry> devices, Area area) {
+    static int furthestScroll(List<Survey.Entry> devices, Area area) {
         return Math.max(0, devices.size() - Math.max(1, area.height() - 1));
     }
 
@@ -53,16 +53,16 @@ record DeviceTables(Scene scene, Area area) {
     /** A line for each device that fits. */
     List<Row> from(int first) {
         List<Survey.Entry> shown = scene.devices().stream()
-                .skip(Math.min(first, lastFirst(scene.devices(), area)))
+                .skip(Math.min(first, furthestScroll(scene.devices(), area)))
                 .limit(Math.max(1, area.height() - 1))
                 .toList();
-        Function<Survey.Entry, String> label = Devices.labels(scene.devices());
+        Function<Survey.Entry, String> label = DeviceFacts.labels(scene.devices());
         var columns = new ArrayList<Column<Survey.Entry>>();
         columns.add(Column.left("GPU", device -> new Cell(label.apply(device), Tint.BOLD)));
         // One model for all is named in the totals, and on a narrow screen leaves its room to the graphs.
         boolean named = scene.simulated()
                 || area.width() >= WIDE
-                || Devices.soleModel(scene.devices()).isEmpty();
+                || DeviceFacts.soleModel(scene.devices()).isEmpty();
         int models = shown.stream()
                 .mapToInt(device -> Widths.of(model(device)))
                 .max()
@@ -76,7 +76,7 @@ record DeviceTables(Scene scene, Area area) {
             int words = area.width() < WIDE ? NARROW_WORDS : WIDE_WORDS;
             columns.addAll(readings(area.width() - words - (named ? Math.min(models, area.width() / 6) : 0)));
         }
-        columns.add(Column.<Survey.Entry>left("USED BY", device -> Devices.use(device, area.width() >= WIDE))
+        columns.add(Column.<Survey.Entry>left("USED BY", device -> DeviceFacts.use(device, area.width() >= WIDE))
                 .clippedTo(Math.min(16, area.width() / 5)));
         return area.table(columns, shown);
     }
@@ -90,22 +90,24 @@ record DeviceTables(Scene scene, Area area) {
         int spark = Math.clamp(twoSparks ? room / 2 - 1 : room, LEAST_SPARK, MOST_SPARK);
 
         var columns = new ArrayList<Column<Survey.Entry>>();
-        columns.add(Column.right("UTIL", device -> Devices.percent(Devices.utilisation(device))));
+        columns.add(Column.right("UTIL", device -> DeviceFacts.percent(DeviceFacts.utilisation(device))));
         if (gauges) {
-            columns.add(gauge(Devices::utilisation, Devices.UTILISATION).droppable(5));
+            columns.add(gauge(DeviceFacts::utilisation, DeviceFacts.UTILISATION_TINT)
+                    .droppable(5));
         }
         if (!still) {
-            columns.add(spark(History.Span::utilisation, spark, Devices.UTILISATION));
+            columns.add(spark(ReadingHistory.Span::utilisation, spark, DeviceFacts.UTILISATION_TINT));
         }
-        columns.add(Column.right("MEMORY", Devices::memory));
+        columns.add(Column.right("MEMORY", DeviceFacts::memory));
         if (gauges) {
-            columns.add(gauge(Devices::memoryPercent, Devices.MEMORY).droppable(6));
+            columns.add(
+                    gauge(DeviceFacts::memoryPercent, DeviceFacts.MEMORY_TINT).droppable(6));
         }
         if (twoSparks) {
-            columns.add(spark(History.Span::memory, spark, Devices.MEMORY));
+            columns.add(spark(ReadingHistory.Span::memory, spark, DeviceFacts.MEMORY_TINT));
         }
-        columns.add(Column.right("TEMP", Devices::temperature).droppable(2));
-        columns.add(Column.right("POWER", Devices::power).droppable(4));
+        columns.add(Column.right("TEMP", DeviceFacts::temperature).droppable(2));
+        columns.add(Column.right("POWER", DeviceFacts::power).droppable(4));
         return columns;
     }
 
@@ -117,10 +119,11 @@ record DeviceTables(Scene scene, Area area) {
         });
     }
 
-    private Column<Survey.Entry> spark(ToDoubleFunction<History.Span> measure, int width, Tint tint) {
+    private Column<Survey.Entry> spark(ToDoubleFunction<ReadingHistory.Span> measure, int width, Tint tint) {
         var graph = new Graph(Graph.Ink.BLOCKS.on(area.screen()), width, 1, SPARK_TOP);
         return Column.<Survey.Entry>left("", device -> {
-                    double[] values = scene.history().recent(History.Place.of(device), measure, scene.step(), width);
+                    double[] values =
+                            scene.history().recent(ReadingHistory.Place.of(device), measure, scene.step(), width);
                     return new Cell(graph.draw(values).getFirst(), tint);
                 })
                 .droppable(1);
@@ -145,23 +148,25 @@ record DeviceTables(Scene scene, Area area) {
                         all -> Optional.of(100.0
                                 * all.stream().filter(DeviceTables::isHeld).count()
                                 / all.size()),
-                        Devices.UTILISATION)
+                        DeviceFacts.UTILISATION_TINT)
                 .droppable(3));
-        columns.add(count("FREE", Devices::isFree));
-        columns.add(count("OUT", device -> Devices.outage(device).isPresent()));
+        columns.add(count("FREE", DeviceFacts::isFree));
+        columns.add(count("OUT", device -> DeviceFacts.outage(device).isPresent()));
         if (!scene.simulated()) {
-            columns.add(Column.<List<Survey.Entry>>right("UTIL", all -> Devices.percent(Devices.meanUtilisation(all)))
+            columns.add(Column.<List<Survey.Entry>>right(
+                            "UTIL", all -> DeviceFacts.percent(DeviceFacts.meanUtilisation(all)))
                     .droppable(1));
             columns.add(Column.<List<Survey.Entry>>right(
                             "MEMORY",
-                            all -> Cell.of(Devices.sum(all, Metric.MEMORY_USED).map(Quantities::bytes)))
+                            all -> Cell.of(
+                                    DeviceFacts.sum(all, Metric.MEMORY_USED).map(Quantities::bytes)))
                     .droppable(2));
         }
         return area.table(columns, models);
     }
 
     private String model(Survey.Entry device) {
-        return Devices.model(device, scene.simulated());
+        return DeviceFacts.model(device, scene.simulated());
     }
 
     private Cell models(List<Survey.Entry> devices) {

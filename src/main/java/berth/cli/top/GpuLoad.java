@@ -28,7 +28,7 @@ record GpuLoad(Optional<Double> utilisation, Optional<Double> memoryBytes) {
         String name = job.status().name();
         List<Survey.Entry> held = byJob.getOrDefault(name, List.of());
         if (held.stream().allMatch(device -> device.holders().size() == 1)) {
-            return new GpuLoad(Devices.meanUtilisation(held), Devices.sum(held, Metric.MEMORY_USED));
+            return new GpuLoad(DeviceFacts.meanUtilisation(held), DeviceFacts.sum(held, Metric.MEMORY_USED));
         }
         return new GpuLoad(
                 Optional.empty(),

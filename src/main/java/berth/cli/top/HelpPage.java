@@ -30,12 +30,12 @@ final class HelpPage {
 
     private HelpPage() {}
 
-    static int lastFirst(Area area) {
+    static int furthestScroll(Area area) {
         return Math.max(0, all(area).size() - area.height());
     }
 
     static List<Row> draw(int first, Area area) {
-        return all(area).stream().skip(Math.min(first, lastFirst(area))).toList();
+        return all(area).stream().skip(Math.min(first, furthestScroll(area))).toList();
     }
 
     private static List<Row> all(Area area) {

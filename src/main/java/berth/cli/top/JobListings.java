@@ -42,8 +42,8 @@ record JobListings(Scene scene, Overview overview) {
             columns.add(Column.left("GPUS", JobListings::gpus).clippedTo(6).droppable(2));
         }
         if (!scene.devices().isEmpty() && !scene.simulated()) {
-            columns.add(
-                    Column.right("UTIL", job -> Devices.percent(gpus.apply(job).utilisation())));
+            columns.add(Column.right(
+                    "UTIL", job -> DeviceFacts.percent(gpus.apply(job).utilisation())));
             columns.add(Column.<Overview.Entry>right(
                             "GPU MEM",
                             job -> Cell.of(gpus.apply(job).memoryBytes().map(Quantities::bytes)))

@@ -173,7 +173,7 @@ final class LiveView {
         }
 
         if (!scene.equals(drawn)) {
-            canvas.draw(new Layout(scene, area).draw(), area);
+            canvas.draw(new WholeScreen(scene, area).draw(), area);
             drawn = scene;
         }
     }

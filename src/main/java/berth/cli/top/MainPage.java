@@ -68,7 +68,7 @@ record MainPage(Scene scene, Area area) {
             listings.addAll(List.of(jobs.running(), jobs.waiting()));
         }
         var devices = new DeviceListings(scene.devices());
-        listings.addAll(List.of(devices.complaints(), devices.outsiders()));
+        listings.addAll(List.of(devices.notices(), devices.outsiders()));
         listings.removeIf(listing -> listing.items().isEmpty());
         return listings;
     }

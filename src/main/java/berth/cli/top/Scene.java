@@ -26,7 +26,7 @@ record Scene(
         @Nullable JobId scope,
         @Nullable Survey survey,
         @Nullable Overview overview,
-        History history,
+        ReadingHistory history,
         int zoom,
         @Nullable JobId selected,
         Page page,
@@ -36,7 +36,8 @@ record Scene(
         implements SceneBuilder.With {
 
     static Scene initial(Duration interval, ZoneId zone, @Nullable JobId scope) {
-        return new Scene(interval, zone, scope, null, null, History.EMPTY, 1, null, new Page.Main(), null, null, null);
+        return new Scene(
+                interval, zone, scope, null, null, ReadingHistory.EMPTY, 1, null, new Page.Main(), null, null, null);
     }
 
     Scene after(Survey next) {

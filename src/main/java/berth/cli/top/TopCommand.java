@@ -69,8 +69,8 @@ public final class TopCommand implements Callable<Integer> {
         if (json) {
             console.printJson(TopJson.of(survey, overview, caller.timeZone()));
         } else {
-            var layout =
-                    new Layout(initial.withSurvey(survey).withOverview(overview), new Area(screen, Short.MAX_VALUE));
+            var layout = new WholeScreen(
+                    initial.withSurvey(survey).withOverview(overview), new Area(screen, Short.MAX_VALUE));
             console.print(layout.drawStill().stream()
                     .map(row -> row.paint(screen) + "\n")
                     .collect(joining()));

@@ -115,7 +115,7 @@ record TopJson(
     }
 
     private static Stream<Outside> outside(Survey.Entry device) {
-        return Devices.outsiders(device)
+        return DeviceFacts.outsiders(device)
                 .map(process -> new Outside(
                         device.node(),
                         device.card().device().index(),

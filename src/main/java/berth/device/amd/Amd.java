@@ -6,9 +6,9 @@ import berth.device.Card;
 import berth.device.Inventory;
 import berth.device.Library;
 import berth.device.Metric;
+import berth.device.MetricValues;
 import berth.device.Reading;
 import berth.device.Tool;
-import berth.device.Values;
 import berth.device.Vendor;
 import berth.schedule.Access;
 import java.util.ArrayList;
@@ -63,7 +63,7 @@ public final class Amd implements Vendor {
                     .flatMap(name -> Library.load(name).stream())
                     .findFirst()
                     .ifPresentOrElse(
-                            library -> sources.add(new RsmiSource(library, files, access.questions())),
+                            library -> sources.add(new RsmiSource(library, files, access.deviceCalls())),
                             () -> complaints.add("its library " + access.library() + " is not installed"));
         }
         sources.add(new SysfsSource(access.root(), files));
@@ -133,14 +133,14 @@ public final class Amd implements Vendor {
     }
 
     private static Map<Metric, Double> values(Card card, Reading reading) {
-        var values = new Values(new HashMap<>(reading.values()));
+        var values = new MetricValues(new HashMap<>(reading.values()));
         values.map().entrySet().removeIf(value -> value.getValue() == 0 && NEVER_ZERO.contains(value.getKey()));
         if (card.sharesHostMemory()) {
             // Its own memory is a token piece of the host's, and most of what it uses lies outside that.
             values.map().keySet().removeAll(Set.of(Metric.MEMORY_TOTAL, Metric.MEMORY_USED, Metric.PCIE_FULL_WIDTH));
         }
         if (card.parent() != null) {
-            values.map().keySet().retainAll(Values.SHARED_WITH_PARTS);
+            values.map().keySet().retainAll(MetricValues.SHARED_WITH_PARTS);
             values.put(
                     Metric.MEMORY_TOTAL,
                     Optional.ofNullable(card.device().memory()).map(size -> size.mebibytes() << 20));

@@ -1,9 +1,9 @@
 package berth.device.amd;
 
 import berth.device.Metric;
+import berth.device.MetricValues;
 import berth.device.Reading;
 import berth.device.Tool;
-import berth.device.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -86,7 +86,7 @@ final class AmdSmiSource implements Source {
 
     /** Its throttle status is left out: idle cards say "THROTTLED". */
     private static Map<Metric, Double> values(JsonNode now, JsonNode gpu) {
-        var values = new Values();
+        var values = new MetricValues();
         values.put(Metric.UTILISATION, number(now, "/usage/gfx_activity"));
         values.put(Metric.MEMORY_BANDWIDTH, number(now, "/usage/umc_activity"));
         values.put(Metric.MEDIA_ENGINES, number(now, "/usage/vcn_activity/0", "/usage/mm_activity"));

@@ -1,9 +1,9 @@
 package berth.device.amd;
 
-import berth.device.Cells;
 import berth.device.KernelFiles;
 import berth.device.Metric;
-import berth.device.Values;
+import berth.device.MetricValues;
+import berth.device.PrintedValues;
 import berth.os.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,13 +49,11 @@ record CardFiles(Path root, Path folder) {
     }
 
     List<String> deviceFiles() {
-        return KernelFiles.list(folder.resolve("drm"), "(card|renderD)\\d+").stream()
-                .map(node -> "/dev/dri/" + node.getFileName())
-                .toList();
+        return KernelFiles.driFiles(folder);
     }
 
     Map<Metric, Double> read() {
-        var values = new Values();
+        var values = new MetricValues();
         values.put(Metric.UTILISATION, number("gpu_busy_percent"));
         values.put(Metric.MEMORY_BANDWIDTH, number("mem_busy_percent"));
         values.put(Metric.MEMORY_TOTAL, number("mem_info_vram_total"));
@@ -67,7 +65,7 @@ record CardFiles(Path root, Path folder) {
         return values.map();
     }
 
-    void putClockAndLink(Values values) {
+    void putClockAndLink(MetricValues values) {
         values.putParts(
                 Metric.FREQUENCY, hwmon().flatMap(hwmon -> KernelFiles.number(hwmon.resolve("freq1_input"))), 1e6);
         values.put(Metric.PCIE_WIDTH, number("current_link_width"));
@@ -75,7 +73,7 @@ record CardFiles(Path root, Path folder) {
     }
 
     /** Sensor 1 is at the edge, 2 at the hottest spot, and 3 in the memory. An MI300 lacks the first. */
-    private static void putSensors(Values values, Path hwmon) {
+    private static void putSensors(MetricValues values, Path hwmon) {
         Function<String, Optional<Double>> sensor = name -> KernelFiles.number(hwmon.resolve(name));
         values.putParts(Metric.POWER, sensor.apply("power1_average").or(() -> sensor.apply("power1_input")), 1e6);
         values.putParts(Metric.POWER_CAP, sensor.apply("power1_cap"), 1e6);
@@ -85,11 +83,11 @@ record CardFiles(Path root, Path folder) {
         values.putParts(Metric.MEMORY_TEMPERATURE, sensor.apply("temp3_input"), 1000);
     }
 
-    private void putErrors(Values values, String block, Metric corrected, Metric uncorrected) {
+    private void putErrors(MetricValues values, String block, Metric corrected, Metric uncorrected) {
         // Each read asks the firmware, so the file is read once.
         String counts = text("ras/" + block + "_err_count").orElse("");
-        values.put(corrected, after("ce:", counts).flatMap(Cells::number));
-        values.put(uncorrected, after("ue:", counts).flatMap(Cells::number));
+        values.put(corrected, after("ce:", counts).flatMap(PrintedValues::number));
+        values.put(uncorrected, after("ue:", counts).flatMap(PrintedValues::number));
     }
 
     private Optional<String> marketName(String device, String revision) {
@@ -116,7 +114,7 @@ record CardFiles(Path root, Path folder) {
     }
 
     private Optional<String> text(String file) {
-        return Disk.read(folder.resolve(file)).flatMap(Cells::text);
+        return Disk.read(folder.resolve(file)).flatMap(PrintedValues::text);
     }
 
     private Optional<Double> number(String file) {

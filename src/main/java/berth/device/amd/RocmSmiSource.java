@@ -1,10 +1,10 @@
 package berth.device.amd;
 
-import berth.device.Cells;
 import berth.device.Metric;
+import berth.device.MetricValues;
+import berth.device.PrintedValues;
 import berth.device.Reading;
 import berth.device.Tool;
-import berth.device.Values;
 import berth.model.Text;
 import java.util.HashMap;
 import java.util.List;
@@ -70,7 +70,7 @@ record RocmSmiSource(Tool smi) implements Source {
     }
 
     private static Map<Metric, Double> values(JsonNode facts) {
-        var values = new Values();
+        var values = new MetricValues();
         values.put(Metric.UTILISATION, number(facts, "GPU use \\(%\\)"));
         values.put(Metric.MEMORY_BANDWIDTH, number(facts, "GPU (memory use|Memory Read/Write Activity) \\(%\\)"));
         values.put(Metric.MEMORY_TOTAL, number(facts, TOTAL_MEMORY));
@@ -81,10 +81,11 @@ record RocmSmiSource(Tool smi) implements Source {
         values.put(Metric.MEMORY_TEMPERATURE, temperature(facts, "memory"));
         values.put(
                 Metric.FREQUENCY,
-                text(facts, "sclk clock speed:").flatMap(speed -> Cells.number(speed.replaceAll("[()]", ""))));
+                text(facts, "sclk clock speed:").flatMap(speed -> PrintedValues.number(speed.replaceAll("[()]", ""))));
         values.put(
                 Metric.PCIE_WIDTH,
-                text(facts, "pcie clock level").flatMap(level -> Cells.number(level.replaceAll(".* x|\\)", ""))));
+                text(facts, "pcie clock level")
+                        .flatMap(level -> PrintedValues.number(level.replaceAll(".* x|\\)", ""))));
         return values.map();
     }
 
@@ -110,7 +111,7 @@ record RocmSmiSource(Tool smi) implements Source {
     }
 
     private static Optional<Double> number(JsonNode facts, String key) {
-        return text(facts, key).flatMap(Cells::number);
+        return text(facts, key).flatMap(PrintedValues::number);
     }
 
     private static Optional<String> text(JsonNode facts, String keyPattern) {

@@ -1,13 +1,13 @@
 package berth.device.amd;
 
-import berth.device.Cells;
 import berth.device.Counter;
+import berth.device.DeviceCalls;
 import berth.device.Library;
 import berth.device.Library.Buffer;
 import berth.device.Metric;
-import berth.device.Questions;
+import berth.device.MetricValues;
+import berth.device.PrintedValues;
 import berth.device.Reading;
-import berth.device.Values;
 import berth.os.Native;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,14 +31,14 @@ final class RsmiSource implements Source {
     private static final int DRIVER = 0;
 
     private final Library library;
-    private final Questions questions;
+    private final DeviceCalls deviceCalls;
     private final Map<String, CardFiles> files;
     private final Map<String, Integer> indices = new LinkedHashMap<>();
     private final Map<Integer, Counter> energies = new HashMap<>();
 
-    RsmiSource(Library library, Map<String, CardFiles> files, Questions questions) {
+    RsmiSource(Library library, Map<String, CardFiles> files, DeviceCalls deviceCalls) {
         this.library = library;
-        this.questions = questions;
+        this.deviceCalls = deviceCalls;
         this.files = files;
     }
 
@@ -71,7 +71,7 @@ final class RsmiSource implements Source {
         var readings = new HashMap<String, Reading>();
         indices.forEach((busId, index) -> readings.put(
                 busId,
-                questions.about(
+                deviceCalls.about(
                         busId,
                         () -> Reading.of(busId, read(busId, index, wanted)),
                         reason -> Reading.faulty(busId, reason))));
@@ -110,7 +110,7 @@ final class RsmiSource implements Source {
     }
 
     private Map<Metric, Double> read(String busId, int index, Set<Metric> wanted) {
-        var values = new Values();
+        var values = new MetricValues();
         values.put(Metric.UTILISATION, percent("busy_percent", index));
         values.put(Metric.MEMORY_BANDWIDTH, percent("memory_busy_percent", index));
         values.put(Metric.MEMORY_TOTAL, wide("memory_total", index, VRAM));
@@ -151,7 +151,7 @@ final class RsmiSource implements Source {
                 });
     }
 
-    private void putTemperatures(Values values, int index) {
+    private void putTemperatures(MetricValues values, int index) {
         for (int sensor : List.of(EDGE, JUNCTION)) {
             Optional<Long> now = wide("temp_metric", index, sensor, CURRENT);
             if (now.isPresent()) {
@@ -163,7 +163,7 @@ final class RsmiSource implements Source {
         values.putParts(Metric.MEMORY_TEMPERATURE, wide("temp_metric", index, IN_MEMORY, CURRENT), 1000);
     }
 
-    private void putErrors(Values values, int index, int block, Metric corrected, Metric uncorrected) {
+    private void putErrors(MetricValues values, int index, int block, Metric corrected, Metric uncorrected) {
         // Twice the struct's size, in case it grows.
         Optional<Buffer> counts = library.ask("rsmi_dev_ecc_count_get", 32, index, block);
         values.put(corrected, counts.map(both -> both.i64(0)));
@@ -181,7 +181,7 @@ final class RsmiSource implements Source {
     private Optional<String> text(String function, int subject) {
         Buffer text = library.buffer(TEXT_SIZE);
         return library.call(function, subject, text.address(), TEXT_SIZE) == 0
-                ? Cells.text(text.string(0, TEXT_SIZE))
+                ? PrintedValues.text(text.string(0, TEXT_SIZE))
                 : Optional.empty();
     }
 }

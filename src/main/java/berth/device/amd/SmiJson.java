@@ -1,6 +1,6 @@
 package berth.device.amd;
 
-import berth.device.Cells;
+import berth.device.PrintedValues;
 import berth.device.Tool;
 import berth.model.Text;
 import java.util.List;
@@ -25,7 +25,7 @@ final class SmiJson {
             Tool.Output output = tool.run(arguments);
             Matcher start = START.matcher(output.out());
             if (!start.find()) {
-                throw new Source.Failure(tool.name() + " says \"" + Text.printable(output.complaint()) + "\"");
+                throw new Source.Failure(tool.says(output.complaint()));
             }
             return MAPPER.reader()
                     .without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
@@ -41,12 +41,12 @@ final class SmiJson {
     /** A value that is bare, or is in an object with its unit. */
     static Optional<String> text(JsonNode node) {
         JsonNode value = node.isObject() ? node.path("value") : node;
-        return value.isString() || value.isNumber() ? Cells.text(value.asString()) : Optional.empty();
+        return value.isString() || value.isNumber() ? PrintedValues.text(value.asString()) : Optional.empty();
     }
 
     static Optional<Double> number(JsonNode node) {
         JsonNode value = node.isObject() ? node.path("value") : node;
-        return value.isNumber() ? Optional.of(value.doubleValue()) : text(value).flatMap(Cells::number);
+        return value.isNumber() ? Optional.of(value.doubleValue()) : text(value).flatMap(PrintedValues::number);
     }
 
     /** Their MB is 2^20 bytes. */

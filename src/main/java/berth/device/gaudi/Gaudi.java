@@ -53,7 +53,7 @@ public final class Gaudi implements Vendor {
     @Override
     public Inventory discover() {
         source = Library.load(access.library())
-                .<Source>map(library -> new Hlml(library, access.questions()))
+                .<Source>map(library -> new Hlml(library, access.deviceCalls()))
                 .or(() -> Tool.find(access.searchPath(), "hl-smi").map(HlSmi::new));
         Inventory found = source.map(this::discover)
                 .orElseGet(() -> Inventory.none("Gaudi cards cannot be used: neither " + access.library()

@@ -1,8 +1,8 @@
 package berth.device.gaudi;
 
-import berth.device.Cells;
 import berth.device.KernelFiles;
 import berth.device.Metric;
+import berth.device.PrintedValues;
 import berth.device.Reading;
 import berth.device.Tool;
 import berth.model.Text;
@@ -43,11 +43,11 @@ record HlSmi(Tool tool) implements Source {
     /** One card's cells, by field. */
     record Row(Map<String, String> cells) {
         Optional<String> text(String field) {
-            return Cells.text(cells.getOrDefault(field, ""));
+            return PrintedValues.text(cells.getOrDefault(field, ""));
         }
 
         Optional<Double> number(String field) {
-            return text(field).flatMap(Cells::number).filter(number -> number >= 0);
+            return text(field).flatMap(PrintedValues::number).filter(number -> number >= 0);
         }
 
         Map<Metric, Double> values() {
@@ -61,7 +61,7 @@ record HlSmi(Tool tool) implements Source {
 
     /** Of CSV whose first field is the index, with or without a header and units. Other lines are skipped. */
     static List<Row> parse(List<String> fields, String csv) {
-        return Cells.rows(csv).stream()
+        return PrintedValues.rows(csv).stream()
                 .filter(cells ->
                         cells.size() == fields.size() && cells.getFirst().matches("\\d+"))
                 .map(cells -> new Row(

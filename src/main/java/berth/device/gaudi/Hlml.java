@@ -1,12 +1,12 @@
 package berth.device.gaudi;
 
-import berth.device.Cells;
 import berth.device.Counter;
+import berth.device.DeviceCalls;
 import berth.device.KernelFiles;
 import berth.device.Library;
 import berth.device.Library.Buffer;
 import berth.device.Metric;
-import berth.device.Questions;
+import berth.device.PrintedValues;
 import berth.device.Reading;
 import berth.device.Throttle;
 import java.util.ArrayList;
@@ -42,11 +42,11 @@ final class Hlml implements Source {
     private record Handle(String place, long device, Counter energy) {}
 
     private final Library library;
-    private final Questions questions;
+    private final DeviceCalls deviceCalls;
     private final Map<String, Handle> handles = new HashMap<>();
 
-    Hlml(Library library, Questions questions) {
-        this.questions = questions;
+    Hlml(Library library, DeviceCalls deviceCalls) {
+        this.deviceCalls = deviceCalls;
         this.library = library;
     }
 
@@ -78,7 +78,7 @@ final class Hlml implements Source {
 
     private void list(int index, List<Board> boards, List<String> notes) {
         String place = Integer.toString(index);
-        Optional<String> absence = questions.about(
+        Optional<String> absence = deviceCalls.about(
                 place,
                 () -> {
                     Optional<Board> board = library.ask("hlml_device_get_handle_by_index", Long.BYTES, index)
@@ -140,7 +140,7 @@ final class Hlml implements Source {
         return uuids.stream()
                 .map(uuid -> {
                     Handle handle = Objects.requireNonNull(handles.get(uuid));
-                    return questions.about(
+                    return deviceCalls.about(
                             handle.place, () -> read(uuid, handle, wanted), reason -> Reading.faulty(uuid, reason));
                 })
                 .toList();
@@ -231,6 +231,6 @@ final class Hlml implements Source {
         Buffer text = library.buffer(ROOM);
         long[] arguments = LongStream.concat(LongStream.of(device), LongStream.of(text.address(), ROOM))
                 .toArray();
-        return library.call(function, arguments) == 0 ? Cells.text(text.string(0, ROOM)) : Optional.empty();
+        return library.call(function, arguments) == 0 ? PrintedValues.text(text.string(0, ROOM)) : Optional.empty();
     }
 }

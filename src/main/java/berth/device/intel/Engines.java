@@ -45,22 +45,22 @@ final class Engines {
                 .toList();
     }
 
-    /** The mean of single engines goes to {@code standbys}, for the groups that the driver does not measure as one. */
-    void read(Tally tally, Tally standbys) {
+    /** The mean of single engines goes to {@code fallbacks}, for the groups that the driver does not measure as one. */
+    void read(Tally tally, Tally fallbacks) {
         for (Engine engine : engines) {
             zes.ask(Query.ENGINE_ACTIVITY, engine.part.handle())
                     .flatMap(activity -> engine.active.rate(activity.i64(0), activity.i64(8)))
-                    .ifPresent(share -> add(engine.part, Math.min(100, 100 * share), tally, standbys));
+                    .ifPresent(share -> add(engine.part, Math.min(100, 100 * share), tally, fallbacks));
         }
     }
 
-    private static void add(Part engine, double percent, Tally tally, Tally standbys) {
+    private static void add(Part engine, double percent, Tally tally, Tally fallbacks) {
         // On some releases the group of all engines is their mean, in which a saturated compute engine looks idle.
         tally.raise(engine.tile(), UTILISATION, percent);
         Metric group = GROUPS.get(engine.kind());
         if (group != null) {
             tally.add(engine.tile(), group, percent);
         }
-        SINGLES.getOrDefault(engine.kind(), List.of()).forEach(metric -> standbys.add(engine.tile(), metric, percent));
+        SINGLES.getOrDefault(engine.kind(), List.of()).forEach(metric -> fallbacks.add(engine.tile(), metric, percent));
     }
 }

@@ -1,6 +1,6 @@
 package berth.device.intel;
 
-import berth.device.Cells;
+import berth.device.PrintedValues;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +25,9 @@ record Gpu(
 
     static final int MOST_TILES = 16;
 
-    static boolean isInProcessor(String busId) {
-        return busId.equals("0000:00:02.0");
-    }
-
     /** The driver writes "unknown" for what it may not read. */
     static Optional<String> known(String text) {
-        return Cells.text(text).filter(value -> !value.equalsIgnoreCase("unknown"));
+        return PrintedValues.text(text).filter(value -> !value.equalsIgnoreCase("unknown"));
     }
 
     /**

@@ -28,7 +28,7 @@ public final class Intel implements Vendor {
     @Override
     public Inventory discover() {
         source = Library.load(access.library())
-                .<Vendor>map(library -> new Sysman(new Zes(library), access.root(), access.questions()))
+                .<Vendor>map(library -> new Sysman(new Zes(library), access.root(), access.deviceCalls()))
                 .or(() -> Tool.find(access.searchPath(), "xpu-smi", "xpumcli")
                         .map(tool -> new XpuSmi(tool, access.root())));
         Inventory found = source.map(Vendor::discover)
@@ -55,6 +55,7 @@ public final class Intel implements Vendor {
 
     private static boolean hasDiscreteGpu(Path root) {
         return KernelFiles.pciDevices(root, "0x8086", "0x03.*").stream()
-                .anyMatch(device -> !Gpu.isInProcessor(device.getFileName().toString()));
+                .anyMatch(device ->
+                        !KernelFiles.isBuiltInGraphics(device.getFileName().toString()));
     }
 }

@@ -99,16 +99,16 @@ final class Sensors {
             faults.add("it needs a reset to repair its memory");
         }
         var tally = new Tally(tiles);
-        var standbys = new Tally(tiles);
-        engines.read(tally, standbys);
+        var fallbacks = new Tally(tiles);
+        engines.read(tally, fallbacks);
         power.read(wanted, tally);
         memory.read(wanted, tally, faults);
         errors.read(wanted, tally, faults);
         ports.read(wanted, tally);
         readClocks(wanted, tally);
-        readTemperatures(wanted, tally, standbys);
+        readTemperatures(wanted, tally, fallbacks);
         readPci(wanted, tally);
-        tally.fillFrom(standbys);
+        tally.fillFrom(fallbacks);
         Optional<List<Reading.Client>> clients = Processes.on(zes.library(), device);
         return tally.reading(id)
                 .withClientsKnown(clients.isPresent())
@@ -142,7 +142,7 @@ final class Sensors {
         return Throttle.flags(reasons);
     }
 
-    private void readTemperatures(Set<Metric> wanted, Tally tally, Tally standbys) {
+    private void readTemperatures(Set<Metric> wanted, Tally tally, Tally fallbacks) {
         for (Part thermometer : thermometers) {
             int kind = thermometer.kind();
             Metric metric = kind == HOTTEST_OF_MEMORY ? MEMORY_TEMPERATURE : TEMPERATURE;
@@ -153,7 +153,7 @@ final class Sensors {
                         .map(answer -> answer.f64(0))
                         .filter(celsius -> celsius > 0 && Double.isFinite(celsius))
                         .ifPresent(celsius ->
-                                (kind == HOTTEST_OF_ALL ? standbys : tally).add(thermometer.tile(), metric, celsius));
+                                (kind == HOTTEST_OF_ALL ? fallbacks : tally).add(thermometer.tile(), metric, celsius));
             }
         }
     }

@@ -1,11 +1,11 @@
 package berth.device.intel;
 
 import berth.device.Card;
+import berth.device.DeviceCalls;
 import berth.device.Inventory;
 import berth.device.KernelFiles;
 import berth.device.Library.Buffer;
 import berth.device.Metric;
-import berth.device.Questions;
 import berth.device.Reading;
 import berth.device.Vendor;
 import berth.device.intel.Zes.Query;
@@ -37,12 +37,12 @@ final class Sysman implements Vendor {
 
     private final Zes zes;
     private final Path root;
-    private final Questions questions;
+    private final DeviceCalls deviceCalls;
     private final Map<String, Sensors> sensors = new LinkedHashMap<>();
     private final Map<Metric, Long> lastAsked = new EnumMap<>(Metric.class);
 
-    Sysman(Zes zes, Path root, Questions questions) {
-        this.questions = questions;
+    Sysman(Zes zes, Path root, DeviceCalls deviceCalls) {
+        this.deviceCalls = deviceCalls;
         this.zes = zes;
         this.root = root;
     }
@@ -89,7 +89,7 @@ final class Sysman implements Vendor {
         }
         var ports = new LinkedHashMap<String, Ports>();
         byBusId.forEach((busId, found) -> ports.put(busId, found.ports()));
-        List<Card> cards = new Cards(gpus, Ports.links(ports), "Level Zero Sysman", root).numbered(silent);
+        List<Card> cards = new Census(gpus, Ports.links(ports), "Level Zero Sysman", root).numbered(silent);
         cards.forEach(card -> sensors.put(card.id(), Objects.requireNonNull(byBusId.get(card.busId()))));
         return new Inventory(cards, notes);
     }
@@ -118,7 +118,7 @@ final class Sysman implements Vendor {
         var readings = new ArrayList<Reading>();
         sensors.forEach((id, card) -> {
             zes.library().reuseBuffers();
-            readings.add(questions.about(id, () -> card.read(id, wanted), reason -> Reading.faulty(id, reason)));
+            readings.add(deviceCalls.about(id, () -> card.read(id, wanted), reason -> Reading.faulty(id, reason)));
         });
         long now = System.nanoTime();
         wanted.forEach(metric -> lastAsked.put(metric, now));

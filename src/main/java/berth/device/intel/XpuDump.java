@@ -33,8 +33,8 @@ import static berth.device.Metric.THREE_D_ENGINES;
 import static berth.device.Metric.THROTTLE;
 import static berth.device.Metric.UTILISATION;
 
-import berth.device.Cells;
 import berth.device.Metric;
+import berth.device.PrintedValues;
 import berth.device.Throttle;
 import java.util.ArrayList;
 import java.util.List;
@@ -122,7 +122,7 @@ final class XpuDump {
 
     /** Skips the warnings that the command prints among its rows. */
     static List<Row> parse(String csv) {
-        List<List<String>> lines = Cells.rows(csv).stream()
+        List<List<String>> lines = PrintedValues.rows(csv).stream()
                 .dropWhile(line -> !line.contains("DeviceId"))
                 .toList();
         return lines.stream()
@@ -150,16 +150,18 @@ final class XpuDump {
 
     private static Optional<Integer> whole(List<String> titles, List<String> cells, String title) {
         return titles.contains(title)
-                ? Cells.number(cells.get(titles.indexOf(title))).map(Double::intValue)
+                ? PrintedValues.number(cells.get(titles.indexOf(title))).map(Double::intValue)
                 : Optional.empty();
     }
 
     /** Of the first of the cells. Throttling is asked for last, since release 2 puts commas between its reasons. */
     private static Optional<Double> amount(Column column, List<String> cells) {
         if (column.metric != THROTTLE) {
-            return Cells.number(cells.getFirst()).filter(number -> number >= 0).map(number -> number * column.scale);
+            return PrintedValues.number(cells.getFirst())
+                    .filter(number -> number >= 0)
+                    .map(number -> number * column.scale);
         }
-        return Cells.text(String.join(" ", cells))
+        return PrintedValues.text(String.join(" ", cells))
                 .map(reasons -> Throttle.flags(THROTTLE_WORDS.entrySet().stream()
                         .filter(words -> words.getValue().matcher(reasons).find())
                         .map(Map.Entry::getKey)

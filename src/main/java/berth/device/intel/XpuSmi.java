@@ -1,14 +1,13 @@
 package berth.device.intel;
 
 import berth.device.Card;
-import berth.device.Cells;
 import berth.device.Inventory;
 import berth.device.KernelFiles;
 import berth.device.Metric;
+import berth.device.PrintedValues;
 import berth.device.Reading;
 import berth.device.Tool;
 import berth.device.Vendor;
-import berth.model.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,7 +69,7 @@ final class XpuSmi implements Vendor {
         var busIds = new HashMap<Integer, String>();
         gpus.forEach((id, gpu) -> busIds.put(id, gpu.busId()));
         List<XeLink> links = gpus.size() == 1 ? List.of() : XpuTopology.links(printed("topology", "-m"), busIds);
-        List<Card> found = new Cards(List.copyOf(gpus.values()), links, tool.name(), root).numbered(List.of());
+        List<Card> found = new Census(List.copyOf(gpus.values()), links, tool.name(), root).numbered(List.of());
         busIds.forEach((id, busId) ->
                 found.stream().filter(card -> busId.equals(card.busId())).forEach(card -> cards.put(id, card)));
         return new Inventory(found, List.of());
@@ -137,7 +136,7 @@ final class XpuSmi implements Vendor {
                         .filter(id -> id.matches("0x\\p{XDigit}{1,4}"))
                         .map(Integer::decode)
                         .orElse(0),
-                Gpu.isInProcessor(busId),
+                KernelFiles.isBuiltInGraphics(busId),
                 Math.clamp(number(details, "number_of_tiles").orElse(1L), 1, Gpu.MOST_TILES),
                 text(listed, "uuid").orElse(null),
                 text(details, "serial_number").orElse(null),
@@ -179,7 +178,7 @@ final class XpuSmi implements Vendor {
     }
 
     private Tool.Failure says(String complaint) {
-        return new Tool.Failure(tool.name() + " says \"" + Text.printable(complaint) + "\"");
+        return new Tool.Failure(tool.says(complaint));
     }
 
     private Tool.Failure unreadable() {
@@ -193,6 +192,6 @@ final class XpuSmi implements Vendor {
 
     /** Most numbers come as strings. */
     private static Optional<Long> number(JsonNode object, String key) {
-        return text(object, key).flatMap(Cells::number).map(Double::longValue);
+        return text(object, key).flatMap(PrintedValues::number).map(Double::longValue);
     }
 }

@@ -139,7 +139,7 @@ final class Census {
                 .filter(all -> all.size() == listing.slots().size())
                 .map(all -> all.get(place))
                 .filter(found -> gpus.stream().noneMatch(gpu -> gpu.busId().equals(found.busId())));
-        String id = entry.map(DriverFiles.Entry::uuid).orElse("nvidia-unreadable-" + place);
+        String id = entry.map(DriverFiles.Entry::uuid).orElse(Card.unreadableId("nvidia", place));
         Optional<String> model = entry.map(DriverFiles.Entry::model);
         Device device = device(id, model.map(ModelNames::type).orElse(null), NO_NUMBER);
         cards.add(card(

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 record DriverFiles(Path root) {
     /** The driver shows question marks for a UUID that it never read. */
     record Entry(
-            String busId, @Nullable String model, @Nullable String uuid) {}
+            String busId,
+            @Nullable String model,
+            @Nullable String uuid,
+            @Nullable String minor) {}
 
     boolean hasGpuOnTheBus() {
         return !KernelFiles.pciDevices(root, "0x10de", "0x03.*").isEmpty();
@@ -31,17 +34,15 @@ record DriverFiles(Path root) {
                     return new Entry(
                             folder.getFileName().toString(),
                             find(facts, "Model:\\s+(?!Unknown)(\\S.*)").orElse(null),
-                            find(facts, "GPU UUID:\\s+(GPU-[-\\p{XDigit}]+)").orElse(null));
+                            find(facts, "GPU UUID:\\s+(GPU-[-\\p{XDigit}]+)").orElse(null),
+                            find(facts, "Device Minor:\\s+(\\d{1,3})").orElse(null));
                 })
                 .toList();
     }
 
     List<String> of(Gpu gpu) {
-        Path drm = root.resolve("sys/bus/pci/devices/" + gpu.busId() + "/drm");
         return Stream.concat(
-                        node(gpu),
-                        KernelFiles.list(drm, "(card|renderD)\\d+").stream()
-                                .map(node -> "/dev/dri/" + node.getFileName()))
+                        node(gpu), KernelFiles.driFiles(root.resolve("sys/bus/pci/devices/" + gpu.busId())).stream())
                 .toList();
     }
 

@@ -6,9 +6,9 @@ import berth.device.Card;
 import berth.device.Inventory;
 import berth.device.Library;
 import berth.device.Metric;
+import berth.device.MetricValues;
 import berth.device.Reading;
 import berth.device.Tool;
-import berth.device.Values;
 import berth.device.Vendor;
 import berth.schedule.Access;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ public final class Nvidia implements Vendor {
     @Override
     public Inventory discover() {
         Optional<Source> found = Library.load(access.library())
-                .<Source>map(library -> new NvmlSource(library, access.questions()))
+                .<Source>map(library -> new NvmlSource(library, access.deviceCalls()))
                 .or(() -> Tool.find(access.searchPath(), "nvidia-smi").map(SmiSource::new));
         if (found.isEmpty()) {
             return isExpected()
@@ -75,7 +75,8 @@ public final class Nvidia implements Vendor {
             return own.withValues(values);
         }
         Reading parent = requireNonNull(readings.get(card.parent()));
-        Values.SHARED_WITH_PARTS.forEach(metric -> parent.value(metric).ifPresent(value -> values.put(metric, value)));
+        MetricValues.SHARED_WITH_PARTS.forEach(
+                metric -> parent.value(metric).ifPresent(value -> values.put(metric, value)));
         return own.withValues(values).withFaults(parent.faults().isEmpty() ? own.faults() : parent.faults());
     }
 

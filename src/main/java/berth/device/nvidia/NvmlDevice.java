@@ -2,10 +2,10 @@ package berth.device.nvidia;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 
-import berth.device.Cells;
 import berth.device.KernelFiles;
 import berth.device.Library;
 import berth.device.Library.Buffer;
+import berth.device.PrintedValues;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -124,7 +124,9 @@ final class NvmlDevice {
 
     Optional<String> text(String function) {
         Buffer text = library.buffer(TEXT_SIZE);
-        return call(function, text.address(), TEXT_SIZE) ? Cells.text(text.string(0, TEXT_SIZE)) : Optional.empty();
+        return call(function, text.address(), TEXT_SIZE)
+                ? PrintedValues.text(text.string(0, TEXT_SIZE))
+                : Optional.empty();
     }
 
     Optional<String> busId(String function, long... arguments) {

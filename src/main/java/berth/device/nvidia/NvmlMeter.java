@@ -3,8 +3,8 @@ package berth.device.nvidia;
 import berth.device.Counter;
 import berth.device.Library;
 import berth.device.Metric;
+import berth.device.MetricValues;
 import berth.device.Reading;
-import berth.device.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +31,7 @@ final class NvmlMeter {
     private static final int RECOVER_BY_REBOOT = 2;
 
     private final NvmlDevice gpu;
-    private final Values constants = new Values();
+    private final MetricValues constants = new MetricValues();
     private final Counter energy = new Counter(Long.SIZE);
     private final Counter linkSent = new Counter(Long.SIZE);
     private final Counter linkReceived = new Counter(Long.SIZE);
@@ -43,7 +43,7 @@ final class NvmlMeter {
     }
 
     static Reading readInstance(String uuid, NvmlDevice instance) {
-        var values = new Values();
+        var values = new MetricValues();
         putMemory(instance, values);
         // A handle may outlive its instance, and then stand for the next that is made in its place.
         return instance.text("UUID").filter(uuid::equals).isPresent()
@@ -52,7 +52,7 @@ final class NvmlMeter {
     }
 
     Reading read(String uuid, Set<Metric> wanted) {
-        var values = new Values();
+        var values = new MetricValues();
         putMemory(gpu, values);
         putLoad(values);
         putState(values);
@@ -68,13 +68,13 @@ final class NvmlMeter {
         return withClients(Reading.of(uuid, values.map()), gpu).withFaults(faults());
     }
 
-    private static void putMemory(NvmlDevice device, Values values) {
+    private static void putMemory(NvmlDevice device, MetricValues values) {
         Optional<NvmlDevice.MemoryUse> memory = device.memory();
         values.put(Metric.MEMORY_TOTAL, memory.map(NvmlDevice.MemoryUse::total));
         values.put(Metric.MEMORY_USED, memory.map(NvmlDevice.MemoryUse::used));
     }
 
-    private void putLoad(Values values) {
+    private void putLoad(MetricValues values) {
         Optional<Library.Buffer> rates = gpu.ask("UtilizationRates", 8);
         values.put(Metric.UTILISATION, rates.map(both -> both.u32(0)));
         values.put(Metric.MEMORY_BANDWIDTH, rates.map(both -> both.u32(4)));
@@ -82,7 +82,7 @@ final class NvmlMeter {
         values.putParts(Metric.POWER_CAP, gpu.number("EnforcedPowerLimit"), 1000);
     }
 
-    private void putState(Values values) {
+    private void putState(MetricValues values) {
         values.put(Metric.TEMPERATURE, gpu.temperature());
         values.put(
                 Metric.THROTTLE,
@@ -94,7 +94,7 @@ final class NvmlMeter {
     }
 
     /** NVML's total includes the caches' errors, which are told apart where it can. */
-    private void putErrors(Values values, int type, Metric inMemory, Metric inCaches) {
+    private void putErrors(MetricValues values, int type, Metric inMemory, Metric inCaches) {
         gpu.wideNumber("TotalEccErrors", type, SINCE_DRIVER_LOAD).ifPresent(total -> {
             Optional<Long> cached = total == 0
                     ? Optional.of(0L)

@@ -1,9 +1,9 @@
 package berth.device.nvidia;
 
+import berth.device.DeviceCalls;
 import berth.device.Library;
 import berth.device.Library.Buffer;
 import berth.device.Metric;
-import berth.device.Questions;
 import berth.device.Reading;
 import berth.model.Memory;
 import java.util.ArrayList;
@@ -41,12 +41,12 @@ final class NvmlSource implements Source {
     }
 
     private final Library library;
-    private final Questions questions;
+    private final DeviceCalls deviceCalls;
     private final List<Listed> listed = new ArrayList<>();
 
-    NvmlSource(Library library, Questions questions) {
+    NvmlSource(Library library, DeviceCalls deviceCalls) {
         this.library = library;
-        this.questions = questions;
+        this.deviceCalls = deviceCalls;
     }
 
     @Override
@@ -64,8 +64,8 @@ final class NvmlSource implements Source {
         return new Listing(
                 hasVersion ? version.string(0, 80) : null,
                 IntStream.range(0, count.i32(0))
-                        .mapToObj(index ->
-                                questions.<Slot>about(Integer.toString(index), () -> slot(index), Slot.Unreadable::new))
+                        .mapToObj(index -> deviceCalls.<Slot>about(
+                                Integer.toString(index), () -> slot(index), Slot.Unreadable::new))
                         .toList());
     }
 
@@ -73,7 +73,7 @@ final class NvmlSource implements Source {
     public Map<String, Reading> read(Set<Metric> wanted) {
         library.reuseBuffers();
         var readings = new HashMap<String, Reading>();
-        listed.forEach(gpu -> readings.putAll(questions.about(gpu.place, () -> gpu.read(wanted), gpu::faulty)));
+        listed.forEach(gpu -> readings.putAll(deviceCalls.about(gpu.place, () -> gpu.read(wanted), gpu::faulty)));
         return readings;
     }
 

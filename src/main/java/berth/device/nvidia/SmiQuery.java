@@ -2,10 +2,10 @@ package berth.device.nvidia;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.device.Cells;
 import berth.device.Metric;
+import berth.device.MetricValues;
+import berth.device.PrintedValues;
 import berth.device.Reading;
-import berth.device.Values;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +48,7 @@ record SmiQuery(Map<String, String> cells) {
 
     /** Complaints may stand among the rows. A title may have a unit, or the newer name of its field. */
     static List<SmiQuery> parse(String csv) {
-        List<List<String>> rows = Cells.rows(csv).stream()
+        List<List<String>> rows = PrintedValues.rows(csv).stream()
                 .dropWhile(row -> row.size() < 2 || !row.getFirst().matches("[a-z_.]+( \\[.*])?"))
                 .toList();
         if (rows.isEmpty()) {
@@ -75,7 +75,7 @@ record SmiQuery(Map<String, String> cells) {
     }
 
     Map<Metric, Double> values() {
-        var values = new Values();
+        var values = new MetricValues();
         FIELDS.forEach(field -> values.put(field.metric, number(field.name).map(value -> value * field.scale)));
         values.put(
                 Metric.THROTTLE,
@@ -101,6 +101,6 @@ record SmiQuery(Map<String, String> cells) {
     }
 
     private Optional<Double> number(String name) {
-        return Cells.number(cells.getOrDefault(name, ""));
+        return PrintedValues.number(cells.getOrDefault(name, ""));
     }
 }

@@ -2,8 +2,8 @@ package berth.device.nvidia;
 
 import berth.device.KernelFiles;
 import berth.device.Metric;
+import berth.device.MetricValues;
 import berth.device.Reading;
-import berth.device.Values;
 import berth.model.Memory;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,7 +55,7 @@ record SmiReport(Xml gpu) {
 
     /** What {@link SmiQuery} cannot ask every driver for. */
     Map<Metric, Double> values() {
-        var values = new Values();
+        var values = new MetricValues();
         values.put(Metric.PCIE_READ, gpu.number("pci/rx_util").map(rate -> rate * 1024));
         values.put(Metric.PCIE_WRITE, gpu.number("pci/tx_util").map(rate -> rate * 1024));
         values.put(Metric.ENCODER_ENGINES, gpu.number("utilization/encoder_util"));
@@ -103,7 +103,7 @@ record SmiReport(Xml gpu) {
                 .filter(isItsOwn)
                 .findFirst()
                 .map(found -> {
-                    var values = new Values();
+                    var values = new MetricValues();
                     values.put(
                             Metric.MEMORY_TOTAL,
                             found.number("fb_memory_usage/total").map(size -> size * MIB));

@@ -1,9 +1,9 @@
 package berth.device.nvidia;
 
 import berth.device.Metric;
+import berth.device.MetricValues;
 import berth.device.Reading;
 import berth.device.Tool;
-import berth.device.Values;
 import berth.model.Text;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,9 +46,7 @@ final class SmiSource implements Source {
             // A complaint on standard error has no place among the GPUs, so it puts all their numbers in doubt.
             List<SmiList.Line> lines = SmiList.parse(output.err() + "\n" + output.out());
             if (lines.isEmpty()) {
-                throw new Failure(
-                        name() + " says \"" + Text.printable(output.complaint()) + "\"",
-                        output.status() == DRIVER_NOT_LOADED);
+                throw new Failure(smi.says(output.complaint()), output.status() == DRIVER_NOT_LOADED);
             }
             return describe(lines);
         } catch (Tool.Failure failure) {
@@ -162,7 +160,7 @@ final class SmiSource implements Source {
     }
 
     private static Reading complete(Reading quick, SmiReport report, boolean isFresh) {
-        var values = new Values(new HashMap<>(quick.values()));
+        var values = new MetricValues(new HashMap<>(quick.values()));
         values.put(Metric.TEMPERATURE_LIMIT, report.temperatureLimit());
         if (isFresh) {
             values.map().putAll(report.values());

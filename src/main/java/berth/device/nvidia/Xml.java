@@ -1,6 +1,6 @@
 package berth.device.nvidia;
 
-import berth.device.Cells;
+import berth.device.PrintedValues;
 import berth.device.Tool;
 import berth.model.Text;
 import java.io.IOException;
@@ -52,12 +52,12 @@ record Xml(Element element) {
     /** The first value on the path that is not missing. */
     Optional<String> text(String path) {
         return all(path).stream()
-                .flatMap(found -> Cells.text(found.element.getTextContent()).stream())
+                .flatMap(found -> PrintedValues.text(found.element.getTextContent()).stream())
                 .findFirst();
     }
 
     Optional<Double> number(String path) {
-        return text(path).flatMap(Cells::number);
+        return text(path).flatMap(PrintedValues::number);
     }
 
     Optional<Integer> integer(String path) {

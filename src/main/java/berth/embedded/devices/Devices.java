@@ -4,8 +4,8 @@ import berth.device.Card;
 import berth.device.Health;
 import berth.device.Inventory;
 import berth.device.Monitor;
+import berth.device.Probation;
 import berth.device.Reading;
-import berth.device.Recovery;
 import berth.device.Sweep;
 import berth.embedded.Setting;
 import berth.engine.Survey;
@@ -54,7 +54,7 @@ public final class Devices {
     private final Map<String, Verdict> verdicts = new ConcurrentHashMap<>();
 
     // The monitor calls for one sweep at a time, and nothing else touches these.
-    private final Map<String, Recovery> recoveries = new HashMap<>();
+    private final Map<String, Probation> recoveries = new HashMap<>();
     private final Map<String, Occupancy> occupancies = new HashMap<>();
     private Inventory inventory;
 
@@ -175,7 +175,7 @@ public final class Devices {
                 .computeIfAbsent(card.id(), _ -> new Occupancy(setting, holdings))
                 .find(card, reading, taken);
         Optional<String> fault =
-                recoveries.computeIfAbsent(card.id(), _ -> new Recovery()).after(Health.failure(card, reading), taken);
+                recoveries.computeIfAbsent(card.id(), _ -> new Probation()).after(Health.failure(card, reading), taken);
         return new Verdict(
                 card.device().maker(), taken, reading, found.occupants(), fault.orElse(null), found.outsider());
     }

@@ -24,11 +24,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DeviceNamesTest {
-    private static final Roster MACHINE = roster(nvidia(0), nvidia(1), twoTiles(2), mig(3), mig(4));
-    private static final Roster SITE = roster(
+    private static final ChosenDevices MACHINE = roster(nvidia(0), nvidia(1), twoTiles(2), mig(3), mig(4));
+    private static final ChosenDevices SITE = roster(
             nvidia(0).on("a"), nvidia(1).on("a"), nvidia(2).on("a"), nvidia(0).on("b"));
 
-    private static String chosen(Roster roster, String words) {
+    private static String chosen(ChosenDevices roster, String words) {
         return roster.labels(roster.only(List.of(words.split(" "))).devices());
     }
 
@@ -87,7 +87,7 @@ class DeviceNamesTest {
 
     @Property(seed = "1", tries = 200)
     void whatIsShownCanBeGivenBack(@ForAll @Size(min = 1) Set<@IntRange(max = 40) Integer> indices) {
-        Roster all =
+        ChosenDevices all =
                 roster(IntStream.rangeClosed(0, 40).mapToObj(MadeUp::nvidia).toArray(MadeUp[]::new));
         List<Survey.Entry> some =
                 indices.stream().sorted().map(all.devices()::get).toList();

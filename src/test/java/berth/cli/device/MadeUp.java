@@ -66,8 +66,8 @@ final class MadeUp {
         return new Survey(NOON, false, Stream.of(devices).map(MadeUp::entry).toList(), List.of());
     }
 
-    static Roster roster(MadeUp... devices) {
-        return Roster.of(survey(devices));
+    static ChosenDevices roster(MadeUp... devices) {
+        return ChosenDevices.of(survey(devices));
     }
 
     MadeUp on(String name) {

@@ -38,7 +38,7 @@ class ViewsTest {
 
     @Test
     void severalMakersShareOneTableInWhichNothingMissingIsZero() {
-        Roster roster = roster(
+        ChosenDevices roster = roster(
                 busyH100(),
                 twoTiles(1).reads(Metric.POWER, 281).reads(Metric.MEMORY_USED, 512 << 20),
                 gaudi(2, 5).reads(Metric.POWER_CAP, 600).out(Outage.Cause.DRAINED, "lent \033[2J out"),
@@ -72,7 +72,7 @@ class ViewsTest {
     @ParameterizedTest
     @ValueSource(ints = {40, 50, 60, 70})
     void noRowWrapsOnANarrowScreen(int width) {
-        Roster roster = roster(
+        ChosenDevices roster = roster(
                 busyH100()
                         .shows(Check.PCIE, Grade.WARNING, "x8 of x16")
                         .reads(Metric.PCIE_WIDTH, 8)
@@ -102,7 +102,7 @@ class ViewsTest {
 
     @Test
     void aGb10SharesTheHostsMemory() {
-        Roster roster = roster(nvidia(0).card(card -> card.withSharesHostMemory(true)));
+        ChosenDevices roster = roster(nvidia(0).card(card -> card.withSharesHostMemory(true)));
 
         assertThat(new ListView(roster, UTC).text(Screen.PLAIN)).contains("shared with host");
         assertThat(new LongView(roster, UTC).text(Screen.PLAIN)).containsPattern("Memory +shared with the host");

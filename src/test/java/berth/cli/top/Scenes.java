@@ -33,7 +33,7 @@ final class Scenes {
     }
 
     static List<String> lines(Scene scene, Area area) {
-        return new Layout(scene, area)
+        return new WholeScreen(scene, area)
                 .draw().stream().map(row -> row.text().stripTrailing()).toList();
     }
 

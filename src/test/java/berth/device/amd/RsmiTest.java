@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import berth.Lab;
 import berth.device.Card;
+import berth.device.DeviceCalls;
 import berth.device.Inventory;
 import berth.device.Metric;
-import berth.device.Questions;
 import berth.device.Reading;
 import berth.device.Vendor;
 import berth.model.Device;
@@ -46,10 +46,10 @@ class RsmiTest {
     @Test
     void aGpuThatIsToBeLeftAloneIsFaultyWithThatReason() {
         machine.put("gpus/1", "pci_id=0x0300", "memory_total=" + (32L << 30));
-        Questions allButOne = new Questions() {
+        DeviceCalls allButOne = new DeviceCalls() {
             @Override
-            public <T> T about(String place, Supplier<T> calls, Function<String, T> instead) {
-                return place.equals("0000:03:00.0") ? instead.apply("it hangs") : calls.get();
+            public <T> T about(String key, Supplier<T> calls, Function<String, T> instead) {
+                return key.equals("0000:03:00.0") ? instead.apply("it hangs") : calls.get();
             }
         };
         amd = new Amd(

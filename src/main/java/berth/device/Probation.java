@@ -6,10 +6,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a device that has failed out until it has stayed well for a while, and for longer after each relapse. */
-public final class Recovery {
-    private final Backoff probations = new Backoff(Duration.ofSeconds(3), Duration.ofMinutes(5));
+public final class Probation {
+    private final Backoff backoff = new Backoff(Duration.ofSeconds(3), Duration.ofMinutes(5));
     private @Nullable String failure;
-    private Duration probation = Duration.ZERO;
+    private Duration period = Duration.ZERO;
     private Instant lastFailed = Instant.MIN;
     private boolean failing;
 
@@ -17,7 +17,7 @@ public final class Recovery {
     public Optional<String> after(Optional<String> found, Instant now) {
         if (found.isPresent()) {
             if (!failing) {
-                probation = probations.next(now);
+                period = backoff.next(now);
             }
             failing = true;
             failure = found.get();
@@ -25,10 +25,10 @@ public final class Recovery {
             return found;
         }
         failing = false;
-        if (failure != null && Duration.between(lastFailed, now).abs().compareTo(probation) >= 0) {
+        if (failure != null && Duration.between(lastFailed, now).abs().compareTo(period) >= 0) {
             failure = null;
         }
         return Optional.ofNullable(failure)
-                .map(earlier -> "it returns after " + probation.toSeconds() + " s without this fault: " + earlier);
+                .map(earlier -> "it returns after " + period.toSeconds() + " s without this fault: " + earlier);
     }
 }

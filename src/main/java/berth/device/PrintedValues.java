@@ -7,11 +7,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Values as vendors' commands print them. A blank, "N/A" or any bracketed phrase is a missing value. */
-public final class Cells {
+public final class PrintedValues {
     private static final Pattern MISSING = Pattern.compile("|(?i:N/A)|\\[.*]");
     private static final Pattern NUMBER = Pattern.compile("(-?\\d{1,24}(?:\\.\\d{1,24})?)\\s*(?:[a-zA-Z%°/]+|)");
 
-    private Cells() {}
+    private PrintedValues() {}
 
     public static Optional<String> text(String cell) {
         return Optional.of(cell.strip()).filter(text -> !MISSING.matcher(text).matches());
@@ -25,7 +25,10 @@ public final class Cells {
 
     /** The rows of CSV that has no line break within a cell, with cells stripped and blank lines left out. */
     public static List<List<String>> rows(String csv) {
-        return csv.lines().filter(line -> !line.isBlank()).map(Cells::row).toList();
+        return csv.lines()
+                .filter(line -> !line.isBlank())
+                .map(PrintedValues::row)
+                .toList();
     }
 
     private static List<String> row(String line) {

@@ -18,11 +18,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A device's facts, as each view of it words them. */
-final class Devices {
-    static final Tint UTILISATION = Tint.GREEN;
-    static final Tint MEMORY = Tint.CYAN;
+final class DeviceFacts {
+    static final Tint UTILISATION_TINT = Tint.GREEN;
+    static final Tint MEMORY_TINT = Tint.CYAN;
 
-    private Devices() {}
+    private DeviceFacts() {}
 
     static Optional<Double> utilisation(Survey.Entry device) {
         return device.reading().value(Metric.UTILISATION);
@@ -70,7 +70,7 @@ final class Devices {
 
     static Cell temperature(Survey.Entry device) {
         Cell cell = Cell.of(device.reading().value(Metric.TEMPERATURE).map(Quantities::celsius));
-        boolean hot = worries(device).anyMatch(symptom -> symptom.check() == Symptom.Check.TEMPERATURE);
+        boolean hot = warnings(device).anyMatch(symptom -> symptom.check() == Symptom.Check.TEMPERATURE);
         return hot ? cell.tinted(Tint.YELLOW) : cell;
     }
 
@@ -97,7 +97,7 @@ final class Devices {
                 .findFirst();
     }
 
-    static Stream<Symptom> worries(Survey.Entry device) {
+    static Stream<Symptom> warnings(Survey.Entry device) {
         return device.health().stream().filter(symptom -> symptom.grade() == Symptom.Grade.WARNING);
     }
 

@@ -21,15 +21,15 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class SamplerTest {
+class DumpRowsTest {
     private static List<Gauge> gauges(String words) {
         return Gauge.named(List.of(words.split(",")));
     }
 
     /** Without the time and the node. */
-    private static List<String> csv(Sampler sampler, Survey survey) {
-        return sampler.sample(survey).stream()
-                .map(row -> sampler.csv(row, ZoneOffset.UTC).strip().replace("2026-03-01T12:00:00.000Z,host,", ""))
+    private static List<String> csv(DumpRows rows, Survey survey) {
+        return rows.sample(survey).stream()
+                .map(row -> rows.csv(row, ZoneOffset.UTC).strip().replace("2026-03-01T12:00:00.000Z,host,", ""))
                 .toList();
     }
 
@@ -65,11 +65,11 @@ class SamplerTest {
                 .heldBy("3", "a", 1)
                 .heldBy("4_1", "a", 1);
         MadeUp odd = nvidia(1).reads(Metric.MEMORY_USED, 0).reads(Metric.MEMORY_TOTAL, 0);
-        var sampler = new Sampler(roster(busy, odd), true, gauges("18,5,35,1"), List.of());
+        var rows = new DumpRows(roster(busy, odd), true, gauges("18,5,35,1"), List.of());
 
-        assertThat(csv(sampler, survey(busy, odd)))
+        assertThat(csv(rows, survey(busy, odd)))
                 .containsExactly("0,,false,3 4_1,20000000000,33.33,power+heat,", "1,,false,,0,,,");
-        assertThat(sampler.unreported()).containsExactly("power");
+        assertThat(rows.unreported()).containsExactly("power");
     }
 
     @Test
@@ -81,41 +81,40 @@ class SamplerTest {
             measured, twoTiles(1).reads(Metric.POWER, 300), nvidia(2).reads(Metric.POWER, 70)
         };
 
-        assertThat(csv(new Sampler(roster(devices), true, gauges("1"), List.of(0, 1)), survey(devices)))
+        assertThat(csv(new DumpRows(roster(devices), true, gauges("1"), List.of(0, 1)), survey(devices)))
                 .containsExactly("0,0,false,,140", "0,1,false,,90.5", "1,0,false,,", "1,1,false,,", "2,0,false,,70");
     }
 
     @Test
     void aChosenDeviceIsFollowedByItsIdWhenItMovesOrGoes() {
-        var sampler = new Sampler(roster(nvidia(1)), false, gauges("1"), List.of());
+        var rows = new DumpRows(roster(nvidia(1)), false, gauges("1"), List.of());
         MadeUp moved = nvidia(1)
                 .card(card -> card.withDevice(card.device().withIndex(0)))
                 .reads(Metric.POWER, 70);
 
-        assertThat(csv(sampler, survey(moved, nvidia(2).reads(Metric.POWER, 9))))
-                .containsExactly("0,,false,,70");
-        assertThat(csv(sampler, survey())).containsExactly("0,,false,,");
+        assertThat(csv(rows, survey(moved, nvidia(2).reads(Metric.POWER, 9)))).containsExactly("0,,false,,70");
+        assertThat(csv(rows, survey())).containsExactly("0,,false,,");
     }
 
     @Test
     void aDeviceThatAppearsJoinsADumpOfAll() {
-        var sampler = new Sampler(roster(nvidia(0)), true, gauges("1"), List.of());
+        var rows = new DumpRows(roster(nvidia(0)), true, gauges("1"), List.of());
 
-        assertThat(csv(sampler, survey(nvidia(0), nvidia(1)))).hasSize(2);
+        assertThat(csv(rows, survey(nvidia(0), nvidia(1)))).hasSize(2);
     }
 
     @Test
     void slowRoundsAndEarlyWakingCauseNoDrift() {
         long[] now = {5};
-        var pulse = new Pulse(Duration.ofNanos(100), () -> now[0], nanos -> now[0] += Math.min(nanos, 30));
-        var beats = new ArrayList<String>();
+        var ticker = new Ticker(Duration.ofNanos(100), () -> now[0], nanos -> now[0] += Math.min(nanos, 30));
+        var ticks = new ArrayList<String>();
 
         for (long work : new long[] {0, 40, 100, 250, 1}) {
             now[0] += work;
-            long missed = pulse.await();
-            beats.add(now[0] + " after " + missed);
+            long missed = ticker.await();
+            ticks.add(now[0] + " after " + missed);
         }
 
-        assertThat(beats).containsExactly("105 after 0", "205 after 0", "305 after 0", "605 after 2", "705 after 0");
+        assertThat(ticks).containsExactly("105 after 0", "205 after 0", "305 after 0", "605 after 2", "705 after 0");
     }
 }

@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 
 /** What the relay is to do to itself before it becomes the program. Its pin.c reads them. */
-record Orders(Pinning pinning, Caller caller, MemoryPolicy memory) {
+record RelayOrders(Pinning pinning, Caller caller, MemoryPolicy memory) {
     private static final String FILE = "BERTH_PIN_ORDERS";
     private static final int MPOL_PREFERRED = 1;
     private static final int MPOL_BIND = 2;

@@ -1,6 +1,7 @@
 package berth.cli.tools;
 
 import berth.cli.Context;
+import berth.cli.device.Ticker;
 import berth.device.Card;
 import berth.embedded.launch.Environments;
 import berth.engine.Engine;
@@ -16,12 +17,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The task that has called a tool: its devices, its clock and its streams. */
-record Task(String tool, Context context, Supplier<Engine> engine) {
+record CallingTask(String tool, Context context, Supplier<Engine> engine) {
     static final String ABSENT = "N/A";
 
     /**
@@ -71,13 +71,9 @@ record Task(String tool, Context context, Supplier<Engine> engine) {
 
     /** Stops early if the reader goes. */
     void repeat(long rounds, Duration interval, Supplier<String> text) {
-        long due = System.nanoTime();
+        var ticker = new Ticker(interval);
         for (long round = 1; context.console().offer(text.get()) && round < rounds; round++) {
-            // A task that was suspended does not catch up.
-            due = Math.max(due + interval.toNanos(), System.nanoTime());
-            for (long left; (left = due - System.nanoTime()) > 0; ) {
-                LockSupport.parkNanos(left);
-            }
+            ticker.await();
         }
     }
 

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Each device's recent readings. */
-record History(Map<Place, List<Span>> spans) {
+record ReadingHistory(Map<Place, List<Span>> spans) {
     /** Some makers' ids are unique only on one node. */
     record Place(String node, String device) {
         static Place of(Survey.Entry device) {
@@ -27,7 +27,7 @@ record History(Map<Place, List<Span>> spans) {
         }
     }
 
-    static final History EMPTY = new History(Map.of());
+    static final ReadingHistory EMPTY = new ReadingHistory(Map.of());
 
     /** Two hours at the usual interval. */
     private static final int MOST_SPANS = 7200;
@@ -41,7 +41,7 @@ record History(Map<Place, List<Span>> spans) {
      * With the survey's readings, and without the devices that have gone. A reading stands for the time since the one
      * before, unless that is so long ago that some must have been missed.
      */
-    History with(Survey survey, Duration interval) {
+    ReadingHistory with(Survey survey, Duration interval) {
         long now = survey.taken().toEpochMilli();
         long longest = 2 * interval.toMillis() + 2000;
         var next = new HashMap<Place, List<Span>>();
@@ -55,17 +55,17 @@ record History(Map<Place, List<Span>> spans) {
                 all.add(new Span(
                         now - last > longest ? now - interval.toMillis() : last,
                         now,
-                        Devices.utilisation(device).orElse(Double.NaN),
-                        Devices.memoryPercent(device).orElse(Double.NaN)));
+                        DeviceFacts.utilisation(device).orElse(Double.NaN),
+                        DeviceFacts.memoryPercent(device).orElse(Double.NaN)));
             }
             next.put(Place.of(device), all);
         }
-        return new History(next);
+        return new ReadingHistory(next);
     }
 
     /** With a running job's stored readings. Those of a shared device tell of one job only, and are left out. */
-    History withStored(JobUse run) {
-        History history = this;
+    ReadingHistory withStored(JobUse run) {
+        ReadingHistory history = this;
         for (GpuUse gpu : run.gpus()) {
             history = gpu.shared()
                     ? history
@@ -100,7 +100,7 @@ record History(Map<Place, List<Span>> spans) {
     }
 
     /** Takes only what is older than all that it has of the device. */
-    private History withEarlier(Place device, List<Span> stored) {
+    private ReadingHistory withEarlier(Place device, List<Span> stored) {
         List<Span> known = of(device);
         long first = known.isEmpty() ? Long.MAX_VALUE : known.getFirst().fromMillis;
         var all = new ArrayList<>(
@@ -114,7 +114,7 @@ record History(Map<Place, List<Span>> spans) {
         all.addAll(known);
         var next = new HashMap<>(spans);
         next.put(device, all);
-        return new History(next);
+        return new ReadingHistory(next);
     }
 
     /** The peak in each of the latest steps, oldest first. Steps are fixed in time, so that a graph only slides. */

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns surveys into the rows of a dump. Devices are followed by identity, since their indices may change. */
-final class Sampler {
+final class DumpRows {
     private static final DateTimeFormatter TIMESTAMP =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSXXX", Locale.ROOT);
 
@@ -46,20 +46,20 @@ final class Sampler {
     private final Set<String> reportedKeys = new HashSet<>();
 
     /** With no {@code tiles} it samples whole devices. */
-    Sampler(Roster first, boolean takesNewcomers, List<Gauge> gauges, List<Integer> tiles) {
+    DumpRows(ChosenDevices first, boolean takesNewcomers, List<Gauge> gauges, List<Integer> tiles) {
         this.gauges = gauges;
         this.tiles = tiles;
         this.simulated = first.simulated();
         this.takesNewcomers = takesNewcomers;
-        first.devices().forEach(entry -> followed.put(Roster.identity(entry), entry));
+        first.devices().forEach(entry -> followed.put(ChosenDevices.identity(entry), entry));
     }
 
     /** A device that has gone keeps its rows, with no readings. */
     List<Row> sample(Survey survey) {
         followed.replaceAll((_, last) -> gone(last));
         for (Entry entry : survey.devices()) {
-            if (takesNewcomers || followed.containsKey(Roster.identity(entry))) {
-                followed.put(Roster.identity(entry), entry);
+            if (takesNewcomers || followed.containsKey(ChosenDevices.identity(entry))) {
+                followed.put(ChosenDevices.identity(entry), entry);
             }
         }
         return followed.values().stream()

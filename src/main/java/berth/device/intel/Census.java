@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Turns what was found into cards: names them, numbers them as Level Zero does, and gives them features. */
-final class Cards {
+final class Census {
     private static final Pattern SERIES = Pattern.compile("\\b(Max|Flex|Arc)(?: Pro)? ([A-Z]?\\d+[A-Z]?)\\b");
     private static final Set<Integer> PONTE_VECCHIO =
             Set.of(0x0b69, 0x0b6e, 0x0bd0, 0x0bd4, 0x0bd5, 0x0bd6, 0x0bd7, 0x0bd8, 0x0bd9, 0x0bda, 0x0bdb);
@@ -31,7 +31,7 @@ final class Cards {
     private final String source;
     private final Path root;
 
-    Cards(List<Gpu> gpus, List<XeLink> links, String source, Path root) {
+    Census(List<Gpu> gpus, List<XeLink> links, String source, Path root) {
         this.gpus = gpus.stream().collect(Collectors.toMap(Gpu::busId, gpu -> gpu, (first, _) -> first));
         this.links = links.stream()
                 .filter(link ->
@@ -58,7 +58,7 @@ final class Cards {
 
     private boolean isIntegrated(String busId) {
         Gpu gpu = gpus.get(busId);
-        return gpu == null ? Gpu.isInProcessor(busId) : gpu.integrated();
+        return gpu == null ? KernelFiles.isBuiltInGraphics(busId) : gpu.integrated();
     }
 
     private Card card(Gpu gpu, int index, int number) {
@@ -75,7 +75,7 @@ final class Cards {
                 .withIntegrated(gpu.integrated())
                 .withSharesHostMemory(gpu.integrated())
                 .withLinks(links(gpu))
-                .withFiles(files(gpu))
+                .withFiles(KernelFiles.driFiles(root.resolve("sys/bus/pci/devices/" + gpu.busId())))
                 .withProperties(properties(gpu));
     }
 
@@ -144,13 +144,6 @@ final class Cards {
         lanes.forEach((link, width) -> merged.add(
                 new Card.Link(link.peer(), link.kind(), width > 0 ? width : null, link.tile(), link.peerTile())));
         return merged;
-    }
-
-    private List<String> files(Gpu gpu) {
-        return KernelFiles.list(root.resolve("sys/bus/pci/devices/" + gpu.busId() + "/drm"), "(card|renderD)\\d+")
-                .stream()
-                .map(node -> "/dev/dri/" + node.getFileName())
-                .toList();
     }
 
     private Map<String, String> properties(Gpu gpu) {

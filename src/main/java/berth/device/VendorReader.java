@@ -14,10 +14,15 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One vendor's thread. It takes that vendor's {@link Turns}, so that no other vendor, and no caller, can be held up. */
-final class Watch {
+/** One vendor's thread. It follows the {@link ReadingSchedule}, so that a hang holds up no other vendor, and no caller. */
+final class VendorReader {
     /** What one turn found. {@code trust} is how long the readings stand for the present. */
-    record Report(Instant taken, Duration trust, Traces traces, Inventory inventory, Map<String, Reading> readings) {}
+    record Report(
+            Instant taken,
+            Duration trust,
+            VendorEvidence evidence,
+            Inventory inventory,
+            Map<String, Reading> readings) {}
 
     /** By when the reading that was taken {@code after} then should have been followed by another. */
     private record Due(Instant after, Deadline deadline) {}
@@ -43,11 +48,11 @@ final class Watch {
 
     private static final Duration ENERGY_EVERY = Duration.ofSeconds(30);
     private static final Duration TRUST = Duration.ofSeconds(6);
-    private static final Duration TRACES_EVERY = Duration.ofSeconds(5);
-    private static final Duration TRACES_ON_REQUEST_EVERY = Duration.ofMillis(500);
+    private static final Duration EVIDENCE_EVERY = Duration.ofSeconds(5);
+    private static final Duration EVIDENCE_ON_REQUEST_EVERY = Duration.ofMillis(500);
 
     /** How much more slowly a vendor is read by its command, which costs far more, or when it has no device. */
-    private static final int STRETCH = 5;
+    private static final int SLOWDOWN = 5;
 
     /** Past these, callers go on without this vendor. The probe itself is given longer. */
     private static final Duration WAIT_FOR_LISTING = Duration.ofSeconds(15);
@@ -56,24 +61,29 @@ final class Watch {
     private static final Duration LOOK_AGAIN = Duration.ofMillis(100);
 
     final Backend backend;
-    final Turns turns = new Turns();
+    final ReadingSchedule schedule = new ReadingSchedule();
 
-    private final Keeper keeper;
-    private final Supplier<Monitor.Place> place;
+    private final ProbeSupervisor supervisor;
+    private final Supplier<Monitor.Sources> sources;
     private final Runnable onReport;
     private final Thread thread;
     private volatile Report report;
     private volatile @Nullable Due due;
-    private volatile Deadline traced = Deadline.in(TRACES_EVERY.negated());
+    private volatile Deadline evidenceChecked = Deadline.in(EVIDENCE_EVERY.negated());
     private volatile Instant lastBeforeSleep = Instant.MIN;
     private Deadline energyDue = Deadline.now();
 
-    Watch(Release release, Backend backend, List<Card> known, Supplier<Monitor.Place> place, Consumer<Watch> listener) {
+    VendorReader(
+            Release release,
+            Backend backend,
+            List<Card> known,
+            Supplier<Monitor.Sources> sources,
+            Consumer<VendorReader> listener) {
         this.backend = backend;
-        this.keeper = new Keeper(release, backend, known);
-        this.place = place;
+        this.supervisor = new ProbeSupervisor(release, backend, known);
+        this.sources = sources;
         this.onReport = () -> listener.accept(this);
-        this.report = new Report(Instant.EPOCH, TRUST, Traces.NONE, keeper.inventory(), Map.of());
+        this.report = new Report(Instant.EPOCH, TRUST, VendorEvidence.NONE, supervisor.inventory(), Map.of());
         this.thread =
                 Thread.ofPlatform().daemon().name("watch-" + backend.title()).unstarted(this::run);
     }
@@ -84,7 +94,7 @@ final class Watch {
 
     void close() {
         thread.interrupt();
-        keeper.abort();
+        supervisor.abort();
     }
 
     Report report() {
@@ -104,12 +114,14 @@ final class Watch {
 
     /** Whether only a new listing could show that a device has come, or has been mended. */
     boolean mayLackDevices() {
-        return report.traces.hardware().isEmpty() || isAtALoss();
+        return report.evidence.hardware().isEmpty() || hasNoReadings();
     }
 
     /** Whether something has been plugged in or out while it slept. This is cheap, and wakes nothing. */
     boolean sleptThroughAChange() {
-        return turns.isAsleep() && traced.plus(TRACES_EVERY).hasPassed() && !traces().equals(report.traces);
+        return schedule.isAsleep()
+                && evidenceChecked.plus(EVIDENCE_EVERY).hasPassed()
+                && !evidence().equals(report.evidence);
     }
 
     /** Returns when the turn is done, the vendor is overdue, or the limit has passed. */
@@ -127,69 +139,71 @@ final class Watch {
     private void run() {
         try {
             while (!Thread.currentThread().isInterrupted()) {
-                Optional<Turns.Turn> turn = Optional.of(turns.first());
-                for (; turn.isPresent(); turn = turns.next(stretch())) {
+                Optional<ReadingSchedule.Turn> turn = Optional.of(schedule.first());
+                for (; turn.isPresent(); turn = schedule.next(slowdown())) {
                     take(turn.get());
                 }
                 lastBeforeSleep = report.taken;
-                keeper.sleep();
+                supervisor.sleep();
             }
         } catch (InterruptedException closed) {
-            keeper.sleep();
+            supervisor.sleep();
         }
     }
 
-    private void take(Turns.Turn turn) throws InterruptedException {
+    private void take(ReadingSchedule.Turn turn) throws InterruptedException {
         try {
-            Traces traces = relistIfDue(turn);
+            VendorEvidence evidence = relistIfDue(turn);
             Set<Metric> usual = EnumSet.copyOf(USUAL);
             if (energyDue.hasPassed()) {
                 usual.add(Metric.ENERGY);
                 energyDue = Deadline.in(ENERGY_EVERY);
             }
             if (due == null) {
-                expectWithin(WAIT_FOR_READING.multipliedBy(stretch()));
+                expectWithin(WAIT_FOR_READING.multipliedBy(slowdown()));
             }
-            Map<String, Reading> readings = keeper.read(usual, turn.asked());
-            report = new Report(Instant.now(), TRUST.multipliedBy(stretch()), traces, keeper.inventory(), readings);
+            Map<String, Reading> readings = supervisor.read(usual, turn.asked());
+            report = new Report(
+                    Instant.now(), TRUST.multipliedBy(slowdown()), evidence, supervisor.inventory(), readings);
             onReport.run();
         } catch (RuntimeException fault) {
             System.getLogger("berth").log(System.Logger.Level.ERROR, backend.title() + " could not be read", fault);
         } finally {
             due = null;
-            turns.finish(turn);
+            schedule.finish(turn);
         }
     }
 
-    private Traces relistIfDue(Turns.Turn turn) {
-        boolean mustList = turn.relist() || keeper.shouldList();
-        boolean tracesAreDue = traced.plus(turn.requested() ? TRACES_ON_REQUEST_EVERY : TRACES_EVERY)
+    private VendorEvidence relistIfDue(ReadingSchedule.Turn turn) {
+        boolean mustList = turn.relist() || supervisor.shouldList();
+        boolean evidenceIsDue = evidenceChecked
+                .plus(turn.requested() ? EVIDENCE_ON_REQUEST_EVERY : EVIDENCE_EVERY)
                 .hasPassed();
-        Traces traces = mustList || tracesAreDue ? traces() : report.traces;
-        if (mustList || !traces.equals(report.traces)) {
-            boolean failedBefore = !report.inventory.notes().isEmpty() && isAtALoss();
+        VendorEvidence evidence = mustList || evidenceIsDue ? evidence() : report.evidence;
+        if (mustList || !evidence.equals(report.evidence)) {
+            boolean failedBefore = !report.inventory.notes().isEmpty() && hasNoReadings();
             expectWithin(failedBefore && !turn.relist() ? WAIT_FOR_READING : WAIT_FOR_LISTING);
-            Monitor.Place now = place.get();
-            keeper.list(now.setup(), now.bus(), traces, turn.relist());
+            Monitor.Sources now = sources.get();
+            supervisor.list(now.setup(), now.bus(), evidence, turn.relist());
         }
-        return traces;
+        return evidence;
     }
 
     private void expectWithin(Duration time) {
         due = new Due(report.taken, Deadline.in(time));
     }
 
-    private boolean isAtALoss() {
+    private boolean hasNoReadings() {
         return report.readings.values().stream().allMatch(each -> each.values().isEmpty());
     }
 
-    private Traces traces() {
-        Monitor.Place now = place.get();
-        traced = Deadline.now();
-        return Traces.of(backend, now.setup(), now.bus());
+    private VendorEvidence evidence() {
+        Monitor.Sources now = sources.get();
+        evidenceChecked = Deadline.now();
+        return VendorEvidence.of(backend, now.setup(), now.bus());
     }
 
-    private int stretch() {
-        return keeper.readsByCommand() || keeper.inventory().cards().isEmpty() ? STRETCH : 1;
+    private int slowdown() {
+        return supervisor.readsByCommand() || supervisor.inventory().cards().isEmpty() ? SLOWDOWN : 1;
     }
 }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class HistoryTest {
+class ReadingHistoryTest {
     private Scene scene = EMPTY;
 
     @Test
@@ -42,8 +42,8 @@ class HistoryTest {
     private double[] recent(int seconds, int count) {
         return scene.history()
                 .recent(
-                        new History.Place("box", "gpu0"),
-                        History.Span::utilisation,
+                        new ReadingHistory.Place("box", "gpu0"),
+                        ReadingHistory.Span::utilisation,
                         Duration.ofSeconds(seconds),
                         count);
     }

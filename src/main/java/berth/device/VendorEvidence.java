@@ -10,21 +10,18 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * What shows of one vendor without calling it. With no trace there is no probe, and when the traces change the devices
+ * What shows of one vendor without calling it. With no evidence there is no probe, and when it changes the devices
  * are listed again.
  *
  * @param hardware its PCI devices, and its driver's files
  * @param software its commands, and a library that was named for it, each with its file's time
  */
-record Traces(List<String> hardware, List<String> software) {
-    static final Traces NONE = new Traces(List.of(), List.of());
-
-    /** Where Intel's processors have their own graphics, and emulators their display. */
-    private static final String BUILT_IN_GRAPHICS = "0000:00:02.0";
+record VendorEvidence(List<String> hardware, List<String> software) {
+    static final VendorEvidence NONE = new VendorEvidence(List.of(), List.of());
 
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\w.]+(?<![.])");
 
-    static Traces of(Backend backend, Setup setup, PciBus bus) {
+    static VendorEvidence of(Backend backend, Setup setup, PciBus bus) {
         var hardware = new ArrayList<>(bus.addresses(backend.pciId()));
         backend.files().forEach(pattern -> find(setup.root(), Text.split(pattern, '/'), hardware));
 
@@ -40,15 +37,15 @@ record Traces(List<String> hardware, List<String> software) {
         if (library != null) {
             software.add(library + " " + Disk.modified(Disk.path("/" + library)).map(FileTime::toMillis));
         }
-        return new Traces(hardware, software);
+        return new VendorEvidence(hardware, software);
     }
 
     boolean isEmpty() {
         return hardware.isEmpty() && software.isEmpty();
     }
 
-    boolean showAnAccelerator() {
-        return hardware.stream().anyMatch(trace -> !trace.endsWith(BUILT_IN_GRAPHICS));
+    boolean showsAnAccelerator() {
+        return hardware.stream().anyMatch(trace -> !KernelFiles.isBuiltInGraphics(trace));
     }
 
     private static void find(Path from, List<String> parts, List<String> found) {

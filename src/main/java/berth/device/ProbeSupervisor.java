@@ -13,8 +13,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one vendor's probe: starts it, reads through it, and replaces it when it fails or its list is out of date. */
-final class Keeper {
+/** Looks after one vendor's probe: starts it, reads through it, and replaces it when it fails or its list is out of date. */
+final class ProbeSupervisor {
     /** Enough for a large machine whose driver must first wake each GPU. */
     static final Duration TIME_TO_LIST = Duration.ofSeconds(30);
 
@@ -23,15 +23,15 @@ final class Keeper {
     /** A command has a limit of its own, and a better account of what went wrong. */
     private static final Duration TIME_TO_READ_BY_COMMAND = Duration.ofMinutes(1);
 
-    /** For a change that leaves no trace. A new probe costs as much as a hundred readings. */
+    /** For a change that the {@link VendorEvidence} does not show. A new probe costs as much as a hundred readings. */
     private static final Duration LISTING_LIFE = Duration.ofMinutes(30);
 
-    private static final Duration LISTING_LIFE_WITHOUT_TRACES = Duration.ofMinutes(1);
+    private static final Duration LISTING_LIFE_WITHOUT_EVIDENCE = Duration.ofMinutes(1);
     private static final Duration RATE_SPAN = Duration.ofMillis(100);
     private static final Set<Metric> USUAL_RATES = Set.of(Metric.UTILISATION, Metric.POWER);
 
     /** What the last listing went by. */
-    private record Grounds(Setup setup, PciBus bus, Traces traces) {}
+    private record ListingInputs(Setup setup, PciBus bus, VendorEvidence evidence) {}
 
     private final Release release;
     private final Backend backend;
@@ -40,20 +40,20 @@ final class Keeper {
     private final Set<Metric> everRead = EnumSet.noneOf(Metric.class);
     private final Quarantine quarantine = new Quarantine();
     private volatile @Nullable Probe probe;
-    private @Nullable Grounds grounds;
+    private @Nullable ListingInputs listedWith;
     private @Nullable Probe stuck;
-    private Listing listing;
+    private KnownDevices known;
     private Deadline listedUntil = Deadline.now();
     private boolean retryIsPlanned;
 
-    Keeper(Release release, Backend backend, List<Card> known) {
+    ProbeSupervisor(Release release, Backend backend, List<Card> cards) {
         this.release = release;
         this.backend = backend;
-        this.listing = Listing.of(known);
+        this.known = KnownDevices.of(cards);
     }
 
     Inventory inventory() {
-        return listing.inventory();
+        return known.inventory();
     }
 
     boolean shouldList() {
@@ -61,26 +61,26 @@ final class Keeper {
     }
 
     boolean readsByCommand() {
-        return listing.cards().stream().anyMatch(card -> backend.commands().contains(card.source()));
+        return known.cards().stream().anyMatch(card -> backend.commands().contains(card.source()));
     }
 
     /** With {@code forget}, a listing that works is the whole truth, whatever else is on the bus. */
-    void list(Setup setup, PciBus bus, Traces traces, boolean forget) {
+    void list(Setup setup, PciBus bus, VendorEvidence evidence, boolean forget) {
         stop();
-        if (grounds != null && !grounds.traces.equals(traces)) {
+        if (listedWith != null && !listedWith.evidence.equals(evidence)) {
             quarantine.forget();
         }
-        grounds = new Grounds(setup, bus, traces);
+        listedWith = new ListingInputs(setup, bus, evidence);
         retryIsPlanned = false;
-        listedUntil = Deadline.in(traces.hardware().isEmpty() ? LISTING_LIFE_WITHOUT_TRACES : LISTING_LIFE);
-        if (traces.isEmpty()) {
-            listing = Listing.of(List.of());
+        listedUntil = Deadline.in(evidence.hardware().isEmpty() ? LISTING_LIFE_WITHOUT_EVIDENCE : LISTING_LIFE);
+        if (evidence.isEmpty()) {
+            known = KnownDevices.of(List.of());
             return;
         }
         Inventory found = discover(setup);
         List<Card> located = found.cards().stream().map(bus::located).toList();
         Predicate<Card> onBus = forget && !located.isEmpty() ? _ -> false : bus::has;
-        listing = Listing.after(listing.cards(), new Inventory(located, found.notes()), onBus);
+        known = KnownDevices.after(known.cards(), new Inventory(located, found.notes()), onBus);
         if (located.isEmpty()) {
             stop();
             planRetry();
@@ -92,15 +92,15 @@ final class Keeper {
         Probe running = probe;
         Map<String, Reading> readings;
         try {
-            readings = listing.complete(running == null ? List.of() : readRates(running, usual, asked));
+            readings = known.complete(running == null ? List.of() : readRates(running, usual, asked));
         } catch (Probe.Failure failure) {
-            if (grounds != null && setAside(failure)) {
-                list(grounds.setup, grounds.bus, grounds.traces, false);
+            if (listedWith != null && setAside(failure)) {
+                list(listedWith.setup, listedWith.bus, listedWith.evidence, false);
                 return read(usual, asked);
             }
             stop();
-            listing = Listing.after(listing.cards(), Inventory.none(failure.getMessage()), _ -> true);
-            readings = listing.complete(List.of());
+            known = KnownDevices.after(known.cards(), Inventory.none(failure.getMessage()), _ -> true);
+            readings = known.complete(List.of());
         }
         // A library does not find a lost device again, even after its reset.
         if (!readings.values().stream()
@@ -108,7 +108,7 @@ final class Keeper {
                 .allMatch(quarantine::explains)) {
             planRetry();
         }
-        quarantine.startTrials(brief -> new Probe(release, backend, requireNonNull(grounds).setup, brief));
+        quarantine.startTrials(scope -> new Probe(release, backend, requireNonNull(listedWith).setup, scope));
         return readings;
     }
 
@@ -131,7 +131,7 @@ final class Keeper {
                     .formatted(backend.title(), stuck.pid()));
         }
         try {
-            var started = new Probe(release, backend, setup, quarantine.brief());
+            var started = new Probe(release, backend, setup, quarantine.scope());
             probe = started;
             return started.inventory(TIME_TO_LIST);
         } catch (Probe.Failure failure) {
@@ -175,7 +175,7 @@ final class Keeper {
     private void planRetry() {
         if (!retryIsPlanned) {
             retryIsPlanned = true;
-            listedUntil = Deadline.in((listing.cards().isEmpty() ? searches : retries).next(Instant.now()));
+            listedUntil = Deadline.in((known.cards().isEmpty() ? searches : retries).next(Instant.now()));
         }
     }
 

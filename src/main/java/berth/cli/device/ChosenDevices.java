@@ -19,17 +19,17 @@ import java.util.stream.Collectors;
  *
  * @param severalNodes whether the survey has devices on more than one, so that an index alone names none
  */
-record Roster(Survey survey, List<Entry> devices, boolean severalNodes) {
+record ChosenDevices(Survey survey, List<Entry> devices, boolean severalNodes) {
     private static final int MOST_NODES_NAMED = 12;
 
-    static Roster of(Survey survey) {
+    static ChosenDevices of(Survey survey) {
         long nodes = survey.devices().stream().map(Entry::node).distinct().count();
-        return new Roster(survey, survey.devices(), nodes > 1);
+        return new ChosenDevices(survey, survey.devices(), nodes > 1);
     }
 
     /** Those with these names, in the survey's order. */
-    Roster only(List<String> names) {
-        return new Roster(survey, new DeviceNames(this).resolve(names), severalNodes);
+    ChosenDevices only(List<String> names) {
+        return new ChosenDevices(survey, new DeviceNames(this).resolve(names), severalNodes);
     }
 
     boolean simulated() {

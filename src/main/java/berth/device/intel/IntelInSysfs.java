@@ -1,7 +1,7 @@
 package berth.device.intel;
 
-import berth.device.Glimpse;
 import berth.device.KernelFiles;
+import berth.device.SysfsDevice;
 import berth.model.Device;
 import berth.os.Disk;
 import java.io.IOException;
@@ -14,10 +14,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /** In Level Zero's order. */
-public final class IntelGlimpses {
-    private IntelGlimpses() {}
+public final class IntelInSysfs {
+    private IntelInSysfs() {}
 
-    public static List<Glimpse> under(Path root, Map<String, String> environment) {
+    public static List<SysfsDevice> under(Path root, Map<String, String> environment) {
         boolean integratedLast =
                 !environment.getOrDefault("ZE_ENABLE_PCI_ID_DEVICE_ORDER", "").equals("1");
         // A server has hundreds of Intel's PCI devices, and few render nodes.
@@ -26,15 +26,16 @@ public final class IntelGlimpses {
                         Disk.read(node.resolve("device/vendor")).orElse("").equals("0x8086"))
                 .filter(node -> Files.isWritable(root.resolve("dev/dri").resolve(node.getFileName())))
                 .flatMap(node -> real(node.resolve("device")).stream())
-                .sorted(Comparator.comparing((Path card) -> integratedLast && Gpu.isInProcessor(busId(card)))
-                        .thenComparing(IntelGlimpses::busId, KernelFiles.NATURAL_ORDER))
+                .sorted(Comparator.comparing(
+                                (Path card) -> integratedLast && KernelFiles.isBuiltInGraphics(busId(card)))
+                        .thenComparing(IntelInSysfs::busId, KernelFiles.NATURAL_ORDER))
                 .toList();
-        var found = new ArrayList<Glimpse>();
+        var found = new ArrayList<SysfsDevice>();
         for (Path card : cards) {
-            boolean integrated = Gpu.isInProcessor(busId(card));
+            boolean integrated = KernelFiles.isBuiltInGraphics(busId(card));
             Device device = Device.of(busId(card), found.size(), null, Device.Maker.INTEL)
                     .withTiles(integrated ? 1 : tiles(card));
-            found.add(new Glimpse(device, busId(card), integrated));
+            found.add(new SysfsDevice(device, busId(card), integrated));
         }
         return found;
     }

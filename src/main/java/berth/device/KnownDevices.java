@@ -14,18 +14,18 @@ import java.util.function.Predicate;
  * @param missing why each of those cannot be used, by its id
  * @param aliases what the vendor now calls a known device whose id it can no longer read, by that id
  */
-record Listing(Inventory inventory, Map<String, String> missing, Map<String, String> aliases) {
+record KnownDevices(Inventory inventory, Map<String, String> missing, Map<String, String> aliases) {
     private static final String UNLISTED = "it is on the PCI bus, but its driver no longer lists it";
 
-    static Listing of(List<Card> cards) {
-        return new Listing(new Inventory(cards, List.of()), Map.of(), Map.of());
+    static KnownDevices of(List<Card> cards) {
+        return new KnownDevices(new Inventory(cards, List.of()), Map.of(), Map.of());
     }
 
     /**
      * A known device has gone only if something says so: a listing that worked, or its absence from a bus that it was
      * on. Otherwise it stays, as faulty, so that the jobs that need it wait and are not refused.
      */
-    static Listing after(List<Card> known, Inventory found, Predicate<Card> onBus) {
+    static KnownDevices after(List<Card> known, Inventory found, Predicate<Card> onBus) {
         boolean failed = found.cards().isEmpty() && !found.notes().isEmpty();
         var cards = new ArrayList<>(found.cards());
         var missing = new HashMap<String, String>();
@@ -36,7 +36,7 @@ record Listing(Inventory inventory, Map<String, String> missing, Map<String, Str
                 continue;
             }
             Optional<Card> nameless = cards.stream()
-                    .filter(other -> isNameless(other) && known.stream().noneMatch(each -> replaces(other, each)))
+                    .filter(other -> other.hasUnreadableId() && known.stream().noneMatch(each -> replaces(other, each)))
                     .findFirst();
             boolean wasOnBus = !card.locality().equals(Card.Locality.UNKNOWN);
             if (nameless.isPresent()) {
@@ -50,7 +50,7 @@ record Listing(Inventory inventory, Map<String, String> missing, Map<String, Str
                 missing.put(card.id(), failed ? found.notes().getFirst() : UNLISTED);
             }
         }
-        return new Listing(new Inventory(cards, found.notes()), Map.copyOf(missing), Map.copyOf(aliases));
+        return new KnownDevices(new Inventory(cards, found.notes()), Map.copyOf(missing), Map.copyOf(aliases));
     }
 
     List<Card> cards() {
@@ -77,11 +77,8 @@ record Listing(Inventory inventory, Map<String, String> missing, Map<String, Str
     /** Another card in its slot, or its own MIG instances, replace it too. */
     private static boolean replaces(Card found, Card known) {
         return found.id().equals(known.id())
-                || (!isNameless(found) && known.busId() != null && known.busId().equals(found.busId()));
-    }
-
-    /** The vendor knows only that there is a device, which does not answer. */
-    private static boolean isNameless(Card card) {
-        return card.id().contains("-unreadable-");
+                || (!found.hasUnreadableId()
+                        && known.busId() != null
+                        && known.busId().equals(found.busId()));
     }
 }

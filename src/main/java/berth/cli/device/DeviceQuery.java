@@ -18,13 +18,13 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** One command's questions to the engine, and the way in which it shows the answers. */
-final class Inquiry {
+final class DeviceQuery {
     private final Engine engine;
     private final Context context;
     private final Optional<JobId> job;
 
     /** With a job, it sees that job's devices alone. */
-    Inquiry(Engine engine, Context context, Optional<JobId> job) {
+    DeviceQuery(Engine engine, Context context, Optional<JobId> job) {
         this.engine = engine;
         this.context = context;
         this.job = job;
@@ -39,8 +39,8 @@ final class Inquiry {
     }
 
     /** Says first whose devices these are, and why any are missing, since that may explain a name that fails. */
-    Roster begin(List<String> names, Set<Metric> metrics) {
-        Roster all = Roster.of(survey(metrics));
+    ChosenDevices begin(List<String> names, Set<Metric> metrics) {
+        ChosenDevices all = ChosenDevices.of(survey(metrics));
         boolean none = all.devices().isEmpty();
         if (job.isPresent()) {
             String news = none ? "job %s has no device; ask for one with --gpus" : "these are the devices of job %s";
@@ -58,13 +58,13 @@ final class Inquiry {
     }
 
     /** Names that mean nothing outside the job either are refused as they would be there. */
-    private Problem notTheJobs(List<String> names, Roster own, JobId id) {
-        Roster named = Roster.of(engine.survey(new Survey.Scope(null, Set.of(), false)))
+    private Problem notTheJobs(List<String> names, ChosenDevices own, JobId id) {
+        ChosenDevices named = ChosenDevices.of(engine.survey(new Survey.Scope(null, Set.of(), false)))
                 .only(names);
         List<DeviceOrder.Target> held =
-                own.devices().stream().map(Roster::identity).toList();
+                own.devices().stream().map(ChosenDevices::identity).toList();
         List<Survey.Entry> others = named.devices().stream()
-                .filter(entry -> !held.contains(Roster.identity(entry)))
+                .filter(entry -> !held.contains(ChosenDevices.identity(entry)))
                 .toList();
         return new Problem("job %s does not hold %s%s; add --all"
                 .formatted(id, named.subject(others), held.isEmpty() ? "" : ", only " + own.subject(own.devices())));
@@ -80,10 +80,10 @@ final class Inquiry {
                 && context.caller().variable(OpenDevices.VARIABLE).isPresent();
     }
 
-    <V extends View> V show(Selection selection, Set<Metric> metrics, Function<Roster, V> viewOf) {
-        Roster roster = begin(selection.names, metrics);
-        V view = viewOf.apply(roster);
-        if (selection.json || !roster.devices().isEmpty()) {
+    <V extends View> V show(Selection selection, Set<Metric> metrics, Function<ChosenDevices, V> viewOf) {
+        ChosenDevices chosen = begin(selection.names, metrics);
+        V view = viewOf.apply(chosen);
+        if (selection.json || !chosen.devices().isEmpty()) {
             print(view, selection.json);
         }
         return view;

@@ -1,6 +1,6 @@
 package berth.device.gaudi;
 
-import berth.device.Glimpse;
+import berth.device.SysfsDevice;
 import berth.model.Device;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.TreeMap;
 
 /** By module id, which is a card's place on the board and what frameworks count by. */
-public final class GaudiGlimpses {
-    private GaudiGlimpses() {}
+public final class GaudiInSysfs {
+    private GaudiInSysfs() {}
 
-    public static List<Glimpse> under(Path root) {
-        var byModule = new TreeMap<Integer, Glimpse>();
+    public static List<SysfsDevice> under(Path root) {
+        var byModule = new TreeMap<Integer, SysfsDevice>();
         Accel.all(root)
                 .forEach((busId, accel) -> accel.number("module_id")
                         .filter(_ -> Files.isWritable(
@@ -20,7 +20,7 @@ public final class GaudiGlimpses {
                         .map(Double::intValue)
                         .ifPresent(module -> byModule.put(
                                 module,
-                                new Glimpse(Device.of(busId, module, null, Device.Maker.GAUDI), busId, false))));
+                                new SysfsDevice(Device.of(busId, module, null, Device.Maker.GAUDI), busId, false))));
         return List.copyOf(byModule.values());
     }
 }

@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** When one vendor is read: at a steady pace while there are jobs, whenever someone asks, and not at all otherwise. */
-final class Turns {
+final class ReadingSchedule {
     /**
      * @param asked the metrics that are wanted beside the usual ones
      * @param requested whether someone waits for it
@@ -87,12 +87,12 @@ final class Turns {
         return take();
     }
 
-    /** Waits for the next turn, {@code stretch} times as long as is usual. Empty when it is time to sleep. */
-    synchronized Optional<Turn> next(int stretch) throws InterruptedException {
+    /** Waits for the next turn, {@code slowdown} times as long as is usual. Empty when it is time to sleep. */
+    synchronized Optional<Turn> next(int slowdown) throws InterruptedException {
         Deadline last = Deadline.now();
         while (isWanted()) {
             Duration pace = quickUntil.hasPassed() ? STEADY : QUICK;
-            Deadline due = last.plus(request != null ? LEAST_REST : pace.multipliedBy(stretch));
+            Deadline due = last.plus(request != null ? LEAST_REST : pace.multipliedBy(slowdown));
             if (due.hasPassed()) {
                 return Optional.of(take());
             }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class LayoutTest {
+class WholeScreenTest {
     private static final List<String> HOSTILE = List.of(
             "train",
             " ",
@@ -59,11 +59,14 @@ class LayoutTest {
             if (scene.page() instanceof Page.Log log) {
                 scene = scene.withPage(log.withLines(log(words(random, 200))));
             }
-            assertThat(new Layout(scene, area).draw()).hasSize(area.height()).allSatisfy(row -> {
-                String shown = row.paint(screen).replaceAll(screen.colour() ? "\033\\[\\d+m" : "\033\\[[07]m", "");
-                assertThat(Widths.of(shown)).isLessThanOrEqualTo(area.width());
-                assertThat(shown).matches(screen.unicode() ? "[^\\p{C}\\p{Zl}]*" : "[ -~]*");
-            });
+            assertThat(new WholeScreen(scene, area).draw())
+                    .hasSize(area.height())
+                    .allSatisfy(row -> {
+                        String shown =
+                                row.paint(screen).replaceAll(screen.colour() ? "\033\\[\\d+m" : "\033\\[[07]m", "");
+                        assertThat(Widths.of(shown)).isLessThanOrEqualTo(area.width());
+                        assertThat(shown).matches(screen.unicode() ? "[^\\p{C}\\p{Zl}]*" : "[ -~]*");
+                    });
         }
     }
 
@@ -71,7 +74,7 @@ class LayoutTest {
     void theSelectedJobIsInSightFromFortyByTenUp(@ForAll long seed) {
         var random = new Random(seed);
         Scene scene = anyScene(random).selecting(random.nextInt(60));
-        List<Row> rows = new Layout(scene, area(40 + random.nextInt(100), 10 + random.nextInt(30))).draw();
+        List<Row> rows = new WholeScreen(scene, area(40 + random.nextInt(100), 10 + random.nextInt(30))).draw();
         assertThat(rows.stream().filter(Row::highlighted).map(row -> row.text().split(" ", -1)[0]))
                 .containsExactlyElementsOf(
                         scene.selection().map(job -> job.status().name()).stream()

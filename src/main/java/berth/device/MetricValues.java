@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Gathers a reading's values, and leaves out those that are missing. */
-public record Values(Map<Metric, Double> map) {
+public record MetricValues(Map<Metric, Double> map) {
     /** What is as true of a MIG instance or a partition as of its GPU. Load and power are not: its neighbours add to them. */
     public static final Set<Metric> SHARED_WITH_PARTS = Set.of(
             Metric.FREQUENCY,
@@ -22,7 +22,7 @@ public record Values(Map<Metric, Double> map) {
             Metric.MEMORY_ERRORS_UNCORRECTED,
             Metric.THROTTLE);
 
-    public Values() {
+    public MetricValues() {
         this(new EnumMap<>(Metric.class));
     }
 

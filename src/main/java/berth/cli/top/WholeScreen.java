@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The whole screen, from the scene and the size alone: a line of totals, a page, and a line of keys. */
-record Layout(Scene scene, Area area) {
+record WholeScreen(Scene scene, Area area) {
     /** From this height on there is a blank line under the totals. */
     private static final int ROOMY = 20;
 
@@ -75,14 +75,14 @@ record Layout(Scene scene, Area area) {
             totals.add(Row.of(overview.waitingCount() + " waiting", Tint.PLAIN));
         }
         // A MIG instance would count its whole card's power again.
-        Devices.sum(
+        DeviceFacts.sum(
                         scene.devices().stream()
                                 .filter(device -> device.card().parent() == null)
                                 .toList(),
                         Metric.POWER)
                 .ifPresent(watts -> totals.add(Row.of(Quantities.watts(watts), Tint.PLAIN)));
         if (!scene.simulated()) {
-            Devices.soleModel(scene.devices()).ifPresent(model -> totals.add(Row.of(model, Tint.DIM)));
+            DeviceFacts.soleModel(scene.devices()).ifPresent(model -> totals.add(Row.of(model, Tint.DIM)));
         }
         return totals;
     }
@@ -101,9 +101,9 @@ record Layout(Scene scene, Area area) {
             return count;
         }
         long out = devices.stream()
-                .filter(device -> Devices.outage(device).isPresent())
+                .filter(device -> DeviceFacts.outage(device).isPresent())
                 .count();
-        return count.and(": " + devices.stream().filter(Devices::isFree).count() + " free", Tint.PLAIN)
+        return count.and(": " + devices.stream().filter(DeviceFacts::isFree).count() + " free", Tint.PLAIN)
                 .and(out == 0 ? "" : ", ", Tint.PLAIN)
                 .and(out == 0 ? "" : out + " out of service", Tint.YELLOW);
     }

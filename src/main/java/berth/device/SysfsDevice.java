@@ -1,9 +1,9 @@
 package berth.device;
 
-import berth.device.amd.AmdGlimpses;
-import berth.device.gaudi.GaudiGlimpses;
-import berth.device.intel.IntelGlimpses;
-import berth.device.nvidia.NvidiaGlimpses;
+import berth.device.amd.AmdInSysfs;
+import berth.device.gaudi.GaudiInSysfs;
+import berth.device.intel.IntelInSysfs;
+import berth.device.nvidia.NvidiaInSysfs;
 import berth.model.Device;
 import berth.model.Topology;
 import java.nio.file.Path;
@@ -18,24 +18,24 @@ import java.util.stream.Stream;
  *
  * @param device of which only the id, index, maker, number and tiles are sure
  */
-public record Glimpse(Device device, String busId, boolean integrated) {
+public record SysfsDevice(Device device, String busId, boolean integrated) {
     /**
      * Those that this process may open, indexed as {@link Inventory} would. Asking for access consults the device
      * cgroup, and the runtimes do not count what that denies.
      */
-    public static List<Glimpse> all(Path root, Map<String, String> environment) {
-        List<Glimpse> found = Stream.of(
-                        NvidiaGlimpses.under(root),
-                        IntelGlimpses.under(root, environment),
-                        AmdGlimpses.under(root),
-                        GaudiGlimpses.under(root))
+    public static List<SysfsDevice> all(Path root, Map<String, String> environment) {
+        List<SysfsDevice> found = Stream.of(
+                        NvidiaInSysfs.under(root),
+                        IntelInSysfs.under(root, environment),
+                        AmdInSysfs.under(root),
+                        GaudiInSysfs.under(root))
                 .flatMap(List::stream)
                 .toList();
         boolean hasAccelerator = found.stream().anyMatch(each -> !each.integrated);
-        var kept = new ArrayList<Glimpse>();
-        for (Glimpse each : found) {
+        var kept = new ArrayList<SysfsDevice>();
+        for (SysfsDevice each : found) {
             if (!hasAccelerator || !each.integrated) {
-                kept.add(new Glimpse(each.device.withIndex(kept.size()), each.busId, each.integrated));
+                kept.add(new SysfsDevice(each.device.withIndex(kept.size()), each.busId, each.integrated));
             }
         }
         return kept;
