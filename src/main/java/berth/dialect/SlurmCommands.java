@@ -15,6 +15,7 @@ import berth.dialect.listing.Sprio;
 import berth.dialect.listing.Squeue;
 import berth.model.Problem;
 import berth.os.Release;
+import berth.slurm.ValueHelp;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.BadOption;
 import berth.slurm.option.OptionTable;
@@ -55,6 +56,9 @@ public final class SlurmCommands {
         }
         try {
             return run(call, command);
+        } catch (ValueHelp help) {
+            call.relay().out(help.getMessage() + "\n");
+            return help.status();
         } catch (BadOption bad) {
             call.relay().err(bad.report(call.command()));
             return bad.status(command.runsAProgram());

@@ -33,6 +33,18 @@ class BindingTest {
         assertThat(lab.out(ON_THE_SITE + same)).isEqualTo("4\n1\n");
     }
 
+    /** The statuses are those of Slurm 22.05. */
+    @Test
+    void helpAsAValueListsTheValuesAndRunsNothing() {
+        assertThat(lab.out("""
+                for option in --cpu-bind=help --cpu-bind=verbose,HELP --mem-bind=help --hint=help --gres=help; do
+                  srun $option touch ran >values 2>errors && status=0 || status=$?
+                  echo $status $(grep -ow -m1 'mask_cpu\\|mask_mem\\|nomultithread\\|shard' values) $(cat errors)
+                done
+                test ! -e ran
+                """)).isEqualTo("1 mask_cpu\n1 mask_cpu\n255 mask_mem\n1 nomultithread\n0 shard\n");
+    }
+
     /** Slurm 22.05 with task/affinity gives these masks on a node of this shape. */
     @Test
     void cpusAreDealtAsOnSlurm() {

@@ -33,6 +33,10 @@ record BindingWords(Set<String> flags, String type, String list) {
             entry("socket", "sockets"),
             entry("ldom", "ldoms"));
 
+    static boolean asksForHelp(String value) {
+        return Text.split(value, ',').stream().anyMatch("help"::equalsIgnoreCase);
+    }
+
     /** Empty if it has two types, or a malformed list. Whether the type exists is for the caller to say. */
     static Optional<BindingWords> parse(String value, Set<String> knownFlags) {
         var flags = new HashSet<String>();

@@ -2,6 +2,7 @@ package berth.slurm.binding;
 
 import berth.model.Problem;
 import berth.model.Text;
+import berth.slurm.ValueHelp;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record CpuBinding(Type type, @Nullable TaskList list, boolean verbose, Map<String, String> variables) {
     public static final String FORMS = "none, threads, cores, sockets, ldoms, rank, rank_ldom, map_cpu:LIST,"
             + " mask_cpu:LIST, map_ldom:LIST or mask_ldom:LIST";
+
+    private static final String ADVICE = FORMS + ", perhaps after \"verbose,\"";
 
     /** An "ldom" is a NUMA domain. */
     public enum Type {
@@ -33,13 +36,15 @@ public record CpuBinding(Type type, @Nullable TaskList list, boolean verbose, Ma
     }
 
     public static CpuBinding parse(String value) {
+        if (BindingWords.asksForHelp(value)) {
+            throw new ValueHelp("--cpu-bind takes " + ADVICE, 1);
+        }
         return BindingWords.parse(value, Set.of("verbose", "quiet"))
                 .flatMap(words -> words.typeAmong(Type.values())
                         .map(type -> new CpuBinding(
                                 type, words.tasks().orElse(null), words.verbose(), words.variables("SLURM_CPU_BIND"))))
-                .orElseThrow(
-                        () -> new Problem("unrecognized --cpu-bind argument \"%s\"\ngive %s, perhaps after \"verbose,\""
-                                .formatted(Text.printable(value), FORMS)));
+                .orElseThrow(() -> new Problem(
+                        "unrecognized --cpu-bind argument \"%s\"\ngive %s".formatted(Text.printable(value), ADVICE)));
     }
 
     /** Whether it asks for a binding, and not merely for a report or for none. */

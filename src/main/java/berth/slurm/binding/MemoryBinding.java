@@ -2,6 +2,7 @@ package berth.slurm.binding;
 
 import berth.model.Problem;
 import berth.model.Text;
+import berth.slurm.ValueHelp;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -23,6 +24,7 @@ public record MemoryBinding(
         boolean verbose,
         Map<String, String> variables) {
     public static final String FORMS = "none, local, rank, map_mem:LIST or mask_mem:LIST";
+    private static final String ADVICE = FORMS + ", perhaps after \"verbose,\" or \"prefer,\"";
     private static final String VARIABLE = "SLURM_MEM_BIND";
 
     public enum Type {
@@ -35,11 +37,13 @@ public record MemoryBinding(
     }
 
     public static MemoryBinding parse(String value) {
+        if (BindingWords.asksForHelp(value)) {
+            throw new ValueHelp("--mem-bind takes " + ADVICE, 255);
+        }
         return BindingWords.parse(value, Set.of("verbose", "quiet", "prefer", "sort", "nosort"))
                 .flatMap(words -> words.typeAmong(Type.values()).map(type -> of(type, words)))
                 .orElseThrow(() -> new Problem(
-                        "unrecognized --mem-bind argument \"%s\"\ngive %s, perhaps after \"verbose,\" or \"prefer,\""
-                                .formatted(Text.printable(value), FORMS)));
+                        "unrecognized --mem-bind argument \"%s\"\ngive %s".formatted(Text.printable(value), ADVICE)));
     }
 
     private static MemoryBinding of(Type type, BindingWords words) {

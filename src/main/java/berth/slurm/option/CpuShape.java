@@ -6,6 +6,7 @@ import berth.model.Binding;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.Counts;
+import berth.slurm.ValueHelp;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -95,7 +96,7 @@ record CpuShape(
     private static String checkedHint(String text) {
         String hint = text.toLowerCase(Locale.ROOT);
         if (hint.equals("help")) {
-            throw new Problem("the hints are " + String.join(", ", HINTS));
+            throw new ValueHelp("the hints are " + String.join(", ", HINTS), 1);
         }
         if (!HINTS.containsAll(Text.split(hint, ','))) {
             throw new Problem("unrecognized --hint argument \"%s\", see --hint=help\nthe hints are %s"

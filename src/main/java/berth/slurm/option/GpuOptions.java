@@ -7,6 +7,7 @@ import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.Counts;
 import berth.slurm.Denial;
+import berth.slurm.ValueHelp;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -58,8 +59,9 @@ public final class GpuOptions {
     /** At once, since an sbatch that is only asked this would wait for a script. */
     static void answerHelp(String gres) {
         if (gres.equalsIgnoreCase("help") || gres.equalsIgnoreCase("list")) {
-            throw new Problem(
-                    "Valid gres options are:\ngpu[[:type]:count]\nshard[[:type]:count]\n`scontrol show nodes` lists the types");
+            throw new ValueHelp(
+                    "Valid gres options are:\ngpu[[:type]:count]\nshard[[:type]:count]\n`scontrol show nodes` lists the types",
+                    0);
         }
     }
 

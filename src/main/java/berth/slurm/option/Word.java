@@ -4,6 +4,7 @@ import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.Denial;
 import berth.slurm.Typography;
+import berth.slurm.ValueHelp;
 import java.util.function.Function;
 
 /**
@@ -25,6 +26,8 @@ record Word(String text, String source) {
     <T> T read(Function<String, T> parser) {
         try {
             return parser.apply(text);
+        } catch (ValueHelp help) {
+            throw help;
         } catch (BadOption bad) {
             throw new BadOption(bad.kind(), locate(bad.getMessage()));
         } catch (Denial denial) {
