@@ -13,7 +13,6 @@ import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.HostList;
 import berth.slurm.option.BatchScript;
-import berth.slurm.option.LenientOptions;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -98,7 +97,9 @@ record Sbatch(LoginNode node, Order order) {
         script.jobName.filter(_ -> !order.inForce().has("job-name")).ifPresent(name -> words.add("--job-name=" + name));
         words.addAll(moreOptions);
         words.addAll(outputsOf(script));
-        words.addAll(LenientOptions.words(order.given().without("wait", "quiet", "parsable", "test-only", "verbose")));
+        words.addAll(order.given()
+                .without("wait", "quiet", "parsable", "test-only", "verbose")
+                .words());
         words.addAll(script.operands);
         Pattern enough = order.inForce().has("wait") ? QUEUED : null;
         return node.run(new LoginNode.Command(words, variables, order.caller().absolute("."), script.input, enough));

@@ -9,6 +9,7 @@ import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Reason;
 import berth.schedule.Forecast;
+import berth.schedule.Priorities;
 import berth.slurm.HostList;
 import berth.slurm.JobText;
 import berth.slurm.RequestText;
@@ -21,18 +22,44 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What lies ahead of the listed jobs. That takes other jobs too, or a whole forecast, so it is found only if asked for. */
+/** Facts about the listed jobs that take other jobs too, or a whole forecast. Each is worked out only if it is asked for. */
 public final class JobFacts {
     private final EmbeddedEngine engine;
     private final Snapshot snapshot;
     private final List<Job> listed;
+    private final Priorities priorities;
     private @Nullable Map<JobId, Forecast.Estimate> estimates;
     private @Nullable Set<JobId> awaitedArrays;
+    private @Nullable Associations associations;
 
     public JobFacts(EmbeddedEngine engine, Snapshot snapshot, List<Job> listed) {
         this.engine = engine;
         this.snapshot = snapshot;
         this.listed = listed;
+        this.priorities = snapshot.priorities();
+    }
+
+    public Snapshot snapshot() {
+        return snapshot;
+    }
+
+    public long priority(Job job) {
+        return priorities.of(job);
+    }
+
+    public int associationId(Job job) {
+        if (associations == null) {
+            associations = new Associations(snapshot);
+        }
+        return associations.idOf(job);
+    }
+
+    public String reason(Job job) {
+        return JobText.reason(job, snapshot.reasonFor(job));
+    }
+
+    public Optional<Instant> eligible(Job job) {
+        return RequestText.eligible(job, snapshot.reasonFor(job));
     }
 
     public Optional<Instant> start(Job job) {

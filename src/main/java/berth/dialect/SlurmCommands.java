@@ -22,25 +22,27 @@ import berth.slurm.option.OptionTable;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** Finds a command, and does what all of them do alike: options, help and errors. */
 public final class SlurmCommands {
     /** The release of Slurm whose output berth matches. Tools read it from --version. */
     public static final String SLURM_RELEASE = "22.05.8";
 
-    private static final Map<String, SlurmCommand> COMMANDS = Map.ofEntries(
-            Map.entry("sacct", new Sacct()),
-            Map.entry("sacctmgr", new Sacctmgr()),
-            Map.entry("salloc", new Salloc()),
-            Map.entry("sbatch", new Sbatch()),
-            Map.entry("scancel", new Scancel()),
-            Map.entry("scontrol", new Scontrol()),
-            Map.entry("sinfo", new Sinfo()),
-            Map.entry("sprio", new Sprio()),
-            Map.entry("squeue", new Squeue()),
-            Map.entry("srun", new Srun()),
-            Map.entry("sshare", new Sshare()),
-            Map.entry("sstat", new Sstat()));
+    /** A command's tables are built when it is first used. */
+    private static final Map<String, Supplier<SlurmCommand>> COMMANDS = Map.ofEntries(
+            Map.entry("sacct", Sacct::new),
+            Map.entry("sacctmgr", Sacctmgr::new),
+            Map.entry("salloc", Salloc::new),
+            Map.entry("sbatch", Sbatch::new),
+            Map.entry("scancel", Scancel::new),
+            Map.entry("scontrol", Scontrol::new),
+            Map.entry("sinfo", Sinfo::new),
+            Map.entry("sprio", Sprio::new),
+            Map.entry("squeue", Squeue::new),
+            Map.entry("srun", Srun::new),
+            Map.entry("sshare", Sshare::new),
+            Map.entry("sstat", Sstat::new));
 
     private SlurmCommands() {}
 
@@ -49,11 +51,12 @@ public final class SlurmCommands {
         if (call.command().equals(Ssh.COMMAND)) {
             return new Ssh(call).run();
         }
-        SlurmCommand command = COMMANDS.get(call.command());
-        if (command == null) {
+        Supplier<SlurmCommand> known = COMMANDS.get(call.command());
+        if (known == null) {
             call.error("the running service is older than this command; run `berth service stop` and try again");
             return 1;
         }
+        SlurmCommand command = known.get();
         try {
             return run(call, command);
         } catch (ValueHelp help) {
@@ -74,7 +77,7 @@ public final class SlurmCommands {
     /** Each command's options, by its name. */
     public static Map<String, OptionTable> optionTables() {
         var tables = new TreeMap<String, OptionTable>();
-        COMMANDS.forEach((name, command) -> tables.put(name, command.options()));
+        COMMANDS.forEach((name, command) -> tables.put(name, command.get().options()));
         return tables;
     }
 

@@ -70,7 +70,7 @@ public record Recipe(
 
     /** {@code inForce} has the command line's options, the variables' and the script's together. */
     public static List<String> optionsOf(Arguments commandLine, Arguments inForce) {
-        return LenientOptions.words(commandLine.over(inForce.fromVariables()).without(NOT_THE_JOBS));
+        return commandLine.over(inForce.fromVariables()).without(NOT_THE_JOBS).words();
     }
 
     public static Problem hasNoScript(JobId job) {

@@ -12,7 +12,6 @@ import berth.model.Fuse;
 import berth.model.Program;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;
-import berth.slurm.option.LenientOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +43,7 @@ record Application(
     }
 
     static Application of(Order order, SeenFiles files) {
-        var words = new ArrayList<>(LenientOptions.words(order.given()));
+        var words = new ArrayList<>(order.given().words());
         words.add("--");
         words.addAll(order.given().operands());
         return new Application(

@@ -17,12 +17,10 @@ public final class DateStyle {
 
     private final ZoneId zone;
     private final String style;
-    private final LocalDate today;
 
     private DateStyle(ZoneId zone, String style) {
         this.zone = zone;
         this.style = style;
-        this.today = LocalDate.now(zone);
     }
 
     /** A style that makes no sense is reported, and gives way to the standard one. */
@@ -54,6 +52,7 @@ public final class DateStyle {
     }
 
     private String relativeFormat(LocalDate day) {
+        LocalDate today = LocalDate.now(zone);
         if (day.getYear() != today.getYear()) {
             return "%-d %b %Y";
         }

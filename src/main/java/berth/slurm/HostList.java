@@ -21,9 +21,9 @@ public final class HostList {
     public static final int MOST_NAMES = 65_536;
 
     private static final int LONGEST_NAME = 255;
+    private static final int MOST_DIGITS = 9;
     private static final Pattern PIECE = Pattern.compile("([\\w.-]++)|\\[([\\d,-]++)]|[,\\s]++");
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
-    private static final Pattern NUMBERED = Pattern.compile("(.*?)(\\d{1,9})");
 
     private static final Pattern NUMBER = Pattern.compile("(?<!\\d)[1-9]\\d*");
 
@@ -71,6 +71,9 @@ public final class HostList {
 
     /** By prefix and then by number, so that n9 comes before n10, and c5-2 before c10-1. */
     public static List<String> sorted(Collection<String> names) {
+        if (names.size() < 2) {
+            return List.copyOf(names);
+        }
         record Keyed(String prefix, String name) {}
         var keys = new HashMap<String, String>();
         return names.stream()
@@ -105,9 +108,16 @@ public final class HostList {
         return ranges.toString();
     }
 
+    /** What stands before the number that the name ends in, if it does. */
     private static @Nullable String prefixOf(String name) {
-        Matcher numbered = NUMBERED.matcher(name);
-        return numbered.matches() ? numbered.group(1) : null;
+        int start = name.length();
+        while (start > 0
+                && name.length() - start < MOST_DIGITS
+                && name.charAt(start - 1) >= '0'
+                && name.charAt(start - 1) <= '9') {
+            start--;
+        }
+        return start == name.length() ? null : name.substring(0, start);
     }
 
     private static List<String> product(List<String> stems, List<String> endings) {

@@ -17,6 +17,8 @@ public final class IndexLists {
     private static final Pattern RANGE = Pattern.compile("\\s*\\+?(\\d{1,9})(?:-(\\d{1,9})(?::(\\d{1,9}))?)?");
     private static final Pattern THROTTLE = Pattern.compile("%(\\d{0,9})(?=[,\\]]|$)");
 
+    private static final Pattern BRACKET = Pattern.compile("^\\[|]$");
+
     private IndexLists() {}
 
     /** The value of {@code --array}, which may limit the tasks that run at once, as in "1-100%4". */
@@ -35,7 +37,7 @@ public final class IndexLists {
         var ranges = new ArrayList<Indices.Range>();
         long mentions = 0;
         for (String item : Text.words(text, ',')) {
-            Optional<Indices.Range> range = range(item.replaceAll("^\\[|]$", ""));
+            Optional<Indices.Range> range = range(BRACKET.matcher(item).replaceAll(""));
             mentions += range.map(Indices.Range::size).orElse(0);
             if (range.isEmpty() || mentions > 2L * Indices.HIGHEST) {
                 return Optional.empty();

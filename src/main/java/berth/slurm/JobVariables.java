@@ -39,6 +39,9 @@ public final class JobVariables {
             | TASK_PID | THREADS_PER_CORE | TOPOLOGY_ADDR(_PATTERN)? | UMASK )
             """, Pattern.COMMENTS);
 
+    private static final Set<String> BINDINGS =
+            Set.of("SLURM_CPU_BIND", "SLURM_GPU_BIND", "SLURM_MEM_BIND", "SLURM_DISTRIBUTION", "SLURM_DIST_PLANESIZE");
+
     private final Map<String, String> variables = new LinkedHashMap<>();
 
     private JobVariables() {}
@@ -50,13 +53,7 @@ public final class JobVariables {
 
     /** Whether a user may set this in a login shell, for every srun of the jobs that are submitted from there. */
     public static boolean choosesBinding(String name) {
-        return Set.of(
-                        "SLURM_CPU_BIND",
-                        "SLURM_GPU_BIND",
-                        "SLURM_MEM_BIND",
-                        "SLURM_DISTRIBUTION",
-                        "SLURM_DIST_PLANESIZE")
-                .contains(name);
+        return BINDINGS.contains(name);
     }
 
     /** Whether a step that inherits this variable would be told of another step's GPUs. */

@@ -68,11 +68,13 @@ public final class Typography {
 
     /** For example "a typographic dash (U+2013); retype it as a plain one". */
     public static Optional<String> findIn(String text) {
-        return text.codePoints()
-                .filter(point -> point >= 0x80)
-                .mapToObj(point -> describe(asMeant(point)))
-                .flatMap(Optional::stream)
-                .findFirst();
+        for (int i = 0; i < text.length(); i += Character.charCount(text.codePointAt(i))) {
+            Optional<String> fault = text.charAt(i) < 0x80 ? Optional.empty() : describe(asMeant(text.codePointAt(i)));
+            if (fault.isPresent()) {
+                return fault;
+            }
+        }
+        return Optional.empty();
     }
 
     private static int asMeant(int point) {

@@ -3,6 +3,7 @@ package berth.dialect.accounting;
 import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
 
+import berth.dialect.Associations;
 import berth.dialect.OutputStyle;
 import berth.engine.Snapshot;
 import berth.model.Actor;

@@ -1,5 +1,6 @@
 package berth.dialect.accounting;
 
+import berth.dialect.Associations;
 import berth.dialect.Call;
 import berth.dialect.CommonOptions;
 import berth.dialect.Filters;

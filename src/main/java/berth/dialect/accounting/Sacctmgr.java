@@ -2,10 +2,11 @@ package berth.dialect.accounting;
 
 import static berth.slurm.option.Option.honoured;
 
+import berth.dialect.Associations;
+import berth.dialect.Associations.Association;
 import berth.dialect.Call;
 import berth.dialect.CommonOptions;
 import berth.dialect.SlurmCommand;
-import berth.dialect.accounting.Associations.Association;
 import berth.dialect.accounting.SacctmgrQuery.Condition;
 import berth.dialect.accounting.SacctmgrQuery.Switch;
 import berth.dialect.accounting.SacctmgrRow.Trackable;

@@ -2,7 +2,8 @@ package berth.dialect.accounting;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.dialect.accounting.Associations.Association;
+import berth.dialect.Associations;
+import berth.dialect.Associations.Association;
 import berth.model.Account;
 import berth.model.Cap;
 import berth.model.Limits;

@@ -1,5 +1,6 @@
 package berth.dialect.accounting;
 
+import berth.dialect.Associations;
 import berth.model.Account;
 import berth.model.Qos;
 import berth.model.Site;

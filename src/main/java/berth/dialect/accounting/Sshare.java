@@ -3,11 +3,12 @@ package berth.dialect.accounting;
 import static berth.slurm.option.Option.honoured;
 import static java.util.Objects.requireNonNull;
 
+import berth.dialect.Associations;
+import berth.dialect.Associations.Association;
 import berth.dialect.Call;
 import berth.dialect.CommonOptions;
 import berth.dialect.Filters;
 import berth.dialect.SlurmCommand;
-import berth.dialect.accounting.Associations.Association;
 import berth.engine.JobFilter;
 import berth.engine.Snapshot;
 import berth.model.Job;

@@ -112,7 +112,6 @@ final class ScontrolShow {
             return absent("Job", name, "jobs");
         }
         var description = new JobDescription(
-                snapshot,
                 new JobFacts(call.engine(), snapshot, jobs),
                 dates,
                 ArrayText.of(call.caller()),

@@ -16,7 +16,6 @@ import berth.model.Placement;
 import berth.model.Request;
 import berth.model.Resources;
 import berth.model.User;
-import berth.schedule.Priorities;
 import berth.slurm.ArrayText;
 import berth.slurm.DateStyle;
 import berth.slurm.FilePattern;
@@ -48,15 +47,15 @@ public final class JobDescription {
             Mail.Event.TIME_LIMIT);
 
     private final Snapshot snapshot;
-    private final Priorities priorities;
+
     private final JobFacts facts;
     private final DateStyle dates;
     private final ArrayText arrays;
     private final boolean detailed;
 
-    public JobDescription(Snapshot snapshot, JobFacts facts, DateStyle dates, ArrayText arrays, boolean detailed) {
-        this.snapshot = snapshot;
-        this.priorities = snapshot.priorities();
+    public JobDescription(JobFacts facts, DateStyle dates, ArrayText arrays, boolean detailed) {
+        this.snapshot = facts.snapshot();
+
         this.facts = facts;
         this.dates = dates;
         this.arrays = arrays;
@@ -82,7 +81,7 @@ public final class JobDescription {
                 .formatted(user.name(), user.uid(), user.group(), user.gid()));
         lines.add("Priority=%s Nice=%s Account=%s QOS=%s%s"
                 .formatted(
-                        priorities.of(job),
+                        facts.priority(job),
                         request.queueing().nice(),
                         requireNonNullElse(job.demand().account(), NONE),
                         job.demand().qos(),
@@ -90,7 +89,7 @@ public final class JobDescription {
         lines.add("JobState=%s Reason=%s Dependency=%s"
                 .formatted(
                         job.state(),
-                        JobText.reason(job, snapshot.reasonFor(job)).replace(' ', '_'),
+                        facts.reason(job).replace(' ', '_'),
                         facts.dependencies(job).orElse(NONE)));
         lines.add("Requeue=%s Restarts=%s BatchFlag=%s Reboot=0 ExitCode=%s"
                 .formatted(
@@ -121,7 +120,7 @@ public final class JobDescription {
                         Times.limit(job.demand().timeLimit(), Times::full),
                         request.leastTime() == null ? "N/A" : Times.limit(request.leastTime(), Times::full)));
         lines.add("SubmitTime=" + dates.write(job.submitted()) + " EligibleTime="
-                + dates.write(RequestText.eligible(job, snapshot.reasonFor(job)), "Unknown"));
+                + dates.write(facts.eligible(job), "Unknown"));
         lines.add("AccrueTime="
                 + dates.write(
                         RequestText.eligible(job, Optional.empty()).filter(since -> !since.isAfter(snapshot.taken())),

@@ -63,11 +63,10 @@ public record BatchJobs(Caller caller, TargetFiles host, String user, String key
             BatchScript script = read("stdin", text, () -> host.readInput(BatchScript.LARGEST_BYTES + 1));
             return prepare(commandLine, script, "sbatch", List.of(), null);
         }
-        String path = locate(operands.getFirst());
-        BatchScript script = read(operands.getFirst(), text, () -> host.read(path, BatchScript.LARGEST_BYTES + 1));
+        ScriptFile file = open(operands.getFirst(), text);
         List<String> arguments = operands.subList(1, operands.size());
-        String command = Stream.concat(Stream.of(path), arguments.stream()).collect(joining(" "));
-        return prepare(commandLine, script, PathNames.nameOf(path), arguments, command);
+        String command = Stream.concat(Stream.of(file.path), arguments.stream()).collect(joining(" "));
+        return prepare(commandLine, file.script, PathNames.nameOf(file.path), arguments, command);
     }
 
     /** The operands are a command. They reach it as arguments, so no shell ever parses them. Any {@code text} is the script that runs them. */
@@ -81,6 +80,22 @@ public record BatchJobs(Caller caller, TargetFiles host, String user, String key
                 prepare(commandLine, script, PathNames.nameOf(command.getFirst()), command, String.join(" ", command));
         new Preflight(host).checkCommand(command.getFirst(), prepared.submission.program());
         return prepared;
+    }
+
+    private record ScriptFile(String path, BatchScript script) {}
+
+    /** Each look at a file is a round trip to the caller, so the usual place is read before any search. */
+    private ScriptFile open(String name, @Nullable String text) {
+        if (text == null && !name.contains("/")) {
+            String here = caller.absolute(name);
+            try {
+                return new ScriptFile(here, BatchScript.of(name, host.read(here, BatchScript.LARGEST_BYTES + 1)));
+            } catch (IOException _) {
+                // It may be on PATH. If not, the second try reports the failure.
+            }
+        }
+        String path = locate(name);
+        return new ScriptFile(path, read(name, text, () -> host.read(path, BatchScript.LARGEST_BYTES + 1)));
     }
 
     /** As in Slurm, a bare name that is not in this folder is looked for on PATH. */

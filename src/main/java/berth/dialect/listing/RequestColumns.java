@@ -11,11 +11,9 @@ import berth.model.PathNames;
 import berth.model.Placement;
 import berth.model.Request;
 import berth.model.Resources;
-import berth.model.Site;
 import berth.slurm.HostList;
 import berth.slurm.JobText;
 import berth.slurm.RequestText;
-import berth.slurm.Units;
 import berth.slurm.table.Column;
 import berth.slurm.table.Columns;
 import java.util.Optional;
@@ -23,18 +21,14 @@ import java.util.function.Function;
 
 /** squeue's columns for what a job asks for, and what it is given. */
 final class RequestColumns {
-    private final Columns<Job> columns;
-    private final Site site;
-    private final Units units;
+    private final Columns<QueueRow> columns;
 
-    private RequestColumns(Columns<Job> columns, Site site, Units units) {
+    private RequestColumns(Columns<QueueRow> columns) {
         this.columns = columns;
-        this.site = site;
-        this.units = units;
     }
 
-    static void addTo(Columns<Job> columns, Site site, Units units) {
-        var all = new RequestColumns(columns, site, units);
+    static void addTo(Columns<QueueRow> columns) {
+        var all = new RequestColumns(columns);
         all.addResources();
         all.addPlacement();
         all.addProgram();
@@ -42,21 +36,18 @@ final class RequestColumns {
     }
 
     private void addResources() {
-        columns.add("%C NumCPUs", "CPUS", JobText::cpuCount);
-        columns.add("MaxCPUs", "MAX_CPUS", JobText::cpuCount);
-        columns.add("%c MinCpus", "MIN_CPUS", RequestText::leastCpusPerNode);
-        columns.add("%D NumNodes", "NODES", JobText::nodeCount);
-        columns.add("MaxNodes", "MAX_NODES", RequestText::mostNodes);
-        columns.add("NumTasks", "TASKS", RequestText::tasks);
-        columns.add(
-                "cpus-per-task",
-                "CPUS_PER_TASK",
-                job -> job.demand().resources().cpusForEachTask());
-        columns.add(
+        add("%C NumCPUs", "CPUS", JobText::cpuCount);
+        add("MaxCPUs", "MAX_CPUS", JobText::cpuCount);
+        add("%c MinCpus", "MIN_CPUS", RequestText::leastCpusPerNode);
+        add("%D NumNodes", "NODES", JobText::nodeCount);
+        add("MaxNodes", "MAX_NODES", RequestText::mostNodes);
+        add("NumTasks", "TASKS", RequestText::tasks);
+        add("cpus-per-task", "CPUS_PER_TASK", job -> job.demand().resources().cpusForEachTask());
+        add(
                 "NTPerNode",
                 "NTASKS_PER_NODE",
                 job -> requireNonNullElse(job.demand().resources().tasksPerNode(), 0));
-        columns.add("%h OverSubscribe", "OVER_SUBSCRIBE", RequestText::overSubscribe);
+        add("%h OverSubscribe", "OVER_SUBSCRIBE", RequestText::overSubscribe);
         addSize("%m MinMemory", "MIN_MEMORY", JobText::minMemory);
         addSize(
                 "%d MinTmpDisk",
@@ -65,7 +56,7 @@ final class RequestColumns {
         columns.add(
                 "tres-alloc tres",
                 "TRES_ALLOC",
-                job -> RequestText.tres(job, site).inQueue());
+                row -> RequestText.tres(row.job(), row.site()).inQueue());
         addGres("%b tres-per-node gres", "TRES_PER_NODE", RequestText::perNode);
         addGres("tres-per-job", "TRES_PER_JOB", RequestText::perJob);
         addGres("tres-per-task", "TRES_PER_TASK", RequestText::perTask);
@@ -75,12 +66,12 @@ final class RequestColumns {
 
     private void addPlacement() {
         Function<Job, Placement> placement = job -> job.request().placement();
-        columns.add(
+        add(
                 "%P Partition",
                 "PARTITION",
                 job -> job.demands().size() == 1 ? job.demand().partition() : String.join(",", job.partitions()));
-        columns.add("%N NodeList", "NODELIST", JobText::nodeList);
-        columns.add(
+        add("%N NodeList", "NODELIST", JobText::nodeList);
+        add(
                 "%B BatchHost",
                 "EXEC_HOST",
                 job -> job.allocation()
@@ -88,24 +79,23 @@ final class RequestColumns {
                                 ? held.first().node()
                                 : job.origin().host())
                         .orElse("n/a"));
-        columns.add("%n ReqNodes", "REQ_NODES", placement.andThen(it -> HostList.fold(it.required())));
-        columns.add("%x ExcNodes", "EXC_NODES", placement.andThen(it -> HostList.fold(it.excluded())));
-        columns.add("%f Feature", "FEATURES", job -> RequestText.features(job).orElse(NULL));
-        columns.add("%v Reservation", "RESERVATION", placement.andThen(it -> orNull(it.reservation())));
-        columns.add("%z SCT", "S:C:T", placement.andThen(RequestText::shape));
-        columns.add("%H Sockets", "SOCKETS_PER_NODE", placement.andThen(it -> RequestText.orAny(it.sockets())));
-        columns.add("%I Cores", "CORES_PER_SOCKET", placement.andThen(it -> RequestText.orAny(it.coresPerSocket())));
-        columns.add("%J Threads", "THREADS_PER_CORE", placement.andThen(it -> RequestText.orAny(it.threadsPerCore())));
+        add("%n ReqNodes", "REQ_NODES", placement.andThen(it -> HostList.fold(it.required())));
+        add("%x ExcNodes", "EXC_NODES", placement.andThen(it -> HostList.fold(it.excluded())));
+        add("%f Feature", "FEATURES", job -> RequestText.features(job).orElse(NULL));
+        add("%v Reservation", "RESERVATION", placement.andThen(it -> orNull(it.reservation())));
+        add("%z SCT", "S:C:T", placement.andThen(RequestText::shape));
+        add("%H Sockets", "SOCKETS_PER_NODE", placement.andThen(it -> RequestText.orAny(it.sockets())));
+        add("%I Cores", "CORES_PER_SOCKET", placement.andThen(it -> RequestText.orAny(it.coresPerSocket())));
+        add("%J Threads", "THREADS_PER_CORE", placement.andThen(it -> RequestText.orAny(it.threadsPerCore())));
     }
 
     private void addProgram() {
-        columns.add("%o Command", "COMMAND", job -> orNull(job.request().command()));
-        columns.add("%Z WorkDir", "WORK_DIR", job -> job.request().folder());
-        columns.add("BatchFlag", "BATCH_FLAG", job -> job.request().batch() ? 1 : 0);
-        columns.add("StdIn", "STDIN", job -> file(job, Request.Streams::input).orElse(NULL));
-        columns.add(
-                "StdOut", "STDOUT", job -> file(job, Request.Streams::output).orElse(NOT_APPLICABLE));
-        columns.add("StdErr", "STDERR", job -> file(job, Request.Streams::error).orElse(NOT_APPLICABLE));
+        add("%o Command", "COMMAND", job -> orNull(job.request().command()));
+        add("%Z WorkDir", "WORK_DIR", job -> job.request().folder());
+        add("BatchFlag", "BATCH_FLAG", job -> job.request().batch() ? 1 : 0);
+        add("StdIn", "STDIN", job -> file(job, Request.Streams::input).orElse(NULL));
+        add("StdOut", "STDOUT", job -> file(job, Request.Streams::output).orElse(NOT_APPLICABLE));
+        add("StdErr", "STDERR", job -> file(job, Request.Streams::error).orElse(NOT_APPLICABLE));
     }
 
     private void addUnused() {
@@ -163,12 +153,19 @@ final class RequestColumns {
         }
     }
 
+    private void add(String keys, String title, Function<Job, ?> value) {
+        columns.add(keys, title, row -> value.apply(row.job()));
+    }
+
     private void addSize(String keys, String title, Function<Job, Memory> size) {
-        columns.add(keys, Column.of(title, size.andThen(units::memory)).sortedBy(size.andThen(Memory::mebibytes)));
+        columns.add(
+                keys,
+                Column.<QueueRow>of(title, row -> row.style().units().memory(size.apply(row.job())))
+                        .sortedBy(row -> size.apply(row.job()).mebibytes()));
     }
 
     private void addGres(String keys, String title, Function<Resources, Optional<String>> gres) {
-        columns.add(keys, title, job -> gres.apply(job.request().resources()).orElse(NOT_APPLICABLE));
+        add(keys, title, job -> gres.apply(job.request().resources()).orElse(NOT_APPLICABLE));
     }
 
     /** Slurm fills in the default name, and leaves the user's own patterns as they are. */

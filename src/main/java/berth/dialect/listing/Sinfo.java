@@ -240,7 +240,7 @@ public final class Sinfo implements SlurmCommand {
         columns.add("%d", "DURATION", it -> Times.full(Duration.between(it.start(), it.end())));
         columns.add("%N", "NODELIST", it -> HostList.fold(it.nodes()));
         int width = reservations.stream().mapToInt(it -> it.name().length()).reduce("RESV_NAME".length(), Math::max);
-        Format.ofLetters("%" + width + "n  %.8t  %.19s  %.19e  %.11d  %N", columns, call::error)
+        Format.of("%" + width + "n  %.8t  %.19s  %.19e  %.11d  %N", columns)
                 .print(header, reservations, call::shown, call.relay()::out);
     }
 }

@@ -21,13 +21,17 @@ import berth.slurm.table.Format;
 import berth.slurm.table.Order;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 public final class Squeue implements SlurmCommand {
-    private static final String PLAIN = "%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R";
-    private static final String LONG = "%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R";
-    private static final String STARTS = "%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R";
-    private static final String STATES = "%.18i %.2t";
+    private static final Format<QueueRow> PLAIN = Format.of("%.18i %.9P %.8j %.8u %.2t %.10M %.6D %R", JobColumns.ALL);
+    private static final Format<QueueRow> LONG =
+            Format.of("%.18i %.9P %.8j %.8u %.8T %.10M %.9l %.6D %R", JobColumns.ALL);
+    private static final Format<QueueRow> STARTS =
+            Format.of("%.18i %.9P %.8j %.8u %.2t %.19S %.6D %20Y %R", JobColumns.ALL);
+    private static final Format<QueueRow> STATES = Format.of("%.18i %.2t", JobColumns.ALL);
+    private static final Order<QueueRow> USUAL_ORDER = order("P,t,-p", JobColumns.ALL);
+    private static final Order<QueueRow> BY_START = order("S", JobColumns.ALL);
+
     private static final String STEPS = "%.15i %.8j %.9P %.8u %.9M %N";
     private static final String ALL_OF_A_JOB =
             Format.separated("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "|");
@@ -101,8 +105,9 @@ public final class Squeue implements SlurmCommand {
         }
         Listings.refuseLongWithFormat(commandLine);
         Arguments all = CommonOptions.withVariables(call, commandLine, OPTIONS);
-        boolean choseColumns = Stream.of("long", "start", "steps", "only-job-state", "format", "Format")
-                .anyMatch(commandLine::has);
+        boolean choseColumns = commandLine
+                .lastOf("long", "start", "steps", "only-job-state", "format", "Format")
+                .isPresent();
         Arguments arguments = choseColumns ? commandLine.over(all.without("format", "Format")) : all;
         var query = new SqueueQuery(call, arguments);
         DateStyle dates = DateStyle.of(call.caller(), call::error);
@@ -118,51 +123,65 @@ public final class Squeue implements SlurmCommand {
             } else {
                 List<Job> jobs = query.jobs(snapshot);
                 var facts = new JobFacts(call.engine(), snapshot, jobs);
-                listJobs(call, arguments, JobColumns.of(snapshot, facts, OutputStyle.of(call, arguments, dates)), jobs);
+                OutputStyle style = OutputStyle.of(call, arguments, dates);
+                listJobs(
+                        call,
+                        arguments,
+                        jobs.stream()
+                                .map(job -> new QueueRow(job, facts, style))
+                                .toList());
             }
             return 0;
         });
     }
 
-    private static void listJobs(Call call, Arguments arguments, Columns<Job> columns, List<Job> jobs) {
-        String standard = arguments.has("start")
+    private static void listJobs(Call call, Arguments arguments, List<QueueRow> rows) {
+        Format<QueueRow> format = arguments.has("format") || arguments.has("Format")
+                ? chosenFormat(
+                        arguments,
+                        ALL_OF_A_JOB,
+                        JobColumns.ALL,
+                        field -> call.error("Invalid job format specification: " + field))
+                : standardFormat(arguments);
+        Order<QueueRow> order = arguments
+                .value("sort")
+                .map(letters -> order(letters, JobColumns.ALL))
+                .orElse(arguments.has("start") ? BY_START : USUAL_ORDER);
+        format.print(!arguments.has("noheader"), order.sort(rows), call::shown, call.relay()::out);
+    }
+
+    private static Format<QueueRow> standardFormat(Arguments arguments) {
+        return arguments.has("start")
                 ? STARTS
                 : arguments.has("long") ? LONG : arguments.has("only-job-state") ? STATES : PLAIN;
-        Format<Job> format = format(
-                arguments,
-                standard,
-                ALL_OF_A_JOB,
-                columns,
-                field -> call.error("Invalid job format specification: " + field));
-        Order<Job> order = order(arguments, arguments.has("start") ? "S" : "P,t,-p", columns);
-        format.print(!arguments.has("noheader"), order.sort(jobs), call::shown, call.relay()::out);
     }
 
     private static void listSteps(Call call, Arguments arguments, Columns<JobStep> columns, List<JobStep> steps) {
-        Format<JobStep> format = format(
-                arguments,
-                STEPS,
-                ALL_OF_A_STEP,
-                columns,
-                field -> call.error("Invalid job step format specification: " + field));
+        Format<JobStep> format = arguments.has("format") || arguments.has("Format")
+                ? chosenFormat(
+                        arguments,
+                        ALL_OF_A_STEP,
+                        columns,
+                        field -> call.error("Invalid job step format specification: " + field))
+                : Format.of(STEPS, columns);
         format.print(
                 !arguments.has("noheader"),
-                order(arguments, "P,i", columns).sort(steps),
+                order(arguments.value("sort").orElse("P,i"), columns).sort(steps),
                 call::shown,
                 call.relay()::out);
     }
 
-    private static <R> Format<R> format(
-            Arguments arguments, String standard, String everything, Columns<R> columns, Consumer<String> unknown) {
-        if (arguments.has("Format") && !arguments.has("format")) {
+    private static <R> Format<R> chosenFormat(
+            Arguments arguments, String everything, Columns<R> columns, Consumer<String> unknown) {
+        if (!arguments.has("format")) {
             return Format.ofNames(arguments.value("Format").orElseThrow(), columns, unknown);
         }
-        String letters = arguments.value("format").orElse(standard);
+        String letters = arguments.value("format").orElseThrow();
         return Format.ofLetters(letters.equalsIgnoreCase("%all") ? everything : letters, columns, unknown);
     }
 
-    private static <R> Order<R> order(Arguments arguments, String standard, Columns<R> columns) {
-        return columns.order(arguments.value("sort").orElse(standard), letter -> {
+    private static <R> Order<R> order(String letters, Columns<R> columns) {
+        return columns.order(letters, letter -> {
             throw new Problem(
                     "Invalid sort specification: " + letter + "\nsort by the letters of --format, as in -S P,-i");
         });

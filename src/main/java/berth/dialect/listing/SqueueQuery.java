@@ -111,11 +111,8 @@ final class SqueueQuery {
 
     /** The lists of -j and -s are optional, so one that follows a space arrives as an operand. */
     static List<WithStep> named(Arguments arguments) {
-        String attached = Stream.of("steps", "jobs")
-                .flatMap(option -> arguments.value(option).stream())
-                .filter(list -> !list.isEmpty())
-                .findFirst()
-                .orElse("");
+        String attached =
+                arguments.name("steps").or(() -> arguments.name("jobs")).orElse("");
         List<String> operands = arguments.operands();
         int expected = attached.isEmpty() && (arguments.has("jobs") || arguments.has("steps")) ? 1 : 0;
         if (operands.size() > expected) {
@@ -188,6 +185,9 @@ final class SqueueQuery {
     }
 
     private void checkNodes(Site site) {
+        if (nodes.isEmpty()) {
+            return;
+        }
         var unknown = new TreeSet<>(nodes);
         site.nodes().forEach(node -> unknown.remove(node.name()));
         if (!unknown.isEmpty()) {

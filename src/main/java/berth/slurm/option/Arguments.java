@@ -1,6 +1,8 @@
 package berth.slurm.option;
 
 import berth.model.Text;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -83,20 +85,25 @@ public record Arguments(List<Setting> settings, List<String> operands, boolean a
 
     /** A value such as "a,b", or nothing. */
     public List<String> list(String name) {
-        return Text.words(value(name).orElse(""), ',');
+        return value(name).map(text -> Text.words(text, ',')).orElse(List.of());
     }
 
     /** Whichever of these options was given last. */
     public Optional<String> lastOf(String... names) {
-        List<String> rivals = List.of(names);
-        return settings.reversed().stream()
-                .map(Setting::name)
-                .filter(rivals::contains)
-                .findFirst();
+        List<String> wanted = Arrays.asList(names);
+        for (Setting setting : settings.reversed()) {
+            if (wanted.contains(setting.name())) {
+                return Optional.of(setting.name());
+            }
+        }
+        return Optional.empty();
     }
 
     /** These arguments, with others for whatever they leave unsaid. */
     public Arguments over(Arguments weaker) {
+        if (weaker.settings.isEmpty()) {
+            return this;
+        }
         return new Arguments(
                 Stream.concat(weaker.settings.stream(), settings.stream()).toList(), operands, afterDashes);
     }
@@ -120,15 +127,28 @@ public record Arguments(List<Setting> settings, List<String> operands, boolean a
                 afterDashes);
     }
 
+    /** The options again, as one word each. */
+    public List<String> words() {
+        return settings.stream()
+                .map(setting -> {
+                    String value = setting.value().text();
+                    boolean bare = value.isEmpty() && setting.option().takes() != Option.Takes.VALUE;
+                    return setting.option().spelled() + (bare ? "" : "=" + value);
+                })
+                .toList();
+    }
+
     /** One for each option that is accepted but does nothing. */
     public List<String> warnings() {
-        return settings.stream()
-                .map(Setting::option)
-                .filter(option -> option.support() == Option.Support.NO_EFFECT)
-                .map(option -> option.spelled() + " has no effect here"
-                        + (option.help().isEmpty() ? "" : ": " + option.help()))
-                .distinct()
-                .toList();
+        var warnings = new LinkedHashSet<String>();
+        for (Setting setting : settings) {
+            Option option = setting.option;
+            if (option.support() == Option.Support.NO_EFFECT) {
+                warnings.add(option.spelled() + " has no effect here"
+                        + (option.help().isEmpty() ? "" : ": " + option.help()));
+            }
+        }
+        return List.copyOf(warnings);
     }
 
     /** For {@code --verbose}: a line for each option in force, with its value and where that was written. */

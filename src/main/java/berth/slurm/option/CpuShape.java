@@ -61,9 +61,10 @@ record CpuShape(
     /** The hint that is in force. */
     static Optional<String> hint(Arguments options) {
         Optional<String> hint = options.value("hint", CpuShape::checkedHint);
-        boolean outranked = OVERRIDING_HINT.stream()
-                .anyMatch(
-                        rival -> options.has(rival) && (!options.fromVariable(rival) || options.fromVariable("hint")));
+        boolean outranked = hint.isPresent()
+                && OVERRIDING_HINT.stream()
+                        .anyMatch(rival ->
+                                options.has(rival) && (!options.fromVariable(rival) || options.fromVariable("hint")));
         return outranked ? Optional.empty() : hint;
     }
 

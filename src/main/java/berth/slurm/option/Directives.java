@@ -138,6 +138,9 @@ public final class Directives {
     }
 
     private static Arguments parse(List<Word> words) {
+        if (words.isEmpty()) {
+            return Arguments.NONE;
+        }
         Arguments options = new Getopt(JobOptions.SBATCH, words).read(true);
         if (options.operands().isEmpty()) {
             return options;

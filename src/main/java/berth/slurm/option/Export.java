@@ -29,8 +29,8 @@ public final class Export {
     public static Map<String, String> forScript(Arguments options, Caller caller, UserFiles files) {
         Optional<Map<String, String>> inFile = options.value("export-file", path -> read(path, caller, files));
         Optional<String> option = options.value("export");
-        var environment =
-                new LinkedHashMap<>(inFile.isEmpty() ? environment(option, caller) : inherited(caller, _ -> false));
+        Map<String, String> environment =
+                inFile.isEmpty() ? environment(option, caller) : inherited(caller, _ -> false);
         inFile.ifPresent(variables -> {
             environment.putAll(variables);
             List<String> items = items(option.orElse(""));
@@ -45,7 +45,10 @@ public final class Export {
     }
 
     public static Map<String, String> environment(Optional<String> option, Caller caller) {
-        List<String> items = items(option.orElse("ALL"));
+        if (option.isEmpty()) {
+            return inherited(caller, _ -> true);
+        }
+        List<String> items = items(option.get());
         boolean all = items.stream().anyMatch("ALL"::equalsIgnoreCase);
         Map<String, String> environment = inherited(caller, name -> all || items.contains(name));
         if (!all && !items.equals(List.of("NIL"))) {
@@ -63,7 +66,8 @@ public final class Export {
 
     /** Slurm's own variables always pass, except those that describe another job. */
     private static Map<String, String> inherited(Caller caller, Predicate<String> wanted) {
-        var environment = new LinkedHashMap<String, String>();
+        Map<String, String> environment =
+                LinkedHashMap.newLinkedHashMap(caller.environment().size());
         boolean inAJob = caller.variable("SLURM_JOB_ID").isPresent();
         caller.environment().forEach((name, value) -> {
             boolean anothers = JobVariables.isOwnedByAJob(name) && (inAJob || !JobVariables.choosesBinding(name));

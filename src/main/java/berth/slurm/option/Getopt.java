@@ -7,7 +7,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 
 /** Reads one list of words as GNU getopt does, with its messages. */
 final class Getopt {
@@ -71,7 +70,7 @@ final class Getopt {
     private void readLong(Word word) {
         int equals = word.text().indexOf('=');
         String name = fullName(word.text().substring(2, equals < 0 ? word.text().length() : equals), word);
-        Option option = named(name).orElseThrow();
+        Option option = table.named(name).orElseThrow();
         if (equals >= 0 && option.takes() == Option.Takes.NOTHING) {
             throw syntax(word, "option '--" + name + "' doesn't allow an argument");
         }
@@ -87,9 +86,7 @@ final class Getopt {
     private void readShort(Word word) {
         for (int i = 1; i < word.text().length(); i++) {
             String letter = Character.toString(word.text().codePointAt(i));
-            Option option = table.options().stream()
-                    .filter(each -> each.letter().equals(letter))
-                    .findFirst()
+            Option option = table.lettered(letter)
                     .orElseThrow(() -> syntax(word, "invalid option -- '" + Text.printable(letter) + "'"));
             String attached =
                     option.takes() == Option.Takes.NOTHING ? "" : word.text().substring(i + 1);
@@ -111,40 +108,20 @@ final class Getopt {
         settings.add(setting(option, value, false));
     }
 
-    private Optional<Option> named(String name) {
-        for (Option option : table.options()) {
-            if ((option.name().equals(name) && !name.equals(option.letter()))
-                    || option.aliases().contains(name)) {
-                return Optional.of(option);
-            }
-        }
-        return Optional.empty();
-    }
-
     private String fullName(String typed, Word word) {
-        if (named(typed).isPresent()) {
+        if (table.named(typed).isPresent()) {
             return typed;
         }
-        List<String> older = completions(typed, false);
-        List<String> candidates = older.isEmpty() ? completions(typed, true) : older;
+        List<String> candidates = table.completions(typed);
         if (candidates.isEmpty()) {
             throw syntax(word, "unrecognized option '" + Text.printable(word.text()) + "'" + hint(typed));
         }
-        if (candidates.stream().map(this::named).distinct().count() > 1) {
+        if (candidates.stream().map(table::named).distinct().count() > 1) {
             String choices =
                     candidates.stream().map(name -> " '--" + name + "'").collect(joining());
             throw syntax(word, "option '" + Text.printable(word.text()) + "' is ambiguous; possibilities:" + choices);
         }
         return candidates.getFirst();
-    }
-
-    private List<String> completions(String prefix, boolean later) {
-        return table.options().stream()
-                .filter(option -> option.support() != Option.Support.OWN && option.later() == later)
-                .flatMap(option -> option.longNames().stream())
-                .filter(name -> name.startsWith(prefix))
-                .sorted(table.nameOrder())
-                .toList();
     }
 
     private String hint(String typed) {

@@ -8,6 +8,7 @@ import static java.util.Map.entry;
 import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -35,11 +36,10 @@ public final class JobOptions {
             entry("threads", "max"),
             entry("usage", "vz"));
 
-    private static final OptionTable SHARED = new OptionTable(
-            Stream.of(HonouredOptions.shared(), UnhonouredOptions.withoutEffects(), UnhonouredOptions.refusals())
-                    .flatMap(List::stream)
-                    .toList(),
-            Comparator.comparing(name -> LISTED_AS.getOrDefault(name, name)));
+    private static final List<Option> SHARED = Stream.of(
+                    HonouredOptions.shared(), UnhonouredOptions.withoutEffects(), UnhonouredOptions.refusals())
+            .flatMap(List::stream)
+            .toList();
 
     public static final OptionTable SBATCH = table(
             OptionVariables.SBATCH,
@@ -75,11 +75,14 @@ public final class JobOptions {
     /** Throws unless {@code --clusters} is absent or includes this site. Other names are complained of, as in Slurm. */
     public static void checkClusters(Arguments options, String site, Consumer<String> errors) {
         List<String> names = options.list("clusters");
+        if (names.isEmpty()) {
+            return;
+        }
         List<String> unknown = names.stream()
                 .filter(name -> !name.equalsIgnoreCase(site) && !name.equalsIgnoreCase("all"))
                 .toList();
         unknown.forEach(name -> errors.accept("No cluster '" + Text.printable(name) + "' known by database."));
-        if (!names.isEmpty() && unknown.size() == names.size()) {
+        if (unknown.size() == names.size()) {
             throw new Problem(
                     "'%s' can't be reached now, or it is an invalid entry for --cluster.  Use 'sacctmgr list clusters' to see available clusters.\nthis site is %s; leave --clusters out, or name that"
                             .formatted(Text.printable(String.join(",", names)), site));
@@ -88,10 +91,12 @@ public final class JobOptions {
 
     @SafeVarargs
     private static OptionTable table(OptionVariables variables, List<Option>... groups) {
-        OptionTable table = SHARED;
+        var options = new ArrayList<>(SHARED);
         for (List<Option> group : groups) {
-            table = table.plus(group);
+            options.addAll(group);
         }
-        return table.plus(table.options().stream().map(variables::attachTo).toList());
+        return new OptionTable(
+                options.stream().map(variables::attachTo).toList(),
+                Comparator.comparing(name -> LISTED_AS.getOrDefault(name, name)));
     }
 }

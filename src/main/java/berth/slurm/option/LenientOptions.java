@@ -6,21 +6,27 @@ import berth.model.Spelling;
 import berth.model.Text;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * Reads sbatch's options without judging them, for a job whose engine will. No option is refused and no value is
  * checked, and a long option that berth does not know, such as a plug-in's, takes a value only after "=".
  */
 public final class LenientOptions {
+    /** sbatch's options, with none refused and no value checked. */
+    static final OptionTable SBATCH = unjudged(JobOptions.SBATCH);
+
+    private static final Pattern LONG_OPTION = Pattern.compile("(?s)--\\w[\\w-]*(=.*)?");
+
     private LenientOptions() {}
 
     public static Arguments ofCommandLine(OptionTable table, List<String> words) {
-        return relaxed(table, words).parseUpToProgram(words);
+        return acceptingUnknown(unjudged(table), words).parseUpToProgram(words);
     }
 
     /** For a command whose options may follow its operands. */
     public static Arguments anywhere(OptionTable table, List<String> words) {
-        return relaxed(table, words).parse(words);
+        return acceptingUnknown(unjudged(table), words).parse(words);
     }
 
     /** The command line over the variables over the script's directives, passing over any line that makes no sense. */
@@ -29,7 +35,7 @@ public final class LenientOptions {
                 .takeWhile(line -> line.isBlank() || line.stripLeading().startsWith("#"))
                 .toList();
         Arguments slurms = commandLine
-                .over(relaxed(JobOptions.SBATCH, List.of()).parseVariables(caller))
+                .over(SBATCH.parseVariables(caller))
                 .over(directives(
                         header,
                         line -> line.startsWith("#SBATCH")
@@ -45,24 +51,13 @@ public final class LenientOptions {
             try {
                 List<String> words = reader.apply(line);
                 if (!words.isEmpty()) {
-                    directives = relaxed(JobOptions.SBATCH, words).parse(words).over(directives);
+                    directives = acceptingUnknown(SBATCH, words).parse(words).over(directives);
                 }
             } catch (Problem _) {
                 // The engine will say what is wrong with it.
             }
         }
         return directives;
-    }
-
-    /** The options again, as one word each. */
-    public static List<String> words(Arguments arguments) {
-        return arguments.settings().stream()
-                .map(setting -> {
-                    String value = setting.value().text();
-                    boolean bare = value.isEmpty() && setting.option().takes() != Option.Takes.VALUE;
-                    return setting.option().spelled() + (bare ? "" : "=" + value);
-                })
-                .toList();
     }
 
     /** Refuses what is close to one of the command's own options. Any other that is unknown is the engine's to judge. */
@@ -84,19 +79,22 @@ public final class LenientOptions {
         return arguments.names().stream().filter(name -> !isKnown(table, name)).toList();
     }
 
-    static OptionTable relaxed(OptionTable table, List<String> words) {
-        List<Option> unjudged = table.options().stream()
+    private static OptionTable unjudged(OptionTable table) {
+        return table.plus(table.options().stream()
                 .map(option -> option.support() == Option.Support.OWN
                         ? option
                         : option.withSupport(Option.Support.HONOURED).checkedBy(_ -> {}))
-                .toList();
+                .toList());
+    }
+
+    private static OptionTable acceptingUnknown(OptionTable table, List<String> words) {
         List<Option> unknown = words.stream()
-                .filter(word -> word.matches("(?s)--\\w[\\w-]*(=.*)?"))
+                .filter(LONG_OPTION.asMatchPredicate())
                 .map(word -> Text.split(word.substring(2), '=').getFirst())
                 .filter(name -> !isKnown(table, name))
                 .map(name -> Option.own("--" + name + "[=VALUE]", ""))
                 .toList();
-        return table.plus(unjudged).plus(unknown);
+        return unknown.isEmpty() ? table : table.plus(unknown);
     }
 
     private static boolean isKnown(OptionTable table, String typed) {

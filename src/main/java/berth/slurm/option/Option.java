@@ -91,8 +91,11 @@ public record Option(
     }
 
     public List<String> longNames() {
-        return name.equals(letter)
-                ? aliases
+        if (name.equals(letter)) {
+            return aliases;
+        }
+        return aliases.isEmpty()
+                ? List.of(name)
                 : Stream.concat(Stream.of(name), aliases.stream()).toList();
     }
 

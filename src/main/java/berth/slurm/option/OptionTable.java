@@ -4,24 +4,47 @@ import berth.model.Caller;
 import berth.model.Spelling;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
  * A command's options. Refused ones are in the table too, so that an abbreviation means here what it means to Slurm.
- *
- * @param nameOrder in which to list what an ambiguous abbreviation could mean; ties keep the table's order
  */
-public record OptionTable(List<Option> options, Comparator<String> nameOrder) {
-    public OptionTable {
-        options = List.copyOf(options);
-    }
+public final class OptionTable {
+    private record Variable(String name, Option option) {}
+
+    private final List<Option> options;
+    private final Comparator<String> nameOrder;
+    private final Map<String, Option> byLongName = new HashMap<>();
+    private final Map<String, Option> byLetter = new HashMap<>();
+    private final List<Variable> variables = new ArrayList<>();
 
     public OptionTable(List<Option> options) {
         this(options, (_, _) -> 0);
+    }
+
+    /** {@code nameOrder} is that in which to list what an ambiguous abbreviation could mean; ties keep the table's order. */
+    OptionTable(List<Option> options, Comparator<String> nameOrder) {
+        this.options = List.copyOf(options);
+        this.nameOrder = nameOrder;
+        for (Option option : options) {
+            byLetter.putIfAbsent(option.letter(), option);
+            for (String name : option.longNames()) {
+                byLongName.putIfAbsent(name, option);
+            }
+            for (String name : option.variables()) {
+                variables.add(new Variable(name, option));
+            }
+        }
+    }
+
+    public List<Option> options() {
+        return options;
     }
 
     /** An option that has the name of one already here takes its place. */
@@ -44,12 +67,10 @@ public record OptionTable(List<Option> options, Comparator<String> nameOrder) {
     /** The options that the caller's variables set. An empty variable is set, as it is to Slurm. */
     public Arguments parseVariables(Caller caller) {
         var settings = new ArrayList<Arguments.Setting>();
-        for (Option option : options) {
-            for (String name : option.variables()) {
-                String value = caller.environment().get(name);
-                if (value != null && (option.takes() != Option.Takes.NOTHING || turnsOn(value))) {
-                    settings.add(Getopt.setting(option, new Word(value, "$" + name), true));
-                }
+        for (Variable variable : variables) {
+            String value = caller.environment().get(variable.name);
+            if (value != null && (variable.option.takes() != Option.Takes.NOTHING || turnsOn(value))) {
+                settings.add(Getopt.setting(variable.option, new Word(value, "$" + variable.name), true));
             }
         }
         return new Arguments(settings, List.of(), false);
@@ -76,6 +97,30 @@ public record OptionTable(List<Option> options, Comparator<String> nameOrder) {
             }
         }
         return help.toString();
+    }
+
+    /** By a whole long name. */
+    Optional<Option> named(String name) {
+        return Optional.ofNullable(byLongName.get(name));
+    }
+
+    Optional<Option> lettered(String letter) {
+        return Optional.ofNullable(byLetter.get(letter));
+    }
+
+    /** The long names that an abbreviation could stand for. Those of later releases count only if no older one fits. */
+    List<String> completions(String prefix) {
+        List<String> older = completions(prefix, false);
+        return older.isEmpty() ? completions(prefix, true) : older;
+    }
+
+    private List<String> completions(String prefix, boolean later) {
+        return options.stream()
+                .filter(option -> option.support() != Option.Support.OWN && option.later() == later)
+                .flatMap(option -> option.longNames().stream())
+                .filter(name -> name.startsWith(prefix))
+                .sorted(nameOrder)
+                .toList();
     }
 
     private static boolean turnsOn(String value) {

@@ -1,5 +1,6 @@
 package berth.slurm.option;
 
+import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Queueing;
 import berth.slurm.Dates;
@@ -14,11 +15,12 @@ public final class QueueOptions {
 
     private QueueOptions() {}
 
-    static Queueing read(Arguments options, ZonedDateTime now) {
-        Instant begin =
-                options.value("begin", text -> date("--begin", text, now)).orElse(null);
-        Instant deadline =
-                options.value("deadline", text -> date("--deadline", text, now)).orElse(null);
+    static Queueing read(Arguments options, Caller caller) {
+        Instant now = Instant.now();
+        Instant begin = options.value("begin", text -> date("--begin", text, now.atZone(caller.timeZone())))
+                .orElse(null);
+        Instant deadline = options.value("deadline", text -> date("--deadline", text, now.atZone(caller.timeZone())))
+                .orElse(null);
         if (begin != null && deadline != null && begin.isAfter(deadline)) {
             throw new Problem(
                     "Incompatible begin and deadline time specification\nthe deadline is before the beginning");

@@ -16,7 +16,6 @@ import berth.slurm.HostList;
 import berth.slurm.IndexLists;
 import berth.slurm.Sizes;
 import berth.slurm.Times;
-import java.time.ZonedDateTime;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +46,7 @@ public record Requests(Arguments options, Caller caller, UserFiles files, Consum
                 .leastTime(leastTime())
                 .resources(resources)
                 .placement(placement)
-                .queueing(QueueOptions.read(options, ZonedDateTime.now(caller.timeZone())))
+                .queueing(QueueOptions.read(options, caller))
                 .array(options.value("array", IndexLists::parseArray).orElse(null))
                 .streams(kind == Request.Kind.SBATCH ? streams() : null)
                 .warning(options.value("signal", Notices::warning).orElse(null))

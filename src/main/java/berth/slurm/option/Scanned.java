@@ -55,8 +55,6 @@ public record Scanned(
             entry("gpu", "gpus"),
             entry("email", "mail-user"));
 
-    private static final OptionTable UNJUDGED = LenientOptions.relaxed(JobOptions.SBATCH, List.of());
-
     /** The words of a script's directives. To Slurm they are one list, though a line's end says what was meant. */
     public static List<Scanned> words(List<String> words, IntPredicate endsLine) {
         var found = new ArrayList<Scanned>();
@@ -80,7 +78,7 @@ public record Scanned(
     }
 
     public static List<Scanned> variables(Caller caller) {
-        return commandLine(UNJUDGED.parseVariables(caller));
+        return commandLine(LenientOptions.SBATCH.parseVariables(caller));
     }
 
     public static Optional<Option> option(String name) {
@@ -125,7 +123,8 @@ public record Scanned(
         }
         try {
             var getopt = new Getopt(
-                    UNJUDGED, words.stream().map(text -> new Word(text, "")).toList());
+                    LenientOptions.SBATCH,
+                    words.stream().map(text -> new Word(text, "")).toList());
             List<Arguments.Setting> settings = getopt.readNext();
             int last = index + words.size() - getopt.wordsLeft() - 1;
             return settings.stream().map(setting -> judge(setting, index, last)).toList();
@@ -157,7 +156,7 @@ public record Scanned(
 
     private static Optional<Arguments.Setting> asIfGivenAValue(String typed) {
         try {
-            return new Getopt(UNJUDGED, List.of(new Word(typed, ""), new Word("", "")))
+            return new Getopt(LenientOptions.SBATCH, List.of(new Word(typed, ""), new Word("", "")))
                     .readNext().reversed().stream().findFirst();
         } catch (BadOption unknown) {
             return Optional.empty();

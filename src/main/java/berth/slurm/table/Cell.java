@@ -42,14 +42,31 @@ public record Cell(int width, boolean alignRight) {
         return pad(value, bytesIn(value));
     }
 
+    /** As {@link #pad} or {@link #cut}, but makes no string: a long queue has many cells. */
+    void append(StringBuilder text, String value, boolean spills) {
+        int room = width == 0 ? 0 : width - bytesIn(value);
+        if (room < 0) {
+            text.append(spills ? value : cut(value));
+        } else if (alignRight) {
+            text.repeat(' ', room).append(value);
+        } else {
+            text.append(value).repeat(' ', room);
+        }
+    }
+
     private String fit(String value, String mark) {
         if (width == 0) {
             return value;
         }
         int length = bytesIn(value);
-        return length > width
-                ? Text.decode(Arrays.copyOf(Text.encode(value), width - mark.length())) + mark
-                : pad(value, length);
+        if (length <= width) {
+            return pad(value, length);
+        }
+        int kept = width - mark.length();
+        return (length == value.length()
+                        ? value.substring(0, kept)
+                        : Text.decode(Arrays.copyOf(Text.encode(value), kept)))
+                + mark;
     }
 
     private String pad(String value, int length) {

@@ -6,7 +6,6 @@ import berth.model.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -33,6 +32,13 @@ public record Format<R>(List<Part<R>> parts) {
         static <R> Part<R> text(String text) {
             return new Part<>(null, new Cell(0, false), text);
         }
+    }
+
+    /** For a format of berth's own, in the letters of {@code -o}. */
+    public static <R> Format<R> of(String format, Columns<R> columns) {
+        return ofLetters(format, columns, letter -> {
+            throw new IllegalArgumentException("no column has the letter " + letter);
+        });
     }
 
     /** Reads {@code -o}, such as "%.18i %9P". */
@@ -82,14 +88,11 @@ public record Format<R>(List<Part<R>> parts) {
     public void print(boolean header, List<R> rows, UnaryOperator<String> shown, Consumer<String> out) {
         var text = new StringBuilder();
         if (header) {
-            appendLine(text, (column, cell) -> cell.cut(column.title()));
+            appendHeader(text);
         }
         for (R row : rows) {
             passOnIfLong(text, out);
-            appendLine(text, (column, cell) -> {
-                String value = shown.apply(column.text(row));
-                return column.spills() ? cell.pad(value) : cell.cut(value);
-            });
+            appendRow(text, row, shown);
         }
         out.accept(text.toString());
     }
@@ -101,10 +104,18 @@ public record Format<R>(List<Part<R>> parts) {
         }
     }
 
-    private void appendLine(StringBuilder text, BiFunction<Column<R>, Cell, String> fitted) {
+    private void appendHeader(StringBuilder text) {
+        for (Part<R> part : parts) {
+            text.append(part.column == null ? "" : part.cell.cut(part.column.title()))
+                    .append(part.suffix);
+        }
+        text.append('\n');
+    }
+
+    private void appendRow(StringBuilder text, R row, UnaryOperator<String> shown) {
         for (Part<R> part : parts) {
             if (part.column != null) {
-                text.append(fitted.apply(part.column, part.cell));
+                part.cell.append(text, shown.apply(part.column.text(row)), part.column.spills());
             }
             text.append(part.suffix);
         }

@@ -14,10 +14,15 @@ public record Order<R>(List<Key<R>> keys) {
 
     /** Works out each row's keys once, since some cost more than the comparisons do. */
     public List<R> sort(List<R> rows) {
+        if (rows.size() < 2) {
+            return rows;
+        }
         var keyed = new ArrayList<Keyed<R>>(rows.size());
         for (R row : rows) {
             var values = new ArrayList<Object>(keys.size());
-            keys.forEach(key -> values.add(key.value.apply(row)));
+            for (Key<R> key : keys) {
+                values.add(key.value.apply(row));
+            }
             keyed.add(new Keyed<>(row, values));
         }
         keyed.sort(this::compareRows);

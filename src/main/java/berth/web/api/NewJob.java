@@ -69,7 +69,7 @@ record NewJob(
         var recipe = new Recipe(
                 name == null || name.isBlank() ? "job.sh" : name,
                 script,
-                LenientOptions.words(parsed(requireNonNullElse(options, List.of()))),
+                parsed(requireNonNullElse(options, List.of())).words(),
                 requireNonNullElse(arguments, List.of()),
                 target.venue().caller().absolute(requireNonNullElse(folder, ".")),
                 List.of());

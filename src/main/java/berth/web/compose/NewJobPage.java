@@ -6,7 +6,6 @@ import berth.advice.check.Subject;
 import berth.engine.Order;
 import berth.engine.Recipe;
 import berth.json.Json;
-import berth.slurm.option.LenientOptions;
 import berth.view.Html;
 import berth.view.check.Examination;
 import berth.web.CachedTarget;
@@ -106,7 +105,7 @@ public record NewJobPage(CachedTarget target, Pages pages, FormSubmitter submitt
         Subject subject = draft.subject(target);
         List<Object> asked = List.of(
                 draft.script().lines().findFirst(),
-                LenientOptions.words(order.inForce()),
+                order.inForce().words(),
                 order.caller().folder());
         Examination examined = Examination.inFull(
                 subject, target.venue().engine(), () -> target.cached(asked, engine -> engine.trial(order)));

@@ -3,7 +3,6 @@ package berth.web.jobs;
 import berth.engine.Order;
 import berth.engine.Receipt;
 import berth.model.JobId;
-import berth.slurm.option.LenientOptions;
 import berth.web.CachedTarget;
 import berth.web.Link;
 import berth.web.Pages;
@@ -36,7 +35,7 @@ public final class FormSubmitter {
 
     public synchronized JobId queue(Order order, Instant asked) {
         List<Object> job = List.of(
-                LenientOptions.words(order.given()),
+                order.given().words(),
                 order.given().operands(),
                 order.caller().folder(),
                 String.valueOf(order.script()));

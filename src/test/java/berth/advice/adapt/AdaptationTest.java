@@ -7,7 +7,6 @@ import berth.advice.check.Draft;
 import berth.advice.check.Subject;
 import berth.advice.check.site.Campus;
 import berth.model.Problem;
-import berth.slurm.option.LenientOptions;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,8 +112,7 @@ class AdaptationTest {
                 .variable("SBATCH_PARTITION", "far")
                 .options("--account=third", "-J", "mine", "job.sh", "argument"));
 
-        assertThat(LenientOptions.words(adapted.commandLine()))
-                .containsExactlyInAnyOrder("--job-name=mine", "--partition=normal");
+        assertThat(adapted.commandLine().words()).containsExactlyInAnyOrder("--job-name=mine", "--partition=normal");
         assertThat(adapted.commandLine().operands()).containsExactly("job.sh", "argument");
         assertThat(adapted.subject().caller().environment()).doesNotContainKey("SBATCH_ACCOUNT");
         assertThat(Campus.admits(adapted.subject())).isTrue();

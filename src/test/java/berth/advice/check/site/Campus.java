@@ -14,7 +14,6 @@ import berth.site.SiteFile;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.BatchScript;
 import berth.slurm.option.JobOptions;
-import berth.slurm.option.LenientOptions;
 import berth.slurm.option.Requests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -121,7 +120,7 @@ public final class Campus {
     /** As sbatch would answer, without the checker's lenient reading. */
     public static boolean admits(Subject subject) {
         Arguments options = JobOptions.merge(
-                JobOptions.SBATCH.parse(LenientOptions.words(subject.commandLine())),
+                JobOptions.SBATCH.parse(subject.commandLine().words()),
                 subject.caller(),
                 new BatchScript("job.sh", subject.text()),
                 _ -> {});

@@ -1,4 +1,4 @@
-package berth.dialect.accounting;
+package berth.dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -25,27 +25,27 @@ import org.jspecify.annotations.Nullable;
  * <p>Ids follow the site file, and after that the order in which other users first had a job, so they seldom change.
  */
 public final class Associations {
-    static final String ROOT = "root";
+    public static final String ROOT = "root";
 
     private static final int ROOT_ID = 1;
 
     /** An account's own association has no user. */
-    record Association(
+    public record Association(
             int id, int parentId, Account account, @Nullable String user, Limits limits) {
-        int depth() {
+        public int depth() {
             return (account.name().equals(ROOT) ? 0 : 1) + (user == null ? 0 : 1);
         }
 
-        String indentedAccount() {
+        public String indentedAccount() {
             return account.name().isEmpty() ? "" : " ".repeat(depth()) + account.name();
         }
 
-        String userName() {
+        public String userName() {
             return requireNonNullElse(user, "");
         }
 
         /** Its claim against its siblings'. An account's users share it equally. */
-        int shares() {
+        public int shares() {
             return user == null ? account.shares() : 1;
         }
     }
@@ -72,7 +72,7 @@ public final class Associations {
     }
 
     /** As Slurm lists them: each account's users by name. An account that is open to all has the caller too. */
-    static List<Association> listed(Snapshot snapshot, String caller) {
+    public static List<Association> listed(Snapshot snapshot, String caller) {
         var tree = new Associations(snapshot);
         tree.addToOpenAccounts(caller);
         var listed = new ArrayList<>(tree.all.values());
