@@ -18,7 +18,7 @@ final class PinOutsideLauncher implements BodyRule {
     @Override
     public String manual() {
         return """
-                [`berth pin`](pin.md) starts `srun`, `mpirun` or `torchrun`, so it pins the launcher, once, and not each \
+                [`berth pin`](binding.md#berth-pin) starts `srun`, `mpirun` or `torchrun`, so it pins the launcher, once, and not each \
                 rank. Put it between the launcher and the program. With `--no-mask` there is no finding.""";
     }
 
