@@ -70,12 +70,18 @@ void reset_signals(void) {
     /* Not signal(), which refuses the two numbers that posix_spawn leaves ignored. All zeroes is the default. */
     static const unsigned long by_default[4];
     for (int number = 1; number < NSIG; number++) syscall(SYS_rt_sigaction, number, by_default, NULL, NSIG / 8);
+    unblock_signals();
+}
+
+void unblock_signals(void) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
 void close_from(int first) {
+    enum { CLOSE_RANGE = 436 }; /* on all architectures, since Linux 5.9 */
+    if (syscall(CLOSE_RANGE, first, ~0U, 0) == 0) return;
     DIR *open_files = opendir("/proc/self/fd");
     if (!open_files) die("cannot read /proc: %s", strerror(errno));
     for (struct dirent *entry; (entry = readdir(open_files));) {

@@ -21,6 +21,7 @@ const char *name_of(const char *path);
 
 /* Gives the process the signal handling of a fresh login: nothing blocked, nothing ignored. */
 void reset_signals(void);
+void unblock_signals(void);
 void close_from(int first);
 
 /* Closes the descriptor unless it is -1, which it then becomes. */

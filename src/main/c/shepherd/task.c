@@ -94,7 +94,7 @@ static _Noreturn void give_up(int report, const char *what, const char *subject)
 static _Noreturn void become_task(const struct spec *spec, const struct task_spec *task, const int streams[3],
                                   int report) {
     setsid();
-    reset_signals();
+    unblock_signals();
     umask(spec->umask);
     const char *closed = enter_cgroups(spec);
     if (closed) give_up(report, "cannot enter the cgroup", closed);

@@ -8,6 +8,7 @@ import berth.embedded.launch.ForgottenJob;
 import berth.embedded.launch.Shepherds;
 import berth.embedded.launch.StepId;
 import berth.embedded.launch.Strays;
+import berth.embedded.launch.Supervision;
 import berth.embedded.mail.Mailer;
 import berth.embedded.sampling.IdleGuard;
 import berth.embedded.sampling.MemoryWatch;
@@ -53,7 +54,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -111,7 +111,6 @@ public final class EmbeddedEngine {
     private final Pace pace = new Pace();
     private final EffortMeter odometer = new EffortMeter();
     private final Watchers watchers = new Watchers();
-    private final Set<StepId> readySteps = new HashSet<>();
     private final List<StepId> endedSteps = new ArrayList<>();
     private JobTable.Turn committed = JobTable.Turn.NONE;
 
@@ -335,6 +334,7 @@ public final class EmbeddedEngine {
         stored.saveUpkeep(controller);
         stored.saveLedger(controller);
         sweeper.sweep(now());
+        table.uncommitted().forEach(shepherds::prepare);
         committed = background.takeOwn(table.commit());
         hasJobs = controller.size() > background.count();
     }
@@ -389,7 +389,8 @@ public final class EmbeddedEngine {
 
     private Progress progressOf(Job job) {
         Set<Integer> ready = job.steps().stream()
-                .filter(step -> step.running() && readySteps.contains(StepId.of(job, step)))
+                .filter(step -> step.running()
+                        && shepherds.of(job, step).filter(Supervision::isReady).isPresent())
                 .map(Step::number)
                 .collect(Collectors.toSet());
         return new Progress(
@@ -414,8 +415,10 @@ public final class EmbeddedEngine {
         }
 
         @Override
-        public void ready(StepId step) {
-            loop.post(() -> readySteps.add(step));
+        public void ready() {
+            if (watchers.areThereAny()) {
+                loop.post(() -> {});
+            }
         }
 
         @Override
@@ -425,7 +428,6 @@ public final class EmbeddedEngine {
                 controller.put(
                         controller.job(step.job()).orElseThrow().stepEnded(step.number(), gate.judge(step, outcome)),
                         now());
-                readySteps.remove(step);
                 endedSteps.add(step);
             });
         }

@@ -10,14 +10,22 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Those who wait for a job to make progress. Only the engine's thread calls it. */
+/** Those who wait for a job to make progress. Only the engine's thread changes it. */
 final class Watchers {
     private record Watcher(JobId job, @Nullable Progress seen, CompletableFuture<Progress> next) {}
 
     private final List<Watcher> watchers = new ArrayList<>();
 
+    private volatile boolean areThereAny;
+
+    /** Any thread may ask. */
+    boolean areThereAny() {
+        return areThereAny;
+    }
+
     void add(JobId job, @Nullable Progress seen, CompletableFuture<Progress> next) {
         watchers.add(new Watcher(job, seen, next));
+        areThereAny = true;
     }
 
     void answer(Function<JobId, Optional<Progress>> current) {
@@ -30,5 +38,6 @@ final class Watchers {
             }
             return watcher.next.isDone();
         });
+        areThereAny = !watchers.isEmpty();
     }
 }

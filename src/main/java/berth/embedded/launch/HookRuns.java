@@ -84,6 +84,7 @@ final class HookRuns {
         var clock = new Endings.Clock(
                 now.plus(setting.site().policy().hooks().timeLimit()).toEpochMilli(), 0, 0, false, 0);
         var supervision = new Supervision(setting, spool, id, clock, () -> {}, () -> {});
+        supervision.noteCommitted();
         Supervision.Spec spec = () -> {
             HookPrograms.check(hook, requireNonNull(program), setting.user());
             return new HookSpecs(setting, spool).write(job, hook, program, clock);

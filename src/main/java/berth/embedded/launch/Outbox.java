@@ -49,9 +49,10 @@ final class Outbox {
         return Optional.ofNullable(waiting.pollFirstEntry()).map(Map.Entry::getValue);
     }
 
-    private void send(Frame request) {
+    /** In one write, whatever waits. */
+    void send(Frame... requests) {
         try {
-            link.send(request);
+            link.send(requests);
         } catch (IOException gone) {
             // Whoever reads the link sees that too.
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import berth.confine.Confiner;
 import berth.embedded.Setting;
 import berth.embedded.store.Store;
+import berth.model.Backdrop;
 import berth.model.Control;
 import berth.model.Job;
 import berth.model.JobState;
@@ -28,7 +29,8 @@ import java.util.stream.Stream;
 public final class Shepherds {
     /** Called on other threads. */
     public interface Listener extends HookRuns.Listener {
-        void ready(StepId step);
+        /** A step has become {@linkplain Supervision#isReady ready}. */
+        void ready();
 
         void ended(StepId step, Outcome outcome);
     }
@@ -86,7 +88,18 @@ public final class Shepherds {
         jobs.forEach(job -> act(job, true));
     }
 
-    /** Safe to repeat. */
+    /** For a job whose change is about to be committed: its launch specs are made while the disk is waited for. */
+    public void prepare(Job job) {
+        if (job.state() == JobState.RUNNING && !job.awaitsProlog() && !Backdrop.includes(job)) {
+            for (Step step : job.steps()) {
+                if (step.running() && of(job, step).isEmpty()) {
+                    supervise(job, step, false);
+                }
+            }
+        }
+    }
+
+    /** For a committed job. Safe to repeat. */
     public void act(Job job) {
         act(job, false);
     }
@@ -148,25 +161,25 @@ public final class Shepherds {
         }
         for (Step step : job.steps().reversed()) {
             if (step.running()) {
-                StepId id = StepId.of(job, step);
-                Endings.Clock clock = Endings.clock(job, step);
-                boolean isNew = !supervised.containsKey(id);
-                Supervision supervision = supervised.computeIfAbsent(
-                        id,
-                        _ -> new Supervision(
-                                setting, spool, id, clock, () -> listener.ready(id), () -> confiner.close(job, step)));
-                supervision.setClock(clock);
+                Supervision supervision = of(job, step).orElseGet(() -> supervise(job, step, inherited));
+                supervision.setClock(Endings.clock(job, step));
                 if (job.state() == JobState.COMPLETING && !supervision.isCancelled()) {
                     cancel(job, step, Libc.SIGTERM);
                 }
-                if (isNew) {
-                    supervise(supervision, job, step, inherited);
-                }
+                supervision.noteCommitted();
             }
         }
     }
 
-    private void supervise(Supervision supervision, Job job, Step step, boolean inherited) {
+    private Supervision supervise(Job job, Step step, boolean inherited) {
+        var supervision = new Supervision(
+                setting,
+                spool,
+                StepId.of(job, step),
+                Endings.clock(job, step),
+                listener::ready,
+                () -> confiner.close(job, step));
+        supervised.put(StepId.of(job, step), supervision);
         Supplier<Program> program = store.programs().find(job, step.key()).orElse(() -> {
             throw new Problem("its script has been lost from the database; submit it again");
         });
@@ -181,5 +194,6 @@ public final class Shepherds {
             confiner.close(job, step);
             listener.ended(claim.step(), outcome);
         });
+        return supervision;
     }
 }

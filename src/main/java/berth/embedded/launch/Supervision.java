@@ -11,6 +11,7 @@ import berth.os.Spawn;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Sees one step through, on a thread of its own: launches or adopts its shepherd, and waits for it to go. */
@@ -25,10 +26,11 @@ public final class Supervision {
     private final StepId step;
     private final Runnable onReady;
     private final Runnable killCgroups;
+    private final CompletableFuture<Boolean> committed = new CompletableFuture<>();
     private @Nullable Outbox shepherd;
     private @Nullable Frame cancel;
     private Endings.Clock clock;
-    private boolean hasAnswered;
+    private volatile boolean hasAnswered;
     private volatile List<Long> pids = List.of();
     private volatile @Nullable Long shepherdPid;
 
@@ -40,6 +42,11 @@ public final class Supervision {
         this.step = step;
         this.onReady = onReady;
         this.killCgroups = killCgroups;
+    }
+
+    /** No shepherd is started or spoken to before this. Safe to repeat. */
+    void noteCommitted() {
+        committed.complete(true);
     }
 
     /** Safe to repeat, and before the shepherd exists. */
@@ -68,6 +75,11 @@ public final class Supervision {
         }
     }
 
+    /** Whether its output files have been emptied, or a relay can attach to it. */
+    public boolean isReady() {
+        return hasAnswered;
+    }
+
     /** Each task's first process, once they have started. */
     public List<Long> pids() {
         return pids;
@@ -80,12 +92,14 @@ public final class Supervision {
 
     Outcome launch(Claim claim, Spec spec) {
         ReleaseLink.await(setting.release(), this::isCancelled);
-        if (isCancelled()) {
-            return new Outcome(Outcome.Cause.CANCELLED, 0, 0, setting.clock().instant(), null, null);
-        }
         try {
-            int pid = Spawn.start(
-                    setting.release().shepherd().toString(), claim.assignment(), spec.get(), spool.address(step));
+            byte[] frames = spec.get();
+            String assignment = claim.assignment();
+            committed.join();
+            if (isCancelled()) {
+                return new Outcome(Outcome.Cause.CANCELLED, 0, 0, setting.now(), null, null);
+            }
+            int pid = Spawn.start(setting.release().shepherd().toString(), assignment, frames, spool.address(step));
             watch();
             Spawn.reap(pid);
         } catch (IOException failure) {
@@ -113,6 +127,7 @@ public final class Supervision {
             return spool.outcome(step, false)
                     .orElseGet(() -> unrecorded(Outcome.Cause.NODE_DOWN, "the machine restarted"));
         }
+        committed.join();
         watch();
         if (process != null && !hasAnswered) {
             // Its socket has been deleted, so a signal is the only way to end it.
@@ -138,8 +153,7 @@ public final class Supervision {
         try (Link link = connection.get()) {
             synchronized (this) {
                 shepherd = new Outbox(link);
-                tell(Frame.of("watch"));
-                tell(clock.frame());
+                shepherd.send(Frame.of("watch"), clock.frame());
                 if (cancel != null) {
                     tell(cancel);
                 }

@@ -102,6 +102,11 @@ public final class JobTable implements Journal {
         recipe.ifPresent(packed -> store.recipes().save(job.family(), packed));
     }
 
+    /** The jobs that the next commit will store. */
+    public Stream<Job> uncommitted() {
+        return changes.values().stream().map(Change::after);
+    }
+
     public Turn commit() {
         retired.forEach(store::saveEarlierRun);
         changes.values()
