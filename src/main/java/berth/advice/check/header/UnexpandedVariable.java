@@ -58,12 +58,9 @@ final class UnexpandedVariable implements Rule {
     public Stream<Finding> check(Subject subject) {
 
         return subject.given().stream()
-                .filter(given ->
-                        given.scanned().isKnown() && !given.name().equals("comment") && !isOverridden(given, subject))
-                .flatMap(given -> given.place() instanceof Span span
-                                && EXPANSION.matcher(given.value()).find()
-                        ? Stream.of(unexpanded(given, span, subject))
-                        : Stream.empty());
+                .filter(given -> given.scanned().isKnown() && !given.name().equals("comment"))
+                .filter(given -> EXPANSION.matcher(given.value()).find() && !isOverridden(given, subject))
+                .flatMap(given -> given.place() instanceof Span span ? Stream.of(unexpanded(given, span, subject)) : Stream.empty());
     }
 
     private static boolean isOverridden(Given given, Subject subject) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A job's options, perhaps corrected, and what the target says to them. */
 public final class Attempt {
@@ -31,26 +32,28 @@ public final class Attempt {
     private final Arguments options;
     private final Request request;
 
-    /** Rules ask about the same parts again and again. An attempt shares this with those made from it. */
-    private final Map<Request, Optional<Refusal>> verdicts;
+    private @Nullable Refusal refusal;
+
+    private boolean judged;
+
+    
 
     private Attempt(
             Subject subject,
             Layout layout,
             Arguments options,
-            Request request,
-            Map<Request, Optional<Refusal>> verdicts) {
+            Request request) {
         this.subject = subject;
         this.layout = layout;
         this.options = options;
         this.request = request;
-        this.verdicts = verdicts;
+        
     }
 
     /** Empty where the target cannot tell what it has. */
     public static Optional<Attempt> of(Subject subject) {
         return subject.layout()
-                .map(layout -> new Attempt(subject, layout, subject.options(), subject.request(), new HashMap<>()));
+                .map(layout -> new Attempt(subject, layout, subject.options(), subject.request()));
     }
 
     /** Empty if sbatch would not read the options that result. */
@@ -65,7 +68,7 @@ public final class Attempt {
                     .over(options.without(remedy.values().keySet().toArray(String[]::new)));
             Request read = new Requests(changed, subject.caller(), subject.host()::read, _ -> {})
                     .read(request.kind(), request.name());
-            return Optional.of(new Attempt(subject, layout, changed, read, verdicts));
+            return Optional.of(new Attempt(subject, layout, changed, read));
         } catch (Problem unreadable) {
             return Optional.empty();
         }
@@ -97,12 +100,16 @@ public final class Attempt {
     }
 
     Optional<Refusal> refusal() {
-        return verdicts.computeIfAbsent(request, this::judge);
+        if (!judged) {
+            refusal = judge(request).orElse(null);
+            judged = true;
+        }
+        return Optional.ofNullable(refusal);
     }
 
-    /** Whether a part of the request is refused for one of these causes. */
+    /** Whether a part of the request is refused for one of these causes. Judging it again costs less than a cache. */
     boolean refuses(Request part, Refusal.Kind... causes) {
-        return verdicts.computeIfAbsent(part, this::judge)
+        return judge(part)
                 .filter(refusal -> List.of(causes).contains(refusal.kind()))
                 .isPresent();
     }

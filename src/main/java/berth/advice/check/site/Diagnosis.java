@@ -20,6 +20,7 @@ final class Diagnosis {
     private final List<Fault> faults = new ArrayList<>();
     private final List<SiteRule> satisfied = new ArrayList<>();
     private final Optional<Attempt> corrected;
+    private final List<Finding> findings;
     private Remedy allRemedies = Remedy.NONE;
 
     private Diagnosis(Subject subject) {
@@ -29,15 +30,11 @@ final class Diagnosis {
                 .flatMap(attempt -> satisfy(SiteRules.SITE_WIDE, attempt))
                 .map(this::inOnePartition)
                 .flatMap(attempt -> satisfy(SiteRules.PER_PARTITION, attempt));
+        this.findings = faults.stream().map(this::withRemedy).toList();
     }
 
     List<Finding> findings() {
-        return faults.stream()
-                .map(fault -> fault.remedy
-                        .map(remedy -> remedy.settledBy(allRemedies))
-                        .map(remedy -> fault.finding.help(remedy.advice(), remedy.fix(subject)))
-                        .orElse(fault.finding))
-                .toList();
+        return findings;
     }
 
     Remedy allRemedies() {
@@ -50,6 +47,13 @@ final class Diagnosis {
                 .filter(Attempt::isAdmitted)
                 .filter(_ ->
                         !subject.doubts("partition") && !allRemedies.values().containsKey("partition"));
+    }
+
+    private Finding withRemedy(Fault fault) {
+        return fault.remedy
+                .map(remedy -> remedy.settledBy(allRemedies))
+                .map(remedy -> fault.finding.help(remedy.advice(), remedy.fix(subject)))
+                .orElse(fault.finding);
     }
 
     /** Empty at a fault that cannot even be set aside, past which nothing can be judged. */
