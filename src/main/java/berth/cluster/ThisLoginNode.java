@@ -1,6 +1,5 @@
 package berth.cluster;
 
-import berth.advice.shell.Command;
 import berth.engine.ChildProcess;
 import berth.engine.LocalHost;
 import berth.model.Caller;

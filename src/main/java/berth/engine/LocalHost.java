@@ -1,6 +1,5 @@
 package berth.engine;
 
-import berth.advice.shell.Command;
 import berth.model.PathNames;
 import berth.model.Problem;
 import berth.model.Text;

@@ -3,7 +3,6 @@ package berth.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import berth.advice.shell.Command;
 import berth.engine.Host;
 import berth.engine.LocalHost;
 import berth.engine.Unreachable;

@@ -20,7 +20,7 @@ public record Adaptation(Subject subject, List<String> changes) {
     }
 
     /** {@code slurm} is asked only on a real cluster. */
-    public static Adaptation of(Subject original, Referee slurm) {
+    public static Adaptation of(Subject original, TrialSubmitter slurm) {
         if (original.layout().isEmpty()) {
             throw new Problem(
                     "--adapt needs to know what the target has, which it did not tell; try again, or leave --adapt out");

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  * Adapts a job to a real cluster. Its plug-ins, licences and submit filter may accept what berth does not know, so an
  * option goes only when Slurm has named it, and nothing more changes once Slurm takes the job.
  */
-record RefusedParts(WorkingCopy copy, Referee slurm) {
+record RefusedParts(WorkingCopy copy, TrialSubmitter slurm) {
     /** Each costs a run of sbatch, though one for an unknown option never reaches the controller. */
     private static final int MOST_TRIES = 16;
 

@@ -68,7 +68,7 @@ record Blockers(Snapshot snapshot, Job job) {
 
     private List<Job> running(Predicate<Job> which) {
         return snapshot.jobs().stream()
-                .filter(other -> other.state().holdsResources() && !Unseen.includes(other) && which.test(other))
+                .filter(other -> other.state().holdsResources() && !HiddenLoad.includes(other) && which.test(other))
                 .sorted(Comparator.comparing(Blockers::end).thenComparing(Job::id))
                 .toList();
     }

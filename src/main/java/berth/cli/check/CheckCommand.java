@@ -3,9 +3,10 @@ package berth.cli.check;
 import static java.util.stream.Collectors.joining;
 
 import berth.advice.adapt.Adaptation;
-import berth.advice.adapt.Referee;
+import berth.advice.adapt.TrialSubmitter;
 import berth.advice.check.*;
 import berth.advice.check.Checker;
+import berth.advice.check.Examination;
 import berth.advice.check.Subject;
 import berth.cli.Console;
 import berth.cli.Context;
@@ -27,7 +28,6 @@ import berth.slurm.option.LenientOptions;
 import berth.slurm.option.Option;
 import berth.slurm.option.OptionTable;
 import berth.view.check.CheckJson;
-import berth.view.check.Examination;
 import berth.view.check.Excerpt;
 import berth.view.check.FindingText;
 import berth.view.check.GrantText;
@@ -154,7 +154,7 @@ public final class CheckCommand {
             console.printJson(CheckJson.of(examined, repair.steps()));
         } else {
             console.print(corrections(repair)
-                    + examined.text(screen())
+                    + FindingText.all(examined, screen())
                     + (arguments.has("quiet") ? "" : summary(examined, repair, fixable)));
         }
         if (!subject.isForOwnQueue() && !arguments.has("quiet")) {
@@ -199,7 +199,7 @@ public final class CheckCommand {
     }
 
     private Subject adapted(Subject written, Engine engine) {
-        Adaptation adaptation = Adaptation.of(written, Referee.of(engine));
+        Adaptation adaptation = Adaptation.of(written, TrialSubmitter.of(engine));
         adaptation.report().forEach(console::say);
         return adaptation.subject();
     }
@@ -215,7 +215,7 @@ public final class CheckCommand {
         int fixed = repair.steps().stream()
                 .mapToInt(step -> step.corrected().size())
                 .sum();
-        String left = examined.findings().isEmpty() ? "no findings" : examined.tally(fixable);
+        String left = examined.findings().isEmpty() ? "no findings" : FindingText.tally(examined, fixable);
         return Excerpt.visible(examined.subject().name()) + ": "
                 + (fixed == 0 ? left : "corrected " + Text.count(fixed, "mistake") + ", which leaves " + left) + "\n"
                 + examined.trial()

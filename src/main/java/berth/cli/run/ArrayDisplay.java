@@ -16,7 +16,7 @@ import berth.model.Text;
 import berth.slurm.JobText;
 import berth.sweep.ArrayProgress;
 import berth.sweep.JobSet;
-import berth.view.report.ShortForm;
+import berth.view.report.RunSummary;
 import berth.view.text.Screen;
 import java.io.IOException;
 import java.time.Instant;
@@ -170,7 +170,7 @@ final class ArrayDisplay implements Display {
                 List<JobStatus> own = census.ended().stream()
                         .filter(task -> task.name().startsWith(part + "_"))
                         .toList();
-                say(new ShortForm(engine, part, manner.targetOption()).of(own, true));
+                say(new RunSummary(engine, part, manner.targetOption()).of(own, true));
             }
         }
         bar.erase();

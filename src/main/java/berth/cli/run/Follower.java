@@ -18,7 +18,7 @@ import berth.model.Text;
 import berth.slurm.JobRefs;
 import berth.sweep.FuseWatch;
 import berth.sweep.JobSet;
-import berth.view.report.ShortForm;
+import berth.view.report.RunSummary;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
@@ -142,7 +142,7 @@ final class Follower {
                     : new JobDisplay(
                             console,
                             new Narration(context.caller()),
-                            new ShortForm(engine, job.parts().getFirst(), manner.targetOption()),
+                            new RunSummary(engine, job.parts().getFirst(), manner.targetOption()),
                             tails,
                             manner.quiet());
         }

@@ -6,7 +6,7 @@ import berth.cli.Console;
 import berth.engine.JobStatus;
 import berth.engine.Standing;
 import berth.model.JobState;
-import berth.view.report.ShortForm;
+import berth.view.report.RunSummary;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class JobDisplay implements Display {
     private final Console console;
     private final Narration narration;
-    private final ShortForm report;
+    private final RunSummary report;
     private final OutputTails tails;
     private final boolean quiet;
 
@@ -24,7 +24,7 @@ final class JobDisplay implements Display {
     private int tailedRun = -1;
     private String lastNews = "";
 
-    JobDisplay(Console console, Narration narration, ShortForm report, OutputTails tails, boolean quiet) {
+    JobDisplay(Console console, Narration narration, RunSummary report, OutputTails tails, boolean quiet) {
         this.console = console;
         this.narration = narration;
         this.report = report;

@@ -1,7 +1,8 @@
 package berth.cli.run;
 
 import berth.advice.adapt.Adaptation;
-import berth.advice.adapt.Referee;
+import berth.advice.adapt.TrialSubmitter;
+import berth.advice.check.Examination;
 import berth.advice.check.Subject;
 import berth.cli.Console;
 import berth.cli.Context;
@@ -23,7 +24,7 @@ import berth.sweep.ArrayLimits;
 import berth.sweep.CommandList;
 import berth.sweep.Plan;
 import berth.sweep.tree.TreeCopy;
-import berth.view.check.Examination;
+import berth.view.check.FindingText;
 import berth.view.text.Screen;
 import java.util.Optional;
 import java.util.UUID;
@@ -157,7 +158,7 @@ final class RunRequest {
 
     /** The changes are told even under --quiet, since the job is then not the one that was written. */
     private Subject adapted(Subject written, Engine engine) {
-        Adaptation adaptation = Adaptation.of(written, Referee.of(engine));
+        Adaptation adaptation = Adaptation.of(written, TrialSubmitter.of(engine));
         adaptation.report().forEach(console::say);
         return adaptation.subject();
     }
@@ -173,11 +174,12 @@ final class RunRequest {
 
     private Order checked(Order order, Subject subject, Engine engine) {
         Examination examined = Examination.byRules(subject, engine, order);
-        console.prompt(
-                examined.text(context.caller().terminals().error() ? Screen.of(context.caller()) : Screen.PLAIN));
+        console.prompt(FindingText.all(
+                examined, context.caller().terminals().error() ? Screen.of(context.caller()) : Screen.PLAIN));
         if (examined.hasErrors()) {
             throw new Problem("the job was not queued, because of "
-                    + examined.tally(!order.given().operands().isEmpty()) + "\n--no-check skips the check");
+                    + FindingText.tally(examined, !order.given().operands().isEmpty())
+                    + "\n--no-check skips the check");
         }
         return order;
     }

@@ -1,6 +1,5 @@
 package berth.cluster.ssh;
 
-import berth.advice.shell.Command;
 import berth.engine.Host;
 import berth.engine.Piece;
 import berth.engine.TargetFiles;

@@ -1,6 +1,5 @@
 package berth.cluster.ssh;
 
-import berth.advice.shell.Command;
 import berth.cluster.LoginNode;
 import berth.cluster.RealPrograms;
 import berth.cluster.SlurmEngine;

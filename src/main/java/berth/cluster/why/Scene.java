@@ -1,6 +1,6 @@
 package berth.cluster.why;
 
-import berth.advice.why.Unseen;
+import berth.advice.why.HiddenLoad;
 import berth.cluster.Question;
 import berth.cluster.QueueRow;
 import berth.cluster.Slurm;
@@ -59,7 +59,7 @@ record Scene(List<Job> jobs, long ahead, List<String> unseenNodes, boolean playa
                 .sorted(Comparator.comparing(row -> row.nodeCount() > 1))
                 .forEach(row -> running(row, maker, tenancy, layout.taken()).ifPresent(jobs::add));
         Optional<Allocation> unseen = tenancy.unseen();
-        unseen.ifPresent(held -> jobs.add(Unseen.holding(held, layout.taken())));
+        unseen.ifPresent(held -> jobs.add(HiddenLoad.holding(held, layout.taken())));
 
         List<QueueRow> waiting = others.stream()
                 .filter(row -> row.state() == JobState.PENDING && !isOnNodes(row))

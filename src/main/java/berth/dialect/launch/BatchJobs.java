@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import berth.advice.check.Obstacles;
+import berth.advice.check.FileObstacles;
 import berth.engine.Host;
 import berth.engine.Recipe;
 import berth.engine.Submission;
@@ -172,7 +172,7 @@ public record BatchJobs(Caller caller, TargetFiles host, String user, String key
             preflight.checkInterpreter(script, program);
             preflight.checkStreams(request, requireNonNull(request.streams()), user);
         } catch (Problem problem) {
-            if (!Obstacles.mayYetBeCleared(request)) {
+            if (!FileObstacles.mayYetBeCleared(request)) {
                 throw problem;
             }
             warnings.accept("the job will fail unless this is put right before it starts: " + problem.getMessage());

@@ -1,6 +1,6 @@
 package berth.dialect.launch;
 
-import berth.advice.check.Obstacles;
+import berth.advice.check.FileObstacles;
 import berth.dialect.SlurmCommands;
 import berth.engine.TargetFiles;
 import berth.model.Program;
@@ -11,10 +11,10 @@ import java.util.stream.Stream;
 
 /** Refuses at submit what would otherwise fail only after the job had waited its turn. */
 final class Preflight {
-    private final Obstacles obstacles;
+    private final FileObstacles obstacles;
 
     Preflight(TargetFiles host) {
-        this.obstacles = new Obstacles(host);
+        this.obstacles = new FileObstacles(host);
     }
 
     void checkFolder(String folder) {
@@ -38,7 +38,7 @@ final class Preflight {
         }
     }
 
-    private static void refuse(Optional<Obstacles.Obstacle> obstacle) {
+    private static void refuse(Optional<FileObstacles.Obstacle> obstacle) {
         if (obstacle.isPresent()) {
             throw obstacle.get().problem();
         }

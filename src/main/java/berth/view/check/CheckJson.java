@@ -1,6 +1,7 @@
 package berth.view.check;
 
 import berth.advice.check.Checker;
+import berth.advice.check.Examination;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Lines;

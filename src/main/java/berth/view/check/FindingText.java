@@ -1,5 +1,8 @@
 package berth.view.check;
 
+import static java.util.stream.Collectors.joining;
+
+import berth.advice.check.Examination;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Lines;
@@ -25,7 +28,29 @@ public record FindingText(Subject subject, Screen screen) {
     /** A line of text beside its place, which is empty if it belongs with the line above. */
     private record Row(String place, String sign, Cell text) {}
 
-    String of(Finding finding) {
+    /** Each finding, with a blank line after it. */
+    public static String all(Examination examined, Screen screen) {
+        var text = new FindingText(examined.subject(), screen);
+        return examined.findings().stream()
+                .map(finding -> text.of(finding) + "\n")
+                .collect(joining());
+    }
+
+    /** "2 errors and 1 warning; berth check --fix corrects 1". {@code fixable} is whether the script is in a file. */
+    public static String tally(Examination examined, boolean fixable) {
+        List<Finding> findings = examined.findings();
+        long errors = findings.stream().filter(Finding::isError).count();
+        long warnings = findings.size() - errors;
+        long safe = findings.stream()
+                .filter(finding -> finding.fix() != null && finding.fix().safe())
+                .count();
+        String counts = errors == 0
+                ? Text.count(warnings, "warning")
+                : Text.count(errors, "error") + (warnings == 0 ? "" : " and " + Text.count(warnings, "warning"));
+        return counts + (fixable && safe > 0 ? "; `berth check --fix` corrects " + safe : "");
+    }
+
+    private String of(Finding finding) {
         Tint tint = finding.isError() ? Tint.RED : Tint.YELLOW;
         List<Row> marked = marked(finding, tint);
         List<Row> corrected = corrected(finding);
@@ -45,15 +70,6 @@ public record FindingText(Subject subject, Screen screen) {
         var text = new StringBuilder(title("fixed", Tint.GREEN, finding));
         rows.forEach(row -> text.append(line(row, gutter(rows))));
         return text.toString();
-    }
-
-    /** "2 errors and 1 warning". */
-    static String tally(List<Finding> findings) {
-        long errors = findings.stream().filter(Finding::isError).count();
-        long warnings = findings.size() - errors;
-        return errors == 0
-                ? Text.count(warnings, "warning")
-                : Text.count(errors, "error") + (warnings == 0 ? "" : " and " + Text.count(warnings, "warning"));
     }
 
     private String title(String kind, Tint tint, Finding finding) {

@@ -1,4 +1,4 @@
-/** A script's examination, and its forms as text and JSON. */
+/** A script's findings as text and JSON. */
 @NullMarked
 package berth.view.check;
 

@@ -1,5 +1,6 @@
 package berth.web.api;
 
+import berth.advice.check.Examination;
 import berth.advice.check.Finding;
 import berth.engine.Engine;
 import berth.engine.Order;
@@ -8,7 +9,6 @@ import berth.engine.Recipe;
 import berth.model.JobRef;
 import berth.model.JobState;
 import berth.view.check.CheckJson;
-import berth.view.check.Examination;
 import berth.web.CachedTarget;
 import berth.web.api.Failure.Kind;
 import berth.web.api.JobRoutes.NamedJob;

@@ -3,6 +3,7 @@ package berth.web.compose;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import berth.advice.check.Examination;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Lines;
@@ -13,7 +14,7 @@ import berth.json.Json;
 import berth.model.Request;
 import berth.model.Text;
 import berth.view.Html;
-import berth.view.check.Examination;
+import berth.view.check.FindingText;
 import berth.view.check.GrantText;
 import berth.web.Widgets;
 import berth.web.Widgets.Tone;
@@ -42,7 +43,7 @@ record CheckMarkup(Examination examined) {
                 Widgets.badge(
                         examined.hasErrors() ? Tone.BAD : Tone.WARN,
                         examined.hasErrors() ? "Cannot be queued" : "Not tried"),
-                examined.tally(false));
+                FindingText.tally(examined, false));
     }
 
     private Html outlook(Trial trial) {
@@ -63,7 +64,7 @@ record CheckMarkup(Examination examined) {
                                                         Duration.between(trial.taken(), trial.start()))),
                 Stream.of(
                                 trial.startsAtOnce() ? "" : "its start " + (trial.start() == null ? "" : "is ") + start,
-                                examined.findings().isEmpty() ? "no findings" : examined.tally(false),
+                                examined.findings().isEmpty() ? "no findings" : FindingText.tally(examined, false),
                                 array == null
                                         ? ""
                                         : "each of "

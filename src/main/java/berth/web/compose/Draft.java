@@ -2,6 +2,7 @@ package berth.web.compose;
 
 import static java.util.Objects.requireNonNullElse;
 
+import berth.advice.check.Examination;
 import berth.advice.check.Given;
 import berth.advice.check.Subject;
 import berth.engine.Layout;
@@ -16,7 +17,7 @@ import berth.model.Text;
 import berth.model.TimeLimit;
 import berth.slurm.Times;
 import berth.slurm.option.BatchScript;
-import berth.view.check.Examination;
+import berth.view.check.FindingText;
 import berth.web.CachedTarget;
 import berth.web.jobs.ProposedJob;
 import io.javalin.http.Context;
@@ -107,7 +108,7 @@ public record Draft(String name, String script, String folder, List<String> argu
         Order order = order(target);
         Examination examined = proposed(target).check(order);
         if (examined.hasErrors()) {
-            throw new Problem("the job was not queued, because of " + examined.tally(false));
+            throw new Problem("the job was not queued, because of " + FindingText.tally(examined, false));
         }
         return order;
     }

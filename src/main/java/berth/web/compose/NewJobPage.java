@@ -2,12 +2,12 @@ package berth.web.compose;
 
 import static java.util.Objects.requireNonNullElse;
 
+import berth.advice.check.Examination;
 import berth.advice.check.Subject;
 import berth.engine.Order;
 import berth.engine.Recipe;
 import berth.json.Json;
 import berth.view.Html;
-import berth.view.check.Examination;
 import berth.web.CachedTarget;
 import berth.web.Link;
 import berth.web.Page;

@@ -1,5 +1,6 @@
 package berth.web.jobs;
 
+import berth.advice.check.Examination;
 import berth.advice.check.Subject;
 import berth.engine.Host;
 import berth.engine.Order;
@@ -8,7 +9,6 @@ import berth.engine.Venue;
 import berth.model.Problem;
 import berth.model.Text;
 import berth.slurm.option.Arguments;
-import berth.view.check.Examination;
 import berth.web.CachedTarget;
 
 /** A job that a form or a program wants checked or queued. It gets the portal's variables. */

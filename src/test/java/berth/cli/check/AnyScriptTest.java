@@ -7,14 +7,15 @@ import berth.Lab;
 import berth.advice.check.*;
 import berth.advice.check.Checker;
 import berth.advice.check.Draft;
+import berth.advice.check.Examination;
 import berth.advice.check.Subject;
 import berth.model.*;
 import berth.model.Site;
 import berth.site.SiteFile;
 import berth.slurm.option.*;
 import berth.view.check.CheckJson;
-import berth.view.check.Examination;
 import berth.view.check.Excerpt;
+import berth.view.check.FindingText;
 import berth.view.text.Screen;
 import java.util.*;
 import java.util.List;
@@ -146,7 +147,7 @@ class AnyScriptTest {
             String text = "#!/bin/bash\n#SBATCH " + piece.repeat(120_000 / piece.length());
             Subject subject = Draft.exactly(text).subject();
             var examined = new Examination(subject, Checker.check(subject), Optional.empty());
-            assertThat(examined.text(Screen.PLAIN).length())
+            assertThat(FindingText.all(examined, Screen.PLAIN).length())
                     .as(Excerpt.visible(piece))
                     .isLessThan(100_000);
         }
@@ -155,7 +156,8 @@ class AnyScriptTest {
     /** Returns whether there was anything to correct. */
     private static boolean holds(Subject subject) {
         var examined = new Examination(subject, Checker.check(subject), Optional.empty());
-        assertThat(examined.text(Screen.PLAIN.withWidth(60))).doesNotContainPattern("[\\p{Cc}\\p{Cf}&&[^\\n]]");
+        assertThat(FindingText.all(examined, Screen.PLAIN.withWidth(60)))
+                .doesNotContainPattern("[\\p{Cc}\\p{Cf}&&[^\\n]]");
         assertThat(CheckJson.of(examined, List.of()).findings()).hasSameSizeAs(examined.findings());
 
         Checker.Repair repair = Checker.repair(subject);

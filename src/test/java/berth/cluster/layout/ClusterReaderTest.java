@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import berth.advice.shell.Command;
 import berth.cluster.Answers;
 import berth.cluster.LoginNode;
 import berth.cluster.Slurm;

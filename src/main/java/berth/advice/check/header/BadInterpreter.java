@@ -1,9 +1,9 @@
 package berth.advice.check.header;
 
+import berth.advice.check.FileObstacles;
 import berth.advice.check.Finding;
 import berth.advice.check.Fix;
 import berth.advice.check.Lines.Line;
-import berth.advice.check.Obstacles;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
@@ -51,7 +51,7 @@ final class BadInterpreter implements Rule {
                 0,
                 List.of());
         Line line = subject.lines().number(1);
-        return new Obstacles(subject.host())
+        return new FileObstacles(subject.host())
                 .toInterpreter(script, program).stream().map(obstacle -> {
                     Finding finding = FileFindings.of(this, line.span(), obstacle, subject);
                     return likely(script, subject)

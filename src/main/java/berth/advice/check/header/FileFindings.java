@@ -1,7 +1,7 @@
 package berth.advice.check.header;
 
+import berth.advice.check.FileObstacles;
 import berth.advice.check.Finding;
-import berth.advice.check.Obstacles;
 import berth.advice.check.Place;
 import berth.advice.check.Rule;
 import berth.advice.check.Subject;
@@ -11,9 +11,9 @@ final class FileFindings {
     private FileFindings() {}
 
     /** It is an error exactly where berth's own sbatch refuses the job. */
-    static Finding of(Rule rule, Place place, Obstacles.Obstacle obstacle, Subject subject) {
+    static Finding of(Rule rule, Place place, FileObstacles.Obstacle obstacle, Subject subject) {
         Finding finding = rule.finding(place, obstacle.cause()).withHelp(obstacle.remedy());
-        if (Obstacles.mayYetBeCleared(subject.request()) || subject.doubts("hold", "dependency", "begin")) {
+        if (FileObstacles.mayYetBeCleared(subject.request()) || subject.doubts("hold", "dependency", "begin")) {
             return finding.asWarning().note("the job will fail unless this is put right before it starts");
         }
         return subject.isForOwnQueue()

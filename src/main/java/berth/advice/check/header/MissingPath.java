@@ -1,7 +1,7 @@
 package berth.advice.check.header;
 
+import berth.advice.check.FileObstacles;
 import berth.advice.check.Finding;
-import berth.advice.check.Obstacles;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Subject;
@@ -33,7 +33,7 @@ final class MissingPath implements Rule {
     public Stream<Finding> check(Subject subject) {
 
         Request request = subject.request();
-        var obstacles = new Obstacles(subject.host());
+        var obstacles = new FileObstacles(subject.host());
         if (subject.doubts("chdir")) {
             return Stream.empty();
         }

@@ -1,7 +1,7 @@
 package berth.advice.check.header;
 
+import berth.advice.check.FileObstacles;
 import berth.advice.check.Finding;
-import berth.advice.check.Obstacles;
 import berth.advice.check.Place;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
@@ -46,7 +46,7 @@ final class OutputFolder implements Rule {
 
         Request request = subject.request();
         Request.Streams streams = Objects.requireNonNull(request.streams());
-        var obstacles = new Obstacles(subject.host());
+        var obstacles = new FileObstacles(subject.host());
         if (subject.doubts("chdir") || obstacles.toFolder(request.folder()).isPresent()) {
             return Stream.empty();
         }
@@ -66,7 +66,7 @@ final class OutputFolder implements Rule {
         return findings.stream();
     }
 
-    private Finding explained(Obstacles.Obstacle obstacle, Place place, Subject subject) {
+    private Finding explained(FileObstacles.Obstacle obstacle, Place place, Subject subject) {
         Finding finding = FileFindings.of(this, place, obstacle, subject);
         return mkdirOf(PathNames.nameOf(obstacle.missingFolder()), subject)
                 .map(mkdir ->

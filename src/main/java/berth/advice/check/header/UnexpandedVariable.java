@@ -60,7 +60,9 @@ final class UnexpandedVariable implements Rule {
         return subject.given().stream()
                 .filter(given -> given.scanned().isKnown() && !given.name().equals("comment"))
                 .filter(given -> EXPANSION.matcher(given.value()).find() && !isOverridden(given, subject))
-                .flatMap(given -> given.place() instanceof Span span ? Stream.of(unexpanded(given, span, subject)) : Stream.empty());
+                .flatMap(given -> given.place() instanceof Span span
+                        ? Stream.of(unexpanded(given, span, subject))
+                        : Stream.empty());
     }
 
     private static boolean isOverridden(Given given, Subject subject) {

@@ -18,9 +18,7 @@ import berth.slurm.Counts;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;
 import berth.slurm.option.Requests;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,24 +34,16 @@ public final class Attempt {
 
     private boolean judged;
 
-    
-
-    private Attempt(
-            Subject subject,
-            Layout layout,
-            Arguments options,
-            Request request) {
+    private Attempt(Subject subject, Layout layout, Arguments options, Request request) {
         this.subject = subject;
         this.layout = layout;
         this.options = options;
         this.request = request;
-        
     }
 
     /** Empty where the target cannot tell what it has. */
     public static Optional<Attempt> of(Subject subject) {
-        return subject.layout()
-                .map(layout -> new Attempt(subject, layout, subject.options(), subject.request()));
+        return subject.layout().map(layout -> new Attempt(subject, layout, subject.options(), subject.request()));
     }
 
     /** Empty if sbatch would not read the options that result. */

@@ -26,7 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** The lines that {@code berth run} ends with. */
-public final class ShortForm {
+public final class RunSummary {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
     /** {@code berth run} has said these in its own words, and how the job ended. */
@@ -37,7 +37,7 @@ public final class ShortForm {
     private final String targetOption;
 
     /** {@code targetOption} is what a later command must repeat to reach the same queue. */
-    public ShortForm(Engine engine, JobRef job, String targetOption) {
+    public RunSummary(Engine engine, JobRef job, String targetOption) {
         this.engine = engine;
         this.job = job;
         this.targetOption = targetOption;
@@ -45,7 +45,7 @@ public final class ShortForm {
 
     /** Of a job, or of an array's tasks, once all have ended. Empty if there is nothing to say, or it cannot be had. */
     public String of(Collection<JobStatus> ended, boolean array) {
-        if (ended.stream().noneMatch(ShortForm::mayHaveSamples)) {
+        if (ended.stream().noneMatch(RunSummary::mayHaveSamples)) {
             return "";
         }
         var lines = new FutureTask<>(() -> lines(array));

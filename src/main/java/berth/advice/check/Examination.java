@@ -1,18 +1,10 @@
-package berth.view.check;
+package berth.advice.check;
 
-import static java.util.stream.Collectors.joining;
-
-import berth.advice.check.Checker;
-import berth.advice.check.Finding;
-import berth.advice.check.Refused;
-import berth.advice.check.SlurmAnswer;
-import berth.advice.check.Subject;
 import berth.engine.Engine;
 import berth.engine.Order;
 import berth.engine.Trial;
 import berth.engine.Unreachable;
 import berth.model.Problem;
-import berth.view.text.Screen;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -64,20 +56,6 @@ public record Examination(Subject subject, List<Finding> findings, Optional<Tria
 
     public boolean hasErrors() {
         return findings.stream().anyMatch(Finding::isError);
-    }
-
-    /** Each finding, with a blank line after it. */
-    public String text(Screen screen) {
-        var text = new FindingText(subject, screen);
-        return findings.stream().map(finding -> text.of(finding) + "\n").collect(joining());
-    }
-
-    /** "2 errors and 1 warning; berth check --fix corrects 1". */
-    public String tally(boolean fixable) {
-        long safe = findings.stream()
-                .filter(finding -> finding.fix() != null && finding.fix().safe())
-                .count();
-        return FindingText.tally(findings) + (fixable && safe > 0 ? "; `berth check --fix` corrects " + safe : "");
     }
 
     /** Before it refuses a job, this machine's engine looks for devices again, so the layout may have changed. */

@@ -17,19 +17,19 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
-class ShortFormTest {
+class RunSummaryTest {
     private int queries;
 
     @Test
     void aJobTooBriefForSamplesCostsNoQuery() {
-        assertThat(shortForm(0, 19, List::of)).isEmpty();
-        assertThat(shortForm(1, 0, List::of)).isEmpty();
+        assertThat(summary(0, 19, List::of)).isEmpty();
+        assertThat(summary(1, 0, List::of)).isEmpty();
         assertThat(queries).isZero();
     }
 
     @Test
     void anEngineThatCannotTellLeavesItEmpty() {
-        assertThat(shortForm(1, 600, () -> {
+        assertThat(summary(1, 600, () -> {
                     throw new Problem("not on this target");
                 }))
                 .isEmpty();
@@ -38,11 +38,11 @@ class ShortFormTest {
 
     @Test
     void itIsTheGpusFiguresAndALineForEachVerdict() {
-        assertThat(shortForm(1, 600, () -> List.of(job("--gpus=1").gpu(90, 8).use())))
+        assertThat(summary(1, 600, () -> List.of(job("--gpus=1").gpu(90, 8).use())))
                 .isEqualTo("""
                 1 GPU: mean utilisation 90%; peak memory 8.0 GB of 40.0 GB; energy 57.2 Wh
                 good[well-used]: well used: the GPU averaged 90% utilisation""");
-        assertThat(shortForm(
+        assertThat(summary(
                         1,
                         5,
                         () -> List.of(job("--gpus=1").gpu(90, 8).lasting(5).use())))
@@ -53,11 +53,11 @@ class ShortFormTest {
     void figuresThatCoverLittleOfTheRunSaySo() {
         JobUse run =
                 job("--gpus=1").gpu(second -> second < 60 ? 90 : Double.NaN, 8).use();
-        assertThat(shortForm(1, 600, () -> List.of(run)).lines().findFirst().orElseThrow())
+        assertThat(summary(1, 600, () -> List.of(run)).lines().findFirst().orElseThrow())
                 .endsWith("; only 10% of the GPU time was measured");
     }
 
-    private String shortForm(int gpus, int seconds, Supplier<List<JobUse>> answer) {
+    private String summary(int gpus, int seconds, Supplier<List<JobUse>> answer) {
         var engine = (Engine)
                 Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {Engine.class}, (_, _, _) -> {
                     queries++;
@@ -66,6 +66,6 @@ class ShortFormTest {
         var grant = new JobStatus.Grant("n1", false, 1, null, gpus, 0, List.of());
         var end = new JobStatus.End(JobStatus.Exit.CLEAN, Duration.ofSeconds(seconds), null, null, null, List.of());
         var status = new JobStatus("12", JobState.COMPLETED, 0, null, null, grant, null, end);
-        return new ShortForm(engine, JobRef.of(new JobId(12)), "").of(List.of(status), false);
+        return new RunSummary(engine, JobRef.of(new JobId(12)), "").of(List.of(status), false);
     }
 }

@@ -15,11 +15,11 @@ import java.time.Instant;
 import java.util.List;
 
 /** What is in use on a real cluster beyond the jobs that the user can see. Nothing says when it ends, so it stays. */
-public final class Unseen {
+public final class HiddenLoad {
     /** Above any id of Slurm's, and below those that a forecast makes up. */
     private static final JobId ID = new JobId(1L << 40);
 
-    private Unseen() {}
+    private HiddenLoad() {}
 
     /** One running job that stands for it all. */
     public static Job holding(Allocation held, Instant now) {

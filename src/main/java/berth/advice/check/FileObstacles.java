@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The files that would make a job fail only after it had waited its turn. */
-public record Obstacles(TargetFiles host) {
+public record FileObstacles(TargetFiles host) {
     /** {@code missingFolder} is one that has only to be made, or empty. */
     public record Obstacle(String cause, String remedy, String missingFolder) {
         Obstacle(String cause, String remedy) {

@@ -7,11 +7,11 @@ import berth.model.Problem;
 import java.util.Optional;
 
 /** Asks a real Slurm what it makes of a job. */
-public interface Referee {
+public interface TrialSubmitter {
     /** Empty if it would take the job. */
     Optional<String> refusal(Subject subject);
 
-    static Referee of(Engine engine) {
+    static TrialSubmitter of(Engine engine) {
         return subject -> {
             try {
                 var _ = engine.trial(subject.order().withScript(subject.text()));
