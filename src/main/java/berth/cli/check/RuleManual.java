@@ -2,14 +2,11 @@ package berth.cli.check;
 
 import static java.util.stream.Collectors.joining;
 
-import berth.advice.check.*;
 import berth.advice.check.Checker;
 import berth.advice.check.Rule;
-import berth.model.*;
 import berth.model.Problem;
 import berth.model.Spelling;
 import berth.model.Text;
-import java.util.*;
 import java.util.Comparator;
 import java.util.Locale;
 

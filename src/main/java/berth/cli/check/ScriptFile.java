@@ -9,11 +9,9 @@ import berth.os.Disk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.*;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.*;
 import java.util.Arrays;
 import java.util.UUID;
 

@@ -6,7 +6,7 @@ import berth.engine.DeviceOrder;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
 import berth.model.Text;
-import berth.view.device.Words;
+import berth.view.device.DeviceWords;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -74,6 +74,6 @@ record ChosenDevices(Survey survey, List<Entry> devices, boolean severalNodes) {
     private static String indices(List<Entry> entries) {
         var indices = new BitSet();
         entries.forEach(entry -> indices.set(entry.card().device().index()));
-        return Words.ranges(indices);
+        return DeviceWords.ranges(indices);
     }
 }

@@ -10,7 +10,7 @@ import berth.engine.Survey.Entry;
 import berth.engine.Survey.Holder;
 import berth.model.Outage;
 import berth.model.Problem;
-import berth.view.device.Words;
+import berth.view.device.DeviceWords;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +62,7 @@ record Draining(Engine engine, ZoneId zone) {
                 .map(ChosenDevices::identity);
         order(Stream.concat(drained, absent.stream().map(id -> new Target(null, id))), null);
         return news(chosen, this::resumed)
-                + Words.lines(absent.stream().map(name -> name + ": resumed, should it return"));
+                + DeviceWords.lines(absent.stream().map(name -> name + ": resumed, should it return"));
     }
 
     private static boolean covers(String name, MatchResult absence) {
@@ -91,13 +91,13 @@ record Draining(Engine engine, ZoneId zone) {
         return before.outages().stream()
                 .filter(outage -> outage.cause() == Outage.Cause.FAULTY || outage.cause() == Outage.Cause.OCCUPIED)
                 .findFirst()
-                .map(other -> news + ", but " + Words.outage(other, zone))
+                .map(other -> news + ", but " + DeviceWords.outage(other, zone))
                 .orElse(news);
     }
 
     /** A line for each set of devices of which the same is to be said. */
     private static String news(ChosenDevices chosen, Function<Entry, String> news) {
-        return Words.lines(ChosenDevices.grouped(chosen.devices(), news).entrySet().stream()
+        return DeviceWords.lines(ChosenDevices.grouped(chosen.devices(), news).entrySet().stream()
                 .map(group -> chosen.subject(group.getValue()) + ": " + group.getKey()));
     }
 

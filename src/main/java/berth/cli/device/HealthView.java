@@ -11,7 +11,7 @@ import berth.device.Symptom.Grade;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
 import berth.model.Text;
-import berth.view.device.Words;
+import berth.view.device.DeviceWords;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Screen;
@@ -50,7 +50,8 @@ record HealthView(ChosenDevices chosen) implements View {
                 table(Stream.of(Check.values()).map(check -> Column.left(check.name(), entry -> cell(entry, check))));
         Table<Entry> brief = table(Stream.of(Column.left("HEALTH", entry -> cell(worst(entry.health().stream()), ""))));
         return (grid.fits(chosen.devices(), screen) ? grid : brief).render(chosen.devices(), screen)
-                + Words.lines(Stream.concat(chosen.devices().stream().flatMap(this::troubles), Stream.of(summary())));
+                + DeviceWords.lines(
+                        Stream.concat(chosen.devices().stream().flatMap(this::troubles), Stream.of(summary())));
     }
 
     @Override
@@ -61,12 +62,12 @@ record HealthView(ChosenDevices chosen) implements View {
                         entry.node(),
                         entry.card().device().index(),
                         entry.card().id(),
-                        Words.of(worst(entry.health().stream())),
+                        Text.word(worst(entry.health().stream())),
                         Stream.of(Check.values())
                                 .map(check -> result(entry, check))
                                 .toList()))
                 .toList();
-        return new Document(survey.taken(), survey.simulated(), Words.of(worstOfAll()), items, survey.notes());
+        return new Document(survey.taken(), survey.simulated(), Text.word(worstOfAll()), items, survey.notes());
     }
 
     private Table<Entry> table(Stream<Column<Entry>> grades) {
@@ -80,7 +81,8 @@ record HealthView(ChosenDevices chosen) implements View {
 
     private static Result result(Entry entry, Check check) {
         String details = symptoms(entry, check).map(Symptom::detail).collect(joining("; "));
-        return new Result(Words.of(check), Words.of(worst(symptoms(entry, check))), details.isEmpty() ? null : details);
+        return new Result(
+                Text.word(check), Text.word(worst(symptoms(entry, check))), details.isEmpty() ? null : details);
     }
 
     private static Cell cell(Entry entry, Check check) {
@@ -110,7 +112,7 @@ record HealthView(ChosenDevices chosen) implements View {
         return entry.health().stream()
                 .filter(symptom -> symptom.grade().compareTo(Grade.WARNING) >= 0)
                 .map(symptom -> "%s: %s: %s"
-                        .formatted(chosen.subject(List.of(entry)), Words.of(symptom.grade()), symptom.detail()));
+                        .formatted(chosen.subject(List.of(entry)), Text.word(symptom.grade()), symptom.detail()));
     }
 
     /** "4 devices: 1 failed, 3 ok". */
@@ -125,7 +127,7 @@ record HealthView(ChosenDevices chosen) implements View {
     }
 
     private static String describe(Grade grade) {
-        return grade == Grade.WARNING ? "with a warning" : Words.of(grade);
+        return grade == Grade.WARNING ? "with a warning" : Text.word(grade);
     }
 
     private Grade worstOfAll() {

@@ -8,9 +8,9 @@ import berth.device.Metric;
 import berth.engine.Survey.Entry;
 import berth.engine.Survey.Holder;
 import berth.engine.Survey.Occupant;
+import berth.view.device.DeviceState;
+import berth.view.device.DeviceWords;
 import berth.view.device.DevicesJson;
-import berth.view.device.State;
-import berth.view.device.Words;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Screen;
@@ -42,10 +42,10 @@ record ListView(ChosenDevices chosen, ZoneId zone) implements View {
                 Column.right("MEMORY", DeviceCells::memory).droppable(1),
                 reading("UTIL", Metric.UTILISATION),
                 Column.right("ERR", ListView::errors).droppable(6),
-                Column.left("STATE", entry -> State.of(entry).cell()),
+                Column.left("STATE", entry -> DeviceState.of(entry).cell()),
                 Column.left("JOB", ListView::jobs),
                 Column.left("USER", ListView::users).clippedTo(8).droppable(4)));
-        return Words.lines(drivers()) + table.render(chosen.devices(), screen) + Words.lines(outages());
+        return DeviceWords.lines(drivers()) + table.render(chosen.devices(), screen) + DeviceWords.lines(outages());
     }
 
     @Override
@@ -65,7 +65,7 @@ record ListView(ChosenDevices chosen, ZoneId zone) implements View {
     private static String driver(Card card) {
         return "%s driver %s, read through %s"
                 .formatted(
-                        Words.maker(card.device().maker()),
+                        DeviceWords.maker(card.device().maker()),
                         requireNonNullElse(card.driver(), "of unknown version"),
                         card.source());
     }
@@ -74,8 +74,9 @@ record ListView(ChosenDevices chosen, ZoneId zone) implements View {
         var affected = new LinkedHashMap<String, List<Entry>>();
         for (Entry entry : chosen.devices()) {
             entry.outages()
-                    .forEach(outage -> affected.computeIfAbsent(Words.outage(outage, zone), _ -> new ArrayList<>())
-                            .add(entry));
+                    .forEach(
+                            outage -> affected.computeIfAbsent(DeviceWords.outage(outage, zone), _ -> new ArrayList<>())
+                                    .add(entry));
         }
         return affected.entrySet().stream().map(outage -> chosen.subject(outage.getValue()) + ": " + outage.getKey());
     }

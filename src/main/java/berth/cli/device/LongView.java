@@ -11,9 +11,9 @@ import berth.engine.Survey.Holder;
 import berth.model.Device;
 import berth.model.Features;
 import berth.model.Text;
+import berth.view.device.DeviceState;
+import berth.view.device.DeviceWords;
 import berth.view.device.DevicesJson;
-import berth.view.device.State;
-import berth.view.device.Words;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Screen;
@@ -53,7 +53,7 @@ record LongView(ChosenDevices chosen, ZoneId zone) implements View {
                 facts.stream().mapToInt(fact -> Widths.of(fact.name())).max().orElseThrow();
         String title = chosen.subject(List.of(entry)) + ": " + entry.card().model();
         return screen.paint(new Cell(title, Tint.BOLD)) + "\n"
-                + Words.lines(
+                + DeviceWords.lines(
                         facts.stream().map(fact -> "  " + Widths.alignLeft(fact.name(), width) + "  " + fact.value()))
                 + tiles(entry.reading().tiles(), screen).indent(2);
     }
@@ -65,7 +65,7 @@ record LongView(ChosenDevices chosen, ZoneId zone) implements View {
                         fact("Id", card.id()),
                         fact("Instance of", card.parent()),
                         fact("Node", entry.node()),
-                        fact("Maker", Words.maker(device.maker())),
+                        fact("Maker", DeviceWords.maker(device.maker())),
                         fact("Type", device.type()),
                         fact("Features", String.join(",", Features.of(List.of(device)))),
                         fact("Compute capability", DevicesJson.capability(device)),
@@ -76,7 +76,7 @@ record LongView(ChosenDevices chosen, ZoneId zone) implements View {
                         fact("Memory", memory(card)),
                         fact("Bus id", card.busId()),
                         fact("NUMA node", card.locality().numaNode()),
-                        fact("Nearest CPUs", Words.cpus(card).orElse(null)),
+                        fact("Nearest CPUs", DeviceWords.cpus(card).orElse(null)),
                         fact("Device files", String.join(" ", card.files())),
                         fact("Driver", card.driver()),
                         fact("Read through", card.source()))
@@ -93,8 +93,9 @@ record LongView(ChosenDevices chosen, ZoneId zone) implements View {
 
     private Stream<Fact> use(Entry entry) {
         return Stream.of(
-                        Stream.of(new Fact("State", Words.of(State.of(entry)))),
-                        entry.outages().stream().map(outage -> new Fact("Out of service", Words.outage(outage, zone))),
+                        Stream.of(new Fact("State", Text.word(DeviceState.of(entry)))),
+                        entry.outages().stream()
+                                .map(outage -> new Fact("Out of service", DeviceWords.outage(outage, zone))),
                         entry.holders().stream().map(holder -> new Fact("Job", job(holder))))
                 .flatMap(Function.identity());
     }
@@ -130,7 +131,7 @@ record LongView(ChosenDevices chosen, ZoneId zone) implements View {
     }
 
     private static String title(Metric metric) {
-        return capitalised(Words.of(metric)
+        return capitalised(Text.word(metric)
                 .replace("pcie_", "PCIe ")
                 .replace("eu_", "EU ")
                 .replace("three_d", "3D")

@@ -4,7 +4,8 @@ import berth.cli.device.Route.End;
 import berth.device.Card;
 import berth.engine.Survey;
 import berth.engine.Survey.Entry;
-import berth.view.device.Words;
+import berth.model.Text;
+import berth.view.device.DeviceWords;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Screen;
@@ -50,12 +51,13 @@ record TopologyView(ChosenDevices chosen) implements View {
         var seen = EnumSet.noneOf(Route.Kind.class);
         endsByNode().forEach((node, ends) -> {
             String title = chosen.simulated() ? "simulated node " + node : "node " + node;
-            parts.add((chosen.simulated() || chosen.severalNodes() ? Words.lines(Stream.of(title)) : "")
+            parts.add((chosen.simulated() || chosen.severalNodes() ? DeviceWords.lines(Stream.of(title)) : "")
                     + matrix(ends).render(ends, screen));
             ends.forEach(
                     from -> ends.forEach(to -> seen.add(Route.between(from, to).kind())));
         });
-        return parts.add(Words.lines(seen.stream().map(kind -> Widths.alignLeft(kind.sign(), 6) + kind.meaning())))
+        return parts.add(DeviceWords.lines(
+                        seen.stream().map(kind -> Widths.alignLeft(kind.sign(), 6) + kind.meaning())))
                 .toString();
     }
 
@@ -91,7 +93,7 @@ record TopologyView(ChosenDevices chosen) implements View {
                 "NUMA",
                 end -> Cell.of(
                         Optional.ofNullable(end.card().locality().numaNode()).map(String::valueOf))));
-        columns.add(Column.left("CPUS", end -> Cell.of(Words.cpus(end.card()))));
+        columns.add(Column.left("CPUS", end -> Cell.of(DeviceWords.cpus(end.card()))));
         return new Table<>(columns);
     }
 
@@ -125,7 +127,7 @@ record TopologyView(ChosenDevices chosen) implements View {
     }
 
     private static Peer peer(End end, Route route) {
-        String kind = route.kind() == Route.Kind.UNKNOWN ? null : Words.of(route.kind());
+        String kind = route.kind() == Route.Kind.UNKNOWN ? null : Text.word(route.kind());
         return new Peer(end.card().device().index(), end.card().id(), end.tile(), kind, route.width());
     }
 }

@@ -6,7 +6,7 @@ import berth.device.Quantities;
 import berth.engine.NodeList;
 import berth.model.Text;
 import berth.slurm.HostList;
-import berth.view.gpus.Model;
+import berth.view.gpus.GpuModel;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Screen;
@@ -70,30 +70,30 @@ record GpuTables(Screen screen) {
                 .render(lines, screen);
     }
 
-    String models(List<Model> models) {
-        return new Table<Model>(List.of(
-                        Column.<Model>left("MODEL", model -> Cell.of(name(model.kind())))
+    String models(List<GpuModel> models) {
+        return new Table<GpuModel>(List.of(
+                        Column.<GpuModel>left("MODEL", model -> Cell.of(name(model.kind())))
                                 .clippedTo(24),
                         Column.right(
                                 "MEMORY",
                                 model ->
                                         Cell.of(Optional.ofNullable(model.kind().memory())
                                                 .map(memory -> Quantities.bytes(memory.mebibytes() << 20)))),
-                        Column.<Model>right("NODES", model -> number(model.nodes()))
+                        Column.<GpuModel>right("NODES", model -> number(model.nodes()))
                                 .droppable(2),
                         Column.right("GPUS", model -> number(model.gpus())),
                         Column.right("FREE", model -> free(model.free())),
                         Column.right("HELD", model -> number(model.held())),
                         Column.right("UNAVAILABLE", model -> number(model.unavailable())),
-                        Column.<Model>right("MOST FREE ON A NODE", model -> number(model.mostFreeOnANode()))
+                        Column.<GpuModel>right("MOST FREE ON A NODE", model -> number(model.mostFreeOnANode()))
                                 .droppable(1),
-                        Column.<Model>left("PARTITIONS", model -> text(String.join(",", model.partitions())))
+                        Column.<GpuModel>left("PARTITIONS", model -> text(String.join(",", model.partitions())))
                                 .clippedTo(10)))
                 .render(models, screen);
     }
 
     /** The type comes first, since that is what a job asks for. */
-    private static String name(Model.Kind kind) {
+    private static String name(GpuModel.Kind kind) {
         return kind.type() == null || kind.type().equals(kind.name())
                 ? kind.name()
                 : kind.type() + " (" + kind.name() + ")";

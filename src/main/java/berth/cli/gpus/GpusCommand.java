@@ -6,8 +6,8 @@ import berth.device.Quantities;
 import berth.engine.NodeList;
 import berth.model.Text;
 import berth.slurm.Constraints;
+import berth.view.gpus.GpuModel;
 import berth.view.gpus.GpusJson;
-import berth.view.gpus.Model;
 import berth.view.text.Screen;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,12 +70,12 @@ public final class GpusCommand implements Runnable {
                 matching.stream().filter(node -> !free || node.free() > 0).toList();
         Console console = root.context().console();
         if (json) {
-            console.printJson(GpusJson.of(all, summary ? null : shown, Model.of(shown)));
+            console.printJson(GpusJson.of(all, summary ? null : shown, GpuModel.of(shown)));
         } else if (!shown.isEmpty()) {
             var tables = new GpuTables(Screen.of(root.context().caller()));
             console.print((all.simulated() ? "Simulated nodes and GPUs\n" : "")
                     + (summary ? "" : tables.nodes(shown) + "\n")
-                    + tables.models(Model.of(shown)));
+                    + tables.models(GpuModel.of(shown)));
         }
         if (shown.isEmpty()) {
             console.say(whyNone(all, matching));

@@ -8,7 +8,7 @@ import berth.device.Quantities;
 import berth.device.Symptom;
 import berth.engine.Survey;
 import berth.model.Outage;
-import berth.view.device.State;
+import berth.view.device.DeviceState;
 import berth.view.text.Cell;
 import berth.view.text.Tint;
 import berth.view.text.Widths;
@@ -89,7 +89,7 @@ final class DeviceFacts {
         return alike ? Optional.of(model(devices.getFirst(), false)) : Optional.empty();
     }
 
-    /** As in {@link State}, a late reading is no outage to speak of while a job holds the device. */
+    /** As in {@link DeviceState}, a late reading is no outage to speak of while a job holds the device. */
     static Optional<Outage> outage(Survey.Entry device) {
         return device.outages().stream()
                 .filter(outage -> outage.cause() != Outage.Cause.UNCHECKED
@@ -111,7 +111,7 @@ final class DeviceFacts {
 
     /** Who is on it, and why nobody else may be. */
     static Cell use(Survey.Entry device, boolean withUser) {
-        Cell state = State.of(device).cell();
+        Cell state = DeviceState.of(device).cell();
         List<Survey.Holder> holders = device.holders();
         if (holders.isEmpty()) {
             return DeviceCells.intruders(device)

@@ -2,7 +2,7 @@ package berth.cli.top;
 
 import berth.device.Quantities;
 import berth.engine.Survey;
-import berth.view.device.State;
+import berth.view.device.DeviceState;
 import berth.view.text.Cell;
 import berth.view.text.Column;
 import berth.view.text.Tint;
@@ -23,8 +23,8 @@ record DeviceListings(List<Survey.Entry> devices) {
         Function<Survey.Entry, String> label = DeviceFacts.labels(devices);
         Stream<Notice> outages = devices.stream()
                 .flatMap(device -> DeviceFacts.outage(device).stream()
-                        .map(outage ->
-                                new Notice(label.apply(device), State.of(device).cell(), outage.reason())));
+                        .map(outage -> new Notice(
+                                label.apply(device), DeviceState.of(device).cell(), outage.reason())));
         Stream<Notice> warnings = devices.stream()
                 .flatMap(device -> DeviceFacts.warnings(device)
                         .map(symptom ->

@@ -6,6 +6,7 @@ import berth.engine.Survey.Entry;
 import berth.model.Device;
 import berth.model.Features;
 import berth.model.Memory;
+import berth.model.Text;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +81,7 @@ public record DevicesJson(Instant taken, boolean simulated, List<Item> devices, 
                 device.index(),
                 card.id(),
                 card.parent(),
-                Words.of(device.maker()),
+                Text.word(device.maker()),
                 card.model(),
                 device.type(),
                 Features.of(List.of(device)),
@@ -95,9 +96,9 @@ public record DevicesJson(Instant taken, boolean simulated, List<Item> devices, 
                 card.driver(),
                 card.source(),
                 card.properties(),
-                Words.of(State.of(entry)),
+                Text.word(DeviceState.of(entry)),
                 entry.outages().stream()
-                        .map(outage -> new Absence(Words.of(outage.cause()), outage.reason(), outage.since()))
+                        .map(outage -> new Absence(Text.word(outage.cause()), outage.reason(), outage.since()))
                         .toList(),
                 entry.holders().stream()
                         .map(it -> new Holding(it.job(), it.name(), it.user(), it.shards() > 0 ? it.shards() : null))

@@ -32,7 +32,7 @@ public record Gauge(String name, Metric.Unit unit, List<Metric> sources, Functio
 
     public static final List<Gauge> ALL = Stream.of(Metric.values())
             .flatMap(metric -> {
-                var own = new Gauge(Words.of(metric), metric.unit(), List.of(metric), List::getFirst);
+                var own = new Gauge(Text.word(metric), metric.unit(), List.of(metric), List::getFirst);
                 return metric == Metric.MEMORY_TOTAL ? Stream.of(own, MEMORY_UTILISATION) : Stream.of(own);
             })
             .toList();
@@ -87,7 +87,7 @@ public record Gauge(String name, Metric.Unit unit, List<Metric> sources, Functio
 
     /** The title of its column and its key in JSON: its name, and its unit if it has one. */
     public String key() {
-        return unit == Metric.Unit.COUNT || unit == Metric.Unit.FLAGS ? name : name + "_" + Words.of(unit);
+        return unit == Metric.Unit.COUNT || unit == Metric.Unit.FLAGS ? name : name + "_" + Text.word(unit);
     }
 
     public List<Integer> xpumcliNumbers() {

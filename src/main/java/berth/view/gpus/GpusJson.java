@@ -44,7 +44,7 @@ public record GpusJson(
             int mostFreeOnOneNode,
             List<String> partitions) {}
 
-    public static GpusJson of(NodeList all, @Nullable List<NodeList.Entry> nodes, List<Model> models) {
+    public static GpusJson of(NodeList all, @Nullable List<NodeList.Entry> nodes, List<GpuModel> models) {
         return new GpusJson(
                 all.taken(),
                 all.simulated(),
@@ -75,7 +75,7 @@ public record GpusJson(
                         .toList());
     }
 
-    private static ModelJson model(Model model) {
+    private static ModelJson model(GpuModel model) {
         return new ModelJson(
                 Text.word(model.kind().maker()),
                 model.kind().name(),

@@ -5,8 +5,8 @@ import berth.engine.SumQuery;
 import berth.model.Problem;
 import berth.slurm.Dates;
 import berth.view.device.DevicesJson;
+import berth.view.gpus.GpuModel;
 import berth.view.gpus.GpusJson;
-import berth.view.gpus.Model;
 import berth.view.report.Breakdown;
 import berth.web.CachedTarget;
 import berth.web.api.Parameter.Place;
@@ -43,7 +43,7 @@ record SiteRoutes(CachedTarget target) {
 
     private GpusJson nodes() {
         NodeList all = target.nodes();
-        return GpusJson.of(all, all.nodes(), Model.of(all.nodes()));
+        return GpusJson.of(all, all.nodes(), GpuModel.of(all.nodes()));
     }
 
     private Breakdown.Json usage(Context request) {

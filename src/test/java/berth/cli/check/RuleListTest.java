@@ -3,15 +3,12 @@ package berth.cli.check;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import berth.advice.check.*;
 import berth.advice.check.Checker;
 import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import java.io.IOException;
-import java.nio.file.*;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.*;
 import org.junit.jupiter.api.Test;
 
 /** The list of rules in docs/reference/rules.md is written from the rules themselves. */

@@ -1,11 +1,12 @@
 package berth.view.device;
 
 import berth.engine.Survey.Entry;
+import berth.model.Text;
 import berth.view.text.Cell;
 import berth.view.text.Tint;
 
 /** Whether a job could have a device, in one word. */
-public enum State {
+public enum DeviceState {
     FREE(Tint.GREEN),
     /** Jobs hold it, whole or by shards. */
     HELD(Tint.CYAN),
@@ -18,11 +19,11 @@ public enum State {
 
     private final Tint tint;
 
-    State(Tint tint) {
+    DeviceState(Tint tint) {
         this.tint = tint;
     }
 
-    public static State of(Entry entry) {
+    public static DeviceState of(Entry entry) {
         boolean held = !entry.holders().isEmpty();
         if (entry.outages().isEmpty()) {
             return held ? HELD : FREE;
@@ -36,6 +37,6 @@ public enum State {
     }
 
     public Cell cell() {
-        return new Cell(Words.of(this), tint);
+        return new Cell(Text.word(this), tint);
     }
 }

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param held whole or by shards
  * @param mostFreeOnANode what the widest job on one node could get now
  */
-public record Model(Kind kind, int nodes, int gpus, int free, int held, int mostFreeOnANode, List<String> partitions) {
+public record GpuModel(
+        Kind kind, int nodes, int gpus, int free, int held, int mostFreeOnANode, List<String> partitions) {
     public record Kind(
             Device.Maker maker,
             String name,
@@ -31,12 +32,12 @@ public record Model(Kind kind, int nodes, int gpus, int free, int held, int most
     }
 
     /** In the order of their first nodes. */
-    public static List<Model> of(List<NodeList.Entry> nodes) {
-        var models = new LinkedHashMap<Kind, Model>();
+    public static List<GpuModel> of(List<NodeList.Entry> nodes) {
+        var models = new LinkedHashMap<Kind, GpuModel>();
         for (NodeList.Entry node : nodes) {
             node.gpus().stream()
                     .collect(Collectors.groupingBy(Kind::of, LinkedHashMap::new, Collectors.toList()))
-                    .forEach((kind, gpus) -> models.merge(kind, onOneNode(kind, node.withGpus(gpus)), Model::plus));
+                    .forEach((kind, gpus) -> models.merge(kind, onOneNode(kind, node.withGpus(gpus)), GpuModel::plus));
         }
         return List.copyOf(models.values());
     }
@@ -46,11 +47,11 @@ public record Model(Kind kind, int nodes, int gpus, int free, int held, int most
         return gpus - free - held;
     }
 
-    private static Model onOneNode(Kind kind, NodeList.Entry node) {
+    private static GpuModel onOneNode(Kind kind, NodeList.Entry node) {
         long held = node.gpus().stream()
                 .filter(gpu -> gpu.use() == NodeList.Use.HELD || gpu.use() == NodeList.Use.SHARED)
                 .count();
-        return new Model(
+        return new GpuModel(
                 kind,
                 1,
                 node.gpus().size(),
@@ -60,8 +61,8 @@ public record Model(Kind kind, int nodes, int gpus, int free, int held, int most
                 node.partitions().stream().map(NodeList.Membership::partition).toList());
     }
 
-    private Model plus(Model other) {
-        return new Model(
+    private GpuModel plus(GpuModel other) {
+        return new GpuModel(
                 kind,
                 nodes + other.nodes,
                 gpus + other.gpus,

@@ -10,19 +10,13 @@ import berth.model.Text;
 import berth.slurm.Times;
 import java.time.ZoneId;
 import java.util.BitSet;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** Wording that several views share. */
-public final class Words {
-    private Words() {}
-
-    /** How a constant is written in tables and in JSON. */
-    public static String of(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT);
-    }
+/** Wording that the devices' tables and JSON share. */
+public final class DeviceWords {
+    private DeviceWords() {}
 
     public static String maker(Device.Maker maker) {
         return switch (maker) {
@@ -52,7 +46,8 @@ public final class Words {
 
     /** "drained since 2026-01-05T09:30:00: for the display". */
     public static String outage(Outage outage, ZoneId zone) {
-        return "%s since %s: %s".formatted(of(outage.cause()), Times.date(outage.since(), zone), outage.reason());
+        return "%s since %s: %s"
+                .formatted(Text.word(outage.cause()), Times.date(outage.since(), zone), outage.reason());
     }
 
     /** Each on a line of its own, and made printable. */

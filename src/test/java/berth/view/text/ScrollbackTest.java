@@ -1,14 +1,9 @@
-package berth.cli.top;
+package berth.view.text;
 
-import static berth.cli.top.Scenes.log;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.model.Text;
-import berth.view.text.Cell;
-import berth.view.text.Row;
-import berth.view.text.Scrollback;
-import berth.view.text.Tint;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -66,5 +61,11 @@ class ScrollbackTest {
 
     private static List<String> text(Scrollback.Lines lines) {
         return lines.rows().stream().map(Row::text).toList();
+    }
+
+    private static Scrollback.Lines log(String text) {
+        var scrollback = new Scrollback();
+        scrollback.add(Text.encode(text));
+        return scrollback.lines();
     }
 }
