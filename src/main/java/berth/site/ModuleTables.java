@@ -18,6 +18,7 @@ public final class ModuleTables {
     private static final int MOST_FOLDERS = 10_000;
     private static final Pattern FOLDER = Pattern.compile("\\w[\\w-]{0,63}");
     private static final Pattern ANY_OF = Pattern.compile(ModuleFolder.NAME + "(\\|" + ModuleFolder.NAME + "){0,99}+");
+    private static final Pattern FAMILY = Pattern.compile("\\w{1,64}");
     private static final String EXAMPLE = "[\"gcc\", \"cuda/12.4\"]";
 
     private ModuleTables() {}
@@ -71,7 +72,7 @@ public final class ModuleTables {
                         .toList(),
                 table.words("loads", ModuleFolder.NAME, EXAMPLE),
                 table.words("conflicts", ModuleFolder.NAME, EXAMPLE),
-                table.words("families", Pattern.compile("\\w{1,64}"), "[\"compiler\"]"));
+                table.words("families", FAMILY, "[\"compiler\"]"));
     }
 
     private static String line(ModuleFolder.Module module) {

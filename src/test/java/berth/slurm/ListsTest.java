@@ -85,7 +85,7 @@ class ListsTest {
     }
 
     @Test
-    void commasInBracketsPartNothing() {
+    void aCommaInBracketsSeparatesNothing() {
         assertThat(JobRefs.split("1,2_[1,3],4_[5,")).containsExactly("1", "2_[1,3]", "4_[5,");
     }
 

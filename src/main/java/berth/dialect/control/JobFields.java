@@ -68,8 +68,7 @@ final class JobFields {
             case NONE -> key.equals("nice");
         };
         if (key.isEmpty() || !wellFormed) {
-            throw field.unsupported("give FIELD=VALUE; berth can change "
-                    + KEYS.replaceAll("[\\[\\]]", "").replaceAll("\\s+", ", "));
+            throw field.unsupported("give FIELD=VALUE; berth can change " + String.join(", ", Keyword.words(KEYS)));
         }
         if (key.equals("arraytaskthrottle")) {
             throttle = Optional.of(field.number("ArrayTaskThrottle", 0));

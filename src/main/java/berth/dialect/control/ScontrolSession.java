@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Reads scontrol's commands, from its arguments or else from standard input, and hands each to the class that does it. */
 final class ScontrolSession {
@@ -165,11 +164,9 @@ final class ScontrolSession {
             return new Problem(
                     "berth does not support `scontrol " + unsupported + "`; `scontrol --help` lists what it does");
         }
-        List<String> known = Stream.of(COMMANDS.split("\\s+"))
-                .map(spelling -> Keyword.of(spelling).word())
-                .toList();
+
         return new UnprefixedProblem("invalid keyword: " + typed
-                + Spelling.nearest(typed, known)
+                + Spelling.nearest(typed, Keyword.words(COMMANDS))
                         .map(nearest -> "\nscontrol: did you mean " + nearest + "?")
                         .orElse(""));
     }

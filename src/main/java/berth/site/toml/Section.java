@@ -33,6 +33,7 @@ public final class Section {
     public static final Section EMPTY =
             new Section(new TomlFile("", ""), JsonPointer.empty(), JsonNodeFactory.instance.objectNode());
 
+    private static final Pattern ONE_LINE = Pattern.compile("\\P{Cc}++");
     private static final String NAME_FORM = "up to 64 letters, digits, dots, dashes and underscores";
 
     private final TomlFile file;
@@ -122,7 +123,9 @@ public final class Section {
     public Optional<String> line(String key, int longest) {
         return parsed(
                 key,
-                text -> Optional.of(text).filter(_ -> text.matches("\\P{Cc}{1," + longest + "}")),
+                text -> Optional.of(text)
+                        .filter(ONE_LINE.asMatchPredicate())
+                        .filter(_ -> text.codePointCount(0, text.length()) <= longest),
                 "one line in quotes, of up to " + longest + " characters");
     }
 
