@@ -130,6 +130,10 @@ public record NodeUse(
         return shares.stream().map(Share::memory).reduce(Memory.NONE, Memory::plus);
     }
 
+    public boolean responds() {
+        return drain.filter(Upkeep.Drain::silent).isEmpty();
+    }
+
     public Base base() {
         if (drain.filter(Upkeep.Drain::down).isPresent()) {
             return Base.DOWN;
@@ -145,7 +149,7 @@ public record NodeUse(
         if (drain.filter(it -> !it.down()).isPresent()) {
             flags.add(Flag.DRAIN);
         }
-        if (drain.filter(Upkeep.Drain::silent).isPresent()) {
+        if (!responds()) {
             flags.add(Flag.NOT_RESPONDING);
         }
         if (completing) {
@@ -232,7 +236,7 @@ public record NodeUse(
     }
 
     private String mark() {
-        return flags().contains(Flag.NOT_RESPONDING) ? "*" : "";
+        return responds() ? "" : "*";
     }
 
     private int shardsHeldOf(List<Device> devices) {

@@ -26,6 +26,7 @@ class BundledSitesTest {
         assertThat(lab.out("""
                 export BERTH_ON=p100
                 sinfo -h -p bigmem,accel -o '%P %D %t %N'; sinfo -h -p normal -t mix,resv -o '%D %t'; sinfo -h -p normal -t mix -o %N
+                sinfo -hd -o %N; sinfo -hr -p bigmem -o %D
                 scontrol update NodeName=c6-2 State=RESUME; scontrol delete ReservationName=simulated
                 cancel $(squeue -h -u background -p bigmem -o %i)
                 crash; scontrol reconfigure >/dev/null
@@ -41,6 +42,8 @@ class BundledSitesTest {
                 88 resv
                 5 mix
                 c5-28,c10-41,c11-[31,57-58]
+                c6-2
+                35
                 normal* 5 mix
                 normal* 226 alloc
                 normal* 88 idle

@@ -59,6 +59,7 @@ class PermissionsTest {
                 try scontrol update job=1 timelimit=20; try scontrol update job=2 timelimit=20
                 try scontrol update job=2 nice=10; try scontrol update job=2 nice=-10; try scontrol top 2
                 try sbatch --nice=-5 -H --wrap true
+                try sbatch -Q --test-only --exclusive=user --wrap true | cut -d: -f1-3
                 scontrol hold 2; squeue -hj 2 -o %r; try scontrol release 2
                 """)).isEqualTo("""
                 1 Access/permission denied for job 1
@@ -67,6 +68,7 @@ class PermissionsTest {
                 1 Access/permission denied for job 2
                 1 Access/permission denied for job 2
                 1 sbatch: error: Batch job submission failed: Invalid --nice value
+                ok sbatch: warning: --exclusive=user has no effect here
                 JobHeldUser
                 ok
                 """);

@@ -19,6 +19,7 @@ import berth.slurm.HostList;
 import berth.slurm.Times;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;
+import berth.slurm.option.ResourceOptions;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
@@ -85,6 +86,10 @@ record Submitter(Call call, String failure) {
     private void begin(Arguments options) {
         if (options.has("verbose")) {
             call.say(options.describe());
+        }
+        if (call.actor().rights() != null && ResourceOptions.keepsOtherUsersOff(options)) {
+            call.warn("--exclusive=" + options.value("exclusive").orElseThrow()
+                    + " has no effect here: other users' jobs may share its node; --exclusive alone takes all of it");
         }
         JobOptions.checkClusters(options, call.engine().site().name(), call::error);
     }

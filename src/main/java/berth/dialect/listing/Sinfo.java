@@ -49,8 +49,8 @@ public final class Sinfo implements SlurmCommand {
                     honoured("-p, --partition=NAMES", "Only these partitions.").setBy("SINFO_PARTITION"),
                     honoured("-n, --nodes=NODES", "Only these nodes."),
                     honoured("-t, --states=STATES", "Only nodes in any of these states, or with & in all of them."),
-                    honoured("-r, --responding", "Only nodes that respond, as all do."),
-                    honoured("-d, --dead", "Only nodes that do not respond; there are none."),
+                    honoured("-r, --responding", "Only nodes that respond."),
+                    honoured("-d, --dead", "Only nodes that do not respond, which a site file can simulate."),
                     honoured("-a, --all", "Hidden partitions too; berth hides none."),
                     honoured("--hide", "No hidden partitions; berth hides none."),
                     honoured("-F, --future", "Nodes that are yet to come too; there are none.")
@@ -118,7 +118,8 @@ public final class Sinfo implements SlurmCommand {
                 .orElse(use -> !arguments.has("list-reasons") || use.drain().isPresent());
         Optional<Set<String>> names = arguments.value("nodes", HostList::expand).map(Set::copyOf);
         boolean dead = arguments.has("dead");
-        return use -> !dead
+        boolean responding = arguments.has("responding");
+        return use -> (use.responds() ? !dead : !responding)
                 && inState.test(use)
                 && names.map(it -> it.contains(use.node().name())).orElse(true);
     }

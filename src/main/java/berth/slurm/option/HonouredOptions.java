@@ -42,7 +42,7 @@ final class HonouredOptions {
                 honoured("-O, --overcommit", "Take one task's CPUs on each node, however many tasks there are."),
                 honoured(
                                 "--exclusive[=user|mcs]",
-                                "Take all the CPUs and GPUs of each node; with a value, share only with your own jobs.")
+                                "Take all the CPUs and GPUs of each node. With user or mcs it has no effect.")
                         .checkedBy(oneOf(
                                 "--exclusive", "|user|mcs|exclusive|oversubscribe", "give user, mcs or no value")),
                 memory("--mem=SIZE", "Memory on each node, such as 16G; 0 for all of it."),
@@ -176,7 +176,7 @@ final class HonouredOptions {
                         "-a, --array=INDICES[%N]",
                         "A task for each index, as in 0-99 or 1-9:2, with N running at most."),
                 honoured("--wrap=LINE", "Run this shell line instead of a script."),
-                honoured("--export-file=FILE", "Take its variables from this file, parted by null characters."),
+                honoured("--export-file=FILE", "Take its variables from this file, separated by null characters."),
                 honoured("--requeue", "Run it again after a preemption or a restart of the machine (the default)."),
                 honoured("--no-requeue", "Never run it again."),
                 honoured("--kill-on-invalid-dep=yes|no", "Cancel it once its dependencies can never be met.")

@@ -10,6 +10,7 @@ import berth.slurm.Sizes;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -64,11 +65,21 @@ public final class ResourceOptions {
         return CpuShape.threadsOf(options);
     }
 
-    /** "user" and "mcs" keep other people's jobs off the nodes, and a queue of berth's has none. */
+    /** Whether it asks to share its nodes only with its owner's jobs, which berth's scheduler cannot see to. */
+    public static boolean keepsOtherUsersOff(Arguments options) {
+        return exclusive(options).filter(Set.of("user", "mcs")::contains).isPresent();
+    }
+
     private static boolean isExclusive(Arguments options) {
-        return options.lastOf("exclusive", "oversubscribe").equals(Optional.of("exclusive"))
-                && List.of("", "exclusive")
-                        .contains(options.value("exclusive").orElseThrow().toLowerCase(Locale.ROOT));
+        return exclusive(options).filter(Set.of("", "exclusive")::contains).isPresent();
+    }
+
+    /** The value of {@code --exclusive}, unless {@code --oversubscribe} follows it. */
+    private static Optional<String> exclusive(Arguments options) {
+        return options.lastOf("exclusive", "oversubscribe")
+                .filter("exclusive"::equals)
+                .flatMap(options::value)
+                .map(value -> value.toLowerCase(Locale.ROOT));
     }
 
     /** One that was written down wins over the others' variables, but never over another that was. */
