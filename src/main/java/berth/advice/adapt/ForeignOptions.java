@@ -2,7 +2,7 @@ package berth.advice.adapt;
 
 import berth.advice.check.Given;
 import berth.advice.check.Subject;
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import java.util.regex.Pattern;
 
 /** The options that can only be about another cluster, whatever their values. */
@@ -33,8 +33,8 @@ record ForeignOptions(WorkingCopy copy) {
     }
 
     private static boolean isFromAPlugIn(Given given) {
-        Scanned scanned = given.scanned();
-        return scanned.verdict() == Scanned.Verdict.UNKNOWN
+        JudgedOption scanned = given.scanned();
+        return scanned.verdict() == JudgedOption.Verdict.UNKNOWN
                 && given.name().length() > 1
                 && !scanned.complaint().contains("ambiguous")
                 && !isATypo(given);
@@ -42,7 +42,7 @@ record ForeignOptions(WorkingCopy copy) {
 
     /** One such as "--gpu-per-node" stays, to be refused: without it the job would quietly lose its GPUs. */
     static boolean isATypo(Given given) {
-        return given.scanned().verdict() == Scanned.Verdict.UNKNOWN
+        return given.scanned().verdict() == JudgedOption.Verdict.UNKNOWN
                 && given.scanned().meant().isPresent()
                 && !PLUG_INS.matcher(given.name()).matches();
     }

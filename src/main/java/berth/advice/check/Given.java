@@ -1,6 +1,6 @@
 package berth.advice.check;
 
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param valueSpan the value, with any quotes, if a directive has one
  * @param removal what to delete with it: its whole line, if it is alone there
  */
-public record Given(Scanned scanned, Place place, @Nullable Span valueSpan, Place removal) {
+public record Given(
+        JudgedOption scanned, Place place, @Nullable Span valueSpan, Place removal) {
     /** The full name, without dashes, however it was spelt. */
     public String name() {
         return scanned.name();

@@ -5,7 +5,7 @@ import berth.model.Problem;
 import berth.slurm.Typography;
 import berth.slurm.option.DirectiveLine;
 import berth.slurm.option.Directives;
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -141,7 +141,7 @@ public final class Header {
                 tokens.add(new Token(words.get(i), directive.word(i), directive, i));
             }
         }
-        return Scanned.words(
+        return JudgedOption.words(
                         tokens.stream().map(Token::text).toList(),
                         i -> tokens.get(i).endsLine())
                 .stream()
@@ -158,7 +158,7 @@ public final class Header {
 
     private static Stream<Given> foreignOptions(Line line) {
         try {
-            return Scanned.words(Directives.translated(line.text()), _ -> true).stream()
+            return JudgedOption.words(Directives.translated(line.text()), _ -> true).stream()
                     .map(scanned -> outside(scanned, "line " + line.number() + ", translated"));
         } catch (Problem untranslatable) {
             // A real Slurm may know better, so this is left to the engine.
@@ -166,12 +166,12 @@ public final class Header {
         }
     }
 
-    static Given outside(Scanned scanned, String source) {
+    static Given outside(JudgedOption scanned, String source) {
         var place = new Place.Outside(source, Given.word(scanned.name(), scanned.value()));
         return new Given(scanned, place, null, place);
     }
 
-    private Given given(Scanned scanned, Token first, Token last) {
+    private Given given(JudgedOption scanned, Token first, Token last) {
         var span = new Span(first.span.start(), last.span.end());
         Place removal = first.index == 0 && last.endsLine()
                 ? new Span(
@@ -185,7 +185,7 @@ public final class Header {
         return new Given(scanned, span, valueSpan(scanned, first, last), removal);
     }
 
-    private static @Nullable Span valueSpan(Scanned scanned, Token first, Token last) {
+    private static @Nullable Span valueSpan(JudgedOption scanned, Token first, Token last) {
         if (scanned.first() != scanned.last()) {
             return last.span;
         }

@@ -1,7 +1,7 @@
 package berth.advice.check;
 
 import berth.slurm.Typography;
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -17,7 +17,7 @@ final class MistakenOptions {
         subject.header().directives().stream()
                 .filter(Header.Directive::isGarbled)
                 .forEach(directive -> mistaken.addAll(
-                        Scanned.line(Typography.plain(directive.text()).replaceAll("['\"]", ""))));
+                        JudgedOption.line(Typography.plain(directive.text()).replaceAll("['\"]", ""))));
         subject.unread().forEach(unread -> mistaken.addAll(unread.lostFrom(subject)));
         var names = new HashSet<String>();
         mistaken.forEach(option -> option.meant().ifPresent(names::add));
@@ -25,11 +25,11 @@ final class MistakenOptions {
         return names;
     }
 
-    private static List<Scanned> badlyWritten(List<Given> all) {
-        var options = new ArrayList<Scanned>();
+    private static List<JudgedOption> badlyWritten(List<Given> all) {
+        var options = new ArrayList<JudgedOption>();
         for (int i = 0; i < all.size(); i++) {
-            Scanned option = all.get(i).scanned();
-            boolean cutShort = i + 1 < all.size() && all.get(i + 1).scanned().verdict() == Scanned.Verdict.STRAY;
+            JudgedOption option = all.get(i).scanned();
+            boolean cutShort = i + 1 < all.size() && all.get(i + 1).scanned().verdict() == JudgedOption.Verdict.STRAY;
             if (!option.isSound() || cutShort || option.value().contains("$")) {
                 options.add(option);
             }

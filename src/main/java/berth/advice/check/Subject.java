@@ -8,8 +8,8 @@ import berth.model.Caller;
 import berth.model.PathNames;
 import berth.model.Request;
 import berth.slurm.option.Arguments;
+import berth.slurm.option.JudgedOption;
 import berth.slurm.option.LenientOptions;
-import berth.slurm.option.Scanned;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -234,8 +234,9 @@ public final class Subject {
     private List<Given> readOptions() {
         List<Given> written = header.options();
         List<Given> outside = Stream.concat(
-                        Scanned.variables(caller).stream().map(scanned -> Header.outside(scanned, scanned.source())),
-                        Scanned.commandLine(commandLine).stream()
+                        JudgedOption.variables(caller).stream()
+                                .map(scanned -> Header.outside(scanned, scanned.source())),
+                        JudgedOption.commandLine(commandLine).stream()
                                 .map(scanned -> Header.outside(scanned, "command line")))
                 .toList();
         boolean slurmOnly = Stream.concat(written.stream(), outside.stream())

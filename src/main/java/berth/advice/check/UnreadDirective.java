@@ -4,7 +4,7 @@ import berth.advice.check.Lines.Line;
 import berth.model.Spelling;
 import berth.slurm.Typography;
 import berth.slurm.option.Directives;
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
  *
  * @param mark all that stands before the options; it may be empty
  */
-public record UnreadDirective(Cause cause, Line line, Span mark, List<Scanned> options) {
+public record UnreadDirective(Cause cause, Line line, Span mark, List<JudgedOption> options) {
     public enum Cause {
         /** "#SBTACH", "#sbatch", "SBATCH", an indent, or no mark at all. */
         MISSPELT,
@@ -48,7 +48,7 @@ public record UnreadDirective(Cause cause, Line line, Span mark, List<Scanned> o
     }
 
     /** Its options that nothing else gives. Any other is most likely an old choice, kept as a note. */
-    public List<Scanned> lostFrom(Subject subject) {
+    public List<JudgedOption> lostFrom(Subject subject) {
         return options.stream()
                 .filter(option -> subject.lastGiven(option.name()).isEmpty())
                 .toList();
@@ -69,7 +69,7 @@ public record UnreadDirective(Cause cause, Line line, Span mark, List<Scanned> o
                     Cause.DISGUISED,
                     line,
                     line.span(),
-                    Scanned.line(plain.stripLeading().substring(MARK.length()))));
+                    JudgedOption.line(plain.stripLeading().substring(MARK.length()))));
         }
         Matcher near = NEAR_MARK.matcher(text);
         if (!near.lookingAt()) {
@@ -93,8 +93,8 @@ public record UnreadDirective(Cause cause, Line line, Span mark, List<Scanned> o
 
     /** Only if nothing but sbatch's options follow, which tells it from prose and from a command in a comment. */
     private static Optional<UnreadDirective> of(Cause cause, Line line, int from, int to) {
-        List<Scanned> options = Scanned.line(line.text().substring(to));
-        return !options.isEmpty() && options.stream().allMatch(Scanned::isKnown)
+        List<JudgedOption> options = JudgedOption.line(line.text().substring(to));
+        return !options.isEmpty() && options.stream().allMatch(JudgedOption::isKnown)
                 ? Optional.of(new UnreadDirective(cause, line, line.span(from, to), options))
                 : Optional.empty();
     }

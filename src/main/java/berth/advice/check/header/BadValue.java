@@ -9,7 +9,7 @@ import berth.advice.check.Subject;
 import berth.model.Memory;
 import berth.model.Refusal;
 import berth.slurm.Times;
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
@@ -92,9 +92,10 @@ final class BadValue implements Rule {
         Optional<String> meant = given.name().startsWith("time")
                 ? time(given.value())
                 : given.name().matches("mem|mem-per-.*|tmp") ? size(given.value()) : Optional.empty();
-        return meant.filter(value ->
-                        Scanned.line(Given.word(given.name(), value)).getFirst().isSound()
-                                && !given.scanned().isSound())
+        return meant.filter(value -> JudgedOption.line(Given.word(given.name(), value))
+                                .getFirst()
+                                .isSound()
+                        && !given.scanned().isSound())
                 .map(value -> given.changedTo(value).asSafe())
                 .map(finding::withFix)
                 .orElse(finding);

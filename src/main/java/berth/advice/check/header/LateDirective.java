@@ -9,7 +9,7 @@ import berth.advice.check.Subject;
 import berth.advice.check.UnreadDirective;
 import berth.advice.shell.Command;
 import berth.advice.shell.Script;
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -86,7 +86,7 @@ final class LateDirective implements Rule {
 
     /** Not if they override each other or the header, use the script's variables, or stand in a branch or below any work. */
     private static boolean areSurelyMeant(List<UnreadDirective> late, List<String> lost, Subject subject) {
-        List<Scanned> options =
+        List<JudgedOption> options =
                 late.stream().flatMap(unread -> unread.options().stream()).toList();
         int last = late.getLast().line().start();
         return options.size() == lost.size()

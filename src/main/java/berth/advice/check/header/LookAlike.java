@@ -13,7 +13,7 @@ import berth.model.Text;
 import berth.slurm.Typography;
 import berth.slurm.option.DirectiveLine;
 import berth.slurm.option.Directives;
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -86,13 +86,13 @@ final class LookAlike implements Rule {
             return Optional.empty();
         }
         boolean harmless = directive.words().openQuote().isEmpty()
-                && Scanned.line(directive.text()).stream()
+                && JudgedOption.line(directive.text()).stream()
                         .allMatch(option -> option.isSound()
                                 && (FREE_TEXT.contains(option.name())
                                         || Typography.findIn(option.value()).isEmpty()));
         String plain = Typography.plain(directive.text());
         boolean cured = DirectiveLine.of(plain).openQuote().isEmpty()
-                && Scanned.line(plain).stream().allMatch(Scanned::isKnown);
+                && JudgedOption.line(plain).stream().allMatch(JudgedOption::isKnown);
         return found(directive.options(), directive.text(), "this directive", cured && !harmless)
                 .map(finding -> finding.errorIf(!harmless));
     }

@@ -8,7 +8,7 @@ import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,7 +68,7 @@ final class StrayWord implements Rule {
     }
 
     private static boolean isStray(Given given) {
-        return given.scanned().verdict() == Scanned.Verdict.STRAY;
+        return given.scanned().verdict() == JudgedOption.Verdict.STRAY;
     }
 
     private Finding leading(Given given, Span words, Header.Directive directive, Subject subject) {
@@ -80,7 +80,7 @@ final class StrayWord implements Rule {
         String text = words.in(subject.text());
         String dashed = "--" + text.replaceFirst("^-++\\h*+", "");
         boolean option =
-                Scanned.option(dashed.substring(2).split("[=\\h]", 2)[0]).isPresent() && isSound(dashed);
+                JudgedOption.option(dashed.substring(2).split("[=\\h]", 2)[0]).isPresent() && isSound(dashed);
         return option
                 ? finding.help(
                         "an option starts with two dashes, and no space",
@@ -124,7 +124,7 @@ final class StrayWord implements Rule {
     }
 
     private static boolean isSound(String options) {
-        return Scanned.line(options).stream().allMatch(Scanned::isSound);
+        return JudgedOption.line(options).stream().allMatch(JudgedOption::isSound);
     }
 
     private static Span span(Given inADirective) {

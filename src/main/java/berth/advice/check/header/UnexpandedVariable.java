@@ -7,7 +7,7 @@ import berth.advice.check.Rule;
 import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -86,7 +86,8 @@ final class UnexpandedVariable implements Rule {
                                 split ? Math.max(span.end(), directive.options().end()) : span.end()),
                         "no shell reads a directive, so " + shown + " is not expanded")
                 .errorIf(!onlyAName
-                        || (split && Scanned.line(directive.text()).stream().anyMatch(option -> !option.isKnown())))
+                        || (split
+                                && JudgedOption.line(directive.text()).stream().anyMatch(option -> !option.isKnown())))
                 .withHelp("write the value out, or give --" + given.name()
                         + " on the command line, where your shell expands it");
         if (split) {

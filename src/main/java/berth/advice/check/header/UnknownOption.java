@@ -7,7 +7,7 @@ import berth.advice.check.Severity;
 import berth.advice.check.Span;
 import berth.advice.check.Subject;
 import berth.model.Refusal;
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -35,7 +35,7 @@ final class UnknownOption implements Rule {
     public Stream<Finding> check(Subject subject) {
 
         return WrittenOptions.legible(subject)
-                .filter(given -> given.scanned().verdict() == Scanned.Verdict.UNKNOWN)
+                .filter(given -> given.scanned().verdict() == JudgedOption.Verdict.UNKNOWN)
                 .flatMap(given -> unknown(given, subject).stream());
     }
 
@@ -66,7 +66,7 @@ final class UnknownOption implements Rule {
         }
         String corrected = "--" + meant.get() + word.substring(typed.length());
         boolean sameLetters = letters(typed).equals(letters(meant.get()))
-                && Scanned.line(corrected).stream().allMatch(Scanned::isSound);
+                && JudgedOption.line(corrected).stream().allMatch(JudgedOption::isSound);
         return Optional.of(finding.errorIf(!mayBeFromAPlugIn)
                 .help(
                         "did you mean --" + meant.get() + "?",

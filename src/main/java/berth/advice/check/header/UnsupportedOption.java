@@ -7,7 +7,7 @@ import berth.advice.check.Severity;
 import berth.advice.check.Subject;
 import berth.model.Refusal;
 import berth.slurm.option.JobOptions;
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import java.util.stream.Stream;
 
 final class UnsupportedOption implements Rule {
@@ -53,7 +53,9 @@ final class UnsupportedOption implements Rule {
         if (WrittenOptions.startsAComponent(given)) {
             return Stream.of(WrittenOptions.finding(this, given.place(), JobOptions.NO_HETEROGENEOUS_JOBS));
         }
-        return given.scanned().verdict() == Scanned.Verdict.UNSUPPORTED ? Stream.of(refused(given)) : Stream.empty();
+        return given.scanned().verdict() == JudgedOption.Verdict.UNSUPPORTED
+                ? Stream.of(refused(given))
+                : Stream.empty();
     }
 
     private Finding refused(Given given) {

@@ -10,7 +10,7 @@ import berth.advice.check.Subject;
 import berth.model.Problem;
 import berth.slurm.Constraints;
 import berth.slurm.option.Directives;
-import berth.slurm.option.Scanned;
+import berth.slurm.option.JudgedOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -45,7 +45,7 @@ final class WrittenOptions {
     }
 
     static boolean startsAComponent(Given given) {
-        return given.scanned().verdict() == Scanned.Verdict.STRAY
+        return given.scanned().verdict() == JudgedOption.Verdict.STRAY
                 && Directives.NEXT_COMPONENT.contains(given.value().toLowerCase(Locale.ROOT));
     }
 

@@ -21,7 +21,7 @@ import java.util.function.IntPredicate;
  * @param complaint sbatch's own, unless it is sound
  * @param setting this option alone, if it is sound
  */
-public record Scanned(
+public record JudgedOption(
         Verdict verdict,
         String name,
         String value,
@@ -56,8 +56,8 @@ public record Scanned(
             entry("email", "mail-user"));
 
     /** The words of a script's directives. To Slurm they are one list, though a line's end says what was meant. */
-    public static List<Scanned> words(List<String> words, IntPredicate endsLine) {
-        var found = new ArrayList<Scanned>();
+    public static List<JudgedOption> words(List<String> words, IntPredicate endsLine) {
+        var found = new ArrayList<JudgedOption>();
         for (int i = 0; i < words.size(); i = found.getLast().last + 1) {
             boolean followed = i + 1 < words.size()
                     && !(endsLine.test(i) && words.get(i + 1).startsWith("-"));
@@ -67,17 +67,17 @@ public record Scanned(
     }
 
     /** The text after a directive's mark. */
-    public static List<Scanned> line(String text) {
+    public static List<JudgedOption> line(String text) {
         List<String> words = DirectiveLine.of(text).words();
         return words(words.subList(0, Math.min(words.size(), Directives.MOST_LINES)), _ -> false);
     }
 
     /** Options that {@link LenientOptions} has read. */
-    public static List<Scanned> commandLine(Arguments lenient) {
+    public static List<JudgedOption> commandLine(Arguments lenient) {
         return lenient.settings().stream().map(setting -> judge(setting, 0, 0)).toList();
     }
 
-    public static List<Scanned> variables(Caller caller) {
+    public static List<JudgedOption> variables(Caller caller) {
         return commandLine(LenientOptions.SBATCH.parseVariables(caller));
     }
 
@@ -111,7 +111,7 @@ public record Scanned(
     }
 
     /** {@code words} are the one at {@code index}, and the next if that could be its value. */
-    private static List<Scanned> at(int index, List<String> words, boolean endsLine) {
+    private static List<JudgedOption> at(int index, List<String> words, boolean endsLine) {
         String word = words.getFirst();
         if (!word.startsWith("-") || word.matches("--?")) {
             return List.of(fault(Verdict.STRAY, "", word, index, index, ""));
@@ -133,7 +133,7 @@ public record Scanned(
         }
     }
 
-    private static Scanned malformed(int index, List<String> words, boolean endsLine, String complaint) {
+    private static JudgedOption malformed(int index, List<String> words, boolean endsLine, String complaint) {
         String[] parts = words.getFirst().split("=", 2);
         return asIfGivenAValue(parts[0])
                 .map(known -> parts.length == 1
@@ -143,7 +143,7 @@ public record Scanned(
     }
 
     /** A plain word after it on its line is taken for its value, and not for a second mistake. */
-    private static Scanned unknown(int index, List<String> words, boolean endsLine, String complaint) {
+    private static JudgedOption unknown(int index, List<String> words, boolean endsLine, String complaint) {
         String[] parts = words.getFirst().split("=", 2);
         String name = parts[0].replaceFirst("^--?", "");
         return parts.length == 1
@@ -163,7 +163,7 @@ public record Scanned(
         }
     }
 
-    private static Scanned judge(Arguments.Setting lenient, int first, int last) {
+    private static JudgedOption judge(Arguments.Setting lenient, int first, int last) {
         String name = lenient.name();
         Word value = lenient.value();
         Optional<Option> option = option(name);
@@ -173,7 +173,7 @@ public record Scanned(
         try {
             Arguments.Setting setting =
                     Getopt.setting(option.get(), new Word(value.text(), ""), lenient.fromVariable());
-            return new Scanned(
+            return new JudgedOption(
                     Verdict.SOUND,
                     name,
                     value.text(),
@@ -185,12 +185,13 @@ public record Scanned(
         } catch (Problem bad) {
             Verdict verdict =
                     option.get().support() == Option.Support.REFUSED ? Verdict.UNSUPPORTED : Verdict.BAD_VALUE;
-            return new Scanned(
+            return new JudgedOption(
                     verdict, name, value.text(), first, last, value.source(), bad.getMessage(), Arguments.NONE);
         }
     }
 
-    private static Scanned fault(Verdict verdict, String name, String value, int first, int last, String complaint) {
-        return new Scanned(verdict, name, value, first, last, "", complaint, Arguments.NONE);
+    private static JudgedOption fault(
+            Verdict verdict, String name, String value, int first, int last, String complaint) {
+        return new JudgedOption(verdict, name, value, first, last, "", complaint, Arguments.NONE);
     }
 }
