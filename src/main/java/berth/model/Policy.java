@@ -69,8 +69,9 @@ public record Policy(
             int cpuCost,
             int gpuCost)
             implements PolicyWeightsBuilder.With {
+        /** Age weighs as much as fair share. With less, new jobs can overtake a busy user's large one for ever. */
         public static final Weights DEFAULT =
-                new Weights(1_000, 10_000, 0, 100_000, Duration.ofDays(7), Duration.ofDays(7), 1, 16);
+                new Weights(10_000, 10_000, 0, 100_000, Duration.ofDays(7), Duration.ofDays(7), 1, 16);
 
         /** For a real machine with GPUs, which are what its users compete for. */
         public static final Weights BY_GPU_TIME = DEFAULT.withCpuCost(0).withGpuCost(1);

@@ -9,6 +9,7 @@ import java.nio.charset.CharsetDecoder;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /**
  * Linux's names, arguments and scripts are bytes, not text. berth holds them in strings without loss: valid UTF-8 is
@@ -17,6 +18,7 @@ import java.util.Locale;
  */
 public final class Text {
     private static final int ESCAPE_BASE = 0xDC00;
+    private static final Pattern NEEDS_NO_QUOTES = Pattern.compile("[\\w@%+:,./-]+");
 
     private Text() {}
 
@@ -64,6 +66,9 @@ public final class Text {
 
     /** One line that a terminal will show and not obey: control characters and stray bytes become {@code \xNN}. */
     public static String printable(String text) {
+        if (isPrintableAscii(text)) {
+            return text;
+        }
         var shown = new StringBuilder();
         text.codePoints().forEach(point -> {
             if (Character.isISOControl(point) || isEscapedByte(point)) {
@@ -77,7 +82,7 @@ public final class Text {
 
     /** One word for a POSIX shell, whatever it holds. */
     public static String shellQuoted(String word) {
-        return word.matches("[\\w@%+:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+        return NEEDS_NO_QUOTES.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     /** A name in a message, in a form that can be pasted into a shell. */
@@ -103,6 +108,15 @@ public final class Text {
     /** As {@link #split}, without the empty parts. */
     public static List<String> words(String text, char separator) {
         return split(text, separator).stream().filter(word -> !word.isEmpty()).toList();
+    }
+
+    private static boolean isPrintableAscii(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean isEscapedByte(int point) {

@@ -46,12 +46,7 @@ public final class WhatIf {
     private final long mostForOne;
     private long left;
 
-    /** Takes all the jobs that wait or run, and works for about two seconds at most. */
-    public WhatIf(Site site, Upkeep upkeep, Ledger ledger, List<Job> jobs, Instant now) {
-        this(site, upkeep, ledger, jobs, now, 1);
-    }
-
-    /** With only this part of the usual allowance. */
+    /** Takes all the jobs that wait or run. {@code part} is of the usual allowance, which is about two seconds' work. */
     public WhatIf(Site site, Upkeep upkeep, Ledger ledger, List<Job> jobs, Instant now, double part) {
         this.site = site;
         this.upkeep = upkeep;

@@ -170,6 +170,18 @@ class SchedulerTest {
     }
 
     @Test
+    void daysOfWaitingOutweighPastUse() {
+        var box = Story.on(BOX);
+        box.submitAs("heavy", "--gpus=4 -t 3-0");
+        var patient = box.submitAs("heavy", "--gpus=4 -t 600");
+        box.advance(3 * 24 * 60 - 1);
+        box.submitAs("light", "--gpus=4 -t 600");
+
+        box.advance(1);
+        assertThat(box.running()).containsExactly(patient);
+    }
+
+    @Test
     void aQosJumpsTheQueueWithinItsLimits() {
         Qos devel = Qos.NORMAL
                 .with()
