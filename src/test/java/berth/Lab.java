@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.confine.UndoLog;
 import berth.model.Text;
-import berth.os.Processes;
 import berth.os.Release;
 import berth.os.SharedFolders;
+import berth.os.proc.Processes;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -278,9 +278,9 @@ public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoClo
             if (slurm != null && tenancy != Tenancy.OWN) {
                 runFor(PATIENCE, tenancy == Tenancy.ALONE ? RealSlurm.RESET : RealSlurm.LEAVE, Login.prefix());
             }
-            Processes.killAllWith("BERTH_HOME=" + home());
+            Processes.killAll(pid -> Processes.hasVariable(pid, "BERTH_HOME=" + home()));
             if (Files.exists(sharedRoot())) {
-                Processes.killAllWith(SharedFolders.VARIABLE + "=" + sharedRoot());
+                Processes.killAll(pid -> Processes.hasVariable(pid, SharedFolders.VARIABLE + "=" + sharedRoot()));
                 UndoLog.remove(new SharedFolders(sharedRoot().toString()).state());
             }
             new ProcessBuilder("rm", "-rf", root.toString()).start().waitFor();

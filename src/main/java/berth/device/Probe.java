@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import berth.json.Json;
 import berth.os.Frame;
-import berth.os.Processes;
 import berth.os.Release;
+import berth.os.proc.Processes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;

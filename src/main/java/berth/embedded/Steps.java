@@ -14,7 +14,7 @@ import berth.model.Problem;
 import berth.model.Program;
 import berth.model.Step;
 import berth.model.StepRequest;
-import berth.os.Footprint;
+import berth.os.proc.Footprint;
 import berth.schedule.Controller;
 import berth.schedule.step.StepPlacer;
 import java.time.Instant;

@@ -31,7 +31,7 @@ public final class Libc {
 
     private Libc() {}
 
-    static Native.Result call(String name, long... arguments) {
+    public static Native.Result call(String name, long... arguments) {
         return Native.call(
                 FUNCTIONS.computeIfAbsent(
                         name, _ -> Linker.nativeLinker().defaultLookup().findOrThrow(name)),
@@ -68,7 +68,7 @@ public final class Libc {
         call("raise", SIGSTOP);
     }
 
-    static void stop(long pid) {
+    public static void stop(long pid) {
         call("kill", pid, SIGSTOP);
     }
 

@@ -2,8 +2,6 @@ package berth.os;
 
 import berth.model.Memory;
 import berth.model.Text;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -28,10 +26,6 @@ public final class Load {
     }
 
     private static Optional<String> read(String file) {
-        try {
-            return Optional.of(Files.readString(Path.of(file)));
-        } catch (IOException hidden) {
-            return Optional.empty();
-        }
+        return Disk.read(Path.of(file));
     }
 }

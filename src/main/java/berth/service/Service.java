@@ -16,6 +16,11 @@ import berth.os.Release;
 import berth.os.ReleaseLink;
 import berth.os.SharedFolders;
 import berth.os.SocketFolder;
+import berth.service.export.MetricsExport;
+import berth.service.settings.LoadedSite;
+import berth.service.socket.Dispatcher;
+import berth.service.socket.Identities;
+import berth.service.socket.Listener;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ref.Reference;
@@ -94,7 +99,7 @@ public final class Service {
         socketFolder.register(deletions, StandardWatchEventKinds.ENTRY_DELETE);
         listener = new Listener(
                 setting,
-                new Door(setting, loaded::administrators),
+                new Identities(setting, loaded::administrators),
                 threads,
                 new Dispatcher(engine, setting, this::dismiss),
                 () -> staysWith(release));

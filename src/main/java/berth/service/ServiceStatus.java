@@ -1,7 +1,5 @@
 package berth.service;
 
-import static java.util.Objects.requireNonNullElse;
-
 import berth.embedded.launch.ForgottenJob;
 import java.time.Instant;
 import java.util.List;
@@ -23,6 +21,6 @@ public record ServiceStatus(
         List<ForgottenJob> forgotten) {
     public ServiceStatus {
         warnings = List.copyOf(warnings);
-        forgotten = List.copyOf(requireNonNullElse(forgotten, List.of()));
+        forgotten = List.copyOf(forgotten);
     }
 }

@@ -7,6 +7,7 @@ import berth.os.Disk;
 import berth.os.Logout;
 import berth.os.Machine;
 import berth.os.Release;
+import berth.service.settings.LoadedSite;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;

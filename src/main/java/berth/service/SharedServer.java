@@ -15,11 +15,11 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
 /** Readies the machine for a service that runs as root for everyone. */
-final class SharedServer {
+public final class SharedServer {
     private SharedServer() {}
 
     /** Returns the state folder. */
-    static Path prepare(SharedFolders folders, Release release) {
+    public static Path prepare(SharedFolders folders, Release release) {
         if (Libc.currentUser().uid() != 0) {
             throw new Problem("only root can run jobs for other users; use sudo");
         }
@@ -38,7 +38,7 @@ final class SharedServer {
     }
 
     /** For the settings, and for each file that they have root run or load. */
-    static void requireRootOnly(Path path) {
+    public static void requireRootOnly(Path path) {
         try {
             RootOnly.require(path);
         } catch (Problem exposed) {

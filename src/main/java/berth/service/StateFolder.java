@@ -52,7 +52,7 @@ public final class StateFolder {
     }
 
     /** Those that its variables name, such as $SCRATCH. What is in them stays. */
-    static void makeFoldersOf(Site site) {
+    public static void makeFoldersOf(Site site) {
         for (Variable variable : site.variables()) {
             try {
                 if (variable.isFolder()) {
@@ -66,7 +66,7 @@ public final class StateFolder {
     }
 
     /** The user that this process runs as. */
-    static UserPrincipal self() throws IOException {
+    public static UserPrincipal self() throws IOException {
         return Files.getOwner(Path.of("/proc/self"));
     }
 

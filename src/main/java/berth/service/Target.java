@@ -13,6 +13,7 @@ import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Release;
 import berth.os.SharedFolders;
+import berth.service.settings.LocalSite;
 import berth.site.BundledSites;
 import berth.site.LocalSettings;
 import berth.site.SiteFile;
@@ -101,12 +102,12 @@ public record Target(
     }
 
     /** For the settings file or a copy of it. */
-    Site readSite(Path file) {
+    public Site readSite(Path file) {
         return SiteFile.read(file, base(), Disk.path(folder));
     }
 
     /** Where the settings' relative paths start. */
-    Path base() {
+    public Path base() {
         return requireNonNull(settingsFile.getParent());
     }
 

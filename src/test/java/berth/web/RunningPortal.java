@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import berth.Lab;
-import berth.os.Processes;
+import berth.os.proc.Processes;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;

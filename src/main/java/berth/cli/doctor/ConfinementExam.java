@@ -2,7 +2,7 @@ package berth.cli.doctor;
 
 import berth.cli.doctor.Finding.Level;
 import berth.confine.Safeguard;
-import berth.service.ServiceClient;
+import berth.service.client.ServiceClient;
 import java.util.List;
 
 /** What is enforced and what rests on trust. Only the service knows, since that depends on the cgroup that it is in. */

@@ -7,7 +7,7 @@ import berth.cli.Context;
 import berth.embedded.store.Backup;
 import berth.model.JobId;
 import berth.model.Text;
-import berth.service.Backups;
+import berth.service.client.Backups;
 import berth.slurm.Times;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -3,7 +3,7 @@ package berth.cluster.sampling;
 import berth.model.JobId;
 import berth.model.Memory;
 import berth.os.Disk;
-import berth.os.ProcessInfo;
+import berth.os.proc.ProcessInfo;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;

@@ -3,7 +3,7 @@ package berth.dialect.accounting;
 import berth.embedded.Steps;
 import berth.model.Outcome;
 import berth.model.Step;
-import berth.os.Footprint;
+import berth.os.proc.Footprint;
 import berth.slurm.StepText;
 import berth.usage.StepTotals;
 import java.util.Comparator;

@@ -9,7 +9,7 @@ import berth.embedded.Setting;
 import berth.engine.Survey;
 import berth.model.JobId;
 import berth.model.Text;
-import berth.os.ProcessInfo;
+import berth.os.proc.ProcessInfo;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

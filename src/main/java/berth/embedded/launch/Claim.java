@@ -7,7 +7,7 @@ import berth.model.Job;
 import berth.model.Text;
 import berth.os.Disk;
 import berth.os.Machine;
-import berth.os.Processes;
+import berth.os.proc.Processes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

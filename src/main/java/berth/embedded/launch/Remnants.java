@@ -1,7 +1,7 @@
 package berth.embedded.launch;
 
 import berth.model.Text;
-import berth.os.Processes;
+import berth.os.proc.Processes;
 
 /**
  * A step's processes once their shepherd has been killed, and no longer makes them one family. They are known by a mark

@@ -5,7 +5,7 @@ import berth.model.JobId;
 import berth.model.JobState;
 import berth.model.Outage;
 import berth.model.Queueing;
-import berth.os.Processes;
+import berth.os.proc.Processes;
 import berth.schedule.Controller;
 import java.time.Instant;
 import java.util.ArrayList;

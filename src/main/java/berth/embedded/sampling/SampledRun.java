@@ -12,7 +12,7 @@ import berth.model.Outcome;
 import berth.model.Policy;
 import berth.model.Share;
 import berth.model.Step;
-import berth.os.Families;
+import berth.os.proc.Families;
 import berth.usage.Cadence;
 import berth.usage.GpuUse;
 import berth.usage.Observation;

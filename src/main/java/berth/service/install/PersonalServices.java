@@ -1,7 +1,7 @@
 package berth.service.install;
 
 import berth.model.Text;
-import berth.os.ProcessInfo;
+import berth.os.proc.ProcessInfo;
 import berth.service.ServiceMain;
 import java.util.List;
 import java.util.Optional;

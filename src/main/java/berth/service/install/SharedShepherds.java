@@ -1,7 +1,7 @@
 package berth.service.install;
 
-import berth.os.ProcessInfo;
-import berth.os.Processes;
+import berth.os.proc.ProcessInfo;
+import berth.os.proc.Processes;
 import java.util.List;
 
 /** The shepherds of the shared service's running steps, found without that service. */

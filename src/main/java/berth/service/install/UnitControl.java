@@ -2,9 +2,9 @@ package berth.service.install;
 
 import berth.model.Problem;
 import berth.os.Libc;
-import berth.service.ServiceClient;
 import berth.service.ServiceStatus;
 import berth.service.Target;
+import berth.service.client.ServiceClient;
 import java.util.Optional;
 
 /** Starts and stops an installed service through systemd, which would otherwise restart it or not know of it. */

@@ -11,7 +11,7 @@ import berth.device.Sweep;
 import berth.model.Device;
 import berth.model.JobId;
 import berth.model.Memory;
-import berth.os.Families;
+import berth.os.proc.Families;
 import berth.usage.Gauges;
 import berth.usage.Series;
 import java.io.IOException;
