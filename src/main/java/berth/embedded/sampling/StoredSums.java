@@ -60,7 +60,14 @@ public final class StoredSums {
                         this::catchUp, BETWEEN_ROUNDS.toSeconds(), BETWEEN_ROUNDS.toSeconds(), TimeUnit.SECONDS);
     }
 
-    /** Adds to some consecutive whole days what all jobs have used in them. */
+    /** Whether it is a whole day, or else reaches from a midnight past the end of every job that is stored. */
+    static boolean canFill(DaySum.Span span, ZoneId zone, Instant now) {
+        DaySum.Span day = DaySum.blank(span.day(), zone).span();
+        return span.from().equals(day.from())
+                && (span.until().equals(day.until()) || span.until().isAfter(now.minus(SETTLED_AFTER)));
+    }
+
+    /** Adds to some consecutive days that it {@link #canFill} what all jobs have used in them. */
     void fill(List<DaySum> days, ZoneId zone, Instant now) {
         var byDay =
                 days.stream().collect(Collectors.toMap(day -> day.span().day().toString(), Function.identity()));

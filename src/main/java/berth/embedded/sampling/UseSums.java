@@ -35,7 +35,7 @@ public final class UseSums {
         var whole = new ArrayList<DaySum>();
         for (DaySum day : days) {
             DaySum.Span span = day.span();
-            if (isWhole(span, zone, now)) {
+            if (StoredSums.canFill(span, zone, now)) {
                 whole.add(day);
             } else {
                 List<Long> jobs = history.read(store -> store.summaries().ranIn(user, span.from(), span.until()));
@@ -53,12 +53,5 @@ public final class UseSums {
             throw UseQuery.noSuchUser(user);
         }
         return sums;
-    }
-
-    /** Today is whole as far as it has come. */
-    private static boolean isWhole(DaySum.Span span, ZoneId zone, Instant now) {
-        DaySum.Span day = DaySum.blank(span.day(), zone).span();
-        return span.from().equals(day.from())
-                && (span.until().equals(day.until()) || span.until().equals(now));
     }
 }

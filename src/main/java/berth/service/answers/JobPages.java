@@ -28,6 +28,10 @@ public record JobPages(EmbeddedEngine engine, Actor actor) {
             return query.pageOf(tasks.taken(), tasks.jobs().stream().map(job -> entry(job, tasks)), List.of());
         }
         Snapshot holding = engine.holding();
+        if (!query.states().isEmpty() && query.states().stream().allMatch(JobState::holdsResources)) {
+            // These are all in memory, which spares decoding each from the database.
+            return query.pageOf(holding.taken(), holding.jobs().stream().map(job -> entry(job, holding)), List.of());
+        }
         History.Page page = engine.history().search(query, holding.taken());
         Set<JobId> waiting = page.jobs().stream()
                 .filter(job -> job.state() == JobState.PENDING)

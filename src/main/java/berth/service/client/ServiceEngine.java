@@ -183,7 +183,7 @@ public final class ServiceEngine implements Engine {
 
     @Override
     public NodeList nodes() {
-        return service.call(Calls.Method.NODES, true, NodeList.class);
+        return service.call(Calls.Method.NODES, true, PackedNodeList.class).unpack();
     }
 
     @Override

@@ -132,7 +132,7 @@ public final class Dispatcher {
             case USES -> engine.uses().answer(Calls.argument(argument, UseQuery.class));
             case SUMS -> engine.sums().answer(Calls.argument(argument, SumQuery.class));
             case LAYOUT -> PackedLayout.of(layout(actor));
-            case NODES -> new NodeLists(engine).now();
+            case NODES -> PackedNodeList.of(new NodeLists(engine).now());
             case WHY -> new Explanations(engine, actor).of(Calls.argument(argument, Explanation.Query.class));
             case SAFEGUARDS -> engine.safeguards();
             case STATUS -> status();
