@@ -8,12 +8,12 @@ import berth.model.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Markup. Text can become markup only by being escaped, so nothing that a user wrote can be taken for a tag. */
 public final class Html {
@@ -27,11 +27,24 @@ public final class Html {
         this.markup = markup;
     }
 
-    /** Fills each {@code %s} of berth's own template. Values that are not markup are escaped. */
+    /**
+     * Fills each {@code %s} of berth's own template, in which {@code %%} is a percent sign. Values that are not markup are
+     * escaped. A large page has thousands of these, for which {@link String#formatted} is too slow.
+     */
     public static Html of(String template, Object... values) {
-        return new Html(template.formatted(Arrays.stream(values)
-                .map(value -> value instanceof Html ? value : escape(value.toString()))
-                .toArray()));
+        var markup = new StringBuilder();
+        int from = 0;
+        int used = 0;
+        for (int at = template.indexOf('%'); at >= 0; at = template.indexOf('%', from)) {
+            markup.append(template, from, at);
+            switch (template.charAt(at + 1)) {
+                case '%' -> markup.append('%');
+                case 's' -> markup.append(markupOf(values[used++]));
+                default -> throw new IllegalArgumentException("a template may have only %s and %%: " + template);
+            }
+            from = at + 2;
+        }
+        return new Html(markup.append(template, from, template.length()).toString());
     }
 
     public static <T> Html each(List<T> items, Function<T, Html> markup) {
@@ -61,8 +74,22 @@ public final class Html {
     }
 
     @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Html html && markup.equals(html.markup);
+    }
+
+    @Override
+    public int hashCode() {
+        return markup.hashCode();
+    }
+
+    @Override
     public String toString() {
         return markup;
+    }
+
+    private static String markupOf(Object value) {
+        return value instanceof Html html ? html.markup : escape(value.toString());
     }
 
     private static String escape(String text) {

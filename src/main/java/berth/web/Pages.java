@@ -156,7 +156,10 @@ public final class Pages {
     private Html notices() {
         List<Html> due =
                 Stream.generate(notices::poll).takeWhile(Objects::nonNull).toList();
-        return Html.of("<div class=\"notices\" role=\"status\">%s</div>", Html.all(due));
+        // They take the focus, so that after an action the keyboard goes on from here and not from the top.
+        return Html.of(
+                "<div class=\"notices\" role=\"status\"%s>%s</div>",
+                Html.when(!due.isEmpty(), () -> Html.of(" tabindex=\"-1\" autofocus")), Html.all(due));
     }
 
     private Banner banner() {

@@ -57,7 +57,7 @@ public final class Portal implements AutoCloseable {
         new OverviewPage(target, pages).addTo(routes);
         new NodePage(target, pages).addTo(routes);
         new JobsPage(target, pages).addTo(routes);
-        new JobDetailsPage(target, pages).addTo(routes);
+        new JobDetailsPage(target, pages, interactive::openButton).addTo(routes);
         new JobLog(target).addTo(routes);
         new JobActions(target, pages, starter).addTo(routes);
         new NewJobPage(target, pages, submitter).addTo(routes);

@@ -12,6 +12,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
@@ -77,6 +78,9 @@ public final class Server implements AutoCloseable {
         config.http.maxRequestSize = LARGEST_REQUEST_BYTES;
         config.http.compressionStrategy = CompressionStrategy.GZIP;
         config.jetty.threadPool = new QueuedThreadPool(MOST_THREADS, 2);
+        // Programs write some tasks' ids as they are: /jobs/7_[3-5].
+        config.jetty.modifyHttpConfiguration(http -> http.setUriCompliance(
+                http.getUriCompliance().with("berth", UriCompliance.Violation.ILLEGAL_PATH_CHARACTERS)));
         config.jetty.modifyServer(server -> {
             server.insertHandler(new Guard(access));
             server.insertHandler(others);

@@ -1,7 +1,7 @@
 // The page for a new job. The server reads and rewrites the script; this carries it there and back.
 import {ask, parse, patch, PAUSE_IN_TYPING_MS} from './portal.js';
 
-const [form, script, gutter, refusal, queue] = ['draft', 'script', 'gutter', 'refusal', 'queue'].map(id => document.getElementById(id));
+const [form, script, gutter, refusal, queue, discard] = ['draft', 'script', 'gutter', 'refusal', 'queue', 'discard'].map(id => document.getElementById(id));
 
 function post(address, more = {}) {
   return ask(address, {method: 'POST', body: new URLSearchParams([...new FormData(form), ...Object.entries(more)])});
@@ -29,6 +29,32 @@ function showFields(markup) {
     if (input !== document.activeElement) input.value = input.defaultValue;
   }
 }
+
+// A draft outlives a visit to another page, for as long as its tab is open.
+const draftKey = `draft ${location.pathname}${location.search}`;
+const typedFields = [script, form.elements.folder, form.elements.arguments];
+function keepDraft() {
+  if (typedFields.every(field => field.value === field.defaultValue)) sessionStorage.removeItem(draftKey);
+  else sessionStorage.setItem(draftKey, JSON.stringify(typedFields.map(field => field.value)));
+}
+function forgetDraft() {
+  removeEventListener('pagehide', keepDraft);
+  sessionStorage.removeItem(draftKey);
+}
+/** Returns whether there was one. */
+function restoreDraft() {
+  const kept = JSON.parse(sessionStorage.getItem(draftKey));
+  kept?.forEach((value, index) => (typedFields[index].value = value));
+  discard.hidden = !kept;
+  return Boolean(kept);
+}
+addEventListener('pagehide', keepDraft);
+discard.addEventListener('click', () => {
+  typedFields.forEach(field => (field.value = field.defaultValue));
+  discard.hidden = true;
+  script.focus();
+  edit();
+});
 
 // Edits go one after another, each on the script that the last one left.
 let edits = Promise.resolve();
@@ -60,7 +86,7 @@ async function check() {
   while (outdated) {
     outdated = false;
     checked = script.value;
-    verdict = await post('/new/check').then(response => response.text()).then(text => parse(text).getElementById('verdict'), failure =>
+    verdict = await post(`${form.action}/check`).then(response => response.text()).then(text => parse(text).getElementById('verdict'), failure =>
       Object.assign(document.createElement('p'), {id: 'verdict', className: 'red', textContent: failure.message}));
   }
   patch(document.getElementById('verdict'), verdict);
@@ -97,6 +123,8 @@ form.addEventListener('input', ({target, inputType}) => {
   else typing = setTimeout(flush, PAUSE_IN_TYPING_MS);
 });
 
+form.addEventListener('change', ({target}) => target.dataset.field === 'module' && loadModule(target));
+
 function loadModule(input) {
   if (input.value) edit({field: 'module', value: input.value});
   input.value = '';
@@ -108,9 +136,12 @@ async function submit() {
   flush();
   await edits;
   try {
-    location = (await post(form.action)).url;
+    const queued = await post(form.action);
+    forgetDraft();
+    location = queued.url;
   } catch (failure) {
     showRefusal(failure.message);
+    if (document.activeElement !== script) refusal.focus();
     queue.disabled = false;
   }
 }
@@ -136,7 +167,8 @@ document.getElementById('check').addEventListener('click', event => {
 });
 
 script.addEventListener('scroll', () => (gutter.scrollTop = script.scrollTop));
-check();
+if (restoreDraft()) edit();
+else check();
 ask('/new/modules').then(response => response.text()).then(markup => {
   Object.assign(document.getElementById('modules'), {innerHTML: markup, hidden: !markup});
 }, failure => showRefusal(failure.message));

@@ -50,9 +50,14 @@ class BrowserTest {
         tab.type("[data-field=job-name]", Keys.chord(Keys.CONTROL, "a"), HOSTILE);
         tab.awaitText("#script", "--job-name=\"" + HOSTILE);
         tab.type("#script", Keys.chord(Keys.CONTROL, Keys.HOME), Keys.END, "\n#SBATCH --tme=9");
+        assertThat(tab.awaitText(".findings", "--tme")).contains("ERROR");
+        tab.press("nav", "Usage");
+        tab.awaitText("h1", "Usage");
+        tab.press("nav", "New job");
         tab.awaitText(".findings", "--tme");
         tab.click("#queue");
         tab.awaitText("#refusal", "was not queued");
+        assertThat(tab.count("#refusal:focus")).isOne();
         tab.press("#check[aria-busy=false]", "Correct it");
         tab.awaitText("#script", "--time=9");
         tab.type(
@@ -74,6 +79,7 @@ class BrowserTest {
         assertThat(tab.awaitText("#confirm[open]", "Cancel job")).contains(HOSTILE);
         tab.press("#confirm", "Cancel the job");
         tab.awaitText("#head .badge", "Cancelled");
+        tab.await("the notice to have the keyboard", () -> tab.count(".notices:focus") == 1);
         assertThat(tab.count("main img")).isZero();
         assertThat(lab.out("ours")).isEmpty();
     }

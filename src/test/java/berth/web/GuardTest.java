@@ -111,6 +111,12 @@ class GuardTest {
     }
 
     @Test
+    void theBracketsOfSomeTasksNeedNoEncoding() throws IOException {
+        assertThat(ask("GET /api/v1/jobs/7_[3-5]", "Host: " + host + "\n" + cookie))
+                .contains("there is no job 7_[3-5]");
+    }
+
+    @Test
     void assetsLeadToNoOtherFile() throws IOException {
         for (String name : List.of(
                 "Portal.class", "..%2Fcluster%2Fssh%2Fserve.sh", "..%2Fview%2Freport%2Freport.css", "none.css")) {

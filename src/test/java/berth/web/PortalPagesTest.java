@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** One portal, on a rehearsal of 1,000 nodes. Each test keeps to jobs of its own. */
+/** One portal, on a rehearsal of 1,200 nodes. Each test keeps to jobs of its own. */
 class PortalPagesTest {
     private static final String SITE = """
             version = 1
@@ -35,6 +35,13 @@ class PortalPagesTest {
             memory = "32G"
             gpus = 2
             gpu_type = "k80"
+            [[nodes]]
+            names = "plain[001-200]"
+            cpus = 8
+            memory = "32G"
+            [[partitions]]
+            name = "mixed"
+            nodes = "a[001-008],plain[001-200]"
             [[partitions]]
             name = "new"
             nodes = "a[001-600]"
@@ -83,7 +90,11 @@ class PortalPagesTest {
         shell("scontrol update NodeName=a600 State=DRAIN Reason='<b>fan'");
         String all = portal.await("/", "&lt;b&gt;fan");
         assertThat(all).contains("Rehearsal", "4 × a100", "of 2,400 GPUs free").doesNotContain("<b>fan");
-        assertThat(found(all, "href=\"/nodes/(\\w+)\"")).hasSize(1000);
+        assertThat(found(all, "href=\"/nodes/(\\w+)\"")).hasSize(1200);
+        assertThat(found(page("/?partition=mixed"), "class=\"(chip)\"")).hasSize(8);
+        assertThat(page("/?find=out+of+service"))
+                .contains("a600", "no job runs on these nodes")
+                .doesNotContain("a599");
         assertThat(found(page("/?find=K01&partition=old"), "class=\"(chip)\"")).hasSize(10);
         assertThat(found(page("/?find=a007"), "class=\"(model)\"")).hasSize(4);
         assertThat(page("/?find=a007&partition=old")).contains("No node matches");
@@ -166,9 +177,11 @@ class PortalPagesTest {
 
     @Test
     void usageSumsWhatRan() {
-        shell("job --gres=gpu:2 --wrap true");
+        String id = shell("job --gres=gpu:2 --wrap true >/dev/null; echo $id");
+        assertThat(portal.await("/jobs/" + id, "simulated GPUs have no readings"))
+                .contains(" --wrap</span>");
         assertThat(portal.await("/usage?days=30&user=" + shell("id -un"), "figures"))
-                .contains("GPU-hours", "on simulated GPUs", "Hours by user")
+                .contains("GPU-hours", "on simulated GPUs", "Hours by user", "no idle share or energy")
                 .doesNotContain("GPU energy");
         portal.await("/usage?user=daemon", "Nothing ran in these 7 days");
     }
@@ -176,12 +189,12 @@ class PortalPagesTest {
     @Test
     void badInputGetsItsCause() {
         Map.of(
-                        "/jobs/%3Cb%3E", "&lt;b&gt;&#39; is not the id of a job",
+                        "/jobs/%3Cb%3E", "no job has the id &#39;&lt;b&gt;&#39;",
                         "/jobs/999999", "there is no job 999999",
                         "/jobs?page=0", "give a number from 1",
                         "/jobs?sort=colour", "give one of: id, name",
                         "/nodes/none", "there is no node none",
-                        "/usage?days=1", "days cannot be 1",
+                        "/usage?days=1", "days cannot be 1; give one of: 7, 30, 90",
                         "/new?from=999999", "there is no job",
                         "/nowhere", "no page at this address")
                 .forEach((path, cause) -> assertRefused(portal.get(path), cause));

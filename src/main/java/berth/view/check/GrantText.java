@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 public final class GrantText {
     public static final String START = "start";
 
-    private static final String UNKNOWN = "unknown";
+    public static final String UNKNOWN = "unknown";
 
     private GrantText() {}
 

@@ -92,7 +92,9 @@ record NewJob(
         try {
             return MAPPER.readTree(body);
         } catch (JacksonException malformed) {
-            throw Failure.badRequest("the body is not JSON: " + Text.printable(malformed.getOriginalMessage()));
+            // After the cause, the parser tells of its own settings.
+            String cause = malformed.getOriginalMessage().replaceFirst("(?s)(: | \\().*", "");
+            throw Failure.badRequest("the body is not JSON: " + Text.printable(cause));
         }
     }
 

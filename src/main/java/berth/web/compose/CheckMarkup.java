@@ -51,6 +51,8 @@ record CheckMarkup(Examination examined) {
         Map<String, String> rows =
                 GrantText.rows(trial, examined.subject().caller().timeZone());
         String start = requireNonNull(rows.remove(GrantText.START));
+        // A real Slurm's trial does not tell these, and the form beside it shows what is asked for.
+        rows.values().removeIf(GrantText.UNKNOWN::equals);
         return Html.of(
                 "<div class=\"outlook\">%s<p class=\"dim\">%s</p></div><dl class=\"grant\">%s</dl>%s",
                 trial.startsAtOnce()

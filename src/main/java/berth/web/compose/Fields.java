@@ -219,15 +219,18 @@ final class Fields {
                 .flatMap(List::stream)
                 .distinct()
                 .toList();
-        return Html.when(
-                !offered.isEmpty(),
-                () -> Html.of(
-                        "<fieldset id=\"features\" class=\"wide\"><legend>Features</legend>%s</fieldset>",
-                        Html.each(
-                                offered,
-                                feature -> Html.of(
-                                        "<label><input type=\"checkbox\" data-field=\"constraint\" value=\"%s\"%s>%s</label>",
-                                        feature, chosen.contains(feature) ? " checked" : "", feature))));
+        if (offered.isEmpty()) {
+            return Html.when(
+                    edits.gpus().isPresent() && !fitting.isEmpty(),
+                    () -> Html.of("<p class=\"remark wide\">These GPUs all have the same features.</p>"));
+        }
+        return Html.of(
+                "<fieldset id=\"features\" class=\"wide\"><legend>Features</legend>%s</fieldset>",
+                Html.each(
+                        offered,
+                        feature -> Html.of(
+                                "<label><input type=\"checkbox\" data-field=\"constraint\" value=\"%s\"%s>%s</label>",
+                                feature, chosen.contains(feature) ? " checked" : "", feature)));
     }
 
     /** A feature that every one of the devices has would choose nothing. */

@@ -31,7 +31,7 @@ public record NewJobPage(CachedTarget target, Pages pages, FormSubmitter submitt
         routes.get("/new", this::send);
         routes.get("/new/modules", request -> Pages.sendPart(request, new ModuleMenu(target).markup()));
         routes.post("/new/edit", this::edit);
-        routes.post("/new/check", this::check);
+        routes.post("/new/check", request -> Pages.sendPart(request, verdict(Draft.sentWith(request), target)));
         routes.post("/new", this::submit);
     }
 
@@ -56,12 +56,12 @@ public record NewJobPage(CachedTarget target, Pages pages, FormSubmitter submitt
         pages.send(request, new Page("New job", Section.NEW_JOB, body, "compose.css", "compose.js"));
     }
 
-    /** {@code top} has the button #queue, which sends the draft to {@code action}. */
+    /** {@code top} has the button #queue, which sends the draft to {@code action}. The route "check" below that gives the {@link #verdict}. */
     public static Html form(CachedTarget target, Draft draft, Link action, Html top) {
         return Html.of(
                 """
                 <form id="draft" class="stack" method="post" action="%s">%s
-                <div id="refusal" class="notice bad" role="alert" hidden></div>
+                <div id="refusal" class="notice bad" role="alert" tabindex="-1" hidden></div>
                 <div class="compose"><section class="card"><header><h2>Resources</h2></header><div class="padded stack">%s
                 <div id="modules" hidden></div>
                 <label class="field"><span>Folder</span><input name="folder" value="%s" class="mono" spellcheck="false"></label>
@@ -69,6 +69,7 @@ public record NewJobPage(CachedTarget target, Pages pages, FormSubmitter submitt
                 <textarea name="arguments" rows="1" spellcheck="false">
                 %s</textarea></label><input type="hidden" name="name" value="%s"></div></section>
                 <div class="stack"><section class="card"><header><h2><label for="script">Script</label></h2>\
+                <button type="button" id="discard" class="small" hidden>Discard this draft</button>\
                 <span class="remark">Ctrl+Enter submits it</span></header>
                 <div class="editor"><pre id="gutter" aria-hidden="true"></pre>\
                 <textarea id="script" name="script" wrap="off" spellcheck="false" autocapitalize="off">
@@ -99,8 +100,7 @@ public record NewJobPage(CachedTarget target, Pages pages, FormSubmitter submitt
     }
 
     /** What a job would get hangs on its header alone, so typing below that asks the engine nothing new. */
-    private void check(Context request) {
-        Draft draft = Draft.sentWith(request);
+    public static Html verdict(Draft draft, CachedTarget target) {
         Order order = draft.order(target);
         Subject subject = draft.subject(target);
         List<Object> asked = List.of(
@@ -109,7 +109,7 @@ public record NewJobPage(CachedTarget target, Pages pages, FormSubmitter submitt
                 order.caller().folder());
         Examination examined = Examination.inFull(
                 subject, target.venue().engine(), () -> target.cached(asked, engine -> engine.trial(order)));
-        Pages.sendPart(request, new CheckMarkup(examined).markup());
+        return new CheckMarkup(examined).markup();
     }
 
     private void submit(Context request) {

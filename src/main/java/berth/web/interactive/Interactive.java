@@ -1,6 +1,8 @@
 package berth.web.interactive;
 
+import berth.engine.JobPage;
 import berth.model.JobId;
+import berth.view.Html;
 import berth.web.Access;
 import berth.web.CachedTarget;
 import berth.web.NotFound;
@@ -35,6 +37,14 @@ public final class Interactive implements AutoCloseable {
         new SessionPage(target, pages, connections).addTo(routes);
         new ScreenSockets(target, connections).addTo(routes);
         routes.get("/interactive/{job}/notebook", this::openNotebook);
+    }
+
+    /** Nothing, unless it is an interactive job of the user's that waits or runs. */
+    public Html openButton(JobPage.Entry job) {
+        return Session.of(job, target.user())
+                .filter(_ -> !job.status().state().isFinal())
+                .map(session -> Html.of("<a class=\"button primary\" href=\"%s\">Open</a>", session.link()))
+                .orElse(Html.EMPTY);
     }
 
     @Override

@@ -35,6 +35,7 @@ record StartPage(CachedTarget target, Pages pages, FormSubmitter submitter) {
     void addTo(RoutesConfig routes) {
         routes.get("/interactive/new/{kind}", this::send);
         routes.post("/interactive/new/{kind}", this::start);
+        routes.post("/interactive/new/{kind}/check", this::check);
     }
 
     static Link link(SessionKind kind) {
@@ -59,6 +60,12 @@ record StartPage(CachedTarget target, Pages pages, FormSubmitter submitter) {
         pages.send(
                 request,
                 new Page(kind.title, Section.INTERACTIVE, form, "compose.css", "interactive.css", "compose.js"));
+    }
+
+    private void check(Context request) {
+        Draft draft = Draft.sentWith(request);
+        requireFit(draft.subject(target));
+        Pages.sendPart(request, NewJobPage.verdict(draft, target));
     }
 
     private void start(Context request) {

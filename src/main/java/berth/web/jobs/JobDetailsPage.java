@@ -25,10 +25,15 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The page of one job, or of an array. A part that cannot be had says so, and the rest is shown all the same. */
-public record JobDetailsPage(CachedTarget target, Pages pages) {
+/**
+ * The page of one job, or of an array. A part that cannot be had says so, and the rest is shown all the same.
+ *
+ * @param moreButtons what other sections can do with the job
+ */
+public record JobDetailsPage(CachedTarget target, Pages pages, Function<JobPage.Entry, Html> moreButtons) {
     /** A job's last samples and its accounts come after its end. */
     private static final Duration LIVE_AFTER_END = Duration.ofSeconds(30);
 
@@ -73,15 +78,25 @@ public record JobDetailsPage(CachedTarget target, Pages pages) {
         return Html.of(
                 """
                 <div class="heading"><h1><a href="%s" class="dim">%s</a> <span class="dim">/ %s</span> <bdi>%s</bdi></h1>%s\
-                <div class="buttons">%s</div></div>""",
+                <div class="buttons">%s%s</div></div>""",
                 job.ref().tasks() == null
                         ? Link.to("jobs")
                         : Link.to("jobs", job.ref().id()),
                 job.ref().tasks() == null ? "Jobs" : "Array",
                 job.ref(),
                 job.first().name(),
-                job.isArray() ? Widgets.badge(Tone.QUIET, "Array") : JobWords.state(job.first()),
+                states(job),
+                moreButtons.apply(job.first()),
                 JobActions.buttons(job.ref(), job.entries(), target.user(), ""));
+    }
+
+    /** An array has a badge for each state that some task on its page is in. */
+    private static Html states(RequestedJob job) {
+        return Html.all(Stream.concat(
+                        job.isArray() ? Stream.of(Widgets.badge(Tone.QUIET, "Array")) : Stream.empty(),
+                        job.entries().stream().map(JobWords::state))
+                .distinct()
+                .toList());
     }
 
     private Html facts(RequestedJob named) {
@@ -90,7 +105,10 @@ public record JobDetailsPage(CachedTarget target, Pages pages) {
         Instant started = named.isArray() ? null : job.started();
         Memory memory = job.size().memory();
         var facts = new LinkedHashMap<String, Object>();
-        facts.put("User", job.user() + (job.account() == null ? "" : " (" + job.account() + ")"));
+        facts.put("User", job.user());
+        if (job.account() != null) {
+            facts.put("Account", job.account());
+        }
         facts.put("Partition", job.partition());
         facts.put(
                 named.isArray() ? "Each task" : grant == null ? "Asks for" : "Size",
@@ -135,7 +153,10 @@ public record JobDetailsPage(CachedTarget target, Pages pages) {
         }
         String text = recipe.script();
         boolean cut = text.length() > LONGEST_SHOWN_SCRIPT;
-        String line = Stream.of(recipe.options(), List.of(recipe.name()), recipe.arguments())
+        String line = Stream.of(
+                        recipe.options(),
+                        List.of(recipe.name().equals("wrap") ? "--wrap" : recipe.name()),
+                        recipe.arguments())
                 .flatMap(List::stream)
                 .map(word -> word.matches("--[\\w-]+=[\\w:,./%-]*") ? word : Text.shellQuoted(word))
                 .collect(joining(" "));

@@ -67,13 +67,14 @@ public record JobTable(CachedTarget target) {
         String place = Screen.PLAIN.clip(place(job), LONGEST_TEXT);
         return Html.of(
                 """
-                <tr id="job-%s"><td class="id"><a href="%s">%s</a></td><td class="name"><a href="%s" tabindex="-1"><bdi>%s</bdi></a></td>\
+                <tr id="job-%s"><td class="id"><a href="%s">%s</a></td><td class="name" title="%s"><a href="%s" tabindex="-1"><bdi>%s</bdi></a></td>\
                 <td>%s</td><td class="lesser">%s</td><td class="lesser">%s</td><td class="where least" title="%s">%s</td>\
                 <td class="right lesser">%s</td><td class="right least dim">%s</td><td class="minor"><div class="buttons">%s</div></td></tr>
                 """,
                 job.id(),
                 link,
                 job.status().name(),
+                name,
                 link,
                 name,
                 JobWords.state(job),

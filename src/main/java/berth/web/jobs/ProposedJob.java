@@ -36,7 +36,7 @@ public record ProposedJob(Recipe recipe, CachedTarget target) {
         return recipe.again(key, target.venue().caller(), Arguments.NONE).asChecked();
     }
 
-    /** Without a trial, since the submit that follows is one. */
+    /** For a job that is about to be submitted, which is its trial. */
     public Examination check(Order order) {
         return Examination.byRules(subject(), target.venue().engine(), order);
     }

@@ -29,7 +29,8 @@ public record RequestedJob(JobRef ref, boolean isArray, List<JobPage.Entry> entr
 
     public static RequestedJob of(String id, CachedTarget target) {
         JobRef ref = JobRefs.parse(id)
-                .orElseThrow(() -> new NotFound(Text.shownWord(id) + " is not the id of a job, such as 12 or 12_3"));
+                .orElseThrow(() ->
+                        new NotFound("no job has the id " + Text.shownWord(id) + "; give one such as 12 or 12_3"));
         JobPage page = target.jobs(
                 JobQuery.LATEST.withJob(ref).withSort(JobQuery.Sort.STATE).withDescending(false));
         if (page.jobs().isEmpty()) {

@@ -45,7 +45,7 @@ record UsePart(CachedTarget target) {
                 .findFirst()
                 .orElse(runs.getLast());
         return Html.of(
-                "%s%s",
+                "%s%s%s",
                 Html.when(
                         runs.size() > 1,
                         () -> Html.of(
@@ -56,7 +56,10 @@ record UsePart(CachedTarget target) {
                                                 "Run " + number(run),
                                                 JobWords.link(job.ref()).with("run", number(run)),
                                                 run.restarts() == shown.restarts())))),
-                SheetMarkup.of(new JobSheet(shown, target.zone()).sheet(List.of(), false)));
+                SheetMarkup.of(new JobSheet(shown, target.zone()).sheet(List.of(), false)),
+                Html.when(
+                        shown.grant().simulated() && !shown.gpus().isEmpty(),
+                        () -> Widgets.remarks(List.of("simulated GPUs have no readings, so they have no plots"))));
     }
 
     private Html ofArray(UseQuery query, List<Uses> pages, List<JobUse> runs) {

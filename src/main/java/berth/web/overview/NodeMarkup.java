@@ -50,11 +50,12 @@ final class NodeMarkup {
     }
 
     static Html chip(NodeStatus node) {
+        String summary = node.summary();
         return Html.of(
                 "<a class=\"chip\" href=\"%s\" title=\"%s\" aria-label=\"%s\"><b>%s<small>%s</small></b><span>%s</span></a>",
                 node.link(),
-                node.summary(),
-                node.summary(),
+                summary,
+                summary,
                 node.name(),
                 node.users(),
                 node.gpus().isEmpty()

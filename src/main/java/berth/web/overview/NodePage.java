@@ -25,7 +25,7 @@ public record NodePage(CachedTarget target, Pages pages) {
 
     private void send(Context request) {
         String name = request.pathParam("node");
-        NodeStatus node = NodeStatus.all(target, NodeStatus.running(target)).stream()
+        NodeStatus node = NodeStatus.all(target).stream()
                 .filter(each -> each.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> new NotFound("there is no node " + Text.shownWord(name) + " on this target"));

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,15 +31,17 @@ import org.jspecify.annotations.Nullable;
  * @param jobs those that hold some of it
  */
 record NodeStatus(NodeList.Entry entry, @Nullable Node built, List<GpuStatus> gpus, List<JobPage.Entry> jobs) {
-    private static final Pattern OUT_OF_SERVICE = Pattern.compile("down|drain|fail|maint|inval|unknown|\\*");
+    /** Parts of the states that sinfo spells. A star marks a node that does not respond. */
+    private static final List<String> OUT_OF_SERVICE =
+            List.of("down", "drain", "fail", "maint", "inval", "unknown", "*");
 
     /** In the site's order. A simulated device has no readings, so they are not asked for. */
-    static List<NodeStatus> all(CachedTarget target, List<JobPage.Entry> running) {
+    static List<NodeStatus> all(CachedTarget target) {
         NodeList nodes = target.nodes();
         var built = new HashMap<String, Node>();
         target.layout().ifPresent(layout -> layout.site().nodes().forEach(node -> built.put(node.name(), node)));
         var jobs = new HashMap<String, List<JobPage.Entry>>();
-        for (JobPage.Entry job : running) {
+        for (JobPage.Entry job : running(target)) {
             JobStatus.Grant grant = job.status().grant();
             for (String node : grant == null ? List.<String>of() : HostList.expand(grant.nodes())) {
                 jobs.computeIfAbsent(node, _ -> new ArrayList<>()).add(job);
@@ -64,7 +65,7 @@ record NodeStatus(NodeList.Entry entry, @Nullable Node built, List<GpuStatus> gp
                 .toList();
     }
 
-    static List<JobPage.Entry> running(CachedTarget target) {
+    private static List<JobPage.Entry> running(CachedTarget target) {
         return target.jobs(JobQuery.LATEST
                         .withStates(Set.of(JobState.RUNNING, JobState.COMPLETING))
                         .withLimit(JobQuery.LARGEST_PAGE))
@@ -72,7 +73,7 @@ record NodeStatus(NodeList.Entry entry, @Nullable Node built, List<GpuStatus> gp
     }
 
     static boolean isOut(NodeList.Entry node) {
-        return OUT_OF_SERVICE.matcher(node.state()).find();
+        return OUT_OF_SERVICE.stream().anyMatch(node.state()::contains);
     }
 
     String name() {

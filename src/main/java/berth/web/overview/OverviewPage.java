@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,7 +39,7 @@ public record OverviewPage(CachedTarget target, Pages pages) {
     private void send(Context request) {
         String partition = Link.parameter(request, "partition").orElse("");
         String find = Link.parameter(request, "find").orElse("");
-        List<NodeStatus> all = NodeStatus.all(target, NodeStatus.running(target));
+        List<NodeStatus> all = NodeStatus.all(target);
         List<NodeStatus> shown = all.stream()
                 .filter(node -> partition.isEmpty() || partitionsOf(node).anyMatch(partition::equals))
                 .filter(node -> matches(node, find.toLowerCase(Locale.ROOT)))
@@ -55,14 +56,14 @@ public record OverviewPage(CachedTarget target, Pages pages) {
                 figures(shown, jobs),
                 nodes(shown),
                 Html.when(!shown.isEmpty(), OverviewPage::legend),
-                UsersCard.of(jobs));
+                UsersCard.of(jobs, shown.size() < all.size()));
         pages.send(request, new Page("Overview", Section.OVERVIEW, body, "overview.css"));
     }
 
     private static boolean matches(NodeStatus node, String part) {
         return part.isEmpty()
                 || Stream.concat(
-                                Stream.of(node.name(), node.kind()),
+                                Stream.of(node.name(), node.kind(), node.entry().state(), node.shade().title),
                                 node.jobs().stream().map(JobPage.Entry::user))
                         .anyMatch(text -> text.toLowerCase(Locale.ROOT).contains(part));
     }
@@ -80,7 +81,7 @@ public record OverviewPage(CachedTarget target, Pages pages) {
         return Html.of(
                 """
                 <form class="buttons" role="search" data-filter><input type="search" name="find" value="%s" \
-                placeholder="Node, model or user" aria-label="Node, model or user">%s</form>""",
+                placeholder="Node, model, state or user" aria-label="Node, model, state or user">%s</form>""",
                 find,
                 Html.when(
                         partitions.size() > 1,
@@ -129,14 +130,17 @@ public record OverviewPage(CachedTarget target, Pages pages) {
         if (nodes.size() <= MOST_CARDS) {
             return Html.each(nodes, NodeMarkup::card);
         }
-        boolean small = nodes.size() > MOST_CHIPS;
+        // A crowd of plain nodes must not shrink the few that have accelerators.
+        long withGpus = nodes.stream().filter(node -> !node.gpus().isEmpty()).count();
+        Predicate<NodeStatus> isSmall = node -> (node.gpus().isEmpty() ? nodes.size() : withGpus) > MOST_CHIPS;
         List<List<NodeStatus>> kinds = nodes.stream()
                 .collect(Collectors.groupingBy(NodeStatus::kind, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .sorted(Comparator.comparing(kind -> kind.getFirst().gpus().isEmpty()))
                 .toList();
-        return Html.of("<div class=\"card\">%s</div>", Html.each(kinds, kind -> kind(kind, small)));
+        return Html.of(
+                "<div class=\"card\">%s</div>", Html.each(kinds, kind -> kind(kind, isSmall.test(kind.getFirst()))));
     }
 
     private static Html kind(List<NodeStatus> nodes, boolean small) {

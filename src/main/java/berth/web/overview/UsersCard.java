@@ -22,7 +22,8 @@ final class UsersCard {
 
     private UsersCard() {}
 
-    static Html of(List<JobPage.Entry> running) {
+    /** {@code filtered} is whether some nodes, and so their jobs, are left out. */
+    static Html of(List<JobPage.Entry> running, boolean filtered) {
         var byUser = new TreeMap<String, Holding>();
         running.forEach(job -> byUser.merge(
                 job.user(),
@@ -41,7 +42,7 @@ final class UsersCard {
                     Html.EMPTY,
                     Widgets.empty(
                             "Nobody",
-                            "no job is running",
+                            filtered ? "no job runs on these nodes" : "no job is running",
                             Html.of("<a class=\"button\" href=\"/new\">Write a job</a>")));
         }
         Holding most = largest.getFirst();

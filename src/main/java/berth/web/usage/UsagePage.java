@@ -1,5 +1,7 @@
 package berth.web.usage;
 
+import static java.util.stream.Collectors.joining;
+
 import berth.engine.SumQuery;
 import berth.engine.Sums;
 import berth.model.Problem;
@@ -42,7 +44,8 @@ public record UsagePage(CachedTarget target, Pages pages) {
         int days = PERIODS.stream()
                 .filter(period -> period.toString().equals(asked))
                 .findFirst()
-                .orElseThrow(() -> new Problem("days cannot be " + Text.shownWord(asked) + "; give one of " + PERIODS));
+                .orElseThrow(() -> new Problem("days cannot be " + Text.shownWord(asked) + "; give one of: "
+                        + PERIODS.stream().map(String::valueOf).collect(joining(", "))));
         String user = Link.parameter(request, "user").orElse(target.user());
         Link here = Link.to("usage").with("days", days).with("user", user);
         Html users = Html.each(
@@ -85,10 +88,14 @@ public record UsagePage(CachedTarget target, Pages pages) {
                 .flatMap(table -> table.sheet().listings().stream())
                 .toList();
         return Html.of(
-                "%s<div class=\"charts\">%s</div>%s%s",
+                "%s<div class=\"charts\">%s</div>%s%s%s",
                 SheetMarkup.figures(use.daily.sheet().figures()),
                 Html.each(DayChart.allFor(sums), chart -> chart.markup(sums.rows(), first, days)),
                 Html.each(tables, SheetMarkup::listing),
+                Html.when(
+                        sums.simulated(),
+                        () -> Widgets.remarks(
+                                List.of("simulated GPUs have no readings, so there is no idle share or energy"))),
                 Widgets.remarks(sums.notes()));
     }
 

@@ -200,7 +200,10 @@ class ApiTest {
                 script + ", \"options\": [\"a.sh\"]}",
                 script + ", \"options\": [\"--wait\"]}",
                 script + ", \"arguments\": [\"\\u0000\"]}")) {
-            assertThat(api.send("POST", "/jobs", body).refusal()).as(body).startsWith("400 bad_request");
+            assertThat(api.send("POST", "/jobs", body).refusal())
+                    .as(body)
+                    .startsWith("400 bad_request")
+                    .doesNotContain("Source:");
         }
         for (String more : List.of("\"folder\": \"none\"", "\"options\": [\"--gpsu=1\"]", "\"options\": [\"-p\"]")) {
             assertThat(api.send("POST", "/jobs", script + ", " + more + "}").refusal())

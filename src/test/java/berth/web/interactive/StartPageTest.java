@@ -30,6 +30,9 @@ class StartPageTest {
                 assertThat(portal.get("/interactive/1/notebook").body()).contains("job 1 has ended");
 
                 assertThat(start(portal, "#!/bin/bash\n").body()).contains("needs a time limit");
+                assertThat(portal.post("/interactive/new/terminal/check", Map.of("script", "#!/bin/bash\n"))
+                                .body())
+                        .contains("needs a time limit");
                 assertThat(start(portal, HEADER + "#SBATCH -t 0\n").body()).contains("needs a time limit");
                 assertThat(start(portal, HEADER + "#SBATCH -a 1-9\n").body()).contains("its own --array");
                 assertThat(start(portal, HEADER + "#SBATCH --gpus=9\n").body()).contains("was not queued");
@@ -39,7 +42,12 @@ class StartPageTest {
                 String elsewhere = "echo 'berth: ready on elsewhere.invalid in /tmp/berth-interactive.x'; sleep 600\n";
                 start(portal, HEADER + elsewhere);
                 portal.await("/interactive/2", "elsewhere.invalid");
+                assertThat(portal.get("/jobs/2").body()).contains("href=\"/interactive/2\">Open");
                 assertThat(portal.post("/interactive/2/reach", Map.of()).body()).contains("job 2 is not ready");
+                portal.post("/interactive/new/desktop", Map.of("script", HEADER + "BERTH_DESKTOP=absent\n"));
+                assertThat(portal.await("/interactive/3", "It did not end well"))
+                        .contains("absent: not found")
+                        .doesNotContain("TigerVNC");
                 assertThat(portal.get("/libraries/xterm/..%2F..%2Fjvm.options").statusCode())
                         .isIn(400, 404);
             }
