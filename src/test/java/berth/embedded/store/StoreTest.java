@@ -1,5 +1,6 @@
 package berth.embedded.store;
 
+import berth.engine.Recipe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,10 +31,10 @@ class StoreTest {
     @TempDir
     Path folder;
 
-    /** The dump is of a real database. Never edit it: add one for each new version. */
+    /** The dumps are of real databases. Never edit one: add one for each release that has a new version. */
     @Test
     void aDatabaseOfVersion1OpensWhole() throws IOException {
-        try (var store = openVersion1()) {
+        try (var store = open("jobs-version-1.sql")) {
             List<Job> ended = store.jobs(store.summaries().ended(Selection.of(Set.of(), Instant.EPOCH)));
             List<Job> jobs = Stream.concat(ended.stream(), store.unfinished().stream())
                     .sorted(Comparator.comparing(Job::id))
@@ -76,8 +77,26 @@ class StoreTest {
     }
 
     @Test
+    void aDatabaseOfVersion4OpensWhole() throws IOException {
+        try (var store = open("jobs-version-4.sql")) {
+            List<Job> jobs = store.jobs(List.of(1L, 2L, 3L, 4L));
+            assertThat(jobs)
+                    .extracting(Job::state)
+                    .containsExactly(JobState.FAILED, JobState.FAILED, JobState.COMPLETED, JobState.PENDING);
+            assertThat(store.summaries().ended(Selection.of(new JobId(2)))).containsExactly(3L, 2L);
+            Recipe recipe = store.recipes().find(new JobId(1)).orElseThrow();
+            assertThat(recipe.script()).endsWith("exit 3\n");
+            assertThat(recipe.arguments()).containsExactly("first");
+            try (var database = new Database(file(), Schema.JOBS)) {
+                assertSaysAllOf(database, "job", jobs.stream().map(job -> job.withSteps(List.of())).toList());
+                assertSaysAllOf(database, "step", jobs.stream().flatMap(job -> job.steps().stream()).toList());
+            }
+        }
+    }
+
+    @Test
     void aProgramIsForgottenOnceNoJobCanBeRequeuedWithIt() throws IOException {
-        try (var store = openVersion1()) {
+        try (var store = open("jobs-version-1.sql")) {
             Job ended = store.job(new JobId(1)).orElseThrow();
             Job waiting = store.job(new JobId(3)).orElseThrow();
             store.save(store.job(new JobId(4)).orElseThrow().cancelled(ended.ended()), List.of());
@@ -133,9 +152,9 @@ class StoreTest {
         }
     }
 
-    private Store openVersion1() throws IOException {
+    private Store open(String dump) throws IOException {
         try (var database = new Database(file(), Schema.JOBS)) {
-            Files.readAllLines(Path.of("src/test/resources/jobs-version-1.sql")).forEach(database::update);
+            Files.readAllLines(Path.of("src/test/resources", dump)).forEach(database::update);
         }
         return new Store(file());
     }
