@@ -34,6 +34,8 @@ class StoredNamesTest {
             "embedded.store.Store$Numbering",
             "cluster.history.RecipeFiles$Kept",
             "cluster.sampling.Asked",
+            "cluster.sampling.Moment",
+            "confine.UndoLog$Stored",
             "cluster.sampling.SampleFile$Totals");
 
     private final Set<String> names = new TreeSet<>();

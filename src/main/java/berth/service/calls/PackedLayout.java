@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  */
 public record PackedLayout(Layout kinds, List<Member> members) {
     /** What sets a node apart from the others of its kind. */
-    record Member(String name, int kind, List<String> deviceIds) {}
+    public record Member(String name, int kind, List<String> deviceIds) {}
 
     public static PackedLayout of(Layout layout) {
         var kinds = new ArrayList<Node>();

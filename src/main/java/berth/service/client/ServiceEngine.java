@@ -32,6 +32,7 @@ import berth.model.Site;
 import berth.service.calls.Calls;
 import berth.service.calls.JobWords;
 import berth.service.calls.PackedLayout;
+import berth.service.calls.PackedNodeList;
 import berth.service.calls.SeenFiles;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;

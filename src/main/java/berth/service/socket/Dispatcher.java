@@ -43,6 +43,7 @@ import berth.service.answers.Trials;
 import berth.service.calls.Calls;
 import berth.service.calls.JobWords;
 import berth.service.calls.PackedLayout;
+import berth.service.calls.PackedNodeList;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;

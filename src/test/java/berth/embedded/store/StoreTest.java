@@ -1,9 +1,9 @@
 package berth.embedded.store;
 
-import berth.engine.Recipe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import berth.engine.Recipe;
 import berth.json.Json;
 import berth.model.Job;
 import berth.model.JobId;
@@ -88,8 +88,14 @@ class StoreTest {
             assertThat(recipe.script()).endsWith("exit 3\n");
             assertThat(recipe.arguments()).containsExactly("first");
             try (var database = new Database(file(), Schema.JOBS)) {
-                assertSaysAllOf(database, "job", jobs.stream().map(job -> job.withSteps(List.of())).toList());
-                assertSaysAllOf(database, "step", jobs.stream().flatMap(job -> job.steps().stream()).toList());
+                assertSaysAllOf(
+                        database,
+                        "job",
+                        jobs.stream().map(job -> job.withSteps(List.of())).toList());
+                assertSaysAllOf(
+                        database,
+                        "step",
+                        jobs.stream().flatMap(job -> job.steps().stream()).toList());
             }
         }
     }

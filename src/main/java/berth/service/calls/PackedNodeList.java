@@ -1,4 +1,4 @@
-package berth.service;
+package berth.service.calls;
 
 import berth.engine.NodeList;
 import java.time.Instant;
@@ -12,8 +12,9 @@ import java.util.stream.IntStream;
  * A {@link NodeList} for the socket. Most nodes of a large site differ from some other only in their names and their
  * devices' ids, so all else is sent once for each kind.
  */
-record PackedNodeList(Instant taken, boolean simulated, List<NodeList.Entry> kinds, List<PackedLayout.Member> members) {
-    static PackedNodeList of(NodeList list) {
+public record PackedNodeList(
+        Instant taken, boolean simulated, List<NodeList.Entry> kinds, List<PackedLayout.Member> members) {
+    public static PackedNodeList of(NodeList list) {
         var kinds = new LinkedHashMap<NodeList.Entry, Integer>();
         var members = new ArrayList<PackedLayout.Member>();
         for (NodeList.Entry node : list.nodes()) {
@@ -26,7 +27,7 @@ record PackedNodeList(Instant taken, boolean simulated, List<NodeList.Entry> kin
         return new PackedNodeList(list.taken(), list.simulated(), List.copyOf(kinds.keySet()), members);
     }
 
-    NodeList unpack() {
+    public NodeList unpack() {
         return new NodeList(
                 taken,
                 simulated,
