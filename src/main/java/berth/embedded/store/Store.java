@@ -6,6 +6,7 @@ import berth.engine.JobQuery;
 import berth.json.Json;
 import berth.model.Job;
 import berth.model.JobId;
+import berth.model.JobInterner;
 import berth.model.Step;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class Store implements AutoCloseable {
     /** Stands for the highest id once its job may be gone, so that no id is given twice. */
     record Numbering(JobId last) {}
+
+    /** So that a long queue is never in memory twice. */
+    private static final int LOADED_AT_ONCE = 500;
 
     private final Database database;
     private final Programs programs;
@@ -71,7 +76,11 @@ public final class Store implements AutoCloseable {
     }
 
     public List<Job> unfinished() {
-        return jobsWhere("ended_ms IS NULL");
+        var interner = new JobInterner();
+        return database.query("SELECT id FROM job WHERE ended_ms IS NULL ORDER BY id", row -> row.getLong(1)).stream()
+                .gather(Gatherers.windowFixed(LOADED_AT_ONCE))
+                .flatMap(ids -> jobs(ids).stream().map(interner::intern))
+                .toList();
     }
 
     /** In the order of the ids, without those that are gone. */
