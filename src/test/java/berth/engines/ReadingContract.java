@@ -43,7 +43,7 @@ abstract class ReadingContract {
                 .contains("estimated start: TIME on c7-1 (p100), if jobs use all their time\n")
                 .contains(
                         "without --nodelist it starts now on c7-2 (p100)\n scontrol update JobId=SECOND ReqNodeList=\n")
-                .contains("array HELD (many): 3 PENDING\n\n3 tasks (HELD_[1-3]) are waiting: it is held\n")
+                .contains("array HELD (many): 3 PENDING\n\n3 tasks (HELD_[1-3]) are waiting: each is held\n")
                 .contains("job BAD (oom.sh) FAILED on bgi1002: it ran out of GPU memory\n")
                 .contains(
                         "also: it ended with exit code 3\nits error output, oom.sh.err, ends:\n | torch.OutOfMemoryError")

@@ -100,7 +100,7 @@ public final class WhyLines {
         String is = explanation.array() && each.count() > 1 ? " are " : " is ";
         if (each.waiting() != null) {
             String cause = Reasons.cause(each.waiting().reason(), each.jobs().toString(), caller.timeZone());
-            line(subject + is + "waiting: " + cause + slurmsReason(each.waiting()), Tint.BOLD);
+            line(subject + is + "waiting: " + ofEach(each, cause) + slurmsReason(each.waiting()), Tint.BOLD);
             each.notes().forEach(this::detail);
             waiting(each.waiting(), each.jobs());
         } else if (each.state().isFinal()) {
@@ -108,6 +108,11 @@ public final class WhyLines {
         } else {
             running(each, subject + is);
         }
+    }
+
+    /** Causes are worded for one job, so for several tasks "it is held" becomes "each is held". */
+    private static String ofEach(Case tasks, String cause) {
+        return tasks.count() == 1 ? cause : cause.replaceFirst("^it ", "each ").replaceFirst("^its ", "each one's ");
     }
 
     private void waiting(Explanation.Wait wait, JobRef job) {
@@ -228,7 +233,7 @@ public final class WhyLines {
         for (Explanation.Cause cause : each.causes()) {
             line(
                     lead
-                            + cause.message()
+                            + ofEach(each, cause.message())
                             + by(cause.source() == Explanation.Source.SLURM ? SLURMS : "berth's reading of its output"),
                     Tint.BOLD);
             cause.details().forEach(this::detail);
