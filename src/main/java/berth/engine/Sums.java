@@ -1,8 +1,12 @@
 package berth.engine;
 
+import static java.util.Comparator.nullsLast;
+
 import berth.usage.Totals;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,5 +45,20 @@ public record Sums(Instant since, Instant until, boolean simulated, List<Row> ro
     public Sums {
         rows = List.copyOf(rows);
         notes = List.copyOf(notes);
+    }
+
+    /** Of sums by user and account, with the rows added up that are alike in one of the two. */
+    public Sums by(SumQuery.By key) {
+        var merged = new TreeMap<@Nullable String, Row>(nullsLast(Comparator.<String>naturalOrder()));
+        for (Row row : rows) {
+            var part = new Row(
+                    key == SumQuery.By.USER ? row.user : null,
+                    key == SumQuery.By.ACCOUNT ? row.account : null,
+                    null,
+                    row.runs,
+                    row.totals);
+            merged.merge(row.key(key), part, Row::plus);
+        }
+        return new Sums(since, until, simulated, List.copyOf(merged.values()), total, notes);
     }
 }

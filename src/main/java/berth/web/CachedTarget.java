@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The target as the portal's pages see it. However many tabs are open, the engine is asked the same no more often than
@@ -32,6 +33,7 @@ public final class CachedTarget {
     private final Venue venue;
     private final String user;
     private final AnswerCache cache = new AnswerCache(InstantSource.system());
+    private volatile @Nullable Layout lastLayout;
 
     CachedTarget(Venue venue) {
         this.venue = venue;
@@ -78,8 +80,10 @@ public final class CachedTarget {
         });
     }
 
+    /** While a cluster does not answer, the last that it told. Empty if it never has. */
     public Optional<Layout> layout() {
-        return cache.get(Layout.class, FOR_LAYOUT, venue.engine()::layout);
+        cache.get(Layout.class, FOR_LAYOUT, venue.engine()::layout).ifPresent(told -> lastLayout = told);
+        return Optional.ofNullable(lastLayout);
     }
 
     public JobPage jobs(JobQuery query) {

@@ -113,15 +113,20 @@ public final class Pages {
     }
 
     void sendProblem(Context request, HttpStatus status, String title, String message) {
+        boolean isRepeatable = request.req().getMethod().equals("GET");
         Html body = Html.of(
                 """
-                <div class="empty problem"><h1>%s</h1><div id="problem">%s</div>\
-                <div class="buttons">%s<a class="button" href="/">Go to the overview</a></div></div>""",
+                <div class="empty problem"%s><h1>%s</h1><div id="problem">%s</div>\
+                <div class="buttons">%s%s</div></div>""",
+                Html.when(isRepeatable && status == HttpStatus.SERVICE_UNAVAILABLE, () -> Html.of(" data-retry")),
                 title,
                 Widgets.paragraphs(message),
                 Html.when(
-                        status.isServerError() && request.req().getMethod().equals("GET"),
-                        () -> Html.of("<a class=\"button primary\" href=\"\">Try again</a>")));
+                        isRepeatable && status.isServerError(),
+                        () -> Html.of("<a class=\"button primary\" href=\"\">Try again</a>")),
+                Html.when(
+                        !request.path().equals("/"),
+                        () -> Html.of("<a class=\"button\" href=\"/\">Go to the overview</a>")));
         send(request.status(status), new Page(title, null, body));
     }
 

@@ -6,7 +6,7 @@ const MOST_BYTES_KEPT = 2 << 20;
 /** A cluster's file server may show the last lines some seconds after the job's end. */
 const LOOKS_AFTER_THE_END = 5;
 
-const [log, lines, open, earlier, remark] = ['log', 'lines', 'open', 'earlier', 'log-remark'].map(id => document.getElementById(id));
+const [log, lines, open, earlier, remark, toEnd] = ['log', 'lines', 'open', 'earlier', 'log-remark', 'to-end'].map(id => document.getElementById(id));
 
 /** The bytes that `lines` shows. */
 let start, end;
@@ -22,8 +22,10 @@ function block(chunk) {
   return Object.assign(document.createElement('span'), {innerHTML: chunk.lines, start: chunk.start});
 }
 
+const isAtTheEnd = () => log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+
 function append(chunk) {
-  const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+  const following = isAtTheEnd();
   if (chunk.start !== end) {
     // Someone who is reading keeps their place, until they scroll to the end again.
     if (!following && chunk.start > end) return;
@@ -71,5 +73,10 @@ async function follow() {
 
 if (log) {
   earlier.addEventListener('click', () => prepend().catch(failure => (remark.textContent = failure.message)));
+  log.addEventListener('scroll', () => (toEnd.hidden = isAtTheEnd()));
+  toEnd.addEventListener('click', () => {
+    log.scrollTop = log.scrollHeight;
+    log.focus();
+  });
   follow();
 }

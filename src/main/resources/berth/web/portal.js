@@ -2,6 +2,8 @@
 
 const BETWEEN_REFRESHES_MS = 2000;
 const BETWEEN_ACTIONS_MS = 5000;
+const BETWEEN_RETRIES_MS = 5000;
+const SERVICE_UNAVAILABLE = 503;
 export const PAUSE_IN_TYPING_MS = 300;
 
 export const pause = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
@@ -112,6 +114,17 @@ document.addEventListener('keydown', event => {
     search.focus();
   }
 });
+
+/** For the page that says that the cluster does not answer. */
+async function reloadOnceItAnswers() {
+  for (;;) {
+    await pause(BETWEEN_RETRIES_MS);
+    await whenVisible();
+    const response = await fetch(location.href, {headers: {'Berth-Refresh': '1'}}).catch(() => null);
+    if (response && response.status !== SERVICE_UNAVAILABLE) return location.reload();
+  }
+}
+if (document.querySelector('[data-retry]')) reloadOnceItAnswers();
 
 (async () => {
   if (document.querySelector('[data-live][aria-busy]')) await refresh();

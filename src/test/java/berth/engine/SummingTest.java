@@ -63,6 +63,15 @@ class SummingTest {
     }
 
     @Test
+    void sumsByUserAndAccountGiveThoseByEither() {
+        Sums both = sum(List.of(By.USER, By.ACCOUNT), MIDNIGHT, UNMEASURED, OVERNIGHT);
+
+        for (By key : List.of(By.USER, By.ACCOUNT)) {
+            assertThat(both.by(key)).isEqualTo(sum(List.of(key), MIDNIGHT, UNMEASURED, OVERNIGHT));
+        }
+    }
+
+    @Test
     void withoutSeriesARunIsDividedEvenly() {
         JobUse bare = OVERNIGHT.withGpus(OVERNIGHT.gpus().stream()
                 .map(gpu -> gpu.withGauges(Gauges.UNKNOWN))

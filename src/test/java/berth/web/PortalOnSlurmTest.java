@@ -58,4 +58,23 @@ class PortalOnSlurmTest {
                                                     / 10));
         }
     }
+
+    @Test
+    void pagesSayThatTheControllerIsDownAndComeBackWithIt() {
+        String down = """
+                mkdir bin; touch down; export PATH=$PWD/bin:$PATH
+                for name in squeue sinfo scontrol; do cat >bin/$name <<END; chmod +x bin/$name; done
+                #!/bin/sh
+                [ -e $PWD/down ] || exec /usr/bin/$name "\\$@"
+                echo Unable to contact slurm controller >&2; exit 1
+                END
+                """;
+        try (var portal = new RunningPortal(lab, down);
+                var tab = new Tab(portal)) {
+            assertThat(portal.get("/new").body()).contains("has not told its partitions");
+            assertThat(tab.awaitText("main", "does not answer")).doesNotContain("Go to the overview");
+            lab.out("rm down");
+            tab.awaitText("#nodes", "c7-1");
+        }
+    }
 }

@@ -60,7 +60,7 @@ public record NewJobPage(CachedTarget target, Pages pages, FormSubmitter submitt
     public static Html form(CachedTarget target, Draft draft, Link action, Html top) {
         return Html.of(
                 """
-                <form id="draft" class="stack" method="post" action="%s">%s
+                <form id="draft" class="stack" method="post" action="%s">%s%s
                 <div id="refusal" class="notice bad" role="alert" tabindex="-1" hidden></div>
                 <div class="compose"><section class="card"><header><h2>Resources</h2></header><div class="padded stack">%s
                 <div id="modules" hidden></div>
@@ -78,6 +78,11 @@ public record NewJobPage(CachedTarget target, Pages pages, FormSubmitter submitt
                 <div id="verdict"><p class="dim">Checking…</p></div></section></div></div></form>""",
                 action,
                 top,
+                Html.when(
+                        target.layout().isEmpty(),
+                        () -> Widgets.notice(
+                                Tone.WARN,
+                                "the cluster has not told its partitions and GPUs, so the form cannot offer them; write them in the script, or reload later")),
                 new Fields(draft.subject(target)).markup(),
                 draft.folder(),
                 Html.each(draft.arguments(), argument -> Html.of("%s\n", argument)),

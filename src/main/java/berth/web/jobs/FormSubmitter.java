@@ -44,7 +44,7 @@ public final class FormSubmitter {
         }
         Receipt receipt = target.change(engine -> engine.submit(order));
         last = new Last(job, Instant.now(), receipt.job());
-        pages.tell(Tone.GOOD, "job " + receipt.job() + " is queued\n" + String.join("\n", receipt.notes()));
+        pages.tell(Tone.GOOD, "job " + receipt.job() + " was submitted\n" + String.join("\n", receipt.notes()));
         receipt.warnings().forEach(warning -> pages.tell(Tone.WARN, warning));
         return receipt.job();
     }

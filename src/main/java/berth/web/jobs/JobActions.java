@@ -97,7 +97,7 @@ public record JobActions(CachedTarget target, Pages pages, Caller starter) {
             Launcher.Launched launched = target.change(_ -> launchAgain(job.ref()));
             pages.tell(
                     Tone.GOOD,
-                    "job " + launched.jobs().ids(", ") + " is queued\n" + String.join("\n", launched.notes()));
+                    "job " + launched.jobs().ids(", ") + " was submitted\n" + String.join("\n", launched.notes()));
             request.redirect(JobWords.link(launched.jobs().parts().getFirst()).toString(), HttpStatus.SEE_OTHER);
         } catch (Problem refusal) {
             pages.tell(Tone.BAD, "job " + job.ref() + " was not run again: " + refusal.getMessage());

@@ -45,7 +45,7 @@ public record JobLog(CachedTarget target) {
                 <section class="card"><header id="files"%s><h2>Output</h2>%s</header>
                 <div id="log" class="text" tabindex="0" role="log" aria-live="off" aria-label="Output" data-source="%s">\
                 <button id="earlier" class="small" hidden>Show earlier lines</button><pre id="lines"></pre><pre id="open"></pre>\
-                <p id="log-remark" class="remark"></p></div></section>
+                <p id="log-remark" class="remark"></p><button id="to-end" class="small" hidden>Go to the end</button></div></section>
                 """,
                 live,
                 files.map(known -> Html.of(

@@ -68,7 +68,7 @@ public record JobTable(CachedTarget target) {
         return Html.of(
                 """
                 <tr id="job-%s"><td class="id"><a href="%s">%s</a></td><td class="name" title="%s"><a href="%s" tabindex="-1"><bdi>%s</bdi></a></td>\
-                <td>%s</td><td class="lesser">%s</td><td class="lesser">%s</td><td class="where least" title="%s">%s</td>\
+                <td>%s</td><td class="lesser">%s</td><td class="lesser">%s</td><td class="where least" title="%s"><span>%s</span></td>\
                 <td class="right lesser">%s</td><td class="right least dim">%s</td><td class="minor"><div class="buttons">%s</div></td></tr>
                 """,
                 job.id(),
@@ -81,7 +81,7 @@ public record JobTable(CachedTarget target) {
                 job.user(),
                 JobWords.size(job.size()),
                 place,
-                place,
+                Widgets.prose(place),
                 job.started() == null ? Widgets.UNKNOWN : Times.compact(job.elapsed()),
                 Widgets.moment(job.submitted(), target.zone()),
                 JobActions.buttons(job.ref(), List.of(job), target.user(), "small"));

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 
 /** A node at three sizes: a card with a row for each GPU, a chip with a cell for each, and a single square. */
 final class NodeMarkup {
-    private static final int MOST_NAMED_HOLDERS = 2;
+    private static final int MOST_NAMED_ON_A_GPU = 2;
+    private static final int MOST_NAMED_ON_A_NODE = 8;
 
     private NodeMarkup() {}
 
@@ -46,7 +47,9 @@ final class NodeMarkup {
                 Html.when(
                         !node.entry().indicesKnown() && !node.jobs().isEmpty(),
                         () -> Html.of(
-                                "<p class=\"remark padded\">the cluster tells how many GPUs are held, and not which</p>")));
+                                "<div class=\"padded\"><p>%s</p>%s</div>",
+                                holders(node.jobs(), MOST_NAMED_ON_A_NODE),
+                                Widgets.remarks(List.of("the cluster tells how many GPUs are held, and not which")))));
     }
 
     static Html chip(NodeStatus node) {
@@ -112,19 +115,19 @@ final class NodeMarkup {
                 gpu.model(),
                 gpu.holders().isEmpty()
                         ? Html.of("<span class=\"dim\">%s</span>", gpu.words())
-                        : holders(gpu.holders()),
+                        : holders(gpu.holders(), MOST_NAMED_ON_A_GPU),
                 Html.when(measured, () -> readings(gpu)));
     }
 
-    private static Html holders(List<JobPage.Entry> jobs) {
+    private static Html holders(List<JobPage.Entry> jobs, int most) {
         return Html.of(
                 "%s%s",
                 Html.each(
-                        jobs.stream().limit(MOST_NAMED_HOLDERS).toList(),
+                        jobs.stream().limit(most).toList(),
                         job -> Html.of(
                                 "<a href=\"%s\">%s <bdi>%s</bdi></a> <span class=\"dim\">%s</span> ",
                                 JobWords.link(job.ref()), job.status().name(), job.name(), job.user())),
-                jobs.size() > MOST_NAMED_HOLDERS ? "and " + (jobs.size() - MOST_NAMED_HOLDERS) + " more" : "");
+                jobs.size() > most ? "and " + (jobs.size() - most) + " more" : "");
     }
 
     private static Html readings(GpuStatus gpu) {

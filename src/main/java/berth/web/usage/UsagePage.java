@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,11 +108,14 @@ public record UsagePage(CachedTarget target, Pages pages) {
         Duration life = target.venue().engine().restBetweenLooks().multipliedBy(RESTS_BETWEEN_SUMS);
         return target.cached(daily, life, engine -> {
             Sums sums = engine.sums(daily);
+            Function<List<SumQuery.By>, SumQuery> by =
+                    keys -> new SumQuery(keys, user, sums.since(), sums.until(), zone.getId());
+            List<SumQuery.By> both = List.of(SumQuery.By.USER, SumQuery.By.ACCOUNT);
+            Sums byBoth = engine.sums(by.apply(both));
             return new Use(
                     new Breakdown(daily, sums),
-                    Stream.of(SumQuery.By.USER, SumQuery.By.ACCOUNT)
-                            .map(key -> new SumQuery(List.of(key), user, sums.since(), sums.until(), zone.getId()))
-                            .map(query -> new Breakdown(query, engine.sums(query)))
+                    both.stream()
+                            .map(key -> new Breakdown(by.apply(List.of(key)), byBoth.by(key)))
                             .toList());
         });
     }

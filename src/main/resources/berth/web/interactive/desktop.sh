@@ -9,7 +9,7 @@ berth_resizes=1
 if [[ $BERTH_DESKTOP == */xterm ]]; then
   berth_resizes=0
   export BERTH_HINT='berth: this node has only xterm. For windows, install a desktop such as xfce4.'
-  BERTH_DESKTOP+=' -maximized -e sh -c '\''echo "$BERTH_HINT"; exec "${SHELL:-sh}"'\'
+  BERTH_DESKTOP+=' -maximized -fa Monospace -fs 14 -e sh -c '\''echo "$BERTH_HINT"; exec "${SHELL:-sh}"'\'
 fi
 
 # What the X server prints would bury the desktop's own errors, so it is shown only if the server does not start.
