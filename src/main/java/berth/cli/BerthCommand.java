@@ -47,7 +47,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "%nEach command has its own --help. To begin: berth run -- hostname"
         },
         usageHelpWidth = 100)
-final class BerthCommand implements Callable<Integer>, Root {
+public final class BerthCommand implements Callable<Integer>, Root {
     private static final int BAD_USAGE = 2;
     private static final List<Class<?>> COMMANDS = List.of(
             GpusCommand.class,
@@ -127,6 +127,11 @@ final class BerthCommand implements Callable<Integer>, Root {
                     return 1;
                 })
                 .execute(context.caller().arguments().toArray(String[]::new));
+    }
+
+    /** Every command that picocli parses. */
+    public static CommandLine.Model.CommandSpec model(Context context) {
+        return new BerthCommand(context).commandLine("").getCommandSpec();
     }
 
     @Override

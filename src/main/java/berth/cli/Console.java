@@ -12,7 +12,7 @@ import java.io.OutputStream;
 
 /** The standard streams, written as bytes so that the locale cannot alter them. */
 public record Console(OutputStream output, OutputStream errors) {
-    static Console standard() {
+    public static Console standard() {
         return new Console(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err));
     }
 

@@ -21,7 +21,7 @@ import picocli.CommandLine.ParentCommand;
 @Command(
         name = "env",
         description = {
-            "Print the lines that put berth and Slurm's commands on your PATH, and give your shell the site's modules and variables.",
+            "Print the lines that put berth and Slurm's commands on your PATH, and give your shell completion, man pages and the site's modules.",
             "In bash, zsh or fish: eval \"$(berth env)\""
         })
 final class EnvCommand implements Runnable {
@@ -46,6 +46,8 @@ final class EnvCommand implements Runnable {
                 .toList();
         var lines = new StringBuilder();
         site.map(SiteEnvironment::new).ifPresent(it -> lines.append(setUp(it, ownPath)));
+        var hooks = new ShellHooks(context.release());
+        lines.append(reading(hooks.forInteractiveFish(), hooks.forInteractivePosixShells()));
         lines.append("export PATH=" + quoted(String.join(":", ownPath) + ":") + "\"$PATH\";\n");
         if (root.on().isPresent()) {
             lines.append(export(
@@ -86,10 +88,13 @@ final class EnvCommand implements Runnable {
         site.offTheNodes(inherited).forEach((name, value) -> lines.append(export(name, value)));
         if (site.hasModules()) {
             hooks.forScripts(inherited, ownPath).forEach((name, value) -> lines.append(export(name, value)));
-            lines.append(IS_FISH + " && source " + quoted(hooks.forFish()) + ";\n");
-            lines.append(IS_FISH + " || . " + quoted(hooks.forPosixShells()) + ";\n");
+            lines.append(reading(hooks.forFish(), hooks.forPosixShells()));
         }
         return lines.toString();
+    }
+
+    private static String reading(String inFish, String inOthers) {
+        return IS_FISH + " && source " + quoted(inFish) + ";\n" + IS_FISH + " || . " + quoted(inOthers) + ";\n";
     }
 
     private static String export(String name, String value) {

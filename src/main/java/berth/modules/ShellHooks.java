@@ -65,6 +65,14 @@ public record ShellHooks(Release release) {
         return folder() + "/fish/vendor_conf.d/berth-modules.fish";
     }
 
+    public String forInteractivePosixShells() {
+        return folder() + "/interactive.sh";
+    }
+
+    public String forInteractiveFish() {
+        return folder() + "/interactive.fish";
+    }
+
     /**
      * dash reads no start-up file before a script or a {@code -c} command, so it is told to read berth's first. Any
      * other command is left as it is.

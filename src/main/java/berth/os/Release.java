@@ -45,6 +45,11 @@ public record Release(Path folder) {
         return folder.resolve("sites");
     }
 
+    /** Man pages and completions. */
+    public Path share() {
+        return folder.resolve("share");
+    }
+
     public Path shepherd() {
         return folder.resolve("libexec/berth-shepherd");
     }

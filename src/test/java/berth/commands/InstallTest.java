@@ -170,9 +170,10 @@ class InstallTest {
                 as ada sbatch -Q --wrap "$hold"; running 1
                 unpack broken; rm broken/libexec/start-service
                 broken/bin/berth service install || state 1; ls -d /usr/local/lib/berth*
+                rm /usr/local/lib/berth/libexec/start-service; berth service install 2>&1 | tail -n 1
                 """);
         assertThat(said)
                 .containsSubsequence("the service did not start", "the earlier release is back in place, and serves")
-                .endsWith("RUNNING\n/usr/local/lib/berth\n");
+                .endsWith("RUNNING\n/usr/local/lib/berth\nberth: mend that, and run the command again\n");
     }
 }

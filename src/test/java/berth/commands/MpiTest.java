@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -152,6 +153,7 @@ class MpiTest {
 
     /** Intel's library has MPICH's binary interface, so MPICH's header serves. */
     @Test
+    @EnabledOnOs(architectures = "amd64", disabledReason = "Intel MPI exists only for x86-64")
     void intelMpiRunsACentresTileScriptAndItsOneWordForm() {
         String intel = System.getenv("INTEL_MPI");
         Lab.need(intel != null, "Intel MPI, in the folder that INTEL_MPI names,");

@@ -45,9 +45,9 @@ public final class CheckCommand {
             Option.own("--json", "Print the result as JSON."),
             Option.own("--explain[=CODE]", "Describe a rule, or list them all."));
 
-    private static final OptionTable OPTIONS = new OptionTable(OWN).plus(JobOptions.SBATCH.options());
+    public static final OptionTable OPTIONS = new OptionTable(OWN).plus(JobOptions.SBATCH.options());
 
-    private static final String USAGE = """
+    public static final String USAGE = """
             Usage: berth check SCRIPT [OPTION...]
                    berth check --explain [CODE]
 

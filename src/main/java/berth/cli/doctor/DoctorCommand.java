@@ -4,6 +4,7 @@ import berth.cli.Console;
 import berth.cli.Root;
 import berth.cli.doctor.Finding.Level;
 import berth.model.Text;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -25,9 +26,19 @@ public final class DoctorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Finding> findings = root.isOnCluster()
-                ? ClusterExam.of(root.context(), root.on())
-                : new Doctor(root.context(), root.target()).examine();
+        var findings = new ArrayList<>(
+                root.isOnCluster()
+                        ? ClusterExam.of(root.context(), root.on())
+                        : new Doctor(root.context(), root.target()).examine());
+        // berth's runtime has no other archive of classes to share.
+        if (!System.getProperty("java.vm.info").contains("sharing")) {
+            findings.add(
+                    new Finding(
+                            Level.NOTE,
+                            "release",
+                            "Java ignores its start-up cache, so commands are slow;"
+                                    + " a copy of berth must keep its files' times, so unpack it again or copy it with `cp -a`"));
+        }
         Console console = root.context().console();
         if (json) {
             console.printJson(new Report(findings));

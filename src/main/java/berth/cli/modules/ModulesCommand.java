@@ -28,14 +28,14 @@ public record ModulesCommand(Context context) {
     private static final int MOST_NAMES = 20;
     private static final int BAD_USAGE = 2;
 
-    private static final OptionTable OPTIONS = new OptionTable(List.of(
+    public static final OptionTable OPTIONS = new OptionTable(List.of(
             Option.own("--all", "Show every name that matches, and not only the best " + MOST_NAMES + "."),
             Option.own("--refresh", "Read the module files again, though none seems to have changed."),
             Option.own("--json", "Print JSON, with every match."),
             Option.own("--on=TARGET", "\"local\", \"slurm\", ssh://HOST, a bundled site or a site file."),
             Option.own("-h, --help", "Show this help.")));
 
-    private static final String USAGE = """
+    public static final String USAGE = """
             Usage: berth modules [OPTION...] [WORD...]
 
             Searches the software modules, and prints the lines that load one. Each word must be in

@@ -24,7 +24,7 @@ public record PinCommand(Context context) {
     private static final int FAILED = 125;
     private static final List<String> LAUNCHERS = List.of("srun", "mpirun", "mpiexec", "torchrun");
     private static final List<String> ONLY_TO_SHOW = List.of("ranks", "on", "node", "partition");
-    private static final OptionTable OPTIONS = new OptionTable(List.of(
+    public static final OptionTable OPTIONS = new OptionTable(List.of(
             Option.own("--cell=tile|device", "What a rank gets. By default a device, or a tile if there are too few."),
             Option.own("--no-mask", "Bind only cores and memory. The default under torchrun."),
             Option.own("--mask", "Set the mask even under torchrun."),
@@ -38,7 +38,7 @@ public record PinCommand(Context context) {
             Option.own("-p, --partition=NAME", "Take the node from this partition."),
             Option.own("--node=NAME", "Take this node."),
             Option.own("-h, --help", "Show this help.")));
-    private static final String USAGE = """
+    public static final String USAGE = """
             Usage: LAUNCHER berth pin [OPTION...] -- PROGRAM [ARGUMENT...]
                    berth pin --show|--json|--shell [OPTION...]
 

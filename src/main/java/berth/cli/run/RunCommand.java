@@ -41,9 +41,9 @@ public final class RunCommand {
             Option.own("--detach", "Print the job's id and return."),
             Option.own("--attach=JOB", "Follow a job, an array or a task that is already queued."));
 
-    private static final OptionTable OPTIONS = new OptionTable(OWN).plus(JobOptions.SBATCH.options());
+    public static final OptionTable OPTIONS = new OptionTable(OWN).plus(JobOptions.SBATCH.options());
 
-    private static final String USAGE = """
+    public static final String USAGE = """
             Usage: berth run [OPTION...] SCRIPT [ARGUMENT...]
                    berth run [OPTION...] -- COMMAND [ARGUMENT...]
                    berth run [OPTION...] --each FILE

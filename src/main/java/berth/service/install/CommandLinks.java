@@ -52,15 +52,16 @@ final class CommandLinks {
             log.say("note: Slurm's commands stay as they are, since " + Text.printable(Disk.name(real.get()))
                     + " is a real Slurm's; use `berth sbatch` and so on, or install again with --shadow-slurm");
         }
+        Path program = release.bin().resolve("berth");
         wanted.stream()
-                .filter(CommandLinks::isForeign)
-                .forEach(file -> log.say("note: " + file + " is not berth's, and stays as it is"));
+                .filter(file -> isForeign(file) && !leadsTo(file, program))
+                .forEach(file -> log.say("note: " + file + " is another program's or a package's, and stays as it is"));
         wanted.removeIf(CommandLinks::isForeign);
         removeAllBut(wanted);
         if (!wanted.isEmpty()) {
             log.change("link " + listed(wanted), () -> {
                 for (Path link : wanted) {
-                    RootFiles.link(link, release.bin().resolve("berth"));
+                    RootFiles.link(link, program);
                 }
             });
         }
@@ -95,9 +96,11 @@ final class CommandLinks {
                 .collect(joining(" and "));
     }
 
+    /** The Debian package's link is relative, and is for dpkg alone to change. */
     private static boolean isOurs(Path link) {
         try {
-            return Files.readSymbolicLink(link).endsWith("bin/berth");
+            Path target = Files.readSymbolicLink(link);
+            return target.isAbsolute() && target.endsWith("bin/berth");
         } catch (IOException noLink) {
             return false;
         }
@@ -105,6 +108,14 @@ final class CommandLinks {
 
     private static boolean isForeign(Path file) {
         return Files.exists(file, NOFOLLOW_LINKS) && !isOurs(file);
+    }
+
+    private static boolean leadsTo(Path link, Path program) {
+        try {
+            return Files.isSameFile(link, program);
+        } catch (IOException missing) {
+            return false;
+        }
     }
 
     private static boolean isReadOnly(Path folder) {

@@ -130,7 +130,12 @@ public final class Installer {
                 Systemd.startBerth();
             } catch (Problem failure) {
                 Systemd.stopBerth();
-                if (earlierService.isEmpty() || earlierJobs.isEmpty()) {
+                // A package's upgrade has overwritten the earlier release, so there is none to go back to.
+                boolean isOverwritten = !copies
+                        && earlierService
+                                .filter(unit -> UnitFiles.runs(unit, release))
+                                .isPresent();
+                if (earlierService.isEmpty() || earlierJobs.isEmpty() || isOverwritten) {
                     throw new Problem(failure.getMessage() + "\nmend that, and run the command again");
                 }
                 throw new Problem(

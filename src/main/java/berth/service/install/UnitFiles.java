@@ -71,6 +71,10 @@ final class UnitFiles {
         return Files.exists(SERVICE_FILE);
     }
 
+    static boolean runs(String unit, Release release) {
+        return unit.contains("\nExecStart=" + Disk.name(release.bin()) + "/");
+    }
+
     static String service(Release release) {
         return HEAD.formatted(SERVICE) + SERVICE_TEXT.formatted(Disk.name(release.folder()));
     }

@@ -1,5 +1,7 @@
 package berth.device.intel;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import berth.Lab;
 import berth.device.StandInCards;
 import java.nio.file.Files;
@@ -31,7 +33,10 @@ public final class StandIn extends StandInCards {
 
     /** That many idle cards of the type Max 1100. */
     public void install(int count, String... compilerFlags) {
-        Lab.need(Files.exists(Path.of("/usr/include/level_zero/zes_api.h")), "zes_api.h");
+        boolean hasHeader = Files.exists(Path.of("/usr/include/level_zero/zes_api.h"));
+        assumeTrue(
+                hasHeader || System.getProperty("os.arch").equals("amd64"), "Debian 12 has zes_api.h only on x86-64");
+        Lab.need(hasHeader, "zes_api.h");
         compile(compilerFlags);
         for (int card = 0; card < count; card++) {
             set(card + "/name", "Intel(R) Data Center GPU Max 1100");
