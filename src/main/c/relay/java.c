@@ -48,11 +48,12 @@ void await_release(const char *link) {
     }
 }
 
-void exec_java(const char *main_class, char **arguments, char **environment) {
+void exec_java(const char *kind, const char *main_class, char **arguments, char **environment) {
     const char *release = release_folder();
     char *command[16] = {text("%s/runtime/bin/java", release),
                          text("@%s/lib/jvm.options", release),
-                         text("-XX:AOTCache=%s/lib/berth.aot", release),
+                         text("@%s/lib/%s.options", release, kind),
+                         text("-XX:AOTCache=%s/lib/%s.aot", release, kind),
                          text("-Dberth.release=%s", release),
                          "-cp",
                          text("%s/lib/berth.jar%s", release, more_libraries),

@@ -44,7 +44,7 @@ static _Noreturn void exec_own_command(char **arguments) {
     signal(SIGINT, SIG_DFL);
     /* Login nodes limit address space, and malloc would reserve some for each thread. */
     char *environment[] = {"LC_ALL=C.UTF-8", "MALLOC_ARENA_MAX=2", NULL};
-    exec_java("berth.cli.Main", (char *[]){text("/proc/self/fd/%d", file), NULL}, environment);
+    exec_java("berth", "berth.cli.Main", (char *[]){text("/proc/self/fd/%d", file), NULL}, environment);
 }
 
 /* For a shepherd, whose variables are the service's, and for a JVM, which sends the caller's. The words "shared" and

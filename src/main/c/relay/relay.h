@@ -14,7 +14,8 @@ const char *release_folder(void);
 void use_libraries(const char *folder);
 /* If that has been removed under a waiting command, goes over to the one at berth.os.ReleaseLink, once there is one. */
 void await_release(const char *link);
-_Noreturn void exec_java(const char *main_class, char **arguments, char **environment);
+/* The kind, "berth" or "service", names the JVM's own options and its ahead-of-time cache in lib. */
+_Noreturn void exec_java(const char *kind, const char *main_class, char **arguments, char **environment);
 
 /* pin.c: returns only in a child, which is to run `berth pin` in a JVM. The parent becomes the program. */
 void fork_pin_planner(void);

@@ -59,7 +59,7 @@ static _Noreturn void become_service(const struct service *service, bool in_fore
     }
     char *place = in_foreground ? "foreground" : "background";
     char *kind = service->is_shared ? "shared" : "personal";
-    exec_java("berth.service.ServiceMain", (char *[]){kind, place, NULL}, environment);
+    exec_java("service", "berth.service.ServiceMain", (char *[]){kind, place, NULL}, environment);
 }
 
 static _Noreturn void become_daemon(const struct service *service, int report) {

@@ -15,6 +15,7 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /** The entry to berth's own commands. The relay starts it, and names a file that describes the caller. */
@@ -41,17 +42,21 @@ public final class Main {
             case "pin" -> new PinCommand(context).run(words);
             case "check" -> new CheckCommand(context).run(words);
             case "modules", "module-query" -> new ModulesCommand(context).run(words);
-            case String slurms
-            when PassThrough.has(slurms, context.release()) -> new PassThrough(context, name, words).run();
-            default ->
-                Tools.has(name)
-                        ? Tools.run(
-                                name,
-                                words,
-                                context,
-                                () -> context.venue(Optional.empty(), new LocalHost())
-                                        .engine())
-                        : BerthCommand.execute(context, name);
+            default -> runOther(context, name, words);
         };
+    }
+
+    private static int runOther(Context context, String name, List<String> words) {
+        if (PassThrough.has(name, context.release())) {
+            return new PassThrough(context, name, words).run();
+        }
+        if (Tools.has(name)) {
+            return Tools.run(
+                    name,
+                    words,
+                    context,
+                    () -> context.venue(Optional.empty(), new LocalHost()).engine());
+        }
+        return BerthCommand.execute(context, name);
     }
 }
