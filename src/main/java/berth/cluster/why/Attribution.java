@@ -76,10 +76,11 @@ record Attribution(Records records, List<Job> jobs, Layout layout, Optional<Scen
         return sound.withSlurm(new Explanation.SlurmsView(row.reason(), slurms.orElse(null), unseen));
     }
 
+    /** A job that is held has no priority, and keeps the estimate that it had before. */
     private static Optional<Explanation.Start> slurmsStart(QueueRow row, Instant now) {
         return row.row()
                 .time("StartTime")
-                .filter(time -> time.isAfter(now.minus(STALE)))
+                .filter(time -> row.priority() > 0 && time.isAfter(now.minus(STALE)))
                 .map(time -> new Explanation.Start(
                         time,
                         row.row().text("Partition"),
