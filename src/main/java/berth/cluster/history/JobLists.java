@@ -87,8 +87,8 @@ public record JobLists(Slurm slurm, Host host, Caller caller) {
                 answer.ifGiven().isEmpty()
                         ? "jobs that ended more than some minutes ago are missing; sacct said: "
                                 + answer.reply().complaint()
-                        : "of the jobs that ended more than some minutes ago, %s of the last %d days are listed"
-                                .formatted(query.user() == null ? "only yours" : "those", DAYS_OF_HISTORY));
+                        : "ended jobs are listed for the last " + DAYS_OF_HISTORY + " days"
+                                + (query.user() == null ? "; other users' only for some minutes" : ""));
         return ended(table, answer).map(JobLists::accounted).toList();
     }
 
