@@ -35,6 +35,15 @@ class RecoveryTest {
     }
 
     @Test
+    void aCommandWaitsThroughAnyNumberOfRestarts() {
+        assertThat(lab.out("""
+                sbatch -QW --wrap "$hold; exit 3" 2>&1 & waiting=$!; await 'test -s pid.1'
+                for restart in {1..6}; do crash; squeue >/dev/null; sleep 0.2; done
+                touch go; wait $waiting || echo $?
+                """)).isEqualTo("3\n");
+    }
+
+    @Test
     void aServiceThatAJobRestartsOutlivesThatJob() {
         assertThat(lab.out("""
                 sbatch -Q --wrap "$hold; srun echo step; berth service status >status"; await 'test -s pid.1'

@@ -86,6 +86,8 @@ public final class Dispatcher {
         try {
             requireSameVersion(hello);
             conversation.begin(Purpose.of(hello.text(1)));
+            // It reaches the relay with the first wait, and shows that this try was not fruitless.
+            checkpoint.ifPresent(token -> relay.checkpoint(token, ""));
             return SlurmCommands.run(new Call(hello.text(1), relay, engine, actor));
         } catch (RuntimeException failure) {
             relay.err(hello.text(1) + ": error: " + explain(failure) + "\n");
