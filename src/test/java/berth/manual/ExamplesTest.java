@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import berth.Lab;
 import berth.manual.Page.Block;
 import berth.modules.Trees;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 
 /** Types the manual's examples as its reader would, and requires every command to succeed. */
@@ -45,7 +45,7 @@ class ExamplesTest {
             capability = "8.0"
             """;
 
-    /** Every page's shell starts with this, and a page on a cluster sends its jobs to the partition that has GPUs. */
+    /** Every page's shell starts with this. */
     private static final String SHELL = """
             set -eo pipefail
             trap 'echo "failed: $BASH_COMMAND" >&2' ERR
@@ -60,7 +60,7 @@ class ExamplesTest {
             lab.write("../site.toml", BOX);
             makeProject(lab);
             lab.out(SHELL + "ln -s $PROJECT/examples .; sbatch --wait train.sh");
-            // Slurm's commands and the vendors' stand-ins, as the first page has its reader get them.
+            // The README has its reader run this before any of Slurm's commands.
             run(lab, Treatment.RUN, lab.out("berth env"));
         }
     }
@@ -94,7 +94,7 @@ class ExamplesTest {
                 .filter(page -> page.blocks().stream().anyMatch(treatment::appliesTo))
                 .toList();
         assertThat(pages).isNotEmpty();
-        var softly = new SoftAssertions();
+        var failures = new ArrayList<String>();
         for (Page page : pages) {
             String lines = String.join(
                     "",
@@ -108,11 +108,11 @@ class ExamplesTest {
             }
             saveFiles(lab, page);
             Lab.Result result = lab.run(SHELL + setUp + lines);
-            softly.assertThat(result.status())
-                    .as("the status of %s, which printed%n%s%s", page.name(), result.out(), result.err())
-                    .isZero();
+            if (result.status() != 0) {
+                failures.add(page.name() + " printed\n" + result.out() + result.err());
+            }
         }
-        softly.assertAll();
+        assertThat(failures).isEmpty();
     }
 
     private static void saveFiles(Lab lab, Page page) {
