@@ -4,7 +4,7 @@ import berth.model.Text;
 import java.nio.charset.Charset;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.regex.*;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -2,7 +2,6 @@ package berth.slurm.option;
 
 import static java.util.Map.entry;
 
-import berth.model.*;
 import berth.model.Caller;
 import berth.model.Problem;
 import berth.model.Text;
