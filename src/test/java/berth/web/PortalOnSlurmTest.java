@@ -77,4 +77,14 @@ class PortalOnSlurmTest {
             tab.awaitText("#nodes", "c7-1");
         }
     }
+
+    @Test
+    void aNodesCardNamesItsJobsThoughItIsNotKnownWhichHasWhichGpu() {
+        lab.out("""
+                for name in first second; do sbatch -Q -p accel -w c7-1 --gres=gpu:1 -J $name -t 5 --wrap 'sleep 300'; done
+                await '[ $(ours -t R | wc -l) = 2 ]'""");
+        try (var portal = new RunningPortal(lab)) {
+            assertThat(portal.get("/?find=c7-1").body()).contains("<bdi>first</bdi>", "<bdi>second</bdi>");
+        }
+    }
 }

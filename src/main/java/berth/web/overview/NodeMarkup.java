@@ -24,6 +24,8 @@ final class NodeMarkup {
     private NodeMarkup() {}
 
     static Html card(NodeStatus node) {
+        boolean hasUnnamedHolder = node.gpus().stream()
+                .anyMatch(gpu -> gpu.shade().isHeld() && gpu.holders().isEmpty());
         boolean measured = node.gpus().stream().anyMatch(gpu -> gpu.surveyed() != null);
         return Html.of(
                 """
@@ -45,11 +47,14 @@ final class NodeMarkup {
                         !node.gpus().isEmpty(),
                         () -> Html.of("<ul class=\"gpus\">%s</ul>", Html.each(node.gpus(), gpu -> row(gpu, measured)))),
                 Html.when(
-                        !node.entry().indicesKnown() && !node.jobs().isEmpty(),
+                        !node.jobs().isEmpty() && (!node.entry().indicesKnown() || hasUnnamedHolder),
                         () -> Html.of(
                                 "<div class=\"padded\"><p>%s</p>%s</div>",
                                 holders(node.jobs(), MOST_NAMED_ON_A_NODE),
-                                Widgets.remarks(List.of("the cluster tells how many GPUs are held, and not which")))));
+                                Widgets.remarks(List.of(
+                                        node.entry().indicesKnown()
+                                                ? "berth does not know which of these jobs has which GPU"
+                                                : "the cluster tells how many GPUs are held, and not which")))));
     }
 
     static Html chip(NodeStatus node) {
