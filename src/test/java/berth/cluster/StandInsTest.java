@@ -41,7 +41,7 @@ class StandInsTest {
         assertThat(lab.out(CLUSTER + """
                 cluster 4 24; cp slurm/queue.awk .
                 estimate() {
-                  sed "s|^    for (i = 1; i <= count|job[\\"StartTime\\"] = 4102444800; $1\\n&|" queue.awk >slurm/queue.awk
+                  sed "s|^    for (i = 1; i <= count|if (id == jobs) { job[\\"StartTime\\"] = 4102444800; $1 }\\n&|" queue.awk >slurm/queue.awk
                   rm -rf $BERTH_HOME/cache; berth why --json 24 | grep -c 2100-01-01T || true
                 }
                 estimate ''; estimate 'job["Reason"] = "JobHeldUser"; job["PriorityLong"] = 0'
