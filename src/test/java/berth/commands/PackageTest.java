@@ -18,7 +18,7 @@ class PackageTest {
 
     /** {@code cached PID} says whether that JVM has accepted the ahead-of-time cache. */
     private static final String CACHED = """
-            cached() { if grep -q lib/berth.aot /proc/$1/maps; then echo cached; else echo not cached; fi; }
+            cached() { if grep -q lib/service.aot /proc/$1/maps; then echo cached; else echo not cached; fi; }
             """;
 
     /** {@code old LINES} runs them as ada, on a system that has only $GLIBC_228 and her home. */
