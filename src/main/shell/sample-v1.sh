@@ -5,8 +5,9 @@
 
 # Warnings are sent to all of a job's processes. TERM is left, since Slurm waits for whatever outlives it.
 trap '' HUP INT QUIT USR1 USR2 ALRM
-cd / || exit
 release=${BASH_SOURCE[0]%/libexec/shell/*}
+# The cache knows the jar by a path from here.
+cd "$release/lib" || exit
 # If the job runs out of memory, the kernel takes the sampler first.
 echo 1000 >/proc/self/oom_score_adj
 
@@ -30,5 +31,5 @@ for name in "${!BERTH_SAMPLE_@}" PATH HOME LD_LIBRARY_PATH CUDA_VISIBLE_DEVICES 
   [[ -z ${!name+set} ]] || kept+=("$name=${!name}")
 done
 PATH=/usr/bin:/bin:$PATH exec env -i "${kept[@]}" "$release/runtime/bin/java" "@$release/lib/jvm.options" -Xmx64m \
-  "-XX:AOTCache=$release/lib/berth.aot" "-Dberth.release=$release" -cp "$release/lib/berth.jar" \
+  "-XX:AOTCache=$release/lib/berth.aot" "-Dberth.release=$release" -cp berth.jar \
   berth.cluster.sampling.SamplerMain

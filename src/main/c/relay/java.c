@@ -50,19 +50,18 @@ void await_release(const char *link) {
 
 void exec_java(const char *kind, const char *main_class, char **arguments, char **environment) {
     const char *release = release_folder();
-    char *command[16] = {text("%s/runtime/bin/java", release),
-                         text("@%s/lib/jvm.options", release),
-                         text("@%s/lib/%s.options", release, kind),
-                         text("-XX:AOTCache=%s/lib/%s.aot", release, kind),
-                         text("-Dberth.release=%s", release),
-                         "-cp",
-                         text("%s/lib/berth.jar%s", release, more_libraries),
-                         (char *)main_class};
+    char *command[16] = {text("%s/runtime/bin/java", release),      text("@%s/lib/jvm.options", release),
+                         text("@%s/lib/%s.options", release, kind), text("-XX:AOTCache=%s/lib/%s.aot", release, kind),
+                         text("-Dberth.release=%s", release),       "-cp",
+                         text("berth.jar%s", more_libraries),       (char *)main_class};
     size_t count = 0;
     while (command[count]) count++;
     while (*arguments) command[count++] = *arguments++;
-    /* A JVM cannot start in a folder that has been deleted, and is told the caller's anyway. */
-    if (chdir("/") < 0) die("cannot enter /: %s", strerror(errno));
+    /*
+     * The JVM is told the caller's folder anyway. For each cached class it looks for the jar by the path that the build
+     * used, which takes a fifth of its start unless that path still leads there. Only a relative one survives a move.
+     */
+    if (chdir(text("%s/lib", release)) < 0) die("cannot enter %s/lib: %s", release, strerror(errno));
     execve(command[0], command, environment);
     die("cannot run %s: %s", command[0], strerror(errno));
 }

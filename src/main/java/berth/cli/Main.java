@@ -37,6 +37,10 @@ public final class Main {
                 ? 0
                 : words.getFirst().equals("--on") ? 2 : words.getFirst().startsWith("--on=") ? 1 : 0;
         String name = command < words.size() ? words.remove(command) : "";
+        // A node's ranks all start at once, and leave no core to spare.
+        if (!name.equals("pin")) {
+            Warming.begin();
+        }
         return switch (name) {
             case "run" -> new RunCommand(context).run(words);
             case "pin" -> new PinCommand(context).run(words);

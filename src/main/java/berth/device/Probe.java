@@ -59,7 +59,9 @@ final class Probe {
         this.subject = backend.title() + "'s driver";
         var command = new ArrayList<>(release.java(ProbeMain.class));
         command.addAll(ProbeMain.arguments(backend, setup, scope));
-        var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
+        var builder = new ProcessBuilder(command)
+                .directory(release.lib().toFile())
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
         builder.environment().keySet().retainAll(INHERITED);
         builder.environment()
                 .putAll(Map.of("PATH", "/usr/local/bin:/usr/bin:/bin", "LC_ALL", "C.UTF-8", "MALLOC_ARENA_MAX", "2"));

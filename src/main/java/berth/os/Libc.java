@@ -93,6 +93,13 @@ public final class Libc {
         }
     }
 
+    /** So that a process that stays, and its children, are not left in a release that has been removed. */
+    public static void enterRootFolder() throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            checked("chdir", Native.string(arena, "/"));
+        }
+    }
+
     /** Ends this process without running any library's exit handlers. */
     public static void exitAtOnce() {
         call("_exit", 0);

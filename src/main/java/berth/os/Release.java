@@ -75,14 +75,14 @@ public record Release(Path folder) {
         return folder.resolve("lib");
     }
 
-    /** The command that runs another of berth's Java programs, as the relay would. */
+    /** The command that runs another of berth's Java programs, as the relay would. It must start in {@link #lib}. */
     public List<String> java(Class<?> main) {
         return List.of(
                 folder.resolve("runtime/bin/java").toString(),
                 "@" + lib().resolve("jvm.options"),
                 "-XX:AOTCache=" + lib().resolve("berth.aot"),
                 "-cp",
-                jar().toString(),
+                "berth.jar",
                 main.getName());
     }
 }

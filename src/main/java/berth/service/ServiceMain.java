@@ -28,6 +28,7 @@ public final class ServiceMain {
 
     private static int run(boolean shared, boolean inForeground) {
         try {
+            Libc.enterRootFolder();
             Caller own = Callers.ownVariables();
             Target target =
                     shared ? Target.of(SharedFolders.of(own)) : Target.of(Optional.empty(), own, Release.current());

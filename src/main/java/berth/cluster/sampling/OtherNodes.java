@@ -104,6 +104,7 @@ record OtherNodes(Post post, Release release) {
                 "--ntasks=" + group.nodes.size(),
                 "--ntasks-per-node=1",
                 "--gres=" + group.gres,
+                "--chdir=/",
                 "--mpi=none",
                 "--export=ALL",
                 "--input=none",
