@@ -60,6 +60,7 @@ class PermissionsTest {
                 try scontrol update job=2 nice=10; try scontrol update job=2 nice=-10; try scontrol top 2
                 try sbatch --nice=-5 -H --wrap true
                 try sbatch -Q --test-only --exclusive=user --wrap true | cut -d: -f1-3
+                berth run --detach --hold --exclusive=user --wrap true 2>&1 >held | grep -c 'has no effect here'
                 scontrol hold 2; squeue -hj 2 -o %r; try scontrol release 2
                 """)).isEqualTo("""
                 1 Access/permission denied for job 1
@@ -69,6 +70,7 @@ class PermissionsTest {
                 1 Access/permission denied for job 2
                 1 sbatch: error: Batch job submission failed: Invalid --nice value
                 ok sbatch: warning: --exclusive=user has no effect here
+                1
                 JobHeldUser
                 ok
                 """);

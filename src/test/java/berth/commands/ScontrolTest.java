@@ -57,13 +57,17 @@ class ScontrolTest {
     void aRefusedUpdateChangesNothingAndSaysWhy() {
         Lab.Result result = lab.run("""
                 sbatch -Q -H -t 10 --wrap true
-                for field in Gres=gpu:5 MinMemoryNode=1T Nice=abc TimeLimit-=10; do scontrol update job=1 JobName=new $field; echo $?; done
+                for field in Gres=gpu:5 MinMemoryNode=1T Nice=abc TimeLimit-=10 TimeLimit+=UNLIMITED; do scontrol update job=1 JobName=new $field; echo $?; done
                 squeue -h -o '%j %l'
                 """);
 
-        assertThat(result.out()).isEqualTo("1\n1\n1\n1\nwrap 10:00\n");
+        assertThat(result.out()).isEqualTo("1\n1\n1\n1\n1\nwrap 10:00\n");
         assertThat(result.err())
-                .contains("Requested node configuration is not available for job 1", "5 GPUs", "decrement");
+                .contains(
+                        "Requested node configuration is not available for job 1",
+                        "5 GPUs",
+                        "decrement",
+                        "only a time can be added");
     }
 
     @Test

@@ -144,6 +144,10 @@ final class JobFields {
         if (!signed && field.operator() == Assignment.Operator.SET) {
             return amount;
         }
+        if (amount.minutes() == 0 && !field.value().matches("[+-]?[0:-]+")) {
+            throw new Problem(
+                    "only a time can be added to a limit or taken from it; for no limit, give TimeLimit=UNLIMITED");
+        }
         long now = current.get().demand().timeLimit().minutes();
         if (now == 0) {
             throw new Problem("the job has no time limit to add to or take from; give one with TimeLimit=");

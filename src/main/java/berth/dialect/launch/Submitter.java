@@ -87,9 +87,8 @@ record Submitter(Call call, String failure) {
         if (options.has("verbose")) {
             call.say(options.describe());
         }
-        if (call.actor().rights() != null && ResourceOptions.keepsOtherUsersOff(options)) {
-            call.warn("--exclusive=" + options.value("exclusive").orElseThrow()
-                    + " has no effect here: other users' jobs may share its node; --exclusive alone takes all of it");
+        if (call.actor().rights() != null) {
+            ResourceOptions.warningAmongOtherUsers(options).ifPresent(call::warn);
         }
         JobOptions.checkClusters(options, call.engine().site().name(), call::error);
     }

@@ -59,6 +59,10 @@ public final class ServiceClient {
         return call(Calls.Method.SNAPSHOT, filter, Snapshot.class);
     }
 
+    boolean isShared() {
+        return target.isShared();
+    }
+
     public ServiceStatus start() {
         return call(Calls.Method.STATUS, true, ServiceStatus.class);
     }

@@ -36,6 +36,7 @@ import berth.service.calls.PackedNodeList;
 import berth.service.calls.SeenFiles;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;
+import berth.slurm.option.ResourceOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -61,6 +62,9 @@ public final class ServiceEngine implements Engine {
 
     @Override
     public Receipt submit(Order order) {
+        if (service.isShared()) {
+            ResourceOptions.warningAmongOtherUsers(order.inForce()).ifPresent(warnings);
+        }
         return service.insist(
                 Calls.Method.SUBMIT,
                 prepare(new LongScripts(host).lightened(order, warnings)),

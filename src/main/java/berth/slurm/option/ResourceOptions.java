@@ -65,9 +65,13 @@ public final class ResourceOptions {
         return CpuShape.threadsOf(options);
     }
 
-    /** Whether it asks to share its nodes only with its owner's jobs, which berth's scheduler cannot see to. */
-    public static boolean keepsOtherUsersOff(Arguments options) {
-        return exclusive(options).filter(Set.of("user", "mcs")::contains).isPresent();
+    /** For a request to share its nodes only with its owner's jobs, which berth's scheduler cannot see to. */
+    public static Optional<String> warningAmongOtherUsers(Arguments options) {
+        return exclusive(options)
+                .filter(Set.of("user", "mcs")::contains)
+                .map(
+                        value -> "--exclusive=" + value
+                                + " has no effect here: other users' jobs may share its node; --exclusive alone takes all of it");
     }
 
     private static boolean isExclusive(Arguments options) {
