@@ -39,7 +39,7 @@ public record Target(
         String folder,
         Path settingsFile,
         @Nullable SharedFolders shared) {
-    private static final String LOCAL = "local";
+    public static final String LOCAL = "local";
     private static final int MACHINE_KEY_LENGTH = 12;
 
     /** What the option, or else the variable, says. The relay has set that to "slurm" where that is the default. */

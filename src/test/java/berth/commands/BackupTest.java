@@ -52,6 +52,8 @@ class BackupTest {
         lab.out("sbatch -Q -H --wrap true; berth service stop; berth service backup backup");
         assertThat(lab.run("berth service backup backup").err()).contains("exists already");
         assertThat(lab.run("berth service backup no/b1").err()).contains("there is no folder", "/no to put it in");
+        assertThat(lab.run("berth --on local service restore backup").err())
+                .contains("and the target is local; nothing has been changed", "give --on /");
         assertThat(lab.run("truncate -s 10000 backup/jobs.db; berth service restore backup")
                         .err())
                 .contains("is damaged", "nothing has been changed");

@@ -54,6 +54,12 @@ class ToolsTest {
     }
 
     @Test
+    void aToolThatOnlyTheJobWillFindCanBeItsCommand() {
+        assertThat(lab.out("b=$(type -P berth); PATH=/usr/bin:/bin $b run -Q -w nvidia --gpus=1 -- nvidia-smi -L"))
+                .startsWith("GPU 0: NVIDIA A100");
+    }
+
+    @Test
     void nvidiaSmiCountsTheTasksGpusFromZeroAndInventsNoLoad() {
         Lab.Result result = on("nvidia", """
                 nvidia-smi --query-gpu=index,gpu_name,memory.total,memory.used,utilization.gpu,compute_cap --format=csv

@@ -69,8 +69,13 @@ public record BatchJobs(Caller caller, TargetFiles host, String user, String key
         return prepare(commandLine, file.script, PathNames.nameOf(file.path), arguments, command);
     }
 
-    /** The operands are a command. They reach it as arguments, so no shell ever parses them. Any {@code text} is the script that runs them. */
-    public Prepared ofCommand(Arguments commandLine, @Nullable String text) {
+    /**
+     * The operands are a command. They reach it as arguments, so no shell ever parses them.
+     *
+     * @param text the script that runs them, if not the usual one
+     * @param provided the programs that berth puts on the job's PATH, which the caller's need not have
+     */
+    public Prepared ofCommand(Arguments commandLine, @Nullable String text, List<String> provided) {
         List<String> command = commandLine.operands();
         if (command.isEmpty() || commandLine.has("wrap")) {
             throw new Problem("give one command after --, and no --wrap");
@@ -78,7 +83,9 @@ public record BatchJobs(Caller caller, TargetFiles host, String user, String key
         var script = new BatchScript("the command", requireNonNullElse(text, BatchScript.RUNS_ITS_ARGUMENTS));
         Prepared prepared =
                 prepare(commandLine, script, PathNames.nameOf(command.getFirst()), command, String.join(" ", command));
-        new Preflight(host).checkCommand(command.getFirst(), prepared.submission.program());
+        if (!provided.contains(command.getFirst())) {
+            new Preflight(host).checkCommand(command.getFirst(), prepared.submission.program());
+        }
         return prepared;
     }
 

@@ -1,7 +1,6 @@
 package berth.dialect.launch;
 
 import berth.advice.check.FileObstacles;
-import berth.dialect.SlurmCommands;
 import berth.engine.TargetFiles;
 import berth.model.Program;
 import berth.model.Request;
@@ -33,9 +32,7 @@ final class Preflight {
     }
 
     void checkCommand(String command, Program program) {
-        if (!SlurmCommands.has(command)) {
-            refuse(obstacles.toCommand(command, program));
-        }
+        refuse(obstacles.toCommand(command, program));
     }
 
     private static void refuse(Optional<FileObstacles.Obstacle> obstacle) {

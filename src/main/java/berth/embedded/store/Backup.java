@@ -13,6 +13,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder with a copy of each database. The process that asks for it makes it, with its own rights, and needs no
@@ -27,7 +30,8 @@ public final class Backup {
      */
     public record Contents(Instant taken, List<JobId> waiting, List<JobId> running, JobId nextId) {}
 
-    public record Mark(Instant taken) {}
+    /** {@code target} is null in a database that was recovered. */
+    public record Mark(Instant taken, @Nullable String target) {}
 
     private static final String JOBS = "jobs.db";
     private static final String USAGE = "usage.db";
@@ -45,14 +49,14 @@ public final class Backup {
     }
 
     /** Into an empty folder. Each database is copied as it was at one moment, and no writer waits meanwhile. */
-    public static Contents write(Path state, Path folder, Instant now) {
+    public static Contents write(Path state, Path folder, String target, Instant now) {
         StateDisk.requireSoundLog(state.resolve(JOBS));
         copy(state.resolve(JOBS), Schema.JOBS, folder);
         if (Files.exists(state.resolve(USAGE))) {
             copy(state.resolve(USAGE), Schema.USAGE, folder);
         }
         try (var copy = new Store(folder.resolve(JOBS))) {
-            copy.saveSingle(new Mark(now));
+            copy.saveSingle(new Mark(now, target));
             copy.saveSingle(new Store.Numbering(new JobId(copy.lastId().number() + SKIPPED_IDS)));
             copy.commit();
             return contents(copy, now);
@@ -64,8 +68,9 @@ public final class Backup {
      * backup is sound, and nothing is deleted.
      *
      * @param staging an empty folder within the state folder, which ends up with the databases that were there before
+     * @param check is given the target that the backup is of, and may refuse it with a {@link Problem}
      */
-    public static Contents restore(Path folder, Path state, Path staging) throws IOException {
+    public static Contents restore(Path folder, Path state, Path staging, Consumer<String> check) throws IOException {
         List<String> names = Files.exists(folder.resolve(USAGE)) ? List.of(JOBS, USAGE) : List.of(JOBS);
         try {
             for (String name : names) {
@@ -74,7 +79,7 @@ public final class Backup {
                     file.force(true);
                 }
             }
-            Contents contents = prepare(staged(staging, JOBS), folder, state.resolve(JOBS));
+            Contents contents = prepare(staged(staging, JOBS), folder, state.resolve(JOBS), check);
             for (String name : List.of(JOBS, USAGE)) {
                 for (String ending : ENDINGS) {
                     if (Files.exists(state.resolve(name + ending))) {
@@ -100,12 +105,13 @@ public final class Backup {
         }
     }
 
-    private static Contents prepare(Path copy, Path origin, Path present) {
+    private static Contents prepare(Path copy, Path origin, Path present, Consumer<String> check) {
         String backup = Text.printable(Disk.name(origin));
         try (var store = new Store(copy)) {
             store.verify();
             Mark mark = store.single(Mark.class)
                     .orElseThrow(() -> new Problem(backup + " was not made by `berth service backup`"));
+            Optional.ofNullable(mark.target).ifPresent(check);
             long last = Math.max(store.lastId().number(), lastIdIn(present, copy));
             store.saveSingle(new Store.Numbering(new JobId(last)));
             store.commit();

@@ -92,7 +92,7 @@ public final class Salvage {
                 var damaged = open(copy)) {
             var salvage = new Salvage(damaged, fresh);
             if (logIsDamaged) {
-                fresh.saveSingle(new Backup.Mark(Instant.now()));
+                fresh.saveSingle(new Backup.Mark(Instant.now(), null));
             }
             salvage.copyAll();
             return new Result(salvage.ended, salvage.unfinished, logIsDamaged, keptIn);

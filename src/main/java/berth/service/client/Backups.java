@@ -50,7 +50,7 @@ public record Backups(Target target, Release release) {
             Files.createDirectory(
                     partial, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
             try {
-                Backup.Contents contents = Backup.write(state, partial, Instant.now());
+                Backup.Contents contents = Backup.write(state, partial, target.name(), Instant.now());
                 Files.move(partial, whole);
                 return contents;
             } finally {
@@ -72,7 +72,7 @@ public record Backups(Target target, Release release) {
             Path replaced = Files.createTempDirectory(state.folder(), "replaced-");
             Backup.Contents contents;
             try {
-                contents = Backup.restore(Disk.path(folder), state.folder(), replaced);
+                contents = Backup.restore(Disk.path(folder), state.folder(), replaced, this::requireSameKind);
             } finally {
                 deleteIfEmpty(replaced);
             }
@@ -91,6 +91,15 @@ public record Backups(Target target, Release release) {
         } catch (IOException failure) {
             throw new Problem("cannot recover the job database in " + Text.printable(target.folder()) + ": "
                     + Disk.reason(failure) + "\nit needs room there for two more copies");
+        }
+    }
+
+    /** A site file may have moved since, so one rehearsal takes another's backup. */
+    private void requireSameKind(String origin) {
+        if (origin.equals(Target.LOCAL) != target.isLocal()) {
+            throw new Problem("that is a backup of " + Text.shownWord(origin) + ", and the target is "
+                    + Text.shownWord(target.name()) + "; nothing has been changed\nto restore it, give --on "
+                    + Text.shownWord(origin));
         }
     }
 

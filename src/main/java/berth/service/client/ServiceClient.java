@@ -59,6 +59,15 @@ public final class ServiceClient {
         return call(Calls.Method.SNAPSHOT, filter, Snapshot.class);
     }
 
+    /** The names of those that the service puts on a job's PATH. */
+    List<String> programsForJobs() {
+        return Stream.of(release.bin(), release.commands(), release.tools())
+                .filter(folder -> !target.isLocal() || !folder.equals(release.tools()))
+                .flatMap(folder -> Stream.ofNullable(folder.toFile().list()))
+                .flatMap(Stream::of)
+                .toList();
+    }
+
     boolean isShared() {
         return target.isShared();
     }

@@ -30,9 +30,9 @@ import berth.model.JobRef;
 import berth.model.JobState;
 import berth.model.Site;
 import berth.service.calls.Calls;
-import berth.service.calls.JobWords;
 import berth.service.calls.PackedLayout;
 import berth.service.calls.PackedNodeList;
+import berth.service.calls.SbatchWords;
 import berth.service.calls.SeenFiles;
 import berth.slurm.option.Arguments;
 import berth.slurm.option.JobOptions;
@@ -203,8 +203,8 @@ public final class ServiceEngine implements Engine {
     }
 
     /** Reading it here gives the user the errors and warnings, and gathers the files that the service will ask about. */
-    private JobWords prepare(Order order) {
-        var words = JobWords.of(order, new SeenFiles());
+    private SbatchWords prepare(Order order) {
+        var words = SbatchWords.of(order, new SeenFiles(), service.programsForJobs());
         Arguments options = words.read(
                         words.files().noting(host), host.user().name(), order.checked() ? _ -> {} : warnings)
                 .options();

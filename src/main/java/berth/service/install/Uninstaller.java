@@ -105,7 +105,7 @@ public final class Uninstaller {
     private static void requireLeave(boolean cancel, String state) {
         if (!cancel) {
             throw new Problem(state + "\nwait for the jobs, or give --cancel-jobs; to start no more of them:"
-                    + " scontrol update NodeName=" + Text.shownWord(Machine.THIS.hostName())
+                    + " berth scontrol update NodeName=" + Text.shownWord(Machine.THIS.hostName())
                     + " State=DRAIN Reason=uninstall");
         }
     }

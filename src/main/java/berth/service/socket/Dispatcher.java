@@ -41,9 +41,9 @@ import berth.service.answers.Standings;
 import berth.service.answers.Surveys;
 import berth.service.answers.Trials;
 import berth.service.calls.Calls;
-import berth.service.calls.JobWords;
 import berth.service.calls.PackedLayout;
 import berth.service.calls.PackedNodeList;
+import berth.service.calls.SbatchWords;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
@@ -154,7 +154,7 @@ public final class Dispatcher {
     }
 
     private Submission submission(Actor actor, byte[] argument) {
-        JobWords words = Calls.argument(argument, JobWords.class);
+        SbatchWords words = Calls.argument(argument, SbatchWords.class);
         return words.submission(actor.user().name(), keyOf(actor, words.key()));
     }
 

@@ -8,7 +8,7 @@ public final class ServerFile {
     private static final String TEXT = """
             # Settings of the berth that all users of this machine share. `berth service install` wrote this file for
             # %s, and will leave it as you edit it.
-            # `berth site show` checks an edit, and `sudo scontrol reconfigure` applies it.
+            # `berth site show` checks an edit, and `sudo berth scontrol reconfigure` applies it.
             version = 1
 
             # Who besides root may drain devices, and change or cancel anyone's jobs. "@" marks a group.

@@ -23,9 +23,10 @@ import org.jspecify.annotations.Nullable;
  * them as it reads sbatch's, so no client can queue what those words could not ask for.
  *
  * @param ofCommand whether the operands are a command, and not a script
+ * @param provided the programs that berth puts on the job's PATH
  * @param files what the client found when it read the words itself
  */
-public record JobWords(
+public record SbatchWords(
         String key,
         Caller caller,
         List<String> words,
@@ -34,19 +35,20 @@ public record JobWords(
         @Nullable Recipe recipe,
         @Nullable Fuse fuse,
         Map<String, String> defaults,
-        SeenFiles files) {
-    public JobWords {
+        SeenFiles files,
+        List<String> provided) {
+    public SbatchWords {
         requireNonNull(key);
         requireNonNull(caller.folder());
         requireNonNull(caller.terminals());
         requireNonNull(files);
     }
 
-    public static JobWords of(Order order, SeenFiles files) {
+    public static SbatchWords of(Order order, SeenFiles files, List<String> provided) {
         var words = new ArrayList<>(order.given().words());
         words.add("--");
         words.addAll(order.given().operands());
-        return new JobWords(
+        return new SbatchWords(
                 order.key(),
                 order.caller(),
                 words,
@@ -55,13 +57,14 @@ public record JobWords(
                 order.recipe(),
                 order.fuse(),
                 order.defaults(),
-                files);
+                files,
+                provided);
     }
 
     public BatchJobs.Prepared read(TargetFiles host, String user, Consumer<String> warnings) {
         Arguments arguments = JobOptions.SBATCH.parseUpToProgram(words);
         var jobs = new BatchJobs(caller, host, user, key, warnings);
-        return ofCommand ? jobs.ofCommand(arguments, script) : jobs.ofScript(arguments, script);
+        return ofCommand ? jobs.ofCommand(arguments, script, provided) : jobs.ofScript(arguments, script);
     }
 
     /** In the service. The client has given the warnings. */
