@@ -21,14 +21,14 @@ public final class ServiceMain {
 
     private ServiceMain() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
+        Libc.enterRootFolder();
         // The database is always ready for a sudden end, so there is nothing to close.
         Runtime.getRuntime().halt(run(arguments[0].equals("shared"), arguments[1].equals("foreground")));
     }
 
-    private static int run(boolean shared, boolean inForeground) {
+    static int run(boolean shared, boolean inForeground) {
         try {
-            Libc.enterRootFolder();
             Caller own = Callers.ownVariables();
             Target target =
                     shared ? Target.of(SharedFolders.of(own)) : Target.of(Optional.empty(), own, Release.current());

@@ -16,6 +16,7 @@ public final class ServiceTraining {
             local.serve(false);
             return true;
         }));
-        ServiceMain.main(new String[] {"personal", "foreground"});
+        // Not by its main, which leaves the folder in which the JVM must write its cache.
+        Runtime.getRuntime().halt(ServiceMain.run(false, true));
     }
 }
