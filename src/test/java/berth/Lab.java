@@ -31,7 +31,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class Lab implements BeforeEachCallback, AfterEachCallback, AutoCloseable {
     public static final Path PROJECT = Path.of("").toAbsolutePath();
-    public static final Release RELEASE = new Release(PROJECT.resolve("target/berth"));
+
+    /** The copy that scripts/test makes. Tests of installing and upgrading use target/berth itself. */
+    public static final Release RELEASE = new Release(PROJECT.resolve("target/for-tests/berth"));
 
     /** Only so that a broken test ends. No test passes by being quick. */
     private static final Duration PATIENCE = Duration.ofSeconds(150);

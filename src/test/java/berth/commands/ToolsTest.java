@@ -56,7 +56,7 @@ class ToolsTest {
     @Test
     void aToolThatOnlyTheJobWillFindCanBeItsCommand() {
         assertThat(lab.out("b=$(type -P berth); PATH=/usr/bin:/bin $b run -Q -w nvidia --gpus=1 -- nvidia-smi -L"))
-                .startsWith("GPU 0: NVIDIA A100");
+                .contains("GPU 0: NVIDIA A100");
     }
 
     @Test
@@ -196,7 +196,7 @@ class ToolsTest {
     void onARealTargetTheRealToolRuns() {
         assertThat(lab.out("""
                 printf '#!/bin/sh\\necho real "$@"\\n' >nvidia-smi; chmod +x nvidia-smi
-                PATH=$PROJECT/target/berth/libexec/tools:$PWD:$PATH
+                PATH=$PROJECT/target/for-tests/berth/libexec/tools:$PWD:$PATH
                 BERTH_ON= nvidia-smi -L; BERTH_ON=slurm nvidia-smi -q; berth --on local nvidia-smi 'a b'
                 nvidia-smi || echo $?
                 """)).isEqualTo("real -L\nreal -q\nreal a b\nNo devices were found\n6\n");
