@@ -43,7 +43,7 @@ class ConfinedGpusTest {
 
         assertThat(server.out("ada", """
                 sbatch -Q --gres=shard:1 --mem=50M --wrap "OPENS >shard; $hold"
-                await '[ -s shard ]'
+                await 'read <shard'
                 cat shard
                 job -G2 -c1 --mem=900M --wrap 'OPENS; echo $CUDA_VISIBLE_DEVICES of $SLURM_JOB_GPUS
                   srun -O -n2 -l --gpu-bind=map_gpu:1,0 printenv CUDA_VISIBLE_DEVICES | sort
