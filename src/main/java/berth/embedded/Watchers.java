@@ -3,10 +3,10 @@ package berth.embedded;
 import berth.engine.Progress;
 import berth.model.JobId;
 import berth.model.Problem;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -14,18 +14,15 @@ import org.jspecify.annotations.Nullable;
 final class Watchers {
     private record Watcher(JobId job, @Nullable Progress seen, CompletableFuture<Progress> next) {}
 
-    private final List<Watcher> watchers = new ArrayList<>();
-
-    private volatile boolean areThereAny;
+    private final Queue<Watcher> watchers = new ConcurrentLinkedQueue<>();
 
     /** Any thread may ask. */
     boolean areThereAny() {
-        return areThereAny;
+        return !watchers.isEmpty();
     }
 
     void add(JobId job, @Nullable Progress seen, CompletableFuture<Progress> next) {
         watchers.add(new Watcher(job, seen, next));
-        areThereAny = true;
     }
 
     void answer(Function<JobId, Optional<Progress>> current) {
@@ -38,6 +35,5 @@ final class Watchers {
             }
             return watcher.next.isDone();
         });
-        areThereAny = !watchers.isEmpty();
     }
 }

@@ -15,17 +15,14 @@ public final class Load {
 
     /** The number of runnable tasks over the last minute, with two decimals. */
     public static Optional<String> average() {
-        return read("/proc/loadavg").map(text -> Text.split(text, ' ').getFirst());
+        return Disk.read(Path.of("/proc/loadavg"))
+                .map(text -> Text.split(text, ' ').getFirst());
     }
 
     public static Optional<Memory> freeMemory() {
-        return read("/proc/meminfo")
+        return Disk.read(Path.of("/proc/meminfo"))
                 .map(FREE::matcher)
                 .filter(Matcher::find)
                 .map(free -> new Memory(Long.parseLong(free.group(1)) >> 10));
-    }
-
-    private static Optional<String> read(String file) {
-        return Disk.read(Path.of(file));
     }
 }

@@ -204,7 +204,8 @@ public final class ServiceEngine implements Engine {
 
     /** Reading it here gives the user the errors and warnings, and gathers the files that the service will ask about. */
     private SbatchWords prepare(Order order) {
-        var words = SbatchWords.of(order, new SeenFiles(), service.programsForJobs());
+        List<String> provided = order.given().afterDashes() ? service.programsForJobs() : List.of();
+        var words = SbatchWords.of(order, new SeenFiles(), provided);
         Arguments options = words.read(
                         words.files().noting(host), host.user().name(), order.checked() ? _ -> {} : warnings)
                 .options();
